@@ -1,0 +1,64 @@
+/* The input files of a run: finding them, opening them, and reading a pipe more than once. */
+#ifndef TOPAJE_FILES_H
+#define TOPAJE_FILES_H
+
+#include <sys/stat.h>
+
+#include "common/base/report.h"
+
+/* Starts zeroed, apart from `report`. */
+struct files {
+    struct report *report;
+    bool read_ahead; /* A lone input may be read and inflated by a thread of its own. */
+    bool has_output;
+    struct stat output;
+    struct spool {
+        char *path;
+        int descriptor;
+    } *spools;
+    size_t spool_count, spool_capacity;
+    size_t held; /* Descriptors that inputs keep open. */
+};
+
+/* From now on, an input that is this file refuses the run. */
+void files_protect(struct files *files, const char *output);
+/* For an input that a library opens: returns its size, or -1 with errno set. Applies files_protect(). */
+int64_t files_check(struct files *files, const char *path);
+/*
+ * Returns a descriptor of a regular file, for the caller to pread() and close; or -1 with errno set.
+ * What comes from a pipe is copied to a temporary file first, once.
+ */
+int files_open(struct files *files, const char *path);
+void files_free(struct files *files);
+
+/* An unlinked file in $TMPDIR, or -1 once the run is refused. */
+int files_temporary(struct report *report);
+/* False once the run is refused. */
+bool files_write_temporary(struct report *report, int descriptor, const void *bytes, size_t size);
+/* Returns 0, or errno. */
+MUST_USE int write_all(int descriptor, const void *bytes, size_t size);
+
+/* A list of paths that owns them. Starts zeroed. */
+struct paths {
+    char **items;
+    size_t count, capacity;
+};
+
+/* Adds the folder's entries whose names end in `suffix`, or in that and ".gz" if there is no plain twin;
+ * hidden ones are left out. They are sorted, and their number is returned. */
+size_t paths_list(struct paths *paths, const char *folder, const char *suffix);
+void paths_add(struct paths *paths, const char *path);
+void paths_free(struct paths *paths);
+
+bool path_is_folder(const char *path);
+/* The part after the last slash. */
+const char *path_base(const char *path);
+/* "standard input" for "-", else the path. */
+const char *path_shown(const char *path);
+/* If the path ends in `suffix` or in that and ".gz", in any case: the length of what comes before, else -1. */
+int path_stem(const char *path, const char *suffix);
+/* Takes an allocated path, and returns it, or its twin in ".gz" if only that exists. */
+NEVER_NULL char *path_or_gzipped(char *path);
+bool path_exists(const char *path);
+
+#endif

@@ -1,0 +1,66 @@
+/* The bytes or lines of an input, inflated if it is gzipped. Trouble is reported as damage, and ends it. */
+#ifndef TOPAJE_INPUT_H
+#define TOPAJE_INPUT_H
+
+#include "common/io/files.h"
+
+/* This many bytes before `at` and after `end` may be loaded, whatever they hold. */
+enum { INPUT_PADDING = 64 };
+
+struct input {
+    uint8_t *at, *end; /* At hand. The caller consumes by moving `at`. */
+    uint64_t line;     /* The number of the line last taken. */
+    bool unterminated; /* That line had no newline. */
+    bool failed;       /* The bytes ended in damage, which has been reported. */
+    const char *name;  /* For messages. */
+
+    struct files *files;
+    struct bytes *bytes;
+    struct ahead *ahead;
+    uint8_t *buffer;
+    size_t capacity, chunk;
+    uint64_t end_offset;
+    bool lone, ended;
+};
+
+/*
+ * `width` is how many inputs are read side by side: with many, buffers are smaller and a file is closed
+ * between reads. Returns NULL, having reported why, if the file cannot be opened.
+ */
+struct input *input_open(struct files *files, const char *path, size_t width);
+/* The same for a zlib stream, which may stop after a flush with no end mark. */
+struct input *input_open_zlib(struct files *files, const char *path, size_t width);
+void input_close(struct input *input);
+
+/* Tries to have `want` bytes at hand, and returns how many there are: fewer only at the end. */
+size_t input_refill(struct input *input, size_t want);
+
+static inline size_t input_fill(struct input *input, size_t want)
+{
+    size_t have = (size_t)(input->end - input->at);
+    return LIKELY(have >= want) ? have : input_refill(input, want);
+}
+
+/* Of `at`, among the inflated bytes. */
+static inline uint64_t input_offset(const struct input *input)
+{
+    return input->end_offset - (uint64_t)(input->end - input->at);
+}
+
+void input_rewind(struct input *input);
+/* The file's size, or -1 if it is compressed. */
+int64_t input_size(const struct input *input);
+/* Only where input_size() is known. */
+void input_seek(struct input *input, uint64_t offset);
+
+/*
+ * The next line, or NULL at the end. It has no byte-order mark, line end or trailing blanks, and a NUL
+ * inside it has become byte 1. The caller may change it, and use it until the next call.
+ */
+char *input_line(struct input *input);
+
+/* Report damage at the byte `at`, or at the line last taken. */
+void input_damage(struct input *input, const char *format, ...) PRINTF_LIKE(2);
+void input_line_damage(struct input *input, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

@@ -1,0 +1,65 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/base/limits.h"
+#include "common/io/input.h"
+
+static char *give_up(struct input *input)
+{
+    input->at = input->end;
+    input->ended = input->failed = true;
+    return NULL;
+}
+
+/* Returns where the line ends, with all of it at hand; NULL past the limit. */
+static uint8_t *find_line_end(struct input *input)
+{
+    for (size_t searched = 0;;) {
+        size_t have = input_fill(input, searched + 1);
+        uint8_t *end = have == searched ? input->end : memchr(input->at + searched, '\n', have - searched);
+        if ((end ? (size_t)(end - input->at) : have) > LIMIT_LINE_BYTES)
+            return NULL;
+        if (end)
+            return end;
+        searched = have;
+    }
+}
+
+char *input_line(struct input *input)
+{
+    if (!input->line && input_fill(input, 3) >= 3) {
+        if (!memcmp(input->at, "\xff\xfe", 2) || !memcmp(input->at, "\xfe\xff", 2)) {
+            input_damage(input, "the file is in UTF-16; save it as UTF-8");
+            return give_up(input);
+        }
+        input->at += memcmp(input->at, "\xef\xbb\xbf", 3) != 0 ? 0 : 3;
+    }
+    uint8_t *end = find_line_end(input);
+    if (!end) {
+        report_refusal(input->files->report, "%s: line %" PRIu64 ": longer than %d bytes, which is the limit",
+                       input->name, input->line + 1, LIMIT_LINE_BYTES);
+        return give_up(input);
+    }
+    uint8_t *line = input->at;
+    input->unterminated = end == input->end;
+    if (input->unterminated && (line == end || input->failed)) {
+        input->at = end;
+        return NULL;
+    }
+    input->at = end + !input->unterminated;
+    input->line++;
+    while (end > line && (end[-1] == ' ' || end[-1] == '\t' || end[-1] == '\r'))
+        end--;
+    for (uint8_t *nul = line; (nul = memchr(nul, 0, (size_t)(end - nul)));)
+        *nul = 1;
+    *end = 0;
+    return (char *)line;
+}
+
+void input_line_damage(struct input *input, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_damage_at(input->files->report, input->name, "line", input->line, format, arguments);
+    va_end(arguments);
+}

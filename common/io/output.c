@@ -1,0 +1,149 @@
+#include "common/io/output.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common/base/feed.h"
+#include "common/io/codec.h"
+#include "common/io/files.h"
+
+enum { BLOCK_BYTES = 1 << 18, MAX_WORKERS = 8, SLOTS = 2 * MAX_WORKERS };
+
+struct output_blocks {
+    int descriptor, error;
+    bool gzip, closing;
+    struct span blocks[SLOTS];
+    uint8_t *packed[SLOTS];
+    unsigned slots;
+    uint64_t filled, taken, written;
+    pthread_t workers[MAX_WORKERS];
+    unsigned worker_count;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+};
+
+/* Called with the lock held, which it lets go of while it works. */
+static void put_next_block(struct output_blocks *all)
+{
+    uint64_t number = all->taken++;
+    struct span block = all->blocks[number % all->slots];
+    if (all->gzip) {
+        pthread_mutex_unlock(&all->lock);
+        uint8_t *packed = all->packed[number % all->slots];
+        block = (struct span){packed, gzip_member(block, packed)};
+        pthread_mutex_lock(&all->lock);
+    }
+    while (all->written != number)
+        pthread_cond_wait(&all->changed, &all->lock);
+    int error = all->error;
+    pthread_mutex_unlock(&all->lock);
+    error = error ? error : write_all(all->descriptor, block.at, block.size);
+    pthread_mutex_lock(&all->lock);
+    all->error = error;
+    all->written++;
+    pthread_cond_broadcast(&all->changed);
+}
+
+static void *work(void *user)
+{
+    struct output_blocks *all = user;
+    pthread_mutex_lock(&all->lock);
+    while (all->taken < all->filled || !all->closing) {
+        if (all->taken < all->filled)
+            put_next_block(all);
+        else
+            pthread_cond_wait(&all->changed, &all->lock);
+    }
+    pthread_mutex_unlock(&all->lock);
+    return NULL;
+}
+
+static void start_block(struct output *output)
+{
+    struct output_blocks *all = output->blocks;
+    size_t slot = all->filled % all->slots;
+    if (!all->blocks[slot].at) {
+        all->blocks[slot].at = mem_zeroed(1, BLOCK_BYTES + OUTPUT_ROOM);
+        all->packed[slot] = all->gzip ? mem_zeroed(1, gzip_bound(BLOCK_BYTES + OUTPUT_ROOM)) : NULL;
+    }
+    output->at = (char *)all->blocks[slot].at;
+    output->full = output->at + BLOCK_BYTES;
+}
+
+struct output *output_open(int descriptor, bool gzip, unsigned jobs)
+{
+    struct output *output = mem_zeroed(1, sizeof *output);
+    struct output_blocks *all = output->blocks = mem_zeroed(1, sizeof *all);
+    all->descriptor = descriptor;
+    all->gzip = gzip;
+    pthread_mutex_init(&all->lock, NULL);
+    pthread_cond_init(&all->changed, NULL);
+    unsigned wanted = jobs < 2 ? 0 : gzip ? MIN(jobs, MAX_WORKERS) : 1;
+    all->slots = wanted ? SLOTS : 1;
+    while (all->worker_count < wanted && thread_start(&all->workers[all->worker_count], work, all))
+        all->worker_count++;
+    start_block(output);
+    return output;
+}
+
+void output_flush(struct output *output)
+{
+    struct output_blocks *all = output->blocks;
+    struct span *block = &all->blocks[all->filled % all->slots];
+    block->size = (size_t)(output->at - (char *)block->at);
+    pthread_mutex_lock(&all->lock);
+    all->filled++;
+    if (!all->worker_count)
+        put_next_block(all);
+    if (all->filled - all->written >= SLOTS / 4) /* A wake-up is worth several blocks. */
+        pthread_cond_broadcast(&all->changed);
+    while (all->filled - all->written == all->slots)
+        pthread_cond_wait(&all->changed, &all->lock);
+    output->error = all->error;
+    pthread_mutex_unlock(&all->lock);
+    start_block(output);
+}
+
+int output_close(struct output *output)
+{
+    struct output_blocks *all = output->blocks;
+    output_flush(output);
+    pthread_mutex_lock(&all->lock);
+    all->closing = true;
+    pthread_cond_broadcast(&all->changed);
+    pthread_mutex_unlock(&all->lock);
+    for (unsigned i = 0; i < all->worker_count; i++)
+        pthread_join(all->workers[i], NULL);
+    int error = all->error;
+    for (size_t i = 0; i < SLOTS; i++) {
+        free(all->blocks[i].at);
+        free(all->packed[i]);
+    }
+    pthread_mutex_destroy(&all->lock);
+    pthread_cond_destroy(&all->changed);
+    free(all);
+    free(output);
+    return error;
+}
+
+void output_bytes(struct output *output, const void *bytes, size_t size)
+{
+    for (size_t done = 0, part; done < size; done += part) {
+        part = MIN(size - done, OUTPUT_ROOM);
+        output->at = mempcpy(output_room(output), (const char *)bytes + done, part);
+    }
+}
+
+void output_text(struct output *output, const char *text)
+{
+    output_bytes(output, text, strlen(text));
+}
+
+void output_printf(struct output *output, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(output_room(output), OUTPUT_ROOM, format, arguments);
+    va_end(arguments);
+    output->at += MIN(MAX(length, 0), OUTPUT_ROOM - 1);
+}

@@ -1,0 +1,91 @@
+#include <dirent.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/base/scan.h"
+#include "common/io/files.h"
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
+bool path_exists(const char *path)
+{
+    return !access(path, F_OK);
+}
+
+const char *path_base(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_shown(const char *path)
+{
+    return strcmp(path, "-") != 0 ? path : "standard input";
+}
+
+int path_stem(const char *path, const char *suffix)
+{
+    size_t length = strlen(path) - (text_ends_with(path, ".gz") ? 3 : 0), tail = strlen(suffix);
+    return length >= tail && !strncasecmp(path + length - tail, suffix, tail) ? (int)(length - tail) : -1;
+}
+
+char *path_or_gzipped(char *path)
+{
+    char *twin = mem_printf("%s.gz", path);
+    bool gzipped = !path_exists(path) && path_exists(twin);
+    free(gzipped ? path : twin);
+    return gzipped ? twin : path;
+}
+
+void paths_add(struct paths *paths, const char *path)
+{
+    REACH(paths->items, paths->capacity, paths->count);
+    paths->items[paths->count++] = mem_printf("%s", path);
+}
+
+static bool has_plain_twin(const char *path)
+{
+    if (!text_ends_with(path, ".gz"))
+        return false;
+    char *plain = mem_printf("%.*s", (int)strlen(path) - 3, path);
+    bool exists = path_exists(plain);
+    free(plain);
+    return exists;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+size_t paths_list(struct paths *paths, const char *folder, const char *suffix)
+{
+    size_t before = paths->count;
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return 0;
+    for (struct dirent *entry; (entry = readdir(listing));) {
+        if (entry->d_name[0] == '.' || path_stem(entry->d_name, suffix) < 0)
+            continue;
+        char *path = mem_printf("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", entry->d_name);
+        if (!has_plain_twin(path))
+            paths_add(paths, path);
+        free(path);
+    }
+    closedir(listing);
+    if (paths->count > before)
+        qsort(paths->items + before, paths->count - before, sizeof(char *), compare_paths);
+    return paths->count - before;
+}
+
+void paths_free(struct paths *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        free(paths->items[i]);
+    free(paths->items);
+    *paths = (struct paths){0};
+}

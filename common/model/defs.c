@@ -1,0 +1,162 @@
+#include "common/model/defs.h"
+
+#include <string.h>
+
+#include "common/model/colour.h"
+
+/* What a key of the index stands for. The tracks' kinds come first. */
+enum subject {
+    SUBJECT_NODE = TRACK_NODE + 1,
+    SUBJECT_PROCESS,
+    SUBJECT_TYPE,
+    SUBJECT_VALUE,
+};
+
+struct table_kind {
+    const char *what;
+    uint32_t limit;
+    size_t size;
+};
+
+static const struct table_kind node_table = {"hosts", LIMIT_TRACKS, sizeof(struct node)};
+static const struct table_kind process_table = {"processes", LIMIT_TRACKS, sizeof(struct process)};
+static const struct table_kind track_table = {"timelines", LIMIT_TRACKS, sizeof(struct track)};
+static const struct table_kind type_table = {"types and counters", LIMIT_NAMES, sizeof(struct type)};
+static const struct table_kind value_table = {"names", LIMIT_NAMES, sizeof(struct value)};
+
+static uint64_t scope(unsigned subject, uint32_t within)
+{
+    return (uint64_t)subject << 32 | within;
+}
+
+/* Stores the id that the key has, or gets. True if it is new, and the caller is to fill it. */
+static bool intern(struct defs *defs, struct table *table, const struct table_kind *kind, struct key key,
+                   uint32_t *id)
+{
+    struct map_slot *slot = map_slot(&defs->index, key);
+    *id = slot->value == MAP_ABSENT ? 0 : (uint32_t)slot->value;
+    if (slot->value != MAP_ABSENT)
+        return false;
+    if (table->count == kind->limit) {
+        report_refusal(defs->report, "the trace has more than %u %s, which is the limit", kind->limit,
+                       kind->what);
+        return false;
+    }
+    *id = table->count++;
+    if (*id % TABLE_CHUNK == 0)
+        table->chunks[*id / TABLE_CHUNK] = arena_zeroed(&defs->arena, TABLE_CHUNK * kind->size);
+    map_fill(&defs->index, slot, key, *id);
+    return true;
+}
+
+struct defs *defs_open(struct report *report, bool normalize_mpi)
+{
+    struct defs *defs = mem_zeroed(1, sizeof *defs);
+    defs->ticks_per_second = 1e9;
+    defs->report = report;
+    defs->normalize_mpi = normalize_mpi;
+    defs_type(defs, TYPE_STATE, "STATE");
+    return defs;
+}
+
+void defs_close(struct defs *defs)
+{
+    if (!defs)
+        return;
+    map_free(&defs->index);
+    names_free(&defs->names);
+    arena_free(&defs->arena);
+    free(defs);
+}
+
+const char *defs_label(struct defs *defs, const char *text)
+{
+    size_t length = name_trim(&text);
+    return length ? arena_text(&defs->arena, text, MIN(length, LIMIT_NAME_BYTES)) : NULL;
+}
+
+uint32_t defs_node(struct defs *defs, uint32_t parent, const char *name)
+{
+    uint32_t id;
+    size_t length = name_trim(&name);
+    if (intern(defs, &defs->nodes, &node_table, key_of_text(scope(SUBJECT_NODE, parent), name, length), &id))
+        *node_at(defs, id) = (struct node){length ? defs_label(defs, name) : "?", parent};
+    return id;
+}
+
+uint32_t defs_process(struct defs *defs, uint32_t application, uint64_t rank)
+{
+    uint32_t id;
+    struct key key = {scope(SUBJECT_PROCESS, application), rank, 0};
+    if (intern(defs, &defs->processes, &process_table, key, &id))
+        *process_at(defs, id) = (struct process){.rank = rank, .application = application, .host = NONE};
+    return id;
+}
+
+static uint32_t add_track(struct defs *defs, struct track track)
+{
+    uint32_t id;
+    struct key key = {scope(track.kind, track.process), track.number, scope(track.type, track.owner)};
+    if (intern(defs, &defs->tracks, &track_table, key, &id)) {
+        track.id = id;
+        track.owner = track.owner == NONE ? id : track.owner;
+        *track_at(defs, id) = track;
+    }
+    return id;
+}
+
+uint32_t defs_thread(struct defs *defs, uint32_t process, uint64_t number)
+{
+    return add_track(defs, (struct track){TRACK_THREAD, process, NONE, .number = number});
+}
+
+uint32_t defs_device(struct defs *defs, uint32_t process, uint64_t number)
+{
+    return add_track(defs, (struct track){TRACK_DEVICE, process, NONE, .number = number});
+}
+
+uint32_t defs_side_track(struct defs *defs, uint32_t timeline, uint32_t type)
+{
+    return add_track(defs, (struct track){TRACK_SIDE, track_at(defs, timeline)->process, timeline, .type = type});
+}
+
+uint32_t defs_process_track(struct defs *defs, uint32_t process)
+{
+    return add_track(defs, (struct track){TRACK_PROCESS, process, .owner = NONE});
+}
+
+uint32_t defs_node_track(struct defs *defs, uint32_t node)
+{
+    return add_track(defs, (struct track){TRACK_NODE, NONE, .owner = node});
+}
+
+uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name)
+{
+    uint32_t id;
+    size_t length = name_trim(&name);
+    uint64_t among = scope(SUBJECT_TYPE, kind);
+    if (intern(defs, &defs->types, &type_table, key_of_text(among, name, length), &id))
+        *type_at(defs, id) = (struct type){kind, .name = names_add(&defs->names, among, name, length)};
+    return id;
+}
+
+uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
+{
+    size_t length = name_trim(&name);
+    const char *call = name;
+    size_t call_length = name_mpi_call(&call, length);
+    if (call_length && defs->normalize_mpi) {
+        name = call;
+        length = call_length;
+    }
+    uint32_t id;
+    uint64_t among = scope(SUBJECT_VALUE, type);
+    if (intern(defs, &defs->values, &value_table, key_of_text(among, name, length), &id))
+        *value_at(defs, id) = (struct value){
+            .name = names_add(&defs->names, among, name, length),
+            .type = type,
+            .colour = call_length ? colour_of_mpi_call(call, call_length) : colour_of_name(name, length),
+            .mpi = call_length > 0,
+        };
+    return id;
+}

@@ -1,0 +1,53 @@
+/* The containers of the output: their tree, their order and their unique names. */
+#ifndef TOPAJE_LAYOUT_H
+#define TOPAJE_LAYOUT_H
+
+#include "common/model/defs.h"
+#include "common/model/hostfile.h"
+#include "common/model/settings.h"
+
+enum container_kind {
+    CONTAINER_ROOT,
+    CONTAINER_GROUP, /* Of hosts. */
+    CONTAINER_HOST,
+    CONTAINER_TASK,
+    CONTAINER_PROCESS, /* A timeline. */
+    CONTAINER_TRACK,   /* States of another type, beside a timeline. */
+};
+
+/* The names of their Paje types. */
+extern const char *const container_kinds[];
+
+struct container {
+    enum container_kind kind;
+    const char *name;
+    uint32_t parent; /* An earlier container; NONE for the root, which is container 0. */
+    uint32_t track;  /* Of a PROCESS or a TRACK, else NONE. */
+    int64_t start;
+    int64_t end; /* Known when the writer is closed. */
+};
+
+struct layout {
+    struct container *containers; /* In drawing order, then those of tracks that were defined late. */
+    size_t count, capacity;
+    int64_t start; /* Of a container that is added from now on. */
+
+    const struct defs *defs;
+    const struct settings *settings;
+    struct hosts *hosts;
+    bool by_host, by_task;
+    uint32_t *placed; /* For each track, its container, or 0. */
+    size_t placed_capacity;
+    struct map index;
+    struct names names;
+};
+
+/* Lays out the tracks defined so far, except those that `wanted` turns down. Borrows its arguments. */
+struct layout *layout_open(const struct defs *defs, const struct settings *settings,
+                           const struct hostfile *hostfile, bool (*wanted)(void *user, uint32_t track),
+                           void *user);
+/* The track's container. It is added, with its parents, if need be; `containers` may then move. */
+uint32_t layout_place(struct layout *layout, uint32_t track);
+void layout_close(struct layout *layout);
+
+#endif

@@ -1,0 +1,74 @@
+/* What the user asked for, in every tool. All zero is the default, apart from `jobs`. */
+#ifndef TOPAJE_SETTINGS_H
+#define TOPAJE_SETTINGS_H
+
+#include <regex.h>
+
+#include "common/base/scan.h"
+
+enum grouping {
+    GROUP_DEFAULT,
+    GROUP_NONE,
+    GROUP_PROCESS,
+    GROUP_HOST,
+};
+
+enum naming {
+    NAMES_RANK,
+    NAMES_TRACE,
+    NAMES_ID,
+};
+
+enum output_format {
+    FORMAT_DEFAULT,
+    FORMAT_PAJE,
+    FORMAT_CSV,
+    FORMAT_SUMMARY,
+    FORMAT_HTML,
+};
+
+/* An edge of the window. */
+struct moment {
+    enum {
+        MOMENT_UNSET,
+        MOMENT_TIME,    /* Nanoseconds, as the output counts them. */
+        MOMENT_LITERAL, /* Nanoseconds since the trace's tick 0. */
+        MOMENT_SHARE,   /* amount / whole of the trace's span. */
+    } unit;
+    int64_t amount, whole;
+};
+
+struct patterns {
+    regex_t *items;
+    size_t count, capacity;
+};
+
+struct settings {
+    const char *output, *comment, *comment_file, *hostfile;
+    enum output_format format;
+    enum grouping group;
+    enum naming names;
+    bool dummy, ignore_errors, quiet, strict, basic, normalize_mpi, fix_clocks;
+    unsigned jobs;
+
+    struct moment from, to;
+    bool before_to; /* What happens at the very instant `to` belongs to the next slice. */
+    bool rebase;
+    struct ranges ranks; /* Empty for all. */
+    bool no_states, no_links, no_counters, no_events, only_mpi;
+    struct patterns match, exclude;
+    unsigned max_depth;
+    int64_t min_duration;
+
+    /* What only a cutter or filter file asks for. */
+    bool drop_first, drop_last; /* Leave out the states that span the window's start, or its end. */
+    bool main_states_only;      /* `match` and `min_duration` leave other state types alone. */
+    uint64_t min_message;       /* Bytes. */
+};
+
+static inline bool settings_keep_rank(const struct settings *settings, uint64_t rank)
+{
+    return !settings->ranks.count || ranges_have(&settings->ranks, rank);
+}
+
+#endif
