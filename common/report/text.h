@@ -1,0 +1,27 @@
+/* Text for people to read: a trace's names made harmless, and exact numbers. */
+#ifndef TOPAJE_TEXT_H
+#define TOPAJE_TEXT_H
+
+#include <stdbool.h>
+
+#include "common/base/mem.h"
+
+/*
+ * A copy, to be freed, that is valid UTF-8 and steers no terminal: a stray byte, a control character or a
+ * mark that turns the writing direction is spelled out as \xNN. Tabs become blanks. What lies past `limit`
+ * bytes of the copy becomes "...".
+ */
+char *text_printable(const char *text, size_t length, size_t limit);
+
+/* Takes the next line from `*text`, without its end. False after the last, or if `*text` is NULL. */
+bool text_next_line(const char **text, const char **line, size_t *length);
+
+struct figure {
+    char text[48];
+};
+
+struct figure figure_whole(__uint128_t number);
+/* Seconds, cut after 1 to 9 decimals. */
+struct figure figure_seconds(__int128_t nanoseconds, int decimals);
+
+#endif
