@@ -1,0 +1,36 @@
+#include "libaky/mpi/call.h"
+
+struct stream *plain_enter(uint32_t type)
+{
+    if (this_thread.depth || !atomic_load_explicit(&tracer.in_mpi, memory_order_relaxed))
+        return NULL;
+    struct stream *stream = stream_get();
+    if (stream) {
+        this_thread.depth = 1;
+        stream_put(stream, type, platform_time());
+    }
+    return stream;
+}
+
+void plain_leave(struct stream *stream, uint32_t type)
+{
+    if (stream) {
+        stream_put(stream, type + 1, platform_time());
+        this_thread.depth = 0;
+    }
+}
+
+bool call_open(struct call *call, uint32_t type)
+{
+    call->from_fortran = this_thread.expected == type;
+    this_thread.expected = 0;
+    if (!atomic_load_explicit(&tracer.in_mpi, memory_order_relaxed))
+        return false;
+    call->stream = stream_get();
+    if (!call->stream)
+        return false;
+    this_thread.depth++;
+    call->type = type;
+    call->time = platform_time();
+    return true;
+}

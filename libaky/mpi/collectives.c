@@ -1,0 +1,73 @@
+#include "libaky/mpi/collectives.h"
+
+#include "libaky/mpi/comms.h"
+
+/* This process's part in a collective. */
+struct role {
+    bool linked, root;
+    uint32_t members; /* With the root, which on an inter-communicator is not among the peers. */
+    uint32_t number;  /* What records give first: the members at the root, elsewhere the root's rank. */
+    uint32_t comm;
+};
+
+static struct role find_role(const struct call *call, int root, MPI_Comm handle)
+{
+    const struct comm *comm = comm_find(call, handle);
+    if (!comm)
+        return (struct role){0};
+    struct role role = {
+        .root = root == (comm->inter ? MPI_ROOT : comm->rank),
+        .members = (uint32_t)comm->peers + comm->inter,
+        .comm = (uint32_t)comm->id,
+    };
+    role.linked = comm_world_rank(comm, role.root ? 0 : root) >= 0;
+    role.number = role.root ? role.members : (uint32_t)comm_world_rank(comm, root);
+    return role;
+}
+
+static void enter_as_sender(const struct call *call, const struct role *role, uint32_t type, uint64_t bytes)
+{
+    stream_put_l(call->stream, call->type, call->time, role->members);
+    if (role->members == 1)
+        return;
+    uint32_t upper = (uint32_t)(bytes >> 32);
+    char *at = put_long_head(stream_reserve(call->stream), type, upper ? 0x4775555 : 0x47755, call->time);
+    at = put_pair(put_i(put_i(put_l(at, role->members), role->number), (uint32_t)bytes), role->comm);
+    stream_commit(call->stream, upper ? put_pair(at, upper) : at);
+}
+
+/* The count and the type mean something only where the data is sent. */
+static void enter(const struct call *call, struct collective *collective, const struct role *role, bool sends,
+                  uint32_t send, MPI_Count count, MPI_Datatype type)
+{
+    *collective = (struct collective){.number = role->number, .comm = role->comm};
+    if (role->linked && sends) {
+        enter_as_sender(call, role, send, buffer_bytes(count, type));
+        return;
+    }
+    call_enter(call);
+    if (role->linked && role->members > 1)
+        collective->type = send + 1;
+}
+
+void one_to_all_enter(const struct call *call, struct collective *collective, uint32_t send, MPI_Count count,
+                      MPI_Datatype type, int root, MPI_Comm comm)
+{
+    struct role role = find_role(call, root, comm);
+    enter(call, collective, &role, role.root, send, count, type);
+}
+
+void all_to_one_enter(const struct call *call, struct collective *collective, uint32_t send, MPI_Count count,
+                      MPI_Datatype type, int root, MPI_Comm comm)
+{
+    struct role role = find_role(call, root, comm);
+    enter(call, collective, &role, !role.root, send, count, type);
+}
+
+void collective_returned(const struct call *call, const struct collective *collective)
+{
+    if (!collective->type)
+        return;
+    char *at = put_head(stream_reserve(call->stream), collective->type, RASTRO_FIELDS_IWW, call->time);
+    stream_commit(call->stream, put_pair(put_i(at, collective->number), collective->comm));
+}

@@ -1,0 +1,36 @@
+/* Tracing Fortran without knowing how a library represents its handles and constants there.
+ *
+ * A Fortran wrapper passes its arguments on untouched to the library's binding. It records a plain call
+ * itself. For a call with hooks it only sets this_thread.expected: the binding converts the arguments and
+ * calls MPI_X or PMPI_X, and libaky defines both. PMPI_X is recorded only when it is expected. */
+#ifndef LIBAKY_MPI_FORTRAN_H
+#define LIBAKY_MPI_FORTRAN_H
+
+#include "libaky/mpi/call.h"
+
+typedef void (*any_function)(void);
+
+/* The definition that libaky's own hides. Without one the program cannot run, and is aborted. */
+any_function fortran_find_hidden(const char *name);
+
+static inline any_function fortran_hidden(_Atomic any_function *cache, const char *name)
+{
+    any_function function = atomic_load_explicit(cache, memory_order_relaxed);
+    if (UNLIKELY(!function)) {
+        function = fortran_find_hidden(name);
+        atomic_store_explicit(cache, function, memory_order_relaxed);
+    }
+    return function;
+}
+
+/* The depth hides the plain calls that a binding makes for its own needs. */
+static inline void fortran_expect(uint32_t type)
+{
+    this_thread.expected = type;
+    this_thread.depth++;
+}
+
+/* Records the call if the binding answered it without calling C, as for an empty list of requests. */
+void fortran_returned(void);
+
+#endif

@@ -1,0 +1,190 @@
+# Writes the C source of the wrappers: one for each call in calls.def that this MPI declares, with the
+# parameter types of its own mpi.h. A large-count variant MPI_X_c is recorded as MPI_X.
+# usage: awk -v fortran=0|1 -f wrappers.awk calls.def hooks.txt PREPROCESSED_MPI_H
+
+function trim(text) {
+    gsub(/^[ \t]+|[ \t]+$/, "", text)
+    return text
+}
+
+function add_call(name, type) {
+    calls[++call_count] = name
+    record[name] = type
+}
+
+function read_hook(    i, text) {
+    if ($0 !~ /^ /) {
+        group_size = split($0, group, " ")
+        return
+    }
+    text = trim(substr(trim($0), length($1) + 1))
+    gsub(/\$/, "a", text)
+    for (i = 1; i <= group_size; i++) {
+        hooked["MPI_" group[i]] = 1
+        hook["MPI_" group[i], $1] = text
+    }
+}
+
+function read_declaration(text,    name, words, count) {
+    if (!match(text, /[A-Za-z_]+ +PMPI_[A-Za-z0-9_]+ *\([^()]*\)/))
+        return
+    count = split(substr(text, RSTART, RLENGTH), words, /[()]/)
+    text = words[count - 1]
+    split(words[1], words, " ")
+    name = substr(words[2], 2)
+    returns[name] = words[1]
+    declared[name] = trim(text)
+}
+
+# The declaration of a parameter, under a new name whether or not it had one.
+function rename(text, name,    brackets, bare) {
+    brackets = ""
+    if (match(text, /\[.*/)) {
+        brackets = substr(text, RSTART)
+        text = substr(text, 1, RSTART - 1)
+    }
+    bare = text = trim(text)
+    sub(/^const +/, "", bare)
+    if (bare ~ /[ *][A-Za-z_][A-Za-z0-9_]*$/)
+        sub(/[A-Za-z_][A-Za-z0-9_]*$/, "", text)
+    return trim(text) " " name brackets
+}
+
+# Sets parameters, arguments, and the number of Fortran arguments: C's, ierror, and each string's length.
+function parse(name,    list, count, i) {
+    count = declared[name] == "void" ? 0 : split(declared[name], list, ",")
+    parameters = count ? "" : "void"
+    arguments = ""
+    fortran_count = count + 1
+    for (i = 1; i <= count; i++) {
+        if (list[i] ~ /\.\.\./) {
+            parameters = parameters ", ..."
+            break
+        }
+        parameters = parameters (i > 1 ? ", " : "") rename(list[i], "a" i)
+        arguments = arguments (i > 1 ? ", " : "") "a" i
+        fortran_count += list[i] ~ /(^| )char[ *]/
+    }
+}
+
+function statement(text) {
+    if (text != "")
+        print "    " text ";"
+}
+
+function write_plain(name, call) {
+    print "EXPORT " returns[name] " " name "(" parameters ")\n{"
+    statement("struct stream *stream = plain_enter(" record[call] ")")
+    statement(returns[name] " result = P" name "(" arguments ")")
+    statement("plain_leave(stream, " record[call] ")")
+    print "    return result;\n}"
+}
+
+function write_traced(name, call, real,    bare) {
+    bare = (call, "bare") in hook
+    print "static __attribute__((noinline)) int traced_" name "(" parameters ")\n{"
+    if (bare) {
+        statement("this_thread.expected = 0")
+    } else {
+        statement("struct call call")
+        statement("if (!call_open(&call, " record[call] "))\n        return " real)
+    }
+    if ((call, "state") in hook)
+        statement(hook[call, "state"] " state")
+    if (!bare)
+        statement((call, "enter") in hook ? hook[call, "enter"] : "call_enter(&call)")
+    statement(hook[call, "before"])
+    statement(bare ? "int result = " real : "call_returned(&call, " real ")")
+    statement(hook[call, "after"])
+    print "    return " (bare ? "result" : "call_close(&call)") ";\n}"
+}
+
+function write_hooked(name, call,    real, traced) {
+    real = "P" name "(" arguments ")"
+    traced = "traced_" name "(" arguments ")"
+    if (fortran) {
+        print "static _Atomic any_function hidden_" name ";"
+        real = "((int (*)(" parameters "))fortran_hidden(&hidden_" name ", \"P" name "\"))(" arguments ")"
+    }
+    write_traced(name, call, real)
+    print "EXPORT int " name "(" parameters ")\n{\n    return " traced ";\n}"
+    if (fortran) {
+        print "EXPORT int P" name "(" parameters ")\n{"
+        print "    return this_thread.expected == " record[call] " ? " traced " : " real ";\n}"
+    }
+}
+
+function write_fortran(symbol, call,    type, list, names, i, real) {
+    type = returns[call] == "int" ? "void" : returns[call]
+    for (i = 1; i <= fortran_count; i++) {
+        list = list (i > 1 ? ", " : "") "void *a" i
+        names = names (i > 1 ? ", " : "") "a" i
+    }
+    real = "((" type " (*)(" list "))fortran_hidden(&hidden, \"" symbol "\"))(" names ")"
+    print "EXPORT " type " " symbol "(" list ")\n{"
+    statement("static _Atomic any_function hidden")
+    statement((call in hooked ? "fortran_expect(" : "struct stream *stream = plain_enter(") record[call] ")")
+    statement((type == "void" ? "" : type " result = ") real)
+    statement(call in hooked ? "fortran_returned()" : "plain_leave(stream, " record[call] ")")
+    print (type == "void" ? "" : "    return result;\n") "}"
+}
+
+# The linker names of mpif.h and `use mpi`, then those of `use mpi_f08` without and with descriptors.
+function write_fortran_names(name, call,    symbol) {
+    if (name ~ /^MPI_T_|_(c2f|f2c|c2f08|f082c)$/)
+        return
+    symbol = tolower(call)
+    if (name != call) {
+        write_fortran(symbol "_f08_large_", call)
+        write_fortran(symbol "_f08ts_large_", call)
+        return
+    }
+    write_fortran(symbol "_", call)
+    write_fortran(symbol "_f08_", call)
+    write_fortran(symbol "_f08ts_", call)
+    if (call ~ /^MPI_(Alloc_mem|Win_allocate|Win_allocate_shared|Win_shared_query)$/)
+        write_fortran(symbol "_cptr_", call)
+}
+
+function write_call(name, call) {
+    if (!(name in declared))
+        return
+    parse(name)
+    print "\n#ifndef " name
+    if (call in hooked)
+        write_hooked(name, call)
+    else
+        write_plain(name, call)
+    print "#endif"
+    if (fortran)
+        write_fortran_names(name, call)
+}
+
+FNR == 1 { part++ }
+part == 1 && /^CALL/ { split($0, field, /[(), ]+/); add_call(field[3], "RASTRO_" field[3]) }
+part == 2 && !/^#/ && NF { read_hook() }
+part == 3 {
+    unread = unread " " $0
+    while ((end = index(unread, ";"))) {
+        read_declaration(substr(unread, 1, end - 1))
+        unread = substr(unread, end + 1)
+    }
+}
+
+END {
+    if (!("MPI_Send" in declared) || !("MPI_Mprobe" in declared)) {
+        print "wrappers.awk: mpi.h does not declare the PMPI functions of MPI 3" >"/dev/stderr"
+        exit 1
+    }
+    add_call("MPI_Init", "RASTRO_MPI_START")
+    add_call("MPI_Init_thread", "RASTRO_MPI_START")
+    print "/* Written by wrappers.awk. */"
+    count = split("collectives comms completion fortran messages session", headers, " ")
+    for (i = 1; i <= count; i++)
+        print "#include \"libaky/mpi/" headers[i] ".h\""
+    print "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\""
+    for (i = 1; i <= call_count; i++) {
+        write_call(calls[i], calls[i])
+        write_call(calls[i] "_c", calls[i])
+    }
+}

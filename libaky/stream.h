@@ -1,0 +1,81 @@
+/* One thread's buffer of records. Only that thread adds to it, with no lock; any thread may save it. */
+#ifndef LIBAKY_STREAM_H
+#define LIBAKY_STREAM_H
+
+#include "libaky/file.h"
+#include "libaky/platform.h"
+#include "libaky/record.h"
+
+struct stream {
+    _Alignas(64) char *_Atomic cursor; /* The end of the last whole record. */
+    char *limit;                       /* A record may start up to here. */
+    void *caches;                      /* The MPI layer's; freed when the thread ends. */
+
+    atomic_flag saving; /* Guards the next three. */
+    char *buffer;       /* NULL once the thread has ended. */
+    char *saved;        /* What lies before it is in the file. */
+    struct file file;
+
+    struct stream *next;
+};
+
+struct thread {
+    struct stream *stream;
+    uint32_t depth;    /* MPI calls in progress. */
+    uint32_t expected; /* The call that a Fortran binding is about to make in C, or 0. */
+};
+
+extern PER_THREAD struct thread this_thread;
+
+enum {
+    STREAM_CALL_ROOM = 256, /* Holds the records of any call but one on many requests. */
+};
+
+/* Gives the calling thread a stream with room for a call, and records the time spent in writing.
+ * Returns NULL if the tracer has stopped. */
+struct stream *stream_prepare(void);
+
+/* Empties the calling thread's buffer, and returns where the next record goes. */
+char *stream_drain(struct stream *stream);
+
+/* As tracer_save, for one stream. */
+void stream_save(struct stream *stream, bool complete);
+
+/* Runs when the stream's thread ends. */
+void stream_end(void *ended);
+
+/* The calling thread's stream, or NULL. Call it before reading the clock: it may take long. */
+static inline struct stream *stream_get(void)
+{
+    struct stream *stream = this_thread.stream;
+    if (UNLIKELY(!stream || atomic_load_explicit(&stream->cursor, memory_order_relaxed) + STREAM_CALL_ROOM >
+                                stream->limit))
+        return stream_prepare();
+    return stream;
+}
+
+/* Where to put up to RECORD_MAX bytes of records, which stream_commit then makes visible. */
+static inline char *stream_reserve(struct stream *stream)
+{
+    char *at = atomic_load_explicit(&stream->cursor, memory_order_relaxed);
+    return UNLIKELY(at > stream->limit) ? stream_drain(stream) : at;
+}
+
+static inline void stream_commit(struct stream *stream, char *end)
+{
+    atomic_store_explicit(&stream->cursor, end, memory_order_release);
+}
+
+/* Adds a record with no fields. */
+static inline void stream_put(struct stream *stream, uint32_t type, uint64_t time)
+{
+    stream_commit(stream, put_head(stream_reserve(stream), type, RASTRO_FIELDS_NONE, time));
+}
+
+/* Adds a record with one l field. */
+static inline void stream_put_l(struct stream *stream, uint32_t type, uint64_t time, uint64_t value)
+{
+    stream_commit(stream, put_l(put_head(stream_reserve(stream), type, RASTRO_FIELDS_L, time), value));
+}
+
+#endif
