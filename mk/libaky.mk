@@ -60,8 +60,9 @@ $(AKY)/smpi/wrappers.c: libaky/mpi/wrappers.awk $(AKY_TABLES)
 $(AKY)/native/%.o: libaky/%.c $(AKY)/choice
 	@mkdir -p $(@D)
 	$(AKY_CC) $(AKY_CFLAGS) -c -o $@ $<
+# Two thousand trivial functions: more than -O1 only takes longer to build.
 $(AKY)/native/wrappers.o: $(AKY)/native/wrappers.c
-	$(AKY_CC) $(AKY_CFLAGS) -c -o $@ $<
+	$(AKY_CC) $(AKY_CFLAGS) -O1 -g0 -c -o $@ $<
 $(AKY)/smpi/%.o: libaky/%.c
 	@mkdir -p $(@D)
 	$(AKY_SMPI_CC) $(AKY_CFLAGS) -c -o $@ $<

@@ -7,7 +7,11 @@ static _Atomic uint64_t marks, request_ids;
 
 static uint64_t take_next(_Atomic uint64_t *counter)
 {
-    return atomic_fetch_add_explicit(counter, 1, memory_order_relaxed);
+    if (pending_has_threads())
+        return atomic_fetch_add_explicit(counter, 1, memory_order_relaxed);
+    uint64_t next = atomic_load_explicit(counter, memory_order_relaxed);
+    atomic_store_explicit(counter, next + 1, memory_order_relaxed);
+    return next;
 }
 
 bool message_went_through(int result)

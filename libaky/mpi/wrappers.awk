@@ -72,7 +72,9 @@ function statement(text) {
         print "    " text ";"
 }
 
+# Weak, since an mpi.h may declare what its library lacks: MPICH 4.0 does.
 function write_plain(name, call) {
+    print "#pragma weak P" name
     print "EXPORT " returns[name] " " name "(" parameters ")\n{"
     statement("struct stream *stream = plain_enter(" record[call] ")")
     statement(returns[name] " result = P" name "(" arguments ")")
