@@ -84,7 +84,7 @@ static bool open_file(struct file *file)
 static bool take_name(const struct file *file, enum stage stage)
 {
     char from[FOLDER_PATH_SIZE], to[FOLDER_PATH_SIZE];
-    folder_path(from, STAGE_UNNAMED, file->thread);
+    folder_path(from, file->stage, file->thread);
     folder_path(to, stage, file->thread);
     return rename(from, to) == 0 || fail(file, errno);
 }
@@ -94,7 +94,7 @@ static bool bring_up_to_date(struct file *file)
     enum stage stage = tracer.stage;
     uint32_t flags = tracer.flags;
     bool stale = !file->size || file->stage != stage || file->flags != flags;
-    if (file->size && file->stage == STAGE_UNNAMED && stage != STAGE_UNNAMED && !take_name(file, stage))
+    if (file->size && file->stage < STAGE_NAMED && file->stage != stage && !take_name(file, stage))
         return false;
     file->stage = stage;
     file->flags = flags;

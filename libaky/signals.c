@@ -16,28 +16,23 @@ static const int fatal_signals[] = {
 
 static struct sigaction previous[NSIG];
 
-static void die_of(int number)
-{
-    tracer_save_at_end(false);
-    tracer_wait_for_other_ranks();
-    sigaction(number, &previous[number], NULL);
-    raise(number);
-}
-
 static void handle(int number, siginfo_t *info, void *context)
 {
     int program_errno = errno;
     const struct sigaction *next = &previous[number];
-    if (next->sa_handler == SIG_DFL) {
-        die_of(number);
-        return;
-    }
-    tracer_save(false);
+    tracer_save_at_end(false);
+    /* The handlers that libraries have for a crash print a backtrace, then die. */
+    if (next->sa_handler == SIG_DFL || number == SIGSEGV || number == SIGABRT)
+        tracer_wait_for_other_ranks();
     errno = program_errno;
-    if (next->sa_flags & SA_SIGINFO)
+    if (next->sa_handler == SIG_DFL) {
+        sigaction(number, next, NULL);
+        raise(number);
+    } else if (next->sa_flags & SA_SIGINFO) {
         next->sa_sigaction(number, info, context);
-    else
+    } else {
         next->sa_handler(number);
+    }
 }
 
 void signals_install(void)

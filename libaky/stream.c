@@ -56,7 +56,7 @@ void stream_save(struct stream *stream, bool complete)
         return;
     if (stream->buffer)
         save_locked(stream, complete);
-    else if (stream->file.stage == STAGE_UNNAMED && tracer.stage != STAGE_UNNAMED)
+    else if (stream->file.stage < STAGE_NAMED && stream->file.stage != tracer.stage)
         file_append(&stream->file, NULL, 0);
     unlock(stream, &held);
 }
@@ -78,6 +78,7 @@ void stream_end(void *ended)
     struct stream *stream = ended;
     struct held held;
     this_thread.stream = NULL;
+    tracer.live_threads--;
     if (!lock(stream, &held))
         return;
     save_locked(stream, true);
@@ -100,12 +101,13 @@ static struct stream *create(void)
         tracer_stop("a buffer of RST_BUFFER_SIZE bytes", ENOMEM);
         return NULL;
     }
+    uint32_t thread = tracer_add_thread();
     *stream = (struct stream){
         .cursor = buffer,
         .limit = buffer + tracer.buffer_size - RECORD_MAX,
         .buffer = buffer,
         .saved = buffer,
-        .file = {.thread = tracer.threads++, .start_time = platform_time(), .fd = -1},
+        .file = {.thread = thread, .start_time = platform_time(), .fd = -1},
         .next = tracer.streams,
     };
     while (!atomic_compare_exchange_weak(&tracer.streams, &stream->next, stream))

@@ -43,10 +43,10 @@ void tracer_save(bool complete)
 void tracer_save_at_end(bool complete)
 {
     static atomic_flag naming = ATOMIC_FLAG_INIT;
-    bool nameless = tracer.stage == STAGE_UNNAMED && tracer.streams && !tracer.stopped;
-    if (nameless && !atomic_flag_test_and_set(&naming)) {
-        folder_set_aside(tracer.identities[STAGE_UNNAMED].run);
-        tracer_publish(STAGE_NAMED, &tracer.identities[STAGE_UNNAMED]);
+    enum stage unnamed = STAGE_UNNAMED;
+    if (tracer.stage == unnamed && tracer.streams && !tracer.stopped && !atomic_flag_test_and_set(&naming)) {
+        folder_set_aside(tracer.identities[STAGE_ALONE].run);
+        atomic_compare_exchange_strong(&tracer.stage, &unnamed, STAGE_ALONE);
     }
     tracer_save(complete);
 }
@@ -54,8 +54,11 @@ void tracer_save_at_end(bool complete)
 void tracer_wait_for_other_ranks(void)
 {
     uint64_t ms = tracer.save_ms < MAX_WAIT_MS / 3 ? 3 * tracer.save_ms : MAX_WAIT_MS;
-    if (tracer.in_mpi && tracer.identities[STAGE_NAMED].ranks > 1)
+    static atomic_bool waited;
+    if (tracer.in_mpi && tracer.identities[STAGE_NAMED].ranks > 1 && !waited) {
         platform_sleep_ms(ms);
+        waited = true;
+    }
 }
 
 /* Not atexit: this runs after the program's own exit handlers, which may call MPI_Finalize. */
@@ -74,12 +77,20 @@ static void stop_in_child(void)
     tracer.in_mpi = false;
 }
 
+static bool claim_saver(void)
+{
+    return tracer.save_ms && tracer.live_threads && !tracer.stopped &&
+           !atomic_exchange(&tracer.saver_runs, true);
+}
+
+/* Ends with the last traced thread, or a program whose main calls pthread_exit would never end. */
 static void *save_regularly(void *unused)
 {
-    while (!tracer.stopped) {
+    do {
         platform_sleep_ms(tracer.save_ms);
         tracer_save(false);
-    }
+        tracer.saver_runs = false;
+    } while (claim_saver());
     return unused;
 }
 
@@ -92,6 +103,14 @@ static void start_saver(void)
     if (pthread_create(&saver, NULL, save_regularly, NULL) == 0)
         pthread_detach(saver);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+uint32_t tracer_add_thread(void)
+{
+    tracer.live_threads++;
+    if (claim_saver())
+        start_saver();
+    return tracer.threads++;
 }
 
 /* Leaves *value alone, and returns false, unless the variable holds a number. */
@@ -133,6 +152,7 @@ static void start_once(void)
     read_settings();
     platform_host(tracer.host, sizeof tracer.host);
     tracer.identities[STAGE_UNNAMED] = (struct identity){.run = new_run_id(), .ranks = 1};
+    tracer.identities[STAGE_ALONE] = tracer.identities[STAGE_UNNAMED];
     folder_choose();
     if (!SIMULATED) {
         int error = pthread_key_create(&tracer.thread_end, stream_end);
@@ -141,8 +161,6 @@ static void start_once(void)
         pthread_atfork(NULL, NULL, stop_in_child);
     }
     signals_install();
-    if (tracer.save_ms)
-        start_saver();
     tracer.started = true;
     errno = program_errno;
 }

@@ -26,6 +26,7 @@ struct identity {
 /* Probes may come before MPI_Init, so a process starts out not knowing its rank. */
 enum stage {
     STAGE_UNNAMED,
+    STAGE_ALONE, /* It seems to be ending with no MPI, so it takes rank 0. */
     STAGE_NAMED,
     STAGE_FINALIZED,
     STAGE_COUNT,
@@ -39,7 +40,8 @@ struct tracer {
     struct identity identities[STAGE_COUNT];
     _Atomic enum stage stage;
     _Atomic uint32_t flags;
-    _Atomic uint32_t threads;
+    _Atomic uint32_t threads, live_threads;
+    atomic_bool saver_runs;
     struct stream *_Atomic streams; /* Only grows, so that a signal handler can walk it. */
     atomic_bool started, stopped;
     atomic_bool in_mpi; /* Between MPI_Init and MPI_Finalize. */
@@ -51,6 +53,9 @@ extern struct tracer tracer;
 /* Reads the environment and arranges for the trace to be saved. Only the first call does anything. */
 void tracer_start(void);
 
+/* Counts the calling thread as live, and returns its number. */
+uint32_t tracer_add_thread(void);
+
 /* Moves to a later stage. The files take their new names and headers when they are next saved. */
 void tracer_publish(enum stage stage, const struct identity *identity);
 
@@ -58,10 +63,10 @@ void tracer_publish(enum stage stage, const struct identity *identity);
  * later records replace. Safe in a signal handler, as are the next three. */
 void tracer_save(bool complete);
 
-/* Saves all because the process is about to end. One that never called MPI_Init becomes rank 0. */
+/* Saves all because the process may be about to end. One that has not called MPI_Init becomes rank 0. */
 void tracer_save_at_end(bool complete);
 
-/* A launcher may kill all ranks outright when one ends early. Waits until they have saved. */
+/* A launcher may kill all ranks outright when one ends early. Waits, once, for them to save. */
 void tracer_wait_for_other_ranks(void);
 
 /* Gives up writing, and says so the first time. The program carries on. */

@@ -6,6 +6,9 @@
 
 #include <errno.h>
 
+/* A request's own flag would not do: another thread may cancel it after it was looked up. */
+static atomic_bool program_cancels;
+
 /* Returns room for `count` statuses, or NULL if nothing is watched. */
 static MPI_Status *watch(struct completion *completion, int count, const MPI_Request *requests)
 {
@@ -71,11 +74,10 @@ void wait_enter(const struct call *call, struct completion *completion, const MP
         call_enter(call);
 }
 
-static bool was_cancelled(const struct pending *pending, const MPI_Status *status)
+static bool was_cancelled(const MPI_Status *status)
 {
     int cancelled = 0;
-    /* Another thread may have cancelled it after it was looked up. */
-    if (pending->cancelling || pending_has_threads())
+    if (program_cancels)
         PMPI_Test_cancelled(status, &cancelled);
     return cancelled;
 }
@@ -86,7 +88,7 @@ static void record_outcome(const struct call *call, const struct pending *pendin
     if (pending->kind == PENDING_COMM) {
         if (result == MPI_SUCCESS)
             comm_name(pending->created, pending->id);
-    } else if (!message_went_through(result) || was_cancelled(pending, status)) {
+    } else if (!message_went_through(result) || was_cancelled(status)) {
         message_cancelled(call, pending);
     } else if (pending->kind == PENDING_RECEIVE) {
         message_arrived(call, pending, status);
@@ -162,6 +164,7 @@ void completed_some(const struct call *call, struct completion *completion, cons
 
 void note_cancel(const MPI_Request *request)
 {
+    program_cancels = true;
     if (request)
         pending_note_cancel(PENDING_KEY(*request));
 }

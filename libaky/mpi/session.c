@@ -97,5 +97,4 @@ void session_abort(void)
         call_enter(&call);
     tracer_save_at_end(false);
     tracer_wait_for_other_ranks();
-    tracer.in_mpi = false;
 }

@@ -1,7 +1,9 @@
-// Probes in a program with no MPI. With an argument, it ends by a SIGTERM that it handles itself.
+// Probes in a program with no MPI.
+// usage: probes [terminate | leave]: ends by a SIGTERM that it handles itself, or by pthread_exit.
 #include <aky.h>
 
 #include <csignal>
+#include <pthread.h>
 #include <string>
 #include <thread>
 #include <unistd.h>
@@ -11,7 +13,7 @@ static void leave(int)
     _exit(5);
 }
 
-int main(int argc, char **)
+int main(int argc, char **argv)
 {
     std::signal(SIGTERM, leave);
     aky::region whole("whole run");
@@ -21,6 +23,8 @@ int main(int argc, char **)
         aky_counter("load", i / 2.0);
     }
     std::thread([] { aky::region task("task"); }).join();
+    if (argc > 1 && std::string(argv[1]) == "leave")
+        pthread_exit(nullptr);
     if (argc > 1)
         std::raise(SIGTERM);
 }
