@@ -1,0 +1,39 @@
+#include "common/base/catalog.h"
+
+enum {
+    ALWAYS_SMALL = 4096,
+    SLOTS_PER_ENTRY = 4
+};
+
+void *catalog_get_large(const struct catalog *catalog, uint64_t id)
+{
+    uint64_t address = map_get(&catalog->large, (struct key){id, 0, 0});
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the map holds words. */
+    return address == MAP_ABSENT ? NULL : (void *)(uintptr_t)address;
+}
+
+void *catalog_put(struct catalog *catalog, uint64_t id, size_t size)
+{
+    void *entry = catalog_get(catalog, id);
+    if (entry)
+        return entry;
+    entry = arena_zeroed(&catalog->arena, size);
+    REACH(catalog->entries, catalog->capacity, catalog->count);
+    catalog->entries[catalog->count++] = entry;
+    if (id < ALWAYS_SMALL + SLOTS_PER_ENTRY * catalog->count) {
+        REACH(catalog->small, catalog->small_capacity, id);
+        catalog->small[id] = entry;
+    } else {
+        map_set(&catalog->large, (struct key){id, 0, 0}, (uintptr_t)entry);
+    }
+    return entry;
+}
+
+void catalog_free(struct catalog *catalog)
+{
+    free(catalog->entries);
+    free(catalog->small);
+    map_free(&catalog->large);
+    arena_free(&catalog->arena);
+    *catalog = (struct catalog){0};
+}
