@@ -1,0 +1,76 @@
+/* From a rank in a communicator to a location. */
+#include "otf22paje/archive.h"
+
+/* The members of a communicator's group index their paradigm's locations; all others are location ids. */
+static void resolve_group(struct archive *archive, struct group *group)
+{
+    const struct group *world = archive->worlds[group->paradigm];
+    bool indexes = group->type == OTF2_GROUP_TYPE_COMM_GROUP;
+    if (indexes && !world)
+        return;
+    group->size = group->member_count;
+    group->ranks = arena_zeroed(&archive->arena, group->size * sizeof(struct location *));
+    for (uint32_t rank = 0; rank < group->size; rank++) {
+        uint64_t member = group->members[rank];
+        if (!indexes)
+            group->ranks[rank] = catalog_get(&archive->locations, member);
+        else if (member < world->size)
+            group->ranks[rank] = world->ranks[member];
+    }
+}
+
+void archive_resolve_groups(struct archive *archive)
+{
+    for (size_t i = 0; i < COUNT_OF(archive->worlds); i++)
+        if (archive->worlds[i])
+            resolve_group(archive, archive->worlds[i]);
+    for (size_t i = 0; i < archive->groups.count; i++)
+        resolve_group(archive, archive->groups.entries[i]);
+}
+
+static bool holds(const struct group *group, const struct location_group *process)
+{
+    for (uint32_t rank = 0; group && rank < group->size; rank++)
+        if (group->ranks[rank] && group->ranks[rank]->owner == process)
+            return true;
+    return false;
+}
+
+/* The group of an inter-communicator that does not hold the caller. */
+static uint32_t far_side(struct archive *archive, const struct communicator *communicator,
+                         const struct location *caller)
+{
+    struct key key = {communicator->group_ref, communicator->other_group_ref, caller->owner->id};
+    struct map_slot *slot = map_slot(&archive->sides, key);
+    if (slot->value == MAP_ABSENT) {
+        const struct group *first = catalog_get(&archive->groups, communicator->group_ref);
+        const struct group *second = catalog_get(&archive->groups, communicator->other_group_ref);
+        bool in_first = first && first->type == OTF2_GROUP_TYPE_COMM_SELF ? !holds(second, caller->owner)
+                                                                          : holds(first, caller->owner);
+        map_fill(&archive->sides, slot, key,
+                 in_first ? communicator->other_group_ref : communicator->group_ref);
+    }
+    return (uint32_t)slot->value;
+}
+
+struct location *archive_peer(struct archive *archive, struct location *caller, uint32_t communicator_ref,
+                              uint32_t rank)
+{
+    const struct communicator *communicator = catalog_get(&archive->communicators, communicator_ref);
+    if (!communicator)
+        return NULL;
+    uint32_t group_ref = communicator->other_group_ref == NONE ? communicator->group_ref
+                                                               : far_side(archive, communicator, caller);
+    const struct group *group = catalog_get(&archive->groups, group_ref);
+    if (group && group->type == OTF2_GROUP_TYPE_COMM_SELF)
+        return caller;
+    if (group && group->global_members)
+        group = archive->worlds[group->paradigm];
+    return group && rank < group->size ? group->ranks[rank] : NULL;
+}
+
+const struct group *archive_team(const struct archive *archive, uint32_t communicator_ref)
+{
+    const struct communicator *communicator = catalog_get(&archive->communicators, communicator_ref);
+    return communicator ? catalog_get(&archive->groups, communicator->group_ref) : NULL;
+}

@@ -1,0 +1,146 @@
+/* From the system tree, location groups and locations to hosts, processes and timelines. */
+#include <strings.h>
+
+#include "otf22paje/archive.h"
+
+#if OTF2_VERSION_MAJOR < 3
+#define OTF2_LOCATION_TYPE_ACCELERATOR_STREAM OTF2_LOCATION_TYPE_GPU
+#endif
+
+/* Also ends the walk where a damaged tree has a cycle. */
+enum {
+    TREE_DEPTH = 16
+};
+
+static uint32_t define_node(struct archive *archive, const struct tree_node *node)
+{
+    const struct tree_node *line[TREE_DEPTH];
+    size_t depth = 0;
+    for (; node && depth < TREE_DEPTH; node = catalog_get(&archive->nodes, node->parent_ref))
+        line[depth++] = node;
+    uint32_t id = NONE;
+    while (depth)
+        id = defs_node(archive->defs, id, archive_string(archive, line[--depth]->name_ref));
+    return id;
+}
+
+/* A group may hang below its host: lo2s has nodes for cores and for processes, Score-P for devices. */
+static const struct tree_node *find_host(const struct archive *archive, const struct location_group *group)
+{
+    const struct tree_node *parent = catalog_get(&archive->nodes, group->node_ref), *node = parent;
+    for (size_t depth = 0; node && depth < TREE_DEPTH; depth++) {
+        if (node->shared_memory || !strcasecmp(archive_string(archive, node->class_ref), "node"))
+            return node;
+        node = catalog_get(&archive->nodes, node->parent_ref);
+    }
+    return parent;
+}
+
+static void add_process(struct archive *archive, struct location_group *group, uint64_t rank)
+{
+    group->process = defs_process(archive->defs, 0, rank);
+    struct process *process = process_at(archive->defs, group->process);
+    process->host = define_node(archive, find_host(archive, group));
+    process->label = defs_label(archive->defs, archive_string(archive, group->name_ref));
+}
+
+void archive_add_timeline(struct archive *archive, struct location *location)
+{
+    struct location_group *owner = location->owner;
+    if (owner->process == NONE)
+        add_process(archive, owner, archive->next_rank++);
+    location->track = location->type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM
+                          ? defs_device(archive->defs, owner->process, owner->devices++)
+                          : defs_thread(archive->defs, owner->process, owner->threads++);
+    if (archive->report->refusal)
+        return;
+    struct track *track = track_at(archive->defs, location->track);
+    track->id = location->id;
+    track->label = defs_label(archive->defs, archive_string(archive, location->name_ref));
+}
+
+static void find_owner(struct archive *archive, struct location *location)
+{
+    struct location_group *group = catalog_get(&archive->location_groups, location->group_ref);
+    if (!group) {
+        group = catalog_put(&archive->location_groups, location->group_ref, sizeof *group);
+        *group = (struct location_group){location->group_ref, NONE, NONE, NONE, .process = NONE};
+    }
+    if (group->accelerator && !group->device && location->type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM)
+        group->device = location;
+    struct location_group *creator = catalog_get(&archive->location_groups, group->creator_ref);
+    location->owner = group->accelerator && creator ? creator : group;
+}
+
+/* The location that stands for a rank becomes the first thread of its process. */
+static void add_mpi_ranks(struct archive *archive)
+{
+    const struct group *world = archive->worlds[OTF2_PARADIGM_MPI];
+    for (uint32_t rank = 0; world && rank < world->member_count && !archive->report->refusal; rank++) {
+        struct location *location = catalog_get(&archive->locations, world->members[rank]);
+        if (location && location->owner->process == NONE) {
+            add_process(archive, location->owner, rank);
+            archive_add_timeline(archive, location);
+        }
+    }
+    archive->next_rank = world ? world->member_count : 0;
+}
+
+static int compare(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    const struct location *a = *(void *const *)left, *b = *(void *const *)right;
+    return a->owner != b->owner ? compare(a->owner->id, b->owner->id) : compare(a->id, b->id);
+}
+
+static int compare_tracks(const void *left, const void *right)
+{
+    const struct location *a = *(void *const *)left, *b = *(void *const *)right;
+    if (a->owner->process != b->owner->process)
+        return compare(a->owner->process, b->owner->process);
+    return a->track != b->track ? compare(a->track, b->track) : compare(a->id, b->id);
+}
+
+void archive_lay_out(struct archive *archive)
+{
+    struct catalog *locations = &archive->locations;
+    for (size_t i = 0; i < locations->count; i++)
+        find_owner(archive, locations->entries[i]);
+    add_mpi_ranks(archive);
+    qsort(locations->entries, locations->count, sizeof(void *), compare_ids);
+    for (size_t i = 0; i < locations->count && !archive->report->refusal; i++) {
+        struct location *location = locations->entries[i];
+        if (location->track == NONE && location->type != OTF2_LOCATION_TYPE_METRIC)
+            archive_add_timeline(archive, location);
+    }
+    qsort(locations->entries, locations->count, sizeof(void *), compare_tracks);
+}
+
+uint32_t archive_node_track(struct archive *archive, uint64_t ref)
+{
+    const struct tree_node *node = catalog_get(&archive->nodes, ref);
+    return node ? defs_node_track(archive->defs, define_node(archive, node)) : NONE;
+}
+
+uint32_t archive_group_track(struct archive *archive, uint64_t ref)
+{
+    const struct location_group *group = catalog_get(&archive->location_groups, ref);
+    if (!group)
+        return NONE;
+    if (group->device)
+        return group->device->track;
+    if (group->process != NONE)
+        return defs_process_track(archive->defs, group->process);
+    return archive_node_track(archive, group->node_ref);
+}
+
+uint32_t archive_location_track(struct archive *archive, const struct location *location)
+{
+    if (!location)
+        return NONE;
+    return location->track != NONE ? location->track : archive_group_track(archive, location->group_ref);
+}

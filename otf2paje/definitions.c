@@ -1,0 +1,235 @@
+/* Definitions may be in any stream and in any order, so references are followed once all are read. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "otf2paje/fields.h"
+#include "otf2paje/trace.h"
+
+/* Also ends the walk where damaged parents form a cycle. */
+enum {
+    GENERATIONS = 16
+};
+
+static const struct keyword key_name = {"NM", "NAME"}, key_group = {"G", "GROUP"};
+
+static const struct flaw_kind flaw_undefined = {"definitions missing", "their ids stand in for names"};
+
+struct timeline *trace_put_timeline(struct trace *trace, uint64_t id)
+{
+    struct timeline *timeline = catalog_put(&trace->timelines, id, sizeof *timeline);
+    timeline->id = id;
+    timeline->track = NONE;
+    if (trace->timelines.count > LIMIT_TRACKS)
+        report_refusal(trace->report, "the trace has more than %d timelines, which is the limit",
+                       LIMIT_TRACKS);
+    return timeline;
+}
+
+static bool parse_resolution(struct trace *trace, char *text)
+{
+    uint64_t ticks;
+    if (!take_number(&text, &ticks) || !ticks || ticks > UINT64_C(1000000000000000000))
+        return false;
+    trace->defs->ticks_per_second = (double)ticks;
+    return true;
+}
+
+static bool parse_process(struct trace *trace, char *text)
+{
+    uint64_t id, parent = 0;
+    const char *name = "";
+    if (!take_number(&text, &id) || (take_keyword(&text, key_name) && !take_string(&text, NULL, &name)))
+        return false;
+    take_field(&text, (struct keyword){"PT", "PARENT"}, &parent);
+    struct timeline *timeline = trace_put_timeline(trace, id);
+    timeline->parent_id = parent;
+    timeline->name = defs_label(trace->defs, name);
+    return true;
+}
+
+static bool parse_function(struct trace *trace, char *text)
+{
+    uint64_t id, group;
+    const char *name;
+    if (!take_number(&text, &id) || !take_field(&text, key_group, &group) || !take_keyword(&text, key_name) ||
+        !take_string(&text, NULL, &name))
+        return false;
+    struct function *function = catalog_put(&trace->functions, id, sizeof *function);
+    *function = (struct function){group, defs_value(trace->defs, MAIN_TYPE, name)};
+    return true;
+}
+
+static bool parse_function_group(struct trace *trace, char *text)
+{
+    uint64_t id;
+    const char *name;
+    if (!take_number(&text, &id) || !take_keyword(&text, key_name) || !take_string(&text, NULL, &name))
+        return false;
+    struct function_group *group = catalog_put(&trace->function_groups, id, sizeof *group);
+    group->mpi = !strcmp(name, "MPI");
+    return true;
+}
+
+static bool parse_counter(struct trace *trace, char *text)
+{
+    static const struct keyword key_properties = {"P", "PROPERTIES"};
+    uint64_t id, group, properties;
+    const char *name;
+    if (!take_number(&text, &id) || !take_field(&text, key_group, &group) || !take_keyword(&text, key_name) ||
+        !take_string(&text, &key_properties, &name) || !take_field(&text, key_properties, &properties))
+        return false;
+    struct counter *counter = catalog_put(&trace->counters, id, sizeof *counter);
+    *counter = (struct counter){properties, defs_type(trace->defs, TYPE_COUNTER, name)};
+    return true;
+}
+
+static const struct {
+    struct keyword keyword;
+    bool (*parse)(struct trace *trace, char *text);
+} kinds[] = {
+    {{"DF", "DEFFUNCTION"}, parse_function},
+    {{"DP", "DEFPROCESS"}, parse_process},
+    {{"DFG", "DEFFUNCTIONGROUP"}, parse_function_group},
+    {{"DCNT", "DEFCOUNTER"}, parse_counter},
+    {{"DTR", "DEFTIMERRESOLUTION"}, parse_resolution},
+};
+
+static void read_file(struct trace *trace, uint64_t stream)
+{
+    bool deflated;
+    struct input *input = trace_open_file(trace, stream, "def", stream != 0, &deflated);
+    for (char *line; input && !trace->report->refusal && (line = trace_line(input, deflated));) {
+        size_t kind = 0;
+        while (kind < COUNT_OF(kinds) && !take_keyword(&line, kinds[kind].keyword))
+            kind++;
+        if (kind < COUNT_OF(kinds) && !kinds[kind].parse(trace, line))
+            input_line_damage(input, "undecodable %s record", kinds[kind].keyword.full);
+    }
+    input_close(input);
+}
+
+static struct timeline *first_of_process(const struct trace *trace, struct timeline *timeline)
+{
+    struct timeline *ancestor = timeline;
+    for (unsigned i = 0; i < GENERATIONS; i++) {
+        struct timeline *parent =
+            ancestor->parent_id ? catalog_get(&trace->timelines, ancestor->parent_id) : NULL;
+        if (!parent)
+            return ancestor;
+        ancestor = parent;
+    }
+    return timeline;
+}
+
+/* VampirTrace names a GPU stream "CUDA[device:stream] rank:thread". */
+static bool is_device(const struct timeline *timeline)
+{
+    return timeline->name && !strncmp(timeline->name, "CUDA", 4);
+}
+
+static void add_track(struct trace *trace, struct timeline *timeline, struct timeline *first)
+{
+    struct defs *defs = trace->defs;
+    if (timeline == first) {
+        timeline->process = defs_process(defs, 0, trace->next_rank++);
+        process_at(defs, timeline->process)->label = timeline->name;
+    }
+    timeline->process = first->process;
+    timeline->number = first->threads + first->devices;
+    timeline->track = timeline != first && is_device(timeline)
+                          ? defs_device(defs, first->process, first->devices++)
+                          : defs_thread(defs, first->process, first->threads++);
+    if (trace->report->refusal)
+        return;
+    track_at(defs, timeline->track)->id = timeline->id;
+    track_at(defs, timeline->track)->label = timeline->name;
+}
+
+static int compare_timelines(const void *left, const void *right)
+{
+    const struct timeline *a = *(void *const *)left, *b = *(void *const *)right;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+static void lay_out(struct trace *trace)
+{
+    struct catalog *timelines = &trace->timelines;
+    qsort(timelines->entries, timelines->count, sizeof(void *), compare_timelines);
+    for (size_t i = 0; i < timelines->count; i++)
+        if (first_of_process(trace, timelines->entries[i]) == timelines->entries[i])
+            add_track(trace, timelines->entries[i], timelines->entries[i]);
+    for (size_t i = 0; i < timelines->count; i++) {
+        struct timeline *timeline = timelines->entries[i];
+        if (timeline->track == NONE)
+            add_track(trace, timeline, first_of_process(trace, timeline));
+    }
+}
+
+void trace_read_definitions(struct trace *trace)
+{
+    trace->defs->ticks_per_second = 1e6;
+    read_file(trace, 0);
+    for (size_t i = 0; i < trace->streams.count; i++) {
+        const struct stream_entry *stream = trace->streams.entries[i];
+        if (stream->id)
+            read_file(trace, stream->id);
+    }
+    if (trace->report->refusal)
+        return;
+    for (size_t i = 0; i < trace->functions.count; i++) {
+        const struct function *function = trace->functions.entries[i];
+        const struct function_group *group = catalog_get(&trace->function_groups, function->group_id);
+        if (group && group->mpi)
+            value_at(trace->defs, function->value)->mpi = true;
+    }
+    lay_out(trace);
+}
+
+/* This happens once for an id, possibly while a stream is read for the first of two times. */
+static void report_undefined(struct trace *trace, const char *what)
+{
+    bool muted = trace->report->muted;
+    trace->report->muted = false;
+    report_named_flaw(trace->report, &flaw_undefined, what, 1);
+    trace->report->muted = muted;
+}
+
+struct timeline *trace_undefined_timeline(struct trace *trace, uint64_t id)
+{
+    struct timeline *timeline = trace_put_timeline(trace, id);
+    add_track(trace, timeline, timeline);
+    report_undefined(trace, "process");
+    return timeline;
+}
+
+struct function *trace_undefined_function(struct trace *trace, uint64_t id)
+{
+    struct function *function = catalog_put(&trace->functions, id, sizeof *function);
+    char *name = mem_printf("function %" PRIu64, id);
+    function->value = defs_value(trace->defs, MAIN_TYPE, name);
+    free(name);
+    report_undefined(trace, "function");
+    return function;
+}
+
+struct counter *trace_undefined_counter(struct trace *trace, uint64_t id)
+{
+    struct counter *counter = catalog_put(&trace->counters, id, sizeof *counter);
+    char *name = mem_printf("counter %" PRIu64, id);
+    counter->type = defs_type(trace->defs, TYPE_COUNTER, name);
+    free(name);
+    report_undefined(trace, "counter");
+    return counter;
+}
+
+void trace_free(struct trace *trace)
+{
+    for (size_t i = 0; i < trace->streams.count; i++)
+        free(((struct stream_entry *)trace->streams.entries[i])->timelines);
+    catalog_free(&trace->streams);
+    catalog_free(&trace->timelines);
+    catalog_free(&trace->functions);
+    catalog_free(&trace->function_groups);
+    catalog_free(&trace->counters);
+    free(trace->stem);
+}

@@ -1,0 +1,133 @@
+#include "otf2paje/format.h"
+
+#include "otf2paje/fields.h"
+#include "otf2paje/records.h"
+
+/* How much of a file's end is searched for its last time. */
+enum {
+    TAIL_BYTES = 1 << 16
+};
+
+/* Stream N is the N-th of the master file. */
+struct reader {
+    struct trace trace;
+    struct stream *streams;
+};
+
+static void drop_stream(void *opaque, uint32_t index)
+{
+    struct reader *reader = opaque;
+    struct stream *stream = &reader->streams[index];
+    input_close(stream->input);
+    transfers_free(&stream->transfers);
+    *stream = (struct stream){0};
+}
+
+static void close_reader(void *opaque)
+{
+    struct reader *reader = opaque;
+    for (uint32_t i = 0; reader->streams && i < reader->trace.streams.count; i++)
+        drop_stream(reader, i);
+    free(reader->streams);
+    trace_free(&reader->trace);
+    free(reader);
+}
+
+static void announce(struct reading *reading, const struct stream_entry *entry)
+{
+    uint32_t process = entry->timelines[0]->process;
+    for (size_t i = 1; i < entry->count; i++)
+        if (entry->timelines[i]->process != process)
+            process = NONE;
+    reading_add_stream(reading, entry->count > 1 ? STREAM_BY_TRACK : STREAM_ORDERED, process);
+}
+
+static void *open_reader(struct reading *reading)
+{
+    struct reader *reader = mem_zeroed(1, sizeof *reader);
+    struct trace *trace = &reader->trace;
+    *trace = (struct trace){.reading = reading, .defs = reading->defs, .report = reading->report};
+    bool found = trace_read_master(trace);
+    if (found)
+        trace_read_definitions(trace);
+    if (!found || trace->report->refusal) {
+        close_reader(reader);
+        return NULL;
+    }
+    reader->streams = mem_zeroed(trace->streams.count, sizeof *reader->streams);
+    for (size_t i = 0; i < trace->streams.count; i++)
+        announce(reading, trace->streams.entries[i]);
+    return reader;
+}
+
+static bool start_stream(struct trace *trace, uint32_t index, struct stream *stream)
+{
+    const struct stream_entry *entry = trace->streams.entries[index];
+    *stream = (struct stream){trace, .timeline = entry->timelines[0], .transfers.report = trace->report};
+    stream->input = trace_open_file(trace, entry->id, "events", false, &stream->deflated);
+    return stream->input;
+}
+
+static bool read_stream(void *opaque, uint32_t index, struct events *out, size_t want)
+{
+    struct reader *reader = opaque;
+    struct stream *stream = &reader->streams[index];
+    if (!stream->input && !start_stream(&reader->trace, index, stream))
+        return false;
+    stream->out = out;
+    for (char *line;
+         !reader->trace.report->refusal && (line = trace_line(stream->input, stream->deflated));) {
+        records_decode(stream, line);
+        if (out->count >= want)
+            return true;
+    }
+    transfers_finish(&stream->transfers, out, stream->time);
+    drop_stream(reader, index);
+    return false;
+}
+
+static bool find_last_time(struct input *input, int64_t *ticks)
+{
+    int64_t size = input_size(input);
+    if (size < 0)
+        return false;
+    if (size > TAIL_BYTES) {
+        input_seek(input, (uint64_t)(size - TAIL_BYTES));
+        input_line(input);
+    }
+    bool timed = false, found = false;
+    uint64_t time = 0;
+    for (char *line; (line = input_line(input));) {
+        if (take_number(&line, &time)) {
+            timed = true;
+        } else if (timed && *line && *line != '*') {
+            *ticks = (int64_t)time;
+            found = true;
+        }
+    }
+    return found;
+}
+
+static bool last_time(void *opaque, uint32_t index, int64_t *ticks)
+{
+    struct reader *reader = opaque;
+    struct stream stream;
+    bool found = start_stream(&reader->trace, index, &stream) && find_last_time(stream.input, ticks);
+    input_close(stream.input);
+    return found;
+}
+
+static const struct option_spec options[] = {{0}};
+
+const struct format otf_format = {
+    .tool = "otf2paje",
+    .inputs = "TRACE",
+    .summary = "Convert an OTF 1 trace, given as its .otf file or its folder, to Paje.",
+    .options = options,
+    .open = open_reader,
+    .read = read_stream,
+    .rewind = drop_stream, /* The next read starts it again. */
+    .drop = drop_stream,
+    .last_time = last_time,
+    .close = close_reader,
+};

@@ -1,0 +1,386 @@
+# shellcheck shell=bash
+# otf22paje on archives of real tracers, and on small ones whose every record is in the test.
+
+# archive FOLDER <RECORDS: adds the records to two ranks on one host. Rank 0 has a second thread, location 10.
+# A tick is a second. Regions 0 to 3 are main, work, task and wait; communicator 0 is the world.
+archive() {
+    {
+        cat <<'END'
+ClockProperties 1
+SystemTreeNode 0 alpha node -
+LocationGroup 0 first PROCESS 0 -
+LocationGroup 1 second PROCESS 0 -
+Location 0 master CPU 0
+Location 10 worker CPU 0
+Location 1 master CPU 1
+Region 0 main FUNCTION USER
+Region 1 work FUNCTION USER
+Region 2 task TASK OPENMP
+Region 3 wait FUNCTION USER
+Group 0 LOCATIONS MPI 0 1
+Group 1 RANKS MPI 0 1
+Comm 0 1
+Group 2 LOCATIONS OPENMP 0 10 1
+Group 3 RANKS OPENMP 0 1
+Comm 1 3
+RmaWin 0 0
+0 0 Enter 0
+1 0 Enter 0
+10 0 MpiCollectiveEnd 0
+END
+        cat
+        printf '%s\n' '0 1000000 Leave 0' '1 1000000 Leave 0'
+    } | "$BUILD/tests/otf2/write_archive" "$1"
+}
+
+# is KIND COLUMNS ROW...: those columns of ./rows of that kind, main states aside and without zero decimals.
+is() {
+    local got
+    got=$(columns "$1" "$2" | sed -E 's/\.0+(,|$)/\1/g' | { grep -v ',main$' || true; })
+    shift 2
+    same "$(printf '%s\n' "$@" | sort)" "$(sort <<<"$got")"
+}
+
+# Container, start, end, depth and name; and value, start, end, source and target.
+STATES=2,4,5,7,8
+LINKS=4,5,7,8,9
+
+sum_of_sizes() {
+    awk -F ', ' '$1 == "Link" && $7 == "PTP" { sum += $11 } END { printf "%.0f", sum }' rows
+}
+
+test_fixtures_hold_what_their_tracers_recorded() {
+    local name states messages bytes
+    while read -r name states messages bytes; do
+        rows otf22paje "$FIXTURES/otf2/$name"
+        same "$name $states $messages $bytes" \
+            "$name $(count '^State, [^,]*, STATE,') $(count '^Link, .*, PTP,') $(sum_of_sizes)"
+    done <<'END'
+communicators 188 61 4295047617
+eztrace-mpi 496 36 1632
+eztrace-tasks 154 0 0
+lo2s-samples 48 0 0
+tau-jacobi 316 80 23520
+untied-tasks-rma 118 0 0
+END
+}
+
+test_vite_accepts_the_fixtures() {
+    need vite
+    local name
+    for name in lo2s-samples untied-tasks-rma communicators; do
+        run 0 otf22paje "$FIXTURES/otf2/$name"
+        vite_accepts out
+    done
+}
+
+test_clean_archives_leave_standard_error_silent() {
+    local name
+    for name in lo2s-samples tau-jacobi untied-tasks-rma; do
+        run 0 otf22paje --strict "$FIXTURES/otf2/$name"
+        same "" "$(cat err)"
+    done
+}
+
+test_rows_of_tasks_and_transfers_are_stable() {
+    rows otf22paje "$FIXTURES/otf2/untied-tasks-rma"
+    same "10 2 10" "$(count ', TASK, rank') $(count ', FORK, ') $(count ', RMA, ')"
+    grep -E '^(State|Link), ' rows | cut -d, -f1-9 >chosen
+    golden otf2-untied-tasks-rma.rows chosen
+}
+
+test_archive_is_found_by_its_anchor_or_either_folder() {
+    cp -r "$FIXTURES/otf2/eztrace-mpi" "an été run"
+    otf22paje -q "an été run/eztrace_log.otf2" >want
+    otf22paje -q "an été run" | cmp - want
+    otf22paje -q "an été run/eztrace_log/" | cmp - want
+    (cd "an été run" && otf22paje -q eztrace_log.otf2) | cmp - want
+    cp "an été run/eztrace_log.otf2" "an été run/other.otf2"
+    run 2 otf22paje "an été run"
+    has err "several archives"
+    run 2 otf22paje -
+    mkdir empty
+    run 1 otf22paje empty
+    has err "no .otf2 file"
+}
+
+test_output_may_not_be_a_file_of_the_archive() {
+    archive a </dev/null
+    cp -r a before
+    local file
+    for file in traces.otf2 traces.def traces/1.evt; do
+        run 2 otf22paje -O "a/$file" a
+    done
+    diff -r a before
+}
+
+# Clock offsets, mapping tables, posting order and every kind of communicator all bear on these sums.
+test_messages_pair_through_every_kind_of_communicator() {
+    rows otf22paje "$FIXTURES/otf2/communicators"
+    same "0.000300718 1.8546e-09" "$(awk -F ', ' '$1 == "Link" { sum += $6; squares += $6 * $6 }
+        END { printf "%.9f %.4e", sum, squares }' rows)"
+    has err "sends with no receive: 1;"
+    has err "receives with no send: 1;"
+    has err "no .def file, where others have one: 1;"
+}
+
+test_any_thread_may_send_and_an_unknown_peer_is_counted() {
+    archive a <<'END'
+10 1 MpiSend 1 0 7 64
+1 2 MpiRecv 0 0 7 9999
+0 3 MpiSend 2 0 7 64
+0 4 MpiSend 1 5 7 64
+END
+    rows otf22paje a
+    is Link 4,5,7,8,9,11,12 1,2,PTP,rank0.1,rank1,64,7
+    has err "whose peer is no rank of the trace: 2;"
+}
+
+test_containers_follow_the_system_tree() {
+    rows otf22paje "$FIXTURES/otf2/communicators"
+    same "login node-1 node-2" "$(columns Container 3,7 | sed -n 's/^HOST,//p' | xargs)"
+    same "node-1,task0 node-1,task3" "$(columns Container 2,7 | grep ^node-1, | xargs)"
+    rows otf22paje --flat "$FIXTURES/otf2/communicators"
+    same 0 "$(count '^Container, [^,]*, HOST')"
+    printf '%s\n' n-1 gpu07 >hosts
+    archive a </dev/null
+    rows otf22paje -h hosts a
+    same "gpu07,task1 n-1,task0" "$(columns Container 2,7 | grep ,task | xargs)"
+}
+
+test_host_is_found_above_a_process_node() {
+    rows otf22paje "$FIXTURES/otf2/lo2s-samples"
+    same "HOST,node-1" "$(columns Container 3,7 | grep HOST)"
+}
+
+test_timelines_are_named_by_rank_label_or_id() {
+    archive a </dev/null
+    timelines() {
+        rows otf22paje "$@" a
+        columns Container 3,7 | sed -n 's/^PROCESS,//p' | xargs -d '\n'
+    }
+    same "rank0 rank0.1 rank1" "$(timelines)"
+    same "t0 t1 t10" "$(timelines --names=id)"
+    timelines --names=trace >names
+    has names worker
+    same "2 3" "$(count '^Container, .*master') $(columns Container 3,7 | grep ^PROCESS | uniq | wc -l)"
+}
+
+test_gpu_streams_are_timelines_of_their_creator() {
+    archive a <<'END'
+SystemTreeNode 1 device0 device 0
+LocationGroup 2 context ACCELERATOR 1 1
+Location 20 stream GPU 2
+Group 4 LOCATIONS CUDA 1 20
+Group 5 RANKS CUDA 0 1
+Comm 2 5
+RmaWin 1 2
+20 1 RmaGet 1 0 4096 42
+20 2 RmaOpCompleteNonBlocking 1 42
+20 3 Enter 1
+20 5 Leave 1
+END
+    rows otf22paje --strict a
+    is State $STATES rank1.gpu0,3,5,0,work
+    is Link $LINKS 1,2,RMA,rank1,rank1.gpu0
+}
+
+test_untied_task_moves_with_its_states() {
+    archive a <<'END'
+0 1 ThreadFork 2
+0 2 ThreadTeamBegin 1
+10 3 ThreadTeamBegin 1
+0 4 ThreadTaskCreate 1 0 7
+0 5 ThreadTaskSwitch 1 0 7
+0 5 Enter 2
+0 6 Enter 1
+0 7 ThreadTaskSwitch 1 0 0
+10 8 ThreadTaskSwitch 1 0 7
+10 9 Leave 1
+10 10 Leave 2
+10 10 ThreadTaskComplete 1 0 7
+0 11 ThreadJoin
+END
+    rows otf22paje --strict a
+    is State $STATES rank0,5,7,1,task rank0,6,7,2,work rank0.1,8,10,0,task rank0.1,8,9,1,work
+    is Link $LINKS 1,3,FORK,rank0,rank0.1 4,5,TASK,rank0,rank0
+    same 4 "$(count '^State, .*, (task|work), .*7$')"
+}
+
+test_created_threads_and_undefined_teams_get_fork_arrows() {
+    archive a <<'END'
+0 1 ThreadCreate 1 5
+10 2 ThreadBegin 1 5
+1 2 ThreadBegin 1 -
+0 3 ThreadFork 4000000000
+0 4 ThreadTeamBegin -
+10 5 ThreadTeamBegin -
+END
+    rows otf22paje --strict a
+    is Link $LINKS 1,2,FORK,rank0,rank0.1 3,5,FORK,rank0,rank0.1
+}
+
+test_tasks_from_before_version_1_2_get_arrows() {
+    archive a <<'END'
+0 1 OmpTaskCreate 9
+10 2 Enter 3
+10 3 OmpTaskSwitch 9
+10 3 Enter 2
+10 4 Leave 2
+10 4 OmpTaskSwitch 4294967297
+10 5 Leave 3
+END
+    rows otf22paje --strict a
+    is State $STATES rank0.1,2,5,0,wait rank0.1,3,4,1,task
+    is Link $LINKS 1,3,TASK,rank0,rank0.1
+}
+
+test_each_transfer_is_one_arrow() {
+    archive a <<'END'
+10 1 RmaPut 0 1 100 5
+10 2 RmaAtomic 0 1 8 5
+10 3 RmaGet 0 1 200 6
+10 4 RmaOpCompleteNonBlocking 0 6
+10 5 RmaOpCompleteNonBlocking 0 5
+10 6 RmaOpCompleteRemote 0 5
+10 7 RmaPut 0 1 300 7
+10 8 RmaPut 9 1 400 8
+10 9 RmaOpCompleteRemote 9 8
+END
+    rows otf22paje a
+    is Link $LINKS,11 1,5,RMA,rank0.1,rank1,100 2,5,RMA,rank0.1,rank1,8 3,4,RMA,rank1,rank0.1,200 \
+        7,9,RMA,rank0.1,rank1,300 8,9,RMA,rank0.1,rank0.1,400
+    has err "transfers with no completion: 1;"
+    has err "target is no rank of the trace: 1;"
+}
+
+test_transfers_that_never_complete_are_not_lost() {
+    seq 20000 | awk '{ print 0, $1, "RmaPut 0 1 1", $1 }' | archive a
+    rows otf22paje a
+    same 20000 "$(count ', RMA, ')"
+    has err "transfers with no completion: 20000;"
+}
+
+test_metrics_go_to_their_scope_with_their_scale() {
+    archive a <<'END'
+Location 30 sensor METRIC 1
+MetricMember 0 cycles DECIMAL 0
+MetricMember 1 memory BINARY 10
+MetricMember 2 power DECIMAL -3
+MetricClass 0 0
+MetricClass 1 1
+MetricClass 2 2
+MetricInstance 3 1 30 OF_GROUP 0
+MetricInstance 4 2 30 OF_NODE 0
+MetricInstance 5 0 30 OF_LOCATION 10
+0 1 Metric 0 INT64 -5
+30 2 Metric 3 UINT64 3
+30 3 Metric 4 UINT64 1500
+30 4 Metric 5 UINT64 8
+30 5 Metric 0 UINT64 9
+30 6 Metric 77 UINT64 9
+END
+    rows otf22paje a
+    is Variable 2,3,4,7 rank0,cycles,1,-5 task0,memory,2,3072 alpha,power,3,1.500000000 rank0.1,cycles,4,8 \
+        task1,cycles,5,9
+    same 3 "$(count '^Container, [^,]*, PROCESS')"
+    has err "values of an undefined metric: 1;"
+    rows otf22paje --ranks 0 a
+    same 1 "$(count '^Variable, task0, memory')"
+}
+
+test_samples_have_a_stack_of_their_own() {
+    archive a <<'END'
+CallingContext 0 1 -
+CallingContext 1 3 0
+CallingContext 2 3 0
+CallingContext 3 2 0
+10 1 CallingContextEnter 0
+10 2 CallingContextSample 1
+10 3 CallingContextSample 2
+10 4 CallingContextSample 3
+10 5 CallingContextLeave 0
+10 6 CallingContextSample 0
+10 7 MpiCollectiveEnd 0
+END
+    rows otf22paje --strict a
+    is State 3,4,5,7,8 STATE,1,5,0,work SAMPLE,2,5,0,work SAMPLE,2,4,1,wait SAMPLE,4,5,1,task SAMPLE,6,7,0,work
+}
+
+test_flushes_and_gaps_are_drawn_beside_the_timeline() {
+    archive a <<'END'
+10 1 BufferFlush 3
+10 4 MeasurementOnOff OFF
+10 6 MeasurementOnOff ON
+10 7 MeasurementOnOff OFF
+10 8 MpiCollectiveEnd 0
+END
+    rows otf22paje --strict a
+    is State 3,4,5,8 "FLUSH,1,3,buffer flush" "MEASUREMENT,4,6,measurement off" "MEASUREMENT,7,8,measurement off"
+    same 2 "$(count '^Container, [^,]*, TRACK')"
+}
+
+test_parameters_are_instants() {
+    archive a <<'END'
+Parameter 0 phase
+Parameter 1 level
+0 1 ParameterString 0 setup
+0 2 ParameterInt 1 -3
+END
+    rows otf22paje --strict a
+    is Event 2,3,4,5 rank0,phase,1,setup rank0,level,2,-3
+}
+
+test_leftover_records_are_counted_by_name() {
+    archive a <<'END'
+0 1 ThreadAcquireLock 1
+0 2 ThreadAcquireLock 1
+0 3 IoDestroyHandle 0
+0 4 OmpFork 2
+0 5 ProgramBegin solver input
+END
+    run 1 otf22paje --strict a
+    same 3 "$(grep -c 'not converted' err)"
+    grep -q 'ThreadAcquireLock.*: 2;' err
+    has err IoDestroyHandle
+    has err OmpFork
+}
+
+test_only_mpi_goes_by_the_paradigm_too() {
+    archive a <<'END'
+Region 4 exchange FUNCTION MPI
+0 1 Enter 4
+0 2 Leave 4
+END
+    rows otf22paje --only-mpi a
+    same "rank0,exchange" "$(columns State 2,8)"
+}
+
+test_window_holds_the_clipped_states() {
+    seq 40000 | awk '{ print 10, 2 * $1, "Enter 1"; print 10, 2 * $1 + 1, "Leave 1" }' | archive a
+    rows otf22paje --from 2.5 --to 6.5 a
+    is State 2,4,5,8 rank0.1,2.500000000,3,work rank0.1,4,5,work rank0.1,6,6.500000000,work
+    { seq 40000 | awk '{ print 10, 2 * $1, "Enter 1"; print 10, 2 * $1 + 1, "Leave 1" }' &&
+        echo 10 2000000 MpiCollectiveEnd 0; } | archive b
+    otf22paje --to 20000 b >want
+    otf22paje --to 1% b | cmp - want
+}
+
+test_many_long_locations_need_few_descriptors() {
+    awk 'BEGIN { for (i = 100; i < 400; i++) {
+        print "Location", i, "thread CPU 1"
+        for (t = 1; t < 300; t++) print i, t, "Enter 1\n" i, t, "Leave 1" } }' | archive a
+    ulimit -n 256
+    run 0 otf22paje --strict --format csv a
+    same $((300 * 299)) "$(grep -c ', work' out)"
+}
+
+test_program_traced_by_eztrace() {
+    need eztrace mpicc mpirun
+    mpicc -o ring "$ROOT/tests/otf2/programs/ring.c"
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 run 0 mpirun --oversubscribe --mca btl self,vader \
+        --mca pml ob1 --mca oob_tcp_if_include lo -np 3 eztrace -t openmpi ./ring
+    rows otf22paje ring_trace
+    same "15 15 15" "$(count '^State, .*, MPI_Send') $(count '^State, .*, MPI_Recv') $(count '^Link, .*, PTP,')"
+    same "rank0,rank1,400 rank1,rank2,400 rank2,rank0,400" "$(columns Link 8,9,11 | uniq | xargs)"
+}
