@@ -1,17 +1,107 @@
-# The only build. `make help` lists the targets and variables.
+# The only build. Targets: all, check, check-sanitized, bench, fuzz, lint, install, uninstall, dist, deb, clean.
+# Variables: CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX, DESTDIR, BUILD, MPICC, ISAL=no, WERROR=1, SANITIZE=LIST.
 VERSION := 0.1.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+OTF2_CONFIG ?= otf2-config
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all tools clean always
+all: tools
+
+# ---- What is installed here
+
+pkg = $(shell $(PKG_CONFIG) $1 2>/dev/null)
+has_pkg = $(shell $(PKG_CONFIG) --exists $1 2>/dev/null && echo yes)
+has_header = $(shell $(CC) $(CPPFLAGS) -E -include $1 -x c /dev/null >/dev/null 2>&1 && echo yes)
+system_includes = $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$1))
+
+HAS_ZLIB := $(call has_header,zlib.h)
+HAS_ISAL := $(if $(filter no,$(ISAL)),,$(call has_header,isa-l/igzip_lib.h))
+HAS_XML := $(call has_pkg,libxml-2.0)
+ifeq ($(call has_pkg,otf2)$(origin OTF2_CONFIG),yesfile)
+OTF2_CFLAGS := $(call pkg,--cflags otf2)
+OTF2_LIBS := $(call pkg,--libs otf2)
+else
+OTF2_CFLAGS := $(shell $(OTF2_CONFIG) --cflags 2>/dev/null)
+OTF2_LIBS := $(shell $(OTF2_CONFIG) --ldflags 2>/dev/null && $(OTF2_CONFIG) --libs)
+endif
+OTF2_CFLAGS := $(call system_includes,$(OTF2_CFLAGS))
+XML_CFLAGS := $(if $(HAS_XML),-DHAVE_LIBXML2 $(call system_includes,$(call pkg,--cflags libxml-2.0)))
+XML_LIBS := $(call pkg,--libs libxml-2.0)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-BASE_CPPFLAGS := -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTOPAJE_VERSION='"$(VERSION)"'
-ALL_CFLAGS = -std=c11 $(BASE_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) -pthread -MMD -MP $(CFLAGS) $(SANITIZERS)
+SOURCE_FLAGS := -std=c11 -I. -I$(BUILD)/gen -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTOPAJE_VERSION='"$(VERSION)"'
+ALL_CFLAGS = $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) -pthread -MMD -MP $(CFLAGS) $(SANITIZERS)
 ALL_LDFLAGS = -pthread $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
+LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lm $(LDLIBS)
 
-.PHONY: all
-all:
+# ---- The library and the tools
 
--include mk/libaky.mk
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+COMMON := $(filter-out common/io/codec_$(if $(HAS_ISAL),zlib,isal).c,$(wildcard common/*/*.c))
+ASSETS := $(patsubst common/report/%,$(BUILD)/gen/%.inc,$(wildcard $(addprefix common/report/*.,html css js)))
+LIBRARY := $(BUILD)/obj/libcommon.a
+ALL_TOOLS := tau2paje otf22paje otf2paje paraver2paje rst2paje topaje
+TOOLS := $(if $(HAS_ZLIB)$(HAS_ISAL),$(filter-out $(if $(OTF2_LIBS),,otf22paje),$(ALL_TOOLS)))
+MANUALS := $(patsubst man/%,$(BUILD)/man/%,$(wildcard man/*.[13]))
+
+tools: $(addprefix $(BUILD)/bin/,$(TOOLS) $(if $(TOOLS),aky_converter)) $(MANUALS)
+	$(if $(TOOLS),,@echo "skipping every converter: zlib not found (Debian: zlib1g-dev)" && false)
+	$(if $(OTF2_LIBS),,@echo "skipping otf22paje: neither pkg-config nor $(OTF2_CONFIG) finds OTF2 (Debian: libotf2-trace-dev)")
+	$(if $(HAS_XML),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
+
+# Changes with the flags and the libraries found, so that nothing built otherwise is kept.
+$(BUILD)/obj/flags: always
+	@mkdir -p $(@D)
+	@flags='$(subst ','\'',$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(LIBS) $(XML_CFLAGS) $(OTF2_LIBS))'; \
+	    [ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$flags" >$@
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags | $(ASSETS)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(OWN_CFLAGS) -c -o $@ $<
+
+$(BUILD)/gen/%.inc: common/report/%
+	@mkdir -p $(@D)
+	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+$(LIBRARY): $(call objects,$(COMMON))
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/obj/otf22paje/%.o $(BUILD)/obj/tests/otf2/%.o $(BUILD)/obj/bench/gen_otf2.o: OWN_CFLAGS = $(OTF2_CFLAGS)
+$(BUILD)/bin/otf22paje $(BUILD)/tests/otf2/% $(BUILD)/bench/gen_otf2: OWN_LIBS = $(OTF2_LIBS)
+$(BUILD)/obj/paraver2paje/%.o: OWN_CFLAGS = $(XML_CFLAGS)
+$(BUILD)/bin/paraver2paje: OWN_LIBS = $(XML_LIBS)
+
+define link
+@mkdir -p $(@D)
+$(CC) $(ALL_LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(OWN_LIBS) $(LIBS)
+endef
+
+$(foreach tool,$(ALL_TOOLS),$(eval $(BUILD)/bin/$(tool): $(call objects,$(wildcard $(tool)/*.c) topaje/detect.c)))
+$(addprefix $(BUILD)/bin/,$(ALL_TOOLS)): $(LIBRARY)
+	$(link)
+
+$(BUILD)/bin/aky_converter: $(BUILD)/bin/rst2paje
+	ln -sf rst2paje $@
+
+# A line `.\" include NAME` stands for man/NAME.roff.
+$(BUILD)/man/%: man/% $(wildcard man/*.roff) man/include.awk
+	@mkdir -p $(@D)
+	awk -f man/include.awk $< >$@
+
+$(BUILD)/bench/%: $(BUILD)/obj/bench/%.o
+	$(link)
+
+$(BUILD)/tests/otf2/%: $(BUILD)/obj/tests/otf2/%.o
+	$(link)
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard mk/*.mk)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

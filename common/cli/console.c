@@ -1,0 +1,83 @@
+#include "common/cli/console.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    LINE_BYTES = 16384
+};
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+struct console console_open(const char *tool, bool quiet)
+{
+    return (struct console){tool, quiet, false, !quiet && isatty(STDERR_FILENO) ? now() + 1 : INFINITY};
+}
+
+static void clear_progress(struct console *console)
+{
+    if (console->progress_shown)
+        fputs("\r\033[K", stderr);
+    console->progress_shown = false;
+}
+
+void console_error(struct console *console, const char *format, ...)
+{
+    char line[LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    for (char *at = line; *at; at++)
+        if (iscntrl((unsigned char)*at))
+            *at = '?';
+    clear_progress(console);
+    fprintf(stderr, "%s: %s\n", console->tool, line);
+}
+
+void console_note(void *console, const char *text)
+{
+    if (!((struct console *)console)->quiet)
+        console_error(console, "%s", text);
+}
+
+void console_progress(void *user, uint64_t events)
+{
+    struct console *console = user;
+    if (now() < console->next_progress)
+        return;
+    console->next_progress = now() + 0.25;
+    console->progress_shown = true;
+    fprintf(stderr, "\r%s: %" PRIu64 " million events read\033[K", console->tool, events / 1000000);
+}
+
+void console_report(struct console *console, const struct report *report)
+{
+    clear_progress(console);
+    if (report->usage) {
+        console_error(console, "%s", report->refusal);
+        fprintf(stderr, "Try '%s --help' for more.\n", console->tool);
+        return;
+    }
+    for (size_t i = 0; i < report->flaw_count && !console->quiet; i++) {
+        const struct flaw *flaw = &report->flaws[i];
+        console_error(console, "warning: %s%s%s%s: %" PRIu64 "; %s", flaw->kind->what,
+                      *flaw->name ? " (" : "", flaw->name, *flaw->name ? ")" : "", flaw->count,
+                      flaw->kind->advice);
+    }
+    for (size_t i = 0; i < MIN(report->damage_count, REPORT_MESSAGES); i++)
+        console_error(console, "%s", report->messages[i]);
+    if (report->damage_count > REPORT_MESSAGES)
+        console_error(console, "and %" PRIu64 " more errors", report->damage_count - REPORT_MESSAGES);
+    if (report->refusal)
+        console_error(console, "%s", report->refusal);
+}

@@ -1,0 +1,21 @@
+/* What a tool says on standard error. */
+#ifndef TOPAJE_CONSOLE_H
+#define TOPAJE_CONSOLE_H
+
+#include "common/base/report.h"
+
+struct console {
+    const char *tool;
+    bool quiet, progress_shown;
+    double next_progress;
+};
+
+struct console console_open(const char *tool, bool quiet);
+/* One line. Control bytes, which may come from a trace, are shown as question marks. */
+void console_error(struct console *console, const char *format, ...) PRINTF_LIKE(2);
+/* These two take a console, and say nothing if it is quiet. Progress shows on a terminal, after a second. */
+void console_note(void *console, const char *text);
+void console_progress(void *console, uint64_t events);
+void console_report(struct console *console, const struct report *report);
+
+#endif

@@ -1,0 +1,36 @@
+/* What --fix-clocks does to times: a line for each process's clock, then a few local moves. */
+#ifndef TOPAJE_CORRECTION_H
+#define TOPAJE_CORRECTION_H
+
+#include "common/model/defs.h"
+
+/* t becomes t + offset + drift * t. */
+struct line {
+    int64_t offset;
+    double drift;
+};
+
+/* On one timeline, whatever happens from `from` to `to` happens at `to`. In order, and apart. */
+struct moves {
+    struct move {
+        int64_t from, to;
+    } * items;
+    size_t count, capacity;
+};
+
+/* Starts zeroed. Ids beyond the tables are not corrected. */
+struct correction {
+    struct line *processes, *nodes;
+    size_t process_count, node_count;
+    struct moves *timelines;
+    size_t timeline_capacity;
+};
+
+int64_t line_apply(struct line line, int64_t time);
+int64_t correction_moved(const struct correction *correction, uint32_t timeline, int64_t time);
+/* `to` is no earlier than that of the timeline's other moves. Returns the start of the move it joins. */
+int64_t correction_add_move(struct correction *correction, uint32_t timeline, struct move move);
+void correction_apply(const struct correction *correction, const struct defs *defs, struct events *batch);
+void correction_free(struct correction *correction);
+
+#endif

@@ -1,0 +1,19 @@
+/* A temporary file that is written once and then read anywhere. A failure refuses the run. */
+#ifndef TOPAJE_SPILL_H
+#define TOPAJE_SPILL_H
+
+#include "common/base/report.h"
+
+/* Starts zeroed, apart from `report`. The file is made by the first write. */
+struct spill {
+    struct report *report;
+    int descriptor;
+    bool open;
+    uint64_t size;
+};
+
+void spill_write(struct spill *spill, const void *bytes, size_t size);
+MUST_USE bool spill_read(struct spill *spill, uint64_t offset, void *bytes, size_t size);
+void spill_free(struct spill *spill);
+
+#endif

@@ -1,0 +1,80 @@
+#include "common/model/hostfile.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/base/limits.h"
+#include "common/base/scan.h"
+#include "common/io/input.h"
+
+static bool parse_slots(const char *text, uint64_t *slots)
+{
+    return scan_unsigned(&text, slots) && *slots <= LIMIT_TRACKS && strchr(" \t:", *text);
+}
+
+static bool add_line(struct hostfile *hostfile, const char *line)
+{
+    const char *name, *word;
+    size_t length = scan_word(&line, &name);
+    if (!length)
+        return true;
+    uint64_t slots = 1;
+    const char *colon = memchr(name, ':', length);
+    if (colon && !memchr(colon + 1, ':', (size_t)(name + length - colon - 1))) { /* Not an IPv6 address. */
+        length = (size_t)(colon - name);
+        if (!length || !parse_slots(colon + 1, &slots))
+            return false;
+    }
+    while (scan_word(&line, &word))
+        if (scan_literal(&word, "slots=") && !parse_slots(word, &slots))
+            return false;
+    REACH(hostfile->lines, hostfile->capacity, hostfile->count);
+    struct hostfile_line *entry = &hostfile->lines[hostfile->count++];
+    *entry = (struct hostfile_line){mem_printf("%.*s", (int)MIN(length, LIMIT_NAME_BYTES), name), 0, slots};
+    if (hostfile->count > 1)
+        entry->slots_before = entry[-1].slots_before + entry[-1].slots;
+    return true;
+}
+
+void hostfile_read(struct hostfile *hostfile, struct files *files, const char *path)
+{
+    struct input *input = input_open(files, path, 1);
+    for (char *line; input && !files->report->refusal && (line = input_line(input));) {
+        line[strcspn(line, "#")] = 0;
+        if (hostfile->count == LIMIT_TRACKS)
+            report_refusal(files->report, "%s: more than %d hosts, which is the limit", path, LIMIT_TRACKS);
+        else if (!add_line(hostfile, line))
+            report_refusal(files->report, "%s: line %" PRIu64 ": expected NAME, NAME:N or NAME slots=N", path,
+                           input->line);
+    }
+    if (!hostfile_slots(hostfile) || !input || input->failed)
+        report_refusal(files->report, "%s: no hosts to be had from this hostfile", path);
+    input_close(input);
+}
+
+uint64_t hostfile_slots(const struct hostfile *hostfile)
+{
+    if (!hostfile->count)
+        return 0;
+    return hostfile->lines[hostfile->count - 1].slots_before + hostfile->lines[hostfile->count - 1].slots;
+}
+
+const char *hostfile_place(const struct hostfile *hostfile, uint64_t rank)
+{
+    uint64_t slots = hostfile_slots(hostfile);
+    if (!slots)
+        return NULL;
+    size_t low = 0;
+    for (size_t high = hostfile->count; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        *(hostfile->lines[middle].slots_before <= rank % slots ? &low : &high) = middle;
+    }
+    return hostfile->lines[low].name;
+}
+
+void hostfile_free(struct hostfile *hostfile)
+{
+    for (size_t i = 0; i < hostfile->count; i++)
+        free(hostfile->lines[i].name);
+    free(hostfile->lines);
+}

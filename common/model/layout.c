@@ -1,0 +1,231 @@
+#include "common/model/layout.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/model/hosts.h"
+
+const char *const container_kinds[] = {"ROOT", "GROUP", "HOST", "TASK", "PROCESS", "TRACK"};
+
+/* What the index holds beside containers, which are under their kind. */
+enum {
+    INDEX_DEVICES = CONTAINER_TRACK + 1,
+    INDEX_TIMELINES,
+    INDEX_LABELS,
+    INDEX_CLAIMED
+};
+
+enum {
+    TEXT_BYTES = 2 * NAME_BUFFER + 128
+};
+
+static uint32_t add(struct layout *layout, enum container_kind kind, uint32_t parent, const char *name)
+{
+    REACH(layout->containers, layout->capacity, layout->count);
+    layout->containers[layout->count] = (struct container){
+        kind, names_add(&layout->names, 0, name, strlen(name)), parent, NONE, layout->start, layout->start};
+    return (uint32_t)layout->count++;
+}
+
+static uint32_t find_or_add(struct layout *layout, struct key key, uint32_t parent, const char *name)
+{
+    struct map_slot *slot = map_slot(&layout->index, key);
+    if (slot->value == MAP_ABSENT)
+        map_fill(&layout->index, slot, key, add(layout, (enum container_kind)key.a, parent, name));
+    return (uint32_t)slot->value;
+}
+
+/* Returns how often the key was counted before. */
+static uint64_t count_up(struct layout *layout, struct key key)
+{
+    uint64_t before = map_get(&layout->index, key) + 1;
+    map_set(&layout->index, key, before);
+    return before;
+}
+
+static uint32_t place_site(struct layout *layout, struct key key, uint32_t parent)
+{
+    const char *name = layout->hosts->sites[key.b].name;
+    bool reserved = !strncmp(name, "rank", 4) || !strncmp(name, "task", 4); /* Those must keep their names. */
+    char text[TEXT_BYTES];
+    snprintf(text, sizeof text, "%s%s", reserved && isdigit((unsigned char)name[4]) ? "host." : "", name);
+    return find_or_add(layout, key, parent, text);
+}
+
+static uint32_t place_host(struct layout *layout, uint32_t process)
+{
+    if (!layout->by_host)
+        return 0;
+    uint32_t host = hosts_of_process(layout->hosts, process), parent = 0;
+    for (size_t level = 0; level < HOST_LEVELS; level++)
+        if (layout->hosts->branches[level])
+            parent = place_site(layout,
+                                (struct key){CONTAINER_GROUP, layout->hosts->sites[host].above[level], level},
+                                parent);
+    return place_site(layout, (struct key){CONTAINER_HOST, host, 0}, parent);
+}
+
+/* A node that is no host of a process becomes a childless HOST under the root. */
+static uint32_t place_node(struct layout *layout, uint32_t node)
+{
+    uint32_t site = hosts_of_node(layout->hosts, node);
+    /* The counters of two nodes must not meet in one container, where they could be out of order. */
+    uint64_t copy = count_up(layout, (struct key){INDEX_CLAIMED, site, 0});
+    struct key key = {CONTAINER_HOST, site, 0};
+    key.c = map_get(&layout->index, key) != MAP_ABSENT ? copy : copy + 1;
+    return place_site(layout, key, 0);
+}
+
+static int name_process(char *text, const struct process *process, const char *word)
+{
+    int length = process->application ? sprintf(text, "app%" PRIu32 ".", process->application + 1) : 0;
+    return length + sprintf(text + length, "%s%" PRIu64, word, process->rank);
+}
+
+/* A label that the trace gives to several things is followed by the usual name. */
+static const char *choose_name(const struct layout *layout, const char *label, const char *usual, char *text)
+{
+    if (layout->settings->names != NAMES_TRACE || !label)
+        return usual;
+    uint64_t others = map_get(&layout->index, key_of_text(INDEX_LABELS, label, strlen(label)));
+    if (!others || others == MAP_ABSENT)
+        return label;
+    snprintf(text, TEXT_BYTES, "%s (%s)", label, usual);
+    return text;
+}
+
+static uint32_t place_task(struct layout *layout, uint32_t id)
+{
+    const struct process *process = process_at(layout->defs, id);
+    char usual[128], text[TEXT_BYTES];
+    name_process(usual, process, "task");
+    return find_or_add(layout, (struct key){CONTAINER_TASK, id, 0}, place_host(layout, id),
+                       choose_name(layout, process->label, usual, text));
+}
+
+static uint32_t place_timeline(struct layout *layout, const struct track *track)
+{
+    char usual[128], text[TEXT_BYTES];
+    char *end = usual + name_process(usual, process_at(layout->defs, track->process), "rank");
+    if (layout->settings->names == NAMES_ID)
+        sprintf(usual, "t%" PRIu64, track->id);
+    else if (track->kind == TRACK_DEVICE)
+        sprintf(end, ".gpu%" PRIu64, count_up(layout, (struct key){INDEX_DEVICES, track->process, 0}));
+    else if (track->number)
+        sprintf(end, ".%" PRIu64, track->number);
+    uint32_t parent =
+        layout->by_task ? place_task(layout, track->process) : place_host(layout, track->process);
+    return add(layout, CONTAINER_PROCESS, parent, choose_name(layout, track->label, usual, text));
+}
+
+static uint32_t place_side(struct layout *layout, const struct track *track)
+{
+    uint32_t owner = layout_place(layout, track->owner);
+    char text[TEXT_BYTES];
+    int stem = snprintf(text, sizeof text, "%s.", layout->containers[owner].name);
+    snprintf(text + stem, sizeof text - (size_t)stem, "%s", type_at(layout->defs, track->type)->name);
+    for (char *blank = text + stem; (blank = strchr(blank, ' '));)
+        *blank = '_';
+    return add(layout, CONTAINER_TRACK, layout->containers[owner].parent, text);
+}
+
+uint32_t layout_place(struct layout *layout, uint32_t id)
+{
+    REACH(layout->placed, layout->placed_capacity, id);
+    if (layout->placed[id])
+        return layout->placed[id];
+    const struct track *track = track_at(layout->defs, id);
+    uint32_t container = track->kind == TRACK_NODE      ? place_node(layout, track->owner)
+                         : track->kind == TRACK_PROCESS ? place_task(layout, track->process)
+                         : track->kind == TRACK_SIDE    ? place_side(layout, track)
+                                                        : place_timeline(layout, track);
+    if (track->kind <= TRACK_SIDE)
+        layout->containers[container].track = id;
+    return layout->placed[id] = container;
+}
+
+struct place {
+    uint64_t order[6];
+    uint32_t track;
+};
+
+static struct place place_of(const struct defs *defs, uint32_t id)
+{
+    const struct track *track = track_at(defs, id);
+    if (track->kind == TRACK_NODE)
+        return (struct place){{UINT64_MAX, id}, id};
+    const struct track *owner = track_at(defs, track->owner);
+    const struct process *process = process_at(defs, track->process);
+    return (struct place){{process->application, process->rank, owner->kind, owner->number, track->type, id},
+                          id};
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const struct place *a = left, *b = right;
+    for (size_t i = 0; i < COUNT_OF(a->order); i++)
+        if (a->order[i] != b->order[i])
+            return a->order[i] < b->order[i] ? -1 : 1;
+    return 0;
+}
+
+static void count_label(struct layout *layout, const char *label)
+{
+    if (label && layout->settings->names == NAMES_TRACE)
+        count_up(layout, key_of_text(INDEX_LABELS, label, strlen(label)));
+}
+
+static void choose_levels(struct layout *layout)
+{
+    bool several = false;
+    for (uint32_t i = 0; i < layout->defs->tracks.count; i++) {
+        const struct track *track = track_at(layout->defs, i);
+        if (!track_is_timeline(track))
+            continue;
+        several |= count_up(layout, (struct key){INDEX_TIMELINES, track->process, 0}) > 0;
+        count_label(layout, track->label);
+    }
+    enum grouping group = layout->settings->group;
+    layout->by_host = group == GROUP_HOST;
+    layout->by_task = group == GROUP_PROCESS || (several && group != GROUP_NONE);
+    for (uint32_t i = 0; layout->by_task && i < layout->defs->processes.count; i++)
+        count_label(layout, process_at(layout->defs, i)->label);
+}
+
+struct layout *layout_open(const struct defs *defs, const struct settings *settings,
+                           const struct hostfile *hostfile, bool (*wanted)(void *user, uint32_t track),
+                           void *user)
+{
+    struct layout *layout = mem_zeroed(1, sizeof *layout);
+    layout->defs = defs;
+    layout->settings = settings;
+    layout->hosts = hosts_open(defs, hostfile);
+    names_add(&layout->names, 0, "0", 1); /* Paje's own root. */
+    add(layout, CONTAINER_ROOT, NONE, "root");
+    choose_levels(layout);
+
+    struct place *places = mem_zeroed(defs->tracks.count, sizeof *places);
+    size_t count = 0;
+    for (uint32_t i = 0; i < defs->tracks.count; i++)
+        if (wanted(user, i))
+            places[count++] = place_of(defs, i);
+    qsort(places, count, sizeof *places, compare_places);
+    for (size_t i = 0; i < count; i++)
+        layout_place(layout, places[i].track);
+    free(places);
+    return layout;
+}
+
+void layout_close(struct layout *layout)
+{
+    if (!layout)
+        return;
+    hosts_close(layout->hosts);
+    map_free(&layout->index);
+    names_free(&layout->names);
+    free(layout->placed);
+    free(layout->containers);
+    free(layout);
+}

@@ -1,0 +1,110 @@
+#include "common/order/merge.h"
+
+#include "common/order/tournament.h"
+
+enum {
+    MERGED_BATCH = 2048,
+    PREFETCH_BYTES = 128
+};
+
+struct cursor {
+    const struct event *at, *end;
+};
+
+struct merge {
+    struct source *source;
+    size_t count, leftovers;
+    struct cursor *cursors;
+    struct events *batches;
+    struct tournament tournament;
+    struct entrant winner;
+    int64_t time;
+};
+
+static bool refill(struct merge *merge, size_t stream)
+{
+    struct events *batch = &merge->batches[stream];
+    if (!source_next(merge->source, (uint32_t)stream, batch)) {
+        events_free(batch);
+        merge->cursors[stream] = (struct cursor){0};
+        return false;
+    }
+    merge->cursors[stream] = (struct cursor){batch->items, batch->items + batch->count};
+    return true;
+}
+
+struct merge *merge_open(struct source *source)
+{
+    struct merge *merge = mem_zeroed(1, sizeof *merge);
+    merge->source = source;
+    merge->count = source->reading->stream_count;
+    merge->cursors = mem_zeroed(merge->count, sizeof *merge->cursors);
+    merge->batches = mem_zeroed(merge->count, sizeof *merge->batches);
+    if (merge->count == 1)
+        return merge;
+    uint64_t *keys = mem_zeroed(merge->count, sizeof *keys);
+    for (size_t i = 0; i < merge->count; i++)
+        keys[i] = refill(merge, i) ? (uint64_t)merge->cursors[i].at->time : KEY_OUT;
+    merge->winner = tournament_start(&merge->tournament, keys, merge->count);
+    free(keys);
+    return merge;
+}
+
+static bool next_alone(struct merge *merge, struct events *batch)
+{
+    if (!source_next(merge->source, 0, batch)) {
+        batch->count = 0;
+        return false;
+    }
+    merge->time = batch->items[batch->count - 1].time;
+    return true;
+}
+
+bool merge_next(struct merge *merge, struct events *batch)
+{
+    if (merge->count == 1)
+        return next_alone(merge, batch);
+    batch->count = 0;
+    struct event *out = events_room(batch, MERGED_BATCH), *full = out + MERGED_BATCH;
+    const struct tournament tournament = merge->tournament;
+    struct cursor *cursors = merge->cursors;
+    struct entrant winner = merge->winner;
+    for (; out < full && winner.key != KEY_OUT; winner = tournament_replay(tournament, winner)) {
+        struct cursor *cursor = &cursors[winner.player];
+        *out++ = *cursor->at++;
+        __builtin_prefetch((const char *)cursor->at + PREFETCH_BYTES);
+        if (LIKELY(cursor->at < cursor->end) || refill(merge, winner.player))
+            winner.key = MAX(winner.key, (uint64_t)cursor->at->time);
+        else
+            winner.key = KEY_OUT;
+    }
+    batch->count = (size_t)(out - batch->items);
+    merge->winner = winner;
+    merge->time = (int64_t)MIN(winner.key, INT64_MAX);
+    return winner.key != KEY_OUT;
+}
+
+int64_t merge_time(const struct merge *merge)
+{
+    return merge->time;
+}
+
+bool merge_leftover(struct merge *merge, struct events *batch)
+{
+    if (merge->leftovers == merge->count)
+        return false;
+    batch->count = 0;
+    for (struct cursor *cursor = &merge->cursors[merge->leftovers++]; cursor->at != cursor->end;)
+        events_copy(batch, cursor->at++);
+    return true;
+}
+
+void merge_close(struct merge *merge)
+{
+    for (size_t i = 0; i < merge->count; i++)
+        events_free(&merge->batches[i]);
+    tournament_free(&merge->tournament);
+    free(merge->batches);
+    free(merge->cursors);
+    free(merge);
+}

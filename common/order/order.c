@@ -1,0 +1,186 @@
+#include "common/order/order.h"
+
+#include <string.h>
+
+#include "common/order/sorter.h"
+
+/* A whole arrow is found near its start but belongs at its end. This many wait for it; more count as late. */
+enum {
+    MAX_IN_FLIGHT = 1 << 17
+};
+
+struct order {
+    enum stream_order kind;
+    order_fetch *fetch;
+    void *user;
+    struct sorter *sorter;
+
+    int64_t horizon;
+    int64_t *track_keys; /* Each track's latest time, less INT64_MIN so that zero is the earliest. */
+    size_t track_capacity;
+    struct events flying; /* A heap by time. */
+
+    struct events raw;
+    size_t next;
+    bool ended;
+    const struct keyed_event *late;
+};
+
+struct order *order_open(enum stream_order kind, struct report *report, order_fetch *fetch, void *user)
+{
+    struct order *order = mem_zeroed(1, sizeof *order);
+    *order = (struct order){kind, fetch, user, sorter_open(report, SORTER_RUN), .horizon = INT64_MIN};
+    return order;
+}
+
+static void take_off(struct events *heap, const struct event *link)
+{
+    events_room(heap, 1);
+    size_t at = heap->count++;
+    for (; at && heap->items[(at - 1) / 2].time > link->time; at = (at - 1) / 2)
+        heap->items[at] = heap->items[(at - 1) / 2];
+    heap->items[at] = *link;
+}
+
+static void land(struct events *heap)
+{
+    const struct event *last = &heap->items[--heap->count];
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < heap->count; at = child) {
+        child += heap->items[child + 1].time < heap->items[child].time;
+        if (heap->items[child].time >= last->time)
+            break;
+        heap->items[at] = heap->items[child];
+    }
+    heap->items[at] = *last;
+}
+
+static int64_t next_landing(const struct order *order)
+{
+    return order->flying.count ? order->flying.items[0].time : INT64_MAX;
+}
+
+/* Where the event stands in the file's order of time. Asking twice changes nothing. */
+static inline int64_t key_of(struct order *order, const struct event *event)
+{
+    if (UNLIKELY(event->kind == EVENT_LINK))
+        return MIN(link_start(event), link_end(event));
+    if (order->kind == STREAM_BY_TIME)
+        return event->time;
+    REACH(order->track_keys, order->track_capacity, event->track);
+    int64_t key = MAX(order->track_keys[event->track] ^ INT64_MIN, event->time);
+    order->track_keys[event->track] = key ^ INT64_MIN;
+    return key;
+}
+
+/* False if the arrow is late. Both readings must call it with the same arrows in flight. */
+static bool board(struct order *order, const struct event *link)
+{
+    if (link->time < order->horizon || order->flying.count == MAX_IN_FLIGHT)
+        return false;
+    take_off(&order->flying, link);
+    return true;
+}
+
+void order_sift(struct order *order, struct events *batch)
+{
+    size_t late = 0;
+    for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
+        int64_t key = key_of(order, event);
+        order->horizon = MAX(order->horizon, key);
+        if (UNLIKELY(event->kind == EVENT_LINK)) {
+            while (next_landing(order) < order->horizon)
+                land(&order->flying);
+            if (board(order, event))
+                continue;
+            key = event->time;
+        } else if (LIKELY(key == order->horizon)) {
+            continue;
+        }
+        sorter_add(order->sorter, key, event);
+        batch->items[late++] = *event;
+    }
+    batch->count = late;
+}
+
+void order_start(struct order *order)
+{
+    order->horizon = INT64_MIN;
+    if (order->track_keys)
+        memset(order->track_keys, 0, order->track_capacity * sizeof *order->track_keys);
+    order->flying.count = order->raw.count = order->next = 0;
+    order->ended = false;
+    order->late = sorter_first(order->sorter);
+}
+
+/* The time of the first event that waits, in flight or late. */
+static int64_t next_due(const struct order *order)
+{
+    return MIN(next_landing(order), order->late ? order->late->key : INT64_MAX);
+}
+
+static void release(struct order *order, struct events *out)
+{
+    if (order->late && order->late->key < next_landing(order)) {
+        events_copy(out, &order->late->event);
+        order->late = sorter_next(order->sorter);
+    } else {
+        events_copy(out, &order->flying.items[0]);
+        land(&order->flying);
+    }
+}
+
+/* Goes on until the raw batch is used up, or so much was released that `out` is full. */
+static void pass_on(struct order *order, struct events *out, size_t want)
+{
+    int64_t due = next_due(order);
+    const struct event *event = order->raw.items + order->next, *end = order->raw.items + order->raw.count;
+    while (event < end) {
+        int64_t key = key_of(order, event);
+        order->horizon = MAX(order->horizon, key);
+        if (UNLIKELY(due < order->horizon)) {
+            if (out->count >= 2 * want)
+                break;
+            release(order, out);
+            due = next_due(order);
+            continue;
+        }
+        if (UNLIKELY(event->kind == EVENT_LINK)) {
+            board(order, event);
+            due = next_due(order);
+        } else if (LIKELY(key == order->horizon)) {
+            events_copy(out, event);
+        }
+        event++;
+    }
+    order->next = (size_t)(event - order->raw.items);
+}
+
+bool order_read(struct order *order, struct events *out, size_t want)
+{
+    out->count = 0;
+    while (out->count < want) {
+        if (order->next < order->raw.count) {
+            pass_on(order, out, want);
+        } else if (!order->ended) {
+            order->ended = !order->fetch(order->user, &order->raw);
+            order->next = 0;
+        } else if (next_due(order) < INT64_MAX) {
+            release(order, out);
+        } else {
+            break;
+        }
+    }
+    return out->count > 0;
+}
+
+void order_close(struct order *order)
+{
+    if (!order)
+        return;
+    sorter_close(order->sorter);
+    events_free(&order->flying);
+    events_free(&order->raw);
+    free(order->track_keys);
+    free(order);
+}

@@ -1,0 +1,142 @@
+#include "common/order/sorter.h"
+
+#include "common/io/spill.h"
+#include "common/order/tournament.h"
+
+enum {
+    MIN_READ = 16
+};
+
+struct run {
+    uint64_t start, next, end; /* In the spill. */
+    struct keyed_event *buffer, *at, *stop;
+};
+
+struct sorter {
+    struct spill spill;
+    size_t run_events, read_events;
+    struct keyed_event *held; /* The run being gathered; then the only run, or the buffers of all. */
+    size_t count, capacity;
+    struct run *runs;
+    size_t run_count, run_capacity;
+    struct tournament tournament;
+    struct entrant winner;
+    bool finished;
+};
+
+struct ticket {
+    int64_t key;
+    size_t index;
+};
+
+struct sorter *sorter_open(struct report *report, size_t run_events)
+{
+    struct sorter *sorter = mem_zeroed(1, sizeof *sorter);
+    sorter->spill.report = report;
+    sorter->run_events = run_events;
+    return sorter;
+}
+
+static int compare_tickets(const void *left, const void *right)
+{
+    const struct ticket *a = left, *b = right;
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    return a->index < b->index ? -1 : 1;
+}
+
+static void sort_held(struct sorter *sorter)
+{
+    struct ticket *tickets = mem_resize(NULL, sorter->count, sizeof *tickets);
+    for (size_t i = 0; i < sorter->count; i++)
+        tickets[i] = (struct ticket){sorter->held[i].key, i};
+    qsort(tickets, sorter->count, sizeof *tickets, compare_tickets);
+    for (size_t start = 0; start < sorter->count; start++) { /* Moves them in place, cycle by cycle. */
+        struct keyed_event first = sorter->held[start];
+        for (size_t at = start, from; (from = tickets[at].index) != at; at = from) {
+            sorter->held[at] = from == start ? first : sorter->held[from];
+            tickets[at].index = at;
+        }
+    }
+    free(tickets);
+}
+
+static void end_run(struct sorter *sorter, bool spill)
+{
+    sort_held(sorter);
+    REACH(sorter->runs, sorter->run_capacity, sorter->run_count);
+    struct run *run = &sorter->runs[sorter->run_count++];
+    if (!spill)
+        return;
+    run->start = sorter->spill.size;
+    spill_write(&sorter->spill, sorter->held, sorter->count * sizeof *sorter->held);
+    run->end = sorter->spill.size;
+    sorter->count = 0;
+}
+
+void sorter_add(struct sorter *sorter, int64_t key, const struct event *event)
+{
+    if (sorter->count == sorter->run_events)
+        end_run(sorter, true);
+    REACH(sorter->held, sorter->capacity, sorter->count);
+    sorter->held[sorter->count++] = (struct keyed_event){key, *event};
+}
+
+/* The key of the run's next event, which is read in if need be. */
+static uint64_t head(struct sorter *sorter, struct run *run)
+{
+    if (run->at == run->stop) {
+        size_t size = MIN(run->end - run->next, sorter->read_events * sizeof *run->at);
+        if (!size || !spill_read(&sorter->spill, run->next, run->buffer, size))
+            return KEY_OUT;
+        run->next += size;
+        run->at = run->buffer;
+        run->stop = run->buffer + size / sizeof *run->at;
+    }
+    return (uint64_t)run->at->key + (1ULL << 63);
+}
+
+static const struct keyed_event *current(const struct sorter *sorter)
+{
+    return sorter->winner.key == KEY_OUT ? NULL : sorter->runs[sorter->winner.player].at;
+}
+
+const struct keyed_event *sorter_first(struct sorter *sorter)
+{
+    if (!sorter->finished) {
+        sorter->finished = true;
+        end_run(sorter, sorter->run_count > 0);
+        sorter->read_events =
+            sorter->run_count > 1 ? MAX(sorter->run_events / sorter->run_count, MIN_READ) : 0;
+        REACH(sorter->held, sorter->capacity, MAX(sorter->read_events * sorter->run_count, 1) - 1);
+    }
+    uint64_t *keys = mem_zeroed(sorter->run_count, sizeof *keys);
+    for (size_t i = 0; i < sorter->run_count; i++) {
+        struct run *run = &sorter->runs[i];
+        run->next = run->start;
+        run->at = run->buffer = sorter->held + i * sorter->read_events;
+        run->stop = run->at + sorter->count;
+        keys[i] = head(sorter, run);
+    }
+    sorter->winner = tournament_start(&sorter->tournament, keys, sorter->run_count);
+    free(keys);
+    return current(sorter);
+}
+
+const struct keyed_event *sorter_next(struct sorter *sorter)
+{
+    struct run *run = &sorter->runs[sorter->winner.player];
+    run->at++;
+    sorter->winner.key = head(sorter, run);
+    sorter->winner = tournament_replay(sorter->tournament, sorter->winner);
+    return current(sorter);
+}
+
+void sorter_close(struct sorter *sorter)
+{
+    spill_free(&sorter->spill);
+    tournament_free(&sorter->tournament);
+    free(sorter->held);
+    free(sorter->runs);
+    free(sorter);
+}

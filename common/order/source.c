@@ -1,0 +1,229 @@
+#include "common/order/source.h"
+
+#include "common/order/order.h"
+
+enum {
+    ALL_BATCHES = 1 << 19, /* Events in the batches of all streams, unless that makes them too small. */
+    MIN_BATCH = 24,
+    MAX_BATCH = 256,
+    LONE_BATCH = 1024,
+    PROGRESS_STEP = 1 << 20,
+    PARKING_MARGIN = 1 << 16, /* Events past the window, in which its requests may complete. */
+};
+
+struct source_stream {
+    struct source *source;
+    uint32_t index;
+    bool ended, skipped, is_parked;
+    struct events first; /* Read ahead, in ticks. */
+    struct event last;   /* When measuring. */
+    struct parked parked;
+    struct order *order;
+};
+
+static bool read_ticks(struct source_stream *stream, struct events *batch)
+{
+    struct source *source = stream->source;
+    batch->count = 0;
+    events_room(batch, source->want + 4);
+    while (!batch->count && !stream->ended) {
+        stream->ended = stream->is_parked
+                            ? !parking_read(&source->parking, &stream->parked, batch, source->want)
+                            : !source->format->read(source->reader, stream->index, batch, source->want);
+        if (source->reading->report->refusal) {
+            stream->ended = true;
+            batch->count = 0;
+        }
+    }
+    source->events += batch->count;
+    if (source->events % PROGRESS_STEP < batch->count && source->progress.show)
+        source->progress.show(source->progress.user, source->events);
+    return batch->count > 0;
+}
+
+static void to_nanoseconds(struct source *source, struct events *batch)
+{
+    if (ticks_convert(&source->ticks, batch) && !source->strayed && !source->reading->report->muted) {
+        source->strayed = true;
+        report_damage(source->reading->report, "%s: a time lies more than 36 years from the first record's",
+                      path_shown(source->reading->inputs[0]));
+    }
+    if (source->correction)
+        correction_apply(source->correction, source->reading->defs, batch);
+}
+
+static bool fetch(void *user, struct events *batch)
+{
+    struct source_stream *stream = user;
+    if (!read_ticks(stream, batch))
+        return false;
+    to_nanoseconds(stream->source, batch);
+    return true;
+}
+
+static void drop(struct source_stream *stream)
+{
+    if (!stream->ended && stream->source->format->drop)
+        stream->source->format->drop(stream->source->reader, stream->index);
+    stream->ended = true;
+}
+
+static void rewind_stream(struct source_stream *stream)
+{
+    stream->source->format->rewind(stream->source->reader, stream->index);
+    stream->ended = false;
+}
+
+static void park(struct source_stream *stream, struct events *batch)
+{
+    struct source *source = stream->source;
+    double needed = (double)source->needed * 1.001e-9 * source->reading->defs->ticks_per_second;
+    size_t margin = 0;
+    stream->parked = parking_begin(&source->parking);
+    while (margin < PARKING_MARGIN && read_ticks(stream, batch)) {
+        parking_put(&source->parking, batch);
+        if (source->needed && (double)batch->items[0].time - (double)stream->first.items[0].time > needed)
+            margin += batch->count;
+    }
+    parking_end(&source->parking, &stream->parked);
+    drop(stream);
+    stream->is_parked = true;
+    stream->ended = false;
+}
+
+static void find_last(struct source_stream *stream, struct events *batch)
+{
+    const struct source *source = stream->source;
+    stream->last =
+        (struct event){stream->first.items[0].time, stream->first.items[0].track, .kind = EVENT_TOUCH};
+    if (!stream->ended && !(source->format->last_time &&
+                            source->format->last_time(source->reader, stream->index, &stream->last.time)))
+        while (read_ticks(stream, batch))
+            stream->last.time = MAX(stream->last.time, batch->items[batch->count - 1].time);
+    drop(stream);
+}
+
+/* Even a stream that is skipped has a say in the origin, so that times do not depend on --ranks. */
+static void peek(struct source_stream *stream, struct events *scratch)
+{
+    struct source *source = stream->source;
+    struct reading *reading = source->reading;
+    struct stream_info info = reading->streams[stream->index];
+    bool muted = reading->report->muted, ordered = info.order == STREAM_ORDERED;
+    stream->skipped = source->ranks && info.process != NONE &&
+                      !ranges_have(source->ranks, process_at(reading->defs, info.process)->rank);
+    reading->report->muted |= stream->skipped || !ordered;
+    bool any = read_ticks(stream, &stream->first);
+    if (any && ordered && source->measuring)
+        find_last(stream, scratch);
+    else if (ordered && stream->skipped)
+        drop(stream);
+    else if (!ordered)
+        rewind_stream(stream);
+    else if (!stream->ended && reading->max_open && ++source->open > reading->max_open)
+        park(stream, scratch);
+    reading->report->muted = muted;
+}
+
+static int64_t earliest_tick(const struct source *source)
+{
+    int64_t earliest = INT64_MAX;
+    for (size_t i = 0; i < source->reading->stream_count; i++)
+        for (size_t k = 0; k < source->streams[i].first.count; k++)
+            earliest = MIN(earliest, source->streams[i].first.items[k].time);
+    return earliest == INT64_MAX ? 0 : earliest;
+}
+
+static void survey_unordered(struct source_stream *stream, struct events *batch)
+{
+    struct source *source = stream->source;
+    struct reading *reading = source->reading;
+    bool muted = reading->report->muted;
+    reading->report->muted = true;
+    events_free(&stream->first);
+    stream->order = order_open(reading->streams[stream->index].order, reading->report, fetch, stream);
+    while (fetch(stream, batch)) {
+        survey_note(&source->survey, reading->defs, batch);
+        order_sift(stream->order, batch);
+        survey_note_late(&source->survey, batch);
+    }
+    if (survey_must_repeat(&source->survey, reading->defs)) {
+        rewind_stream(stream);
+        for (order_start(stream->order); order_read(stream->order, batch, source->want);)
+            survey_note(&source->survey, reading->defs, batch);
+    }
+    rewind_stream(stream);
+    order_start(stream->order);
+    reading->report->muted = muted;
+}
+
+static void survey_ordered(struct source_stream *stream)
+{
+    struct source *source = stream->source;
+    if (source->measuring && stream->first.count)
+        events_copy(&stream->first, &stream->last);
+    if (stream->first.count) {
+        to_nanoseconds(source, &stream->first);
+        survey_note(&source->survey, source->reading->defs, &stream->first);
+    }
+}
+
+void source_start(struct source *source)
+{
+    struct reading *reading = source->reading;
+    size_t count = reading->stream_count;
+    struct events scratch = {0};
+    source->want = count <= 1 ? LONE_BATCH : MAX(MIN(ALL_BATCHES / count, MAX_BATCH), MIN_BATCH);
+    source->streams = mem_zeroed(count, sizeof *source->streams);
+    source->parking.spill.report = reading->report;
+    source->survey = SURVEY_EMPTY;
+    for (uint32_t i = 0; i < count; i++) {
+        source->streams[i] = (struct source_stream){source, i, .ended = reading->report->refusal};
+        peek(&source->streams[i], &scratch);
+    }
+    source->ticks = ticks_at_rate(reading->defs->ticks_per_second, earliest_tick(source));
+    for (size_t i = 0; i < count && !reading->report->refusal; i++) {
+        if (reading->streams[i].order == STREAM_ORDERED)
+            survey_ordered(&source->streams[i]);
+        else
+            survey_unordered(&source->streams[i], &scratch);
+    }
+    events_free(&scratch);
+    survey_guess(&source->survey, reading->defs);
+    survey_span(&source->survey, &source->first, &source->last);
+    int64_t base = ticks_base_time(&source->ticks);
+    source->shift = reading->defs->literal_times ? MAX(base, -source->first) : -source->first;
+    source->zero = source->shift - base;
+    source->first += source->shift;
+    source->last += source->shift;
+    reading->defs->sealed = true;
+}
+
+bool source_next(struct source *source, uint32_t index, struct events *batch)
+{
+    struct source_stream *stream = &source->streams[index];
+    if (stream->skipped || source->reading->report->refusal)
+        return false;
+    if (stream->first.count) {
+        events_free(batch);
+        *batch = stream->first;
+        stream->first = (struct events){0};
+    } else if (stream->order ? !order_read(stream->order, batch, source->want) : !fetch(stream, batch)) {
+        return false;
+    }
+    const int64_t shift = source->shift;
+    for (struct event *event = batch->items, *end = event + batch->count; event < end; event++)
+        event->time = MAX(event->time + shift, 0);
+    return true;
+}
+
+void source_free(struct source *source)
+{
+    for (size_t i = 0; source->streams && i < source->reading->stream_count; i++) {
+        events_free(&source->streams[i].first);
+        order_close(source->streams[i].order);
+    }
+    free(source->streams);
+    parking_free(&source->parking);
+    survey_free(&source->survey);
+}

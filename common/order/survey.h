@@ -1,0 +1,34 @@
+/* What is learnt of the tracks before the conversion starts: when they live, and whether their values nest.
+ */
+#ifndef TOPAJE_SURVEY_H
+#define TOPAJE_SURVEY_H
+
+#include "common/model/defs.h"
+
+struct track_survey {
+    int64_t first, last; /* first > last if nothing was seen. */
+    uint32_t depth;      /* Were values pushed and zeros popped. */
+    bool deep, disordered;
+};
+
+/* Starts as SURVEY_EMPTY. */
+struct survey {
+    struct track_survey *tracks;
+    size_t count, capacity;
+    int64_t first_link, last_link;
+};
+
+#define SURVEY_EMPTY ((struct survey){.first_link = INT64_MAX, .last_link = INT64_MIN})
+
+void survey_note(struct survey *survey, const struct defs *defs, const struct events *batch);
+/* These were noted out of their order. */
+void survey_note_late(struct survey *survey, const struct events *late);
+/* Whether a guess needs the events noted again, in order. If so, it forgets the depths. */
+bool survey_must_repeat(struct survey *survey, const struct defs *defs);
+/* A guessed type nests if it reaches depth 2 somewhere and leaves every stack empty. */
+void survey_guess(const struct survey *survey, struct defs *defs);
+/* Of all that was noted; both are 0 if nothing was. */
+void survey_span(const struct survey *survey, int64_t *first, int64_t *last);
+void survey_free(struct survey *survey);
+
+#endif

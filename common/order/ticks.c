@@ -1,0 +1,57 @@
+#include "common/order/ticks.h"
+
+#include "common/base/limits.h"
+
+static const uint64_t billion = 1000000000;
+
+struct ticks ticks_at_rate(double ticks_per_second, int64_t base)
+{
+    /* The rate in thousandths, so that both 0.5 and 3699958577 are exact. */
+    __uint128_t rate = (__uint128_t)((long double)MAX(MIN(ticks_per_second, 1e18), 1e-3) * 1000 + 0.5L);
+    __uint128_t period = ((__uint128_t)(billion * 1000) << 64) / rate;
+    __uint128_t farthest = ((__uint128_t)1 << (64 + LIMIT_TIME_BITS)) / period;
+    return (struct ticks){base, (uint64_t)(period >> 64), (uint64_t)period,
+                          (uint64_t)MIN(farthest, (__uint128_t)1 << 62)};
+}
+
+static __uint128_t scale(const struct ticks *ticks, uint64_t count)
+{
+    return (__uint128_t)count * ticks->whole + (((__uint128_t)count * ticks->fraction + (1ULL << 63)) >> 64);
+}
+
+int64_t ticks_base_time(const struct ticks *ticks)
+{
+    return (int64_t)MIN(scale(ticks, (uint64_t)MAX(ticks->base, 0)), (__uint128_t)1 << 62);
+}
+
+static inline int64_t convert(const struct ticks *ticks, uint64_t time, size_t *strays)
+{
+    uint64_t ahead = time - (uint64_t)ticks->base;
+    if (LIKELY(ahead <= ticks->farthest))
+        return (int64_t)(ticks->fraction ? (uint64_t)scale(ticks, ahead) : ahead * ticks->whole);
+    bool before = (int64_t)ahead < 0;
+    uint64_t distance = before ? -ahead : ahead;
+    *strays += distance > ticks->farthest;
+    int64_t size = (int64_t)scale(ticks, MIN(distance, ticks->farthest));
+    return before ? -size : size;
+}
+
+size_t ticks_convert(const struct ticks *from, struct events *batch)
+{
+    const struct ticks ticks = *from;
+    const bool nanoseconds = ticks.whole == 1 && !ticks.fraction;
+    size_t strays = 0;
+    for (struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
+        uint64_t time = (uint64_t)event->time;
+        event->time = convert(&ticks, time, &strays);
+        if (nanoseconds || LIKELY(event->kind < EVENT_INTERVAL))
+            continue;
+        bool other_is_start = event->kind == EVENT_LINK && event->duration > 0;
+        uint64_t step = (uint64_t)event->duration;
+        int64_t other = convert(&ticks, other_is_start ? time - step : time + step, &strays);
+        event->duration = other_is_start ? event->time - other : other - event->time;
+        if (event->kind == EVENT_INTERVAL)
+            event->duration = MAX(event->duration, 0);
+    }
+    return strays;
+}

@@ -1,0 +1,27 @@
+/* Arrows between the root of a collective call and each of its other members. */
+#ifndef TOPAJE_COLLECTIVES_H
+#define TOPAJE_COLLECTIVES_H
+
+#include "common/model/defs.h"
+#include "common/pair/links.h"
+
+/* Starts zeroed, apart from the first three fields. */
+struct collectives {
+    const struct defs *defs;
+    struct channels *channels; /* Where members wait for their root. */
+    struct links *links;
+
+    struct map index;
+    struct series *series;
+    size_t series_count, series_capacity;
+    struct member *members;
+    size_t member_count, member_capacity;
+    size_t open_calls;
+};
+
+/* Takes an EVENT_ROOT or an EVENT_MEMBER. */
+void collectives_take(struct collectives *collectives, const struct event *event);
+/* Counts the members that roots still miss as lonely, and forgets everything. */
+void collectives_finish(struct collectives *collectives);
+
+#endif

@@ -1,0 +1,82 @@
+/* States that a trace gives as intervals, or as a value that holds until the next. */
+#include "common/repair/stack.h"
+
+/* Writes the ENTERs that are due, up to the frame at `depth`. */
+static void write_frames(struct repair *repair, uint32_t track, uint32_t depth)
+{
+    struct stack *stack = &repair->stacks[track];
+    for (uint32_t at = stack->depth - stack->unwritten + 1; at <= depth; at++, stack->unwritten--)
+        events_add(repair->out, EVENT_ENTER, stack->boundary, track, stack->frames[at].value);
+}
+
+void flat_settle(struct repair *repair, uint32_t track)
+{
+    struct stack *stack = &repair->stacks[track];
+    if (stack->unwritten) {
+        write_frames(repair, track, stack->depth);
+    } else {
+        stack->boundary = stack->due;
+        stack_cut(repair, track, 0);
+    }
+    stack->due = INT64_MAX;
+}
+
+void flat_interval(struct repair *repair, const struct event *event)
+{
+    struct stack *stack = &repair->stacks[event->track];
+    int64_t end = event->time + event->duration;
+    if (stack->due != INT64_MAX) {
+        if (UNLIKELY(stack->due > MAX(event->time, stack->boundary))) {
+            report_flaw(repair->report, &flaw_overlap, 1);
+            stack->due = MAX(event->time, stack->boundary);
+        }
+        flat_settle(repair, event->track);
+    }
+    stack_advance(repair, stack, event->time);
+    stack->last = MAX(stack->last, end);
+    if (stack_enter(repair, event->track, event->id))
+        stack->due = MAX(end, stack->boundary);
+}
+
+/*
+ * Paje can only end the innermost state, so those of other sources above it end too, and start again.
+ * Since an ENTER is put off until time moves on, that leaves no empty slivers when they end together.
+ */
+static void end_frame(struct repair *repair, uint32_t track, uint32_t at)
+{
+    struct stack *stack = &repair->stacks[track];
+    uint32_t written = stack->depth - stack->unwritten;
+    if (at > written && !stack->frames[at].reopened) {
+        write_frames(repair, track, at);
+        written = at;
+    }
+    for (; written >= at; written--) {
+        events_add(repair->out, EVENT_LEAVE, stack->boundary, track, NONE);
+        stack->frames[written].reopened = 1;
+    }
+    for (stack->depth--; at <= stack->depth; at++)
+        stack->frames[at] = stack->frames[at + 1];
+    stack->unwritten = stack->depth - written;
+}
+
+void flat_switch(struct repair *repair, const struct event *event)
+{
+    struct stack *stack = &repair->stacks[event->track];
+    if (event->time >= stack->due)
+        flat_settle(repair, event->track);
+    stack_advance(repair, stack, event->time);
+    if (event->id == NONE || !(event->flags & FLAG_NESTED ||
+                               type_at(repair->defs, track_at(repair->defs, event->track)->type)->nested)) {
+        uint32_t at = stack->depth;
+        while (at && stack->frames[at].source != event->tag)
+            at--;
+        if (at)
+            end_frame(repair, event->track, at);
+    }
+    struct frame *frame = event->id == NONE ? NULL : stack_grow(repair, stack, event->id);
+    if (frame) {
+        frame->source = event->tag & INT32_MAX;
+        stack->unwritten++;
+    }
+    stack->due = stack->unwritten ? stack->boundary + 1 : INT64_MAX;
+}

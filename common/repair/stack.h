@@ -1,0 +1,58 @@
+/* The insides of the repair stage, shared by its files. */
+#ifndef TOPAJE_REPAIR_STACK_H
+#define TOPAJE_REPAIR_STACK_H
+
+#include "common/repair/repair.h"
+
+struct frame {
+    uint32_t value;
+    uint32_t source : 31;  /* Of a SWITCH. */
+    uint32_t reopened : 1; /* It was cut because a state below it ended. */
+};
+
+struct stack {
+    struct frame *frames; /* From index 1, so that an empty stack has a top to look at. */
+    uint32_t depth, capacity;
+    uint32_t floor;      /* States up to here are not the running task's. */
+    uint32_t easy_depth; /* An ENTER below this depth needs no more than a store. */
+    int64_t boundary;    /* The last ENTER or LEAVE. */
+    int64_t last, last_sample;
+    int64_t due;        /* From then on, settle() has something to write. Else INT64_MAX. */
+    uint32_t unwritten; /* Frames at the top that began at `boundary`, and whose ENTER is still to come. */
+    bool in_task;
+    uint64_t team, task;
+};
+
+struct repair {
+    const struct defs *defs;
+    struct report *report;
+    struct events *out;
+    struct stack *stacks;
+    size_t count, capacity;
+    struct map parked; /* For each suspended task, the index of its outermost state. */
+    struct parked_state {
+        uint32_t value, next;
+    } * parked_states;
+    size_t parked_used, parked_capacity;
+    uint32_t parked_free;
+};
+
+/* Moves the boundary to `time`, unless that is a step back. */
+void stack_advance(struct repair *repair, struct stack *stack, int64_t time);
+/* Adds a frame and writes nothing. NULL once the run is refused. */
+struct frame *stack_grow(struct repair *repair, struct stack *stack, uint32_t value);
+/* These write their events at the boundary. stack_enter() returns NULL once the run is refused. */
+struct event *stack_enter(struct repair *repair, uint32_t track, uint32_t value);
+void stack_cut(struct repair *repair, uint32_t track, uint32_t depth);
+
+/* flat.c */
+void flat_interval(struct repair *repair, const struct event *event);
+void flat_switch(struct repair *repair, const struct event *event);
+/* Writes what was put off: the end of an interval, or the unwritten frames. */
+void flat_settle(struct repair *repair, uint32_t track);
+
+/* tasks.c */
+void tasks_switch(struct repair *repair, const struct event *event);
+void tasks_end(struct repair *repair, const struct event *event);
+
+#endif

@@ -1,0 +1,81 @@
+/* A task's states go with it: off the thread when it is suspended, and onto whichever one resumes it. */
+#include "common/repair/stack.h"
+
+static struct key task_key(const struct repair *repair, uint32_t track, uint64_t team, uint64_t task)
+{
+    return (struct key){track_at(repair->defs, track)->process, team, task};
+}
+
+static uint32_t park_state(struct repair *repair, uint32_t value, uint32_t next)
+{
+    uint32_t index;
+    if (repair->parked_free) {
+        index = repair->parked_free - 1;
+        repair->parked_free = repair->parked_states[index].next;
+    } else if (repair->parked_used < LIMIT_PARKED) {
+        index = (uint32_t)repair->parked_used++;
+        REACH(repair->parked_states, repair->parked_capacity, index);
+    } else {
+        report_refusal(repair->report, "suspended tasks hold more than %d states, which is the limit",
+                       LIMIT_PARKED);
+        return next;
+    }
+    repair->parked_states[index] = (struct parked_state){value, next};
+    return index;
+}
+
+/* Forgets the task's states, having entered them on `track` unless that is NONE. */
+static void unpark(struct repair *repair, struct key key, uint32_t track)
+{
+    for (uint32_t index = (uint32_t)map_take(&repair->parked, key), next; index != NONE; index = next) {
+        struct parked_state *state = &repair->parked_states[index];
+        if (track != NONE)
+            stack_enter(repair, track, state->value);
+        next = state->next;
+        state->next = repair->parked_free;
+        repair->parked_free = index + 1;
+    }
+}
+
+static void leave_task(struct repair *repair, uint32_t track)
+{
+    struct stack *stack = &repair->stacks[track];
+    stack_cut(repair, track, stack->floor);
+    stack->in_task = false;
+    stack->floor = 0;
+    stack->easy_depth = stack->capacity;
+}
+
+void tasks_switch(struct repair *repair, const struct event *event)
+{
+    struct stack *stack = &repair->stacks[event->track];
+    stack_advance(repair, stack, event->time);
+    if (stack->in_task) {
+        struct key key = task_key(repair, event->track, stack->team, stack->task);
+        uint32_t outermost = NONE;
+        unpark(repair, key, NONE);
+        for (uint32_t at = stack->depth; at > stack->floor; at--)
+            outermost = park_state(repair, stack->frames[at].value, outermost);
+        if (outermost != NONE)
+            map_set(&repair->parked, key, outermost);
+        leave_task(repair, event->track);
+    }
+    if (event->flags & FLAG_IMPLICIT)
+        return;
+    stack->in_task = true;
+    stack->floor = stack->depth;
+    stack->easy_depth = 0;
+    stack->team = event->comm;
+    stack->task = event->request;
+    unpark(repair, task_key(repair, event->track, event->comm, event->request), event->track);
+}
+
+void tasks_end(struct repair *repair, const struct event *event)
+{
+    struct stack *stack = &repair->stacks[event->track];
+    stack_advance(repair, stack, event->time);
+    if (stack->in_task && stack->team == event->comm && stack->task == event->request)
+        leave_task(repair, event->track);
+    else
+        unpark(repair, task_key(repair, event->track, event->comm, event->request), NONE);
+}

@@ -1,0 +1,209 @@
+/* The body of a Paje file. The ids of its lines are those of the header in paje_defs.c. */
+#include "common/write/paje_defs.h"
+
+/*
+ * pj_dump wants the links of one type in the order of their later ends. The rare link that steps back goes
+ * to a further type of the same name.
+ */
+enum {
+    MAX_LANES = 256
+};
+
+struct lane {
+    int64_t latest;
+    struct slot type, values[LINK_KINDS];
+};
+
+struct name {
+    const char *text;
+    size_t length;
+};
+
+struct paje {
+    struct output *output;
+    struct paje_defs defs;
+    uint8_t extras; /* The flags that bring extra fields. */
+    int64_t second;
+    struct slot seconds; /* " 12." */
+    struct lane *lanes;
+    size_t lane_count, lane_capacity;
+    struct name *instants; /* Their values need no definition, so they are written in full. */
+    size_t instant_capacity;
+    struct arena arena;
+    struct pieces pieces;
+};
+
+static const struct slot blank = {" ", 1};
+
+static void *paje_open(struct writing *writing)
+{
+    struct paje *paje = mem_zeroed(1, sizeof *paje);
+    paje->output = writing->output;
+    paje->extras = writing->settings->basic ? 0 : FLAG_SIZE | FLAG_MARK | FLAG_TASK;
+    paje->seconds = (struct slot){" 0.", 3};
+    paje_defs_open(&paje->defs, writing);
+    return paje;
+}
+
+static void turn_second(struct paje *paje, int64_t time)
+{
+    char text[64] = " ";
+    char *end = put_whole(text + 1, (uint64_t)(time / BILLION));
+    *end++ = '.';
+    memcpy(paje->seconds.text, text, sizeof paje->seconds.text);
+    paje->seconds.length = (uint8_t)(end - text);
+    paje->second = time - time % BILLION;
+}
+
+/* Whole microseconds get six decimals. */
+static inline char *put_time(struct paje *paje, char *at, int64_t time)
+{
+    if (UNLIKELY((uint64_t)(time - paje->second) >= BILLION))
+        turn_second(paje, time);
+    uint32_t fraction = (uint32_t)(time - paje->second);
+    return put_fraction(put_slot(at, &paje->seconds), fraction) - (fraction % 1000 ? 0 : 3);
+}
+
+static inline const struct paje_track *track_of(struct paje *paje, uint32_t id)
+{
+    if (LIKELY(id < paje->defs.track_capacity && paje->defs.tracks[id].container.length))
+        return &paje->defs.tracks[id];
+    return paje_define_track(&paje->defs, id);
+}
+
+/* One path for both ENTER and LEAVE, since which comes next cannot be predicted. */
+static inline void write_state(struct paje *paje, const struct event *event)
+{
+    const struct paje_track *track = track_of(paje, event->track);
+    uint32_t kind = event->kind, index = (event->id + 1) & (kind - 1);
+    const struct slot *value = LIKELY(index < paje->defs.value_capacity && paje->defs.values[index].length)
+                                   ? &paje->defs.values[index]
+                                   : paje_define_value(&paje->defs, event);
+    char *at = output_room(paje->output);
+    unsigned extras = event->flags & paje->extras & (kind - 1);
+    if (UNLIKELY(extras)) {
+        at = put_small(at, 20 + (extras & FLAG_TASK ? FLAG_TASK : extras));
+        at = put_slot(put_slot(put_time(paje, at, event->time), &track->state), value);
+        at = put_state_fields(at - 1, event, &blank);
+        *at++ = '\n';
+    } else {
+        *at = (char)('0' + kind);
+        at = put_slot(put_slot(put_time(paje, at + 1, event->time), &track->state), value);
+    }
+    paje->output->at = at;
+}
+
+static inline char *start_sample(struct paje *paje, char line, const struct event *event, uint32_t id)
+{
+    const struct paje_track *track = track_of(paje, event->track);
+    const struct container_type *owner = &paje->defs.container_types[track->container_type];
+    const struct slot *type = LIKELY(id < owner->capacity && owner->types[id].length)
+                                  ? &owner->types[id]
+                                  : paje_define_type(&paje->defs, track->container_type, id);
+    char *at = output_room(paje->output);
+    *at = line;
+    return put_slot(put_slot(put_time(paje, at + 1, event->time), &track->container), type);
+}
+
+static inline void end_line(struct paje *paje, char *at)
+{
+    *at = '\n';
+    paje->output->at = at + 1;
+}
+
+static struct name instant_name(struct paje *paje, uint32_t id)
+{
+    REACH(paje->instants, paje->instant_capacity, id);
+    if (!paje->instants[id].text) {
+        char text[NAME_BUFFER + 4];
+        size_t length = (size_t)(paje_put_name(text, value_at(paje->defs.writing->defs, id)->name) - text);
+        paje->instants[id] = (struct name){arena_text(&paje->arena, text, length), length};
+    }
+    return paje->instants[id];
+}
+
+static void write_instant(struct paje *paje, const struct event *event)
+{
+    char fields[NAME_BUFFER];
+    const char *plain = event->id == NONE ? "" : value_at(paje->defs.writing->defs, event->id)->name;
+    bool extra = paje->pieces.length && pieces_take(&paje->pieces, plain, fields) && paje->extras;
+    char *at = start_sample(paje, extra ? '9' : '5', event, event->tag);
+    if (event->id == NONE) {
+        at = put_number(put_slot(at, &blank), event);
+    } else {
+        struct name name = instant_name(paje, event->id);
+        at = mempcpy(at, name.text, name.length);
+    }
+    end_line(paje, extra ? paje_put_name(at, fields) : at);
+}
+
+static struct lane *lane_for(struct paje *paje, const struct event *link)
+{
+    for (size_t i = 0; i < paje->lane_count; i++)
+        if (paje->lanes[i].latest <= link->time)
+            return &paje->lanes[i];
+    if (paje->lane_count < MAX_LANES) {
+        REACH(paje->lanes, paje->lane_capacity, paje->lane_count);
+        paje->lanes[paje->lane_count++].type = paje_define_links(&paje->defs, link->track);
+    }
+    return &paje->lanes[paje->lane_count - 1];
+}
+
+static void write_link(struct paje *paje, const struct event *link)
+{
+    track_of(paje, link->id); /* Before a pointer is taken, since this may move the tracks. */
+    const struct paje_track *from = track_of(paje, link->track), *to = &paje->defs.tracks[link->id];
+    struct lane *lane = lane_for(paje, link);
+    struct slot *value = &lane->values[link->link];
+    if (UNLIKELY(!value->length))
+        *value = paje_define_link_value(&paje->defs, &lane->type, link->link);
+    lane->latest = MAX(lane->latest, link->time);
+
+    char tail[128];
+    char *end = put_slot(put_slot(put_slot(tail, value), &from->key), &to->key);
+    size_t length = (size_t)(put_whole(end, link_serial(link)) - tail);
+    bool extra = link->flags & FLAG_SIZE & paje->extras, backward = link->duration < 0;
+    int64_t earlier = link->time - (backward ? -link->duration : link->duration);
+    char *at = output_room(paje->output);
+    for (int half = 0; half < 2; half++) { /* The earlier half goes first. */
+        bool start = half == backward;
+        *at = (char)(!start ? '3' : extra ? '2' : '8');
+        at = put_slot(put_time(paje, at + 1, half ? lane->latest : earlier), &lane->type);
+        at = put_slot(at, start ? &from->container : &to->container);
+        at = (char *)memcpy(at, tail, 64) + length;
+        if (start && extra)
+            at = put_link_fields(at, link, &blank);
+        *at++ = '\n';
+    }
+    paje->output->at = at;
+}
+
+static void paje_write(void *writer, const struct event *events, size_t count)
+{
+    struct paje *paje = writer;
+    for (size_t i = 0; i < count; i++) {
+        const struct event *event = &events[i];
+        if (event->kind <= EVENT_LEAVE)
+            write_state(paje, event);
+        else if (event->kind == EVENT_LINK)
+            write_link(paje, event);
+        else if (event->kind == EVENT_COUNTER)
+            end_line(paje, put_number(put_slot(start_sample(paje, '4', event, event->id), &blank), event));
+        else if (event->kind == EVENT_INSTANT)
+            write_instant(paje, event);
+        else
+            pieces_add(&paje->pieces, event);
+    }
+}
+
+static void paje_close(void *writer)
+{
+    struct paje *paje = writer;
+    paje_defs_close(&paje->defs);
+    arena_free(&paje->arena);
+    free(paje->instants);
+    free(paje->lanes);
+    free(paje);
+}
+
+const struct writer paje_writer = {paje_open, paje_write, paje_close};

@@ -1,0 +1,193 @@
+#include "tau2paje/decode.h"
+
+#include <inttypes.h>
+
+uint32_t decoder_process(struct decoder *decoder, uint32_t node)
+{
+    if (UNLIKELY(!decoder->processes[node]))
+        decoder->processes[node] = defs_process(decoder->reading->defs, 0, node) + 1;
+    return decoder->processes[node] - 1;
+}
+
+uint32_t decoder_track(struct decoder *decoder, uint32_t place)
+{
+    struct defs *defs = decoder->reading->defs;
+    uint32_t known = defs->tracks.count, node = place >> 16, number = place & UINT16_MAX;
+    uint32_t track = defs_thread(defs, decoder_process(decoder, node), number);
+    if (track == known) {
+        char label[64];
+        snprintf(label, sizeof label, "node %" PRIu32 " thread %" PRIu32, node, number);
+        track_at(defs, track)->label = defs_label(defs, label);
+        track_at(defs, track)->id = (uint64_t)number << 32 | node;
+    }
+    return track;
+}
+
+static uint32_t find_thread(struct decoder *decoder, struct tau_stream *stream, uint32_t place)
+{
+    struct key key = {(uintptr_t)stream, place, 0};
+    struct map_slot *slot = map_slot(&decoder->thread_index, key);
+    if (slot->value == MAP_ABSENT) {
+        uint32_t id = (uint32_t)decoder->thread_count++;
+        REACH(decoder->threads, decoder->thread_capacity, id);
+        decoder->threads[id] =
+            (struct thread){place, decoder_track(decoder, place), decoder_process(decoder, place >> 16),
+                            .next = stream->threads};
+        stream->threads = id;
+        map_fill(&decoder->thread_index, slot, key, id);
+    }
+    return (uint32_t)slot->value;
+}
+
+/* A trace has one merged file at most, so `recent` is that one's. */
+static inline struct thread *thread_at(struct decoder *decoder, struct tau_stream *stream, uint32_t place)
+{
+    uint32_t *recent = &decoder->recent[((place >> 16) + (place & UINT16_MAX) * 1237) % RECENT_PLACES];
+    uint32_t id = stream->file->unmerged ? stream->threads : *recent;
+    if (UNLIKELY(id >= decoder->thread_count || decoder->threads[id].place != place))
+        id = *recent = find_thread(decoder, stream, place);
+    return &decoder->threads[id];
+}
+
+static inline void add_message(struct decoder *decoder, const struct record *record, bool sends,
+                               uint32_t track, struct events *out)
+{
+    uint64_t bits = (uint64_t)record->parameter;
+    uint32_t peer = decoder_process(decoder, (uint32_t)((bits >> 48 & 0xff00) | (bits >> 24 & 0xff)));
+    struct event *half = events_add(out, sends ? EVENT_SEND : EVENT_RECEIVE, record->time, track, peer);
+    half->tag = (uint32_t)((bits >> 40 & 0xff00) | (bits >> 16 & 0xff));
+    half->comm = bits >> 42 & 0x3f;
+    half->size = (bits >> 16 & 0x3ff0000) | (bits & 0xffff);
+    half->flags = FLAG_SIZE;
+}
+
+static void add_flush(struct defs *defs, const struct thread *thread, bool enters, int64_t time,
+                      struct events *out)
+{
+    uint32_t type = defs_type(defs, TYPE_STATE, "TRACER");
+    events_add(out, enters ? EVENT_ENTER : EVENT_LEAVE, time, defs_side_track(defs, thread->track, type),
+               defs_value(defs, type, "FLUSH"));
+}
+
+static void take_bookkeeping(struct defs *defs, struct thread *thread, struct meaning meaning)
+{
+    struct process *process = process_at(defs, thread->process);
+    thread->opened = true;
+    thread->closed |= meaning.role == ROLE_CLOSE;
+    if (meaning.role == ROLE_HOST && !defs->sealed && (process->host == NONE || !meaning.traits))
+        process->host = meaning.target;
+}
+
+static void take_state(struct defs *defs, struct thread *thread, struct meaning meaning,
+                       const struct record *record, struct events *out)
+{
+    /* A GPU queue is one more thread, known by what it runs. */
+    if (UNLIKELY(meaning.traits & TRAIT_DEVICE) && !defs->sealed && thread->place & UINT16_MAX)
+        track_at(defs, thread->track)->kind = TRACK_DEVICE;
+    thread->state_traits = meaning.traits;
+    thread->state_left = record->parameter < 0;
+    events_add(out, record->parameter < 0 ? EVENT_LEAVE : EVENT_ENTER, record->time, thread->track,
+               meaning.target);
+}
+
+static void take_rare(struct decoder *decoder, struct tau_stream *stream, struct thread *thread,
+                      struct meaning meaning, const struct record *record, struct events *out)
+{
+    struct defs *defs = decoder->reading->defs;
+    if (meaning.role == ROLE_STATE) {
+        input_damage(stream->input,
+                     "a state's parameter is %" PRId64 ", not 1 or -1; is %s this trace's event file?",
+                     record->parameter, stream->edf->path);
+    } else if (meaning.role >= ROLE_COPY_SEND) {
+        thread_take_copy(thread, stream->edf, meaning, record, decoder->reading->report, out);
+    } else if (meaning.role == ROLE_FLUSH_ENTER || meaning.role == ROLE_FLUSH_EXIT) {
+        add_flush(defs, thread, meaning.role == ROLE_FLUSH_ENTER, record->time, out);
+    } else if (meaning.role == ROLE_INSTANT) {
+        struct event *instant = events_add(out, EVENT_INSTANT, record->time, thread->track, NONE);
+        instant->tag = meaning.target;
+        instant->flags = FLAG_SIGNED;
+        instant->number.integer = record->parameter;
+    } else {
+        take_bookkeeping(defs, thread, meaning);
+        events_add(out, EVENT_TOUCH, record->time, thread->track, 0);
+    }
+}
+
+static bool is_message(struct meaning meaning)
+{
+    return meaning.role == ROLE_SEND || meaning.role == ROLE_RECEIVE;
+}
+
+/* Returns whether the record is no business of the thread that it names. */
+static bool take_foreign(struct decoder *decoder, struct tau_stream *stream, struct meaning meaning,
+                         const struct record *record, struct events *out)
+{
+    if (!meaning.role) {
+        input_damage(stream->input, "event %" PRId64 " is not defined in %s", record->id, stream->edf->path);
+    } else if (!record->id && !record->time && !record->parameter) {
+        input_damage(stream->input, "the record is all zeros; did the machine crash?");
+    } else if (meaning.role == ROLE_CONTINUATION) {
+        report_named_flaw(decoder->reading->report, &flaw_not_converted, "CONT_EVENT", 1);
+    } else if (is_message(meaning) && stream->file->unmerged && record->place >> 16 != stream->file->node) {
+        /* The origin of a put or a get writes both of its ends. */
+        add_message(decoder, record, meaning.role == ROLE_SEND, decoder_track(decoder, record->place), out);
+        out->items[out->count - 1].flags |= FLAG_REMOTE;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static inline void take(struct decoder *decoder, struct tau_stream *stream, const struct record *record,
+                        struct events *out)
+{
+    struct meaning meaning = edf_meaning(stream->edf, record->id);
+    bool state = meaning.role == ROLE_STATE;
+    if (!state && take_foreign(decoder, stream, meaning, record, out))
+        return;
+    struct thread *thread = thread_at(decoder, stream, record->place);
+    if (UNLIKELY(thread->held) && meaning.role != ROLE_COUNTER && !(meaning.traits & TRAIT_FLUSH))
+        thread_release_samples(thread, out);
+    if (state && LIKELY(!(((uint64_t)record->parameter + 1) & ~(uint64_t)2)))
+        take_state(decoder->reading->defs, thread, meaning, record, out);
+    else if (is_message(meaning))
+        add_message(decoder, record, meaning.role == ROLE_SEND, thread->track, out);
+    else if (meaning.role == ROLE_COUNTER)
+        thread_take_sample(thread, meaning, record, out);
+    else
+        take_rare(decoder, stream, thread, meaning, record, out);
+}
+
+void decode_records(struct decoder *decoder, struct tau_stream *stream, size_t count, struct events *out)
+{
+    struct input *input = stream->input;
+    const struct record_layout layout = stream->layout;
+    for (const uint8_t *end = input->at + count * layout.size; input->at < end; input->at += layout.size) {
+        struct record record = record_at(input->at, layout);
+        take(decoder, stream, &record, out);
+    }
+}
+
+void decode_end(struct decoder *decoder, struct tau_stream *stream, struct events *out)
+{
+    uint64_t unfinished = stream->threads == NONE;
+    for (uint32_t id = stream->threads; id != NONE; id = decoder->threads[id].next) {
+        thread_end_samples(&decoder->threads[id], out);
+        unfinished += decoder->threads[id].opened && !decoder->threads[id].closed;
+    }
+    report_flaw(decoder->reading->report, &flaw_unfinished_file, unfinished);
+}
+
+void decode_rewind(struct decoder *decoder, struct tau_stream *stream)
+{
+    for (uint32_t id = stream->threads; id != NONE; id = decoder->threads[id].next) {
+        struct thread *thread = &decoder->threads[id];
+        *thread = (struct thread){thread->place, thread->track, thread->process, .next = thread->next};
+    }
+}
+
+void decoder_free(struct decoder *decoder)
+{
+    free(decoder->threads);
+    map_free(&decoder->thread_index);
+}

@@ -1,0 +1,108 @@
+/* Finds the input among the arguments, and hands them all to the tool that reads it. */
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/cli/command.h"
+#include "common/cli/console.h"
+#include "topaje/detect.h"
+
+static const struct format any_format = {
+    .tool = "topaje",
+    .inputs = "INPUT...",
+    .summary = "Converts a TAU, OTF2, OTF, Paraver or rastro trace, with the tool that reads it:\n"
+               "tau2paje, otf22paje, otf2paje, paraver2paje or rst2paje. Their own options\n"
+               "work here too.",
+};
+
+/* Which options take a value depends on the tool, but the value of a common one is surely no input. */
+static const char *choose_tool(int argc, char **argv, struct files *files)
+{
+    const char *tool = NULL, *chosen_by = NULL, *unknown = NULL;
+    bool options = true;
+    for (int i = 1; i < argc; i++) {
+        if (options && argv[i][0] == '-' && argv[i][1]) {
+            options = strcmp(argv[i], "--") != 0;
+            i += options && command_takes_value(&any_format, argv[i]);
+            continue;
+        }
+        const char *found = detect_tool(files, argv[i], tool);
+        if (found && tool && strcmp(found, tool) != 0)
+            report_usage(files->report, "%s and %s are in different formats; convert one trace at a time",
+                         path_shown(chosen_by), path_shown(argv[i]));
+        *(found ? &chosen_by : &unknown) = argv[i];
+        tool = found ? found : tool;
+    }
+    if (!tool && !unknown)
+        report_usage(files->report, "no input; expected a trace's files or their folder");
+    else if (!tool && strcmp(unknown, "-") != 0 && files_check(files, unknown) < 0)
+        report_refusal(files->report, "%s: %s", unknown, strerror(errno));
+    else if (!tool)
+        report_refusal(files->report, "%s: not a TAU, OTF2, OTF, Paraver or rastro trace",
+                       path_shown(unknown));
+    return tool;
+}
+
+/* A pipe has been read to know its format, so the tool gets the copy in its place. */
+static void hand_over_pipes(int argc, char **argv, struct files *files, struct paths *names)
+{
+    for (const struct spool *spool = files->spools; spool && spool < files->spools + files->spool_count;
+         spool++) {
+        lseek(spool->descriptor, 0, SEEK_SET);
+        if (!strcmp(spool->path, "-")) {
+            dup2(spool->descriptor, STDIN_FILENO);
+            continue;
+        }
+        char *name = mem_printf("/dev/fd/%d", dup(spool->descriptor));
+        paths_add(names, name);
+        free(name);
+        for (int i = 1; i < argc; i++)
+            if (!strcmp(argv[i], spool->path))
+                argv[i] = names->items[names->count - 1];
+    }
+}
+
+/* Returns only if it cannot. */
+static void run_sibling(const char *tool, char **argv, struct report *report)
+{
+    char self[PATH_MAX] = "";
+    int folder = readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? (int)(path_base(self) - self) : 0;
+    argv[0] = mem_printf("%.*s%s", folder, self, tool);
+    execvp(argv[0], argv);
+    report_refusal(report, "this trace needs %s: %s", argv[0], strerror(errno));
+    free(argv[0]);
+}
+
+static bool asks_about(int argc, char **argv)
+{
+    struct command command = {0};
+    struct report report = {0};
+    if (argc == 2)
+        command_parse(&command, &any_format, argc, argv, &report);
+    bool about = command.help || command.usage || command.version;
+    command_free(&command, &any_format);
+    report_free(&report);
+    return about;
+}
+
+int main(int argc, char **argv)
+{
+    if (asks_about(argc, argv))
+        return tool_main(argc, argv, &any_format, detect_tool);
+    struct report report = {0};
+    struct files files = {.report = &report};
+    struct paths names = {0};
+    const char *tool = choose_tool(argc, argv, &files);
+    if (tool && !report.refusal) {
+        hand_over_pipes(argc, argv, &files, &names);
+        run_sibling(tool, argv, &report);
+    }
+    struct console console = console_open(any_format.tool, false);
+    console_report(&console, &report);
+    int status = report.usage ? 2 : 1;
+    paths_free(&names);
+    files_free(&files);
+    report_free(&report);
+    return status;
+}
