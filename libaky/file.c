@@ -52,7 +52,7 @@ static char *put_header(char *at, const struct file *file)
     if (file->thread == 0)
         at = put_head(at, RASTRO_MPI_START, RASTRO_FIELDS_NONE, file->start_time);
 
-    at = put_l(put_long_head(at, RASTRO_FORMAT, 0x47771, file->start_time), identity->run);
+    at = put_l(put_long_head(at, RASTRO_FORMAT, RASTRO_FORMAT_CODES, file->start_time), identity->run);
     at = put_i(put_i(put_i(at, RASTRO_VERSION), identity->ranks), file->flags);
     at = put_s(at, RASTRO_SIGNATURE, strlen(RASTRO_SIGNATURE));
 

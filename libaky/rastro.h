@@ -31,6 +31,7 @@ enum {
 /* Field codes as hex digits, first field highest. */
 enum {
     RASTRO_FIELDS_NONE = 0,
+    RASTRO_FIELDS_S = 0x1000,
     RASTRO_FIELDS_I = 0x7000,
     RASTRO_FIELDS_L = 0x4000,
     RASTRO_FIELDS_LI = 0x4700,
@@ -41,6 +42,7 @@ enum {
     RASTRO_FIELDS_IWW = 0x7550,
     RASTRO_FIELDS_LLS = 0x4410,
     RASTRO_FIELDS_LLLL = 0x4444,
+    RASTRO_FORMAT_CODES = 0x47771, /* More than a header holds. */
 };
 
 /* The header of a record of at most four fields, with no new time base. */

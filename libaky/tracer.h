@@ -44,7 +44,9 @@ struct tracer {
     atomic_bool saver_runs;
     struct stream *_Atomic streams; /* Only grows, so that a signal handler can walk it. */
     atomic_bool started, stopped;
-    atomic_bool in_mpi; /* Between MPI_Init and MPI_Finalize. */
+    atomic_bool in_mpi;      /* Between MPI_Init and MPI_Finalize. */
+    atomic_bool cancels;     /* The program has called MPI_Cancel. */
+    atomic_bool has_orphans; /* See mpi/orphans.h. */
     pthread_key_t thread_end;
 };
 

@@ -1,5 +1,7 @@
 #include "libaky/mpi/call.h"
 
+#include "libaky/mpi/orphans.h"
+
 struct stream *plain_enter(uint32_t type)
 {
     if (this_thread.depth || !atomic_load_explicit(&tracer.in_mpi, memory_order_relaxed))
@@ -33,4 +35,13 @@ bool call_open(struct call *call, uint32_t type)
     call->type = type;
     call->time = platform_time();
     return true;
+}
+
+int call_close(struct call *call)
+{
+    if (UNLIKELY(atomic_load_explicit(&tracer.has_orphans, memory_order_relaxed)) && tracer.in_mpi)
+        orphans_check(call, false);
+    stream_put(call->stream, call->type + 1, call->time);
+    this_thread.depth--;
+    return call->result;
 }

@@ -33,12 +33,8 @@ static inline void call_returned(struct call *call, int result)
     call->result = result;
 }
 
-static inline int call_close(const struct call *call)
-{
-    stream_put(call->stream, call->type + 1, call->time);
-    this_thread.depth--;
-    return call->result;
-}
+/* Writes the leave record, and returns the result. */
+int call_close(struct call *call);
 
 /* The bytes in a buffer, or 0 for arguments that the library is about to refuse. */
 static inline uint64_t buffer_bytes(MPI_Count count, MPI_Datatype type)

@@ -3,11 +3,9 @@
 #include "libaky/mpi/caches.h"
 #include "libaky/mpi/comms.h"
 #include "libaky/mpi/messages.h"
+#include "libaky/mpi/orphans.h"
 
 #include <errno.h>
-
-/* A request's own flag would not do: another thread may cancel it after it was looked up. */
-static atomic_bool program_cancels;
 
 /* Returns room for `count` statuses, or NULL if nothing is watched. */
 static MPI_Status *watch(struct completion *completion, int count, const MPI_Request *requests)
@@ -74,33 +72,6 @@ void wait_enter(const struct call *call, struct completion *completion, const MP
         call_enter(call);
 }
 
-static bool was_cancelled(const MPI_Status *status)
-{
-    int cancelled = 0;
-    if (program_cancels)
-        PMPI_Test_cancelled(status, &cancelled);
-    return cancelled;
-}
-
-static void record_outcome(const struct call *call, const struct pending *pending, const MPI_Status *status,
-                           int result)
-{
-    if (pending->kind == PENDING_COMM) {
-        if (result == MPI_SUCCESS)
-            comm_name(pending->created, pending->id);
-    } else if (!message_went_through(result) || was_cancelled(status)) {
-        message_cancelled(call, pending);
-    } else if (pending->kind == PENDING_RECEIVE) {
-        message_arrived(call, pending, status);
-    }
-}
-
-static void discard(uint64_t key, const struct pending *pending)
-{
-    pending_remove(TABLE_REQUESTS, key, pending);
-    message_release(pending);
-}
-
 static void settle(const struct call *call, struct completion *completion, int index,
                    const MPI_Status *status, int result)
 {
@@ -113,12 +84,17 @@ static void settle(const struct call *call, struct completion *completion, int i
     bool freed = completion->requests[index] == MPI_REQUEST_NULL;
     if (!freed && !message_went_through(result))
         return;
-    record_outcome(call, pending, status, result);
+    if (pending->kind != PENDING_COMM)
+        message_ended(call, pending, status, result);
+    else if (result == MPI_SUCCESS)
+        comm_name(pending->created, pending->id);
     pending->active = false;
-    if (pending->persistent && !freed)
+    if (pending->persistent && !freed) {
         pending_store(TABLE_REQUESTS, watched->key, pending);
-    else
-        discard(watched->key, pending);
+    } else {
+        pending_remove(TABLE_REQUESTS, watched->key, pending);
+        message_release(pending);
+    }
 }
 
 void completed_one(const struct call *call, struct completion *completion, const int *done, const int *index)
@@ -162,39 +138,17 @@ void completed_some(const struct call *call, struct completion *completion, cons
     free(completion->allocated);
 }
 
-void note_cancel(const MPI_Request *request)
-{
-    program_cancels = true;
-    if (request)
-        pending_note_cancel(PENDING_KEY(*request));
-}
-
-/* The program will never learn how this request ends, but a receive still takes a message from its
- * channel: the arrow ends here, so that the later ones keep their partners. */
-static void abandon(const struct call *call, const struct pending *pending, MPI_Request request)
-{
-    bool receive = pending->kind == PENDING_RECEIVE;
-    if (!receive && !pending->cancelling)
-        return;
-    MPI_Status status = {0};
-    int done = 0;
-    PMPI_Request_get_status(request, &done, &status);
-    if (done)
-        record_outcome(call, pending, &status, MPI_SUCCESS);
-    else if (receive && (pending->cancelling || pending->wildcard || pending->tag == MPI_ANY_TAG))
-        message_cancelled(call, pending);
-    else if (receive)
-        message_arrived(call, pending, &status);
-}
-
-void free_request(const struct call *call, const MPI_Request *request)
+void free_request(MPI_Request *request)
 {
     struct pending pending;
     if (!request || !pending_find(TABLE_REQUESTS, PENDING_KEY(*request), &pending))
         return;
-    if (pending.active)
-        abandon(call, &pending, *request);
-    discard(PENDING_KEY(*request), &pending);
+    pending_remove(TABLE_REQUESTS, PENDING_KEY(*request), &pending);
+    bool in_doubt = pending.kind == PENDING_RECEIVE || (pending.kind == PENDING_SEND && tracer.cancels);
+    if (pending.active && in_doubt)
+        orphans_adopt(&pending, request);
+    else
+        message_release(&pending);
 }
 
 void idup_returned(const struct call *call, MPI_Comm parent, const MPI_Comm *created,

@@ -40,8 +40,7 @@ void completed_all(const struct call *call, struct completion *completion, const
 void completed_some(const struct call *call, struct completion *completion, const int *count,
                     const int *indices);
 
-void note_cancel(const MPI_Request *request);
-void free_request(const struct call *call, const MPI_Request *request);
+void free_request(MPI_Request *request);
 void idup_returned(const struct call *call, MPI_Comm parent, const MPI_Comm *created,
                    const MPI_Request *request);
 

@@ -65,7 +65,7 @@ void message_cancelled(const struct call *call, const struct pending *pending)
                  pending->id);
 }
 
-void message_arrived(const struct call *call, const struct pending *receive, const MPI_Status *status)
+static void record_arrival(const struct call *call, const struct pending *receive, const MPI_Status *status)
 {
     int peer = receive->wildcard ? comm_world_rank(receive->wildcard, status->MPI_SOURCE) : receive->peer;
     int tag = receive->tag == MPI_ANY_TAG ? status->MPI_TAG : receive->tag;
@@ -73,6 +73,18 @@ void message_arrived(const struct call *call, const struct pending *receive, con
         record_receive(call, &receive->id, peer, tag, receive->comm);
     else
         message_cancelled(call, receive);
+}
+
+void message_ended(const struct call *call, const struct pending *pending, const MPI_Status *status,
+                   int result)
+{
+    int cancelled = !message_went_through(result);
+    if (!cancelled && tracer.cancels)
+        PMPI_Test_cancelled(status, &cancelled);
+    if (cancelled)
+        message_cancelled(call, pending);
+    else if (pending->kind == PENDING_RECEIVE)
+        record_arrival(call, pending, status);
 }
 
 void message_release(const struct pending *pending)
@@ -219,7 +231,6 @@ void start_requests(const struct call *call, int count, const MPI_Request *reque
             post(call, &pending);
         }
         pending.active = true;
-        pending.cancelling = false;
         pending_store(TABLE_REQUESTS, PENDING_KEY(requests[i]), &pending);
     }
 }

@@ -19,8 +19,9 @@ static inline void keep_status(MPI_Status **status, MPI_Status *spare)
 /* Whether a call with this result moved its message. A truncated one did. */
 bool message_went_through(int result);
 
-/* Records the arrival of a posted receive. The status is needed only for what a wildcard left open. */
-void message_arrived(const struct call *call, const struct pending *receive, const MPI_Status *status);
+/* Records how the request of a send or a receive ended. */
+void message_ended(const struct call *call, const struct pending *pending, const MPI_Status *status,
+                   int result);
 
 /* Records that a send or a posted receive has no partner. */
 void message_cancelled(const struct call *call, const struct pending *pending);

@@ -146,14 +146,6 @@ void pending_remove(enum pending_table table, uint64_t key, const struct pending
     unlock(shard);
 }
 
-void pending_note_cancel(uint64_t key)
-{
-    struct shard *shard = lock(TABLE_REQUESTS, key);
-    if (shard->used)
-        probe(shard, key)->pending.cancelling = true;
-    unlock(shard);
-}
-
 bool pending_has_threads(void)
 {
     return tables.threads;

@@ -33,7 +33,7 @@ struct pending {
     uint32_t serial; /* Set by pending_store; tells an entry from a later one with the same handle. */
     uint32_t copies; /* Libraries give one handle to all the sends that they complete at once. */
     uint8_t kind;
-    bool persistent, active, cancelling;
+    bool persistent, active;
     bool shared; /* It has had several copies, so id may be another send's. */
 };
 
@@ -50,9 +50,6 @@ void pending_store(enum pending_table table, uint64_t key, const struct pending 
 
 /* Removes a copy of the entry that pending_find gave, unless the handle has been used again since. */
 void pending_remove(enum pending_table table, uint64_t key, const struct pending *found);
-
-/* Sets `cancelling` in a request's entry, if it has one. */
-void pending_note_cancel(uint64_t key);
 
 /* Whether several threads may be in MPI at once. */
 bool pending_has_threads(void);

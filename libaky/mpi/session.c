@@ -3,7 +3,7 @@
 #include "libaky/folder.h"
 #include "libaky/mpi/comms.h"
 #include "libaky/mpi/hosts.h"
-#include "libaky/mpi/pending.h"
+#include "libaky/mpi/orphans.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -68,8 +68,10 @@ void session_finalize_begin(struct call *call)
     call->stream = NULL;
     if (!tracer.in_mpi)
         return;
-    if (call_open(call, RASTRO_MPI_Finalize))
+    if (call_open(call, RASTRO_MPI_Finalize)) {
         call_enter(call);
+        orphans_check(call, true);
+    }
     if (SIMULATED)
         return;
     /* Another rank may fail while this one waits for it. */
@@ -82,11 +84,11 @@ void session_finalize_begin(struct call *call)
 
 void session_finalize_end(struct call *call, int result)
 {
+    tracer.in_mpi = false;
     if (call->stream) {
         call_returned(call, result);
         call_close(call);
     }
-    tracer.in_mpi = false;
     tracer_save(true);
 }
 

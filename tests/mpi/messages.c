@@ -15,7 +15,7 @@ enum {
 #define WORLD MPI_COMM_WORLD
 #define TAKES(arrows, ...) (aky_begin(arrows), (void)(__VA_ARGS__), aky_end(arrows))
 
-static int rank;
+static int rank, simulated;
 static char out[ROOM], in[MANY][ROOM];
 
 static void require(int condition, const char *what)
@@ -192,6 +192,7 @@ static void exchanges(void)
     MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
 }
 
+/* SimGrid 3.32 can abort when a short standard send is started again, traced or not. */
 static void persistent(void)
 {
     MPI_Request requests[2];
@@ -199,7 +200,8 @@ static void persistent(void)
         return;
     for (int i = 0; i < 2; i++) {
         if (rank == 0)
-            (i ? MPI_Ssend_init : MPI_Send_init)(out, 40 + i, MPI_CHAR, 1, 0, WORLD, &requests[i]);
+            (i || simulated ? MPI_Ssend_init : MPI_Send_init)(out, 40 + i, MPI_CHAR, 1, 0, WORLD,
+                                                              &requests[i]);
         else
             MPI_Recv_init(in[i], ROOM, MPI_CHAR, i ? MPI_ANY_SOURCE : 0, 0, WORLD, &requests[i]);
     }
@@ -325,8 +327,9 @@ static void unusual_ends(void)
 {
     MPI_Request request;
     if (rank == 1) {
-        request = post(5, 0, 0, WORLD);
-        TAKES("0>90", MPI_Request_free(&request));
+        request = post(5, MPI_ANY_SOURCE, 0, WORLD);
+        MPI_Request_free(&request);
+        require(request == MPI_REQUEST_NULL, "a freed request is not null");
     }
     MPI_Barrier(WORLD);
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
@@ -337,8 +340,7 @@ static void unusual_ends(void)
         for (int size = 91; size < 95; size++)
             send(size, 1, 0, WORLD);
     } else if (rank == 1) {
-        request = post(0, 0, 0, WORLD);
-        TAKES("0>91", poll_status(request));
+        TAKES("0>90 0>91", poll_status(request = post(0, 0, 0, WORLD)));
         MPI_Wait(&request, MPI_STATUS_IGNORE);
         TAKES("0>92", MPI_Recv(in[0], 1, MPI_CHAR, 0, 0, WORLD, MPI_STATUS_IGNORE));
         MPI_Irecv(in[0], 1, MPI_CHAR, 0, 0, WORLD, &request);
@@ -375,8 +377,9 @@ int main(int argc, char **argv)
     };
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
+    simulated = argc > 1;
     /* SMPI lacks what the last three need. */
-    size_t count = sizeof steps / sizeof *steps - (argc > 1 ? 3 : 0);
+    size_t count = sizeof steps / sizeof *steps - (simulated ? 3 : 0);
     for (size_t i = 0; i < count; i++) {
         steps[i]();
         MPI_Barrier(WORLD);

@@ -1,0 +1,30 @@
+/* Turns the records of a rastro file into events. */
+#ifndef TOPAJE_RASTRO_CONVERT_H
+#define TOPAJE_RASTRO_CONVERT_H
+
+#include "rst2paje/survey.h"
+
+enum {
+    RASTRO_NAMED_UNKNOWN = 5
+};
+
+struct rastro_reader {
+    struct reading *reading;
+    struct rastro_survey survey;
+    uint32_t *processes; /* Of the ranks below survey.count, plus 1; 0 until one is looked up. */
+
+    /* By record type, plus 1; 0 until first used. */
+    uint32_t call_values[RASTRO_TYPES], instant_values[RASTRO_TYPES];
+
+    uint32_t unknown_types[RASTRO_NAMED_UNKNOWN], unknown_count;
+};
+
+/* For a file of MPI calls, and for any other. As format.read, but the caller closes the input. */
+bool rastro_read_mpi(struct rastro_reader *reader, struct rastro_file *file, struct events *out, size_t want);
+bool rastro_read_instants(struct rastro_reader *reader, struct rastro_file *file, struct events *out,
+                          size_t want);
+
+/* Reports what is amiss at the end of a file, which `stopped` says was a STOP record. Returns false. */
+bool rastro_file_ended(struct rastro_reader *reader, const struct rastro_file *file, bool stopped);
+
+#endif

@@ -1,0 +1,97 @@
+#include "rst2paje/rastro.h"
+
+#include "rst2paje/convert.h"
+
+struct options {
+    const char *sync;
+};
+
+static void drop(void *opaque, uint32_t stream)
+{
+    struct rastro_reader *reader = opaque;
+    struct rastro_decoder *decoder = &reader->survey.files[stream].decoder;
+    input_close(decoder->input);
+    decoder->input = NULL;
+}
+
+static void close_reader(void *opaque)
+{
+    struct rastro_reader *reader = opaque;
+    for (uint32_t stream = 0; stream < reader->survey.count; stream++)
+        drop(reader, stream);
+    rastro_survey_free(&reader->survey);
+    free(reader->processes);
+    free(reader);
+}
+
+static void define_timeline(struct reading *reading, struct rastro_file *file)
+{
+    uint32_t process = defs_process(reading->defs, 0, file->rank);
+    if (*file->host && process_at(reading->defs, process)->host == NONE)
+        process_at(reading->defs, process)->host = defs_node(reading->defs, NONE, file->host);
+    file->track = defs_thread(reading->defs, process, file->thread);
+    reading_add_stream(reading, STREAM_ORDERED, process);
+}
+
+static void *open_reader(struct reading *reading)
+{
+    const struct options *options = reading->options;
+    struct rastro_reader *reader = mem_zeroed(1, sizeof *reader);
+    reader->reading = reading;
+    if (!rastro_survey(&reader->survey, reading, options->sync)) {
+        close_reader(reader);
+        return NULL;
+    }
+    reader->processes = mem_zeroed(reader->survey.count, sizeof *reader->processes);
+    for (size_t n = 0; n < reader->survey.count; n++)
+        define_timeline(reading, &reader->survey.files[n]);
+    return reader;
+}
+
+bool rastro_file_ended(struct rastro_reader *reader, const struct rastro_file *file, bool stopped)
+{
+    struct input *input = file->decoder.input;
+    if (stopped && input_fill(input, 1))
+        input_damage(input, "the file goes on after its STOP record; the rest is lost");
+    else if (!stopped && !input->failed)
+        report_flaw(reader->reading->report, &flaw_unfinished_file, 1);
+    return false;
+}
+
+static bool start(struct rastro_reader *reader, struct rastro_file *file)
+{
+    struct input *input = input_open(reader->reading->files, file->path, reader->survey.count);
+    if (!input || rastro_decoder_start(&file->decoder, input))
+        return input;
+    input_damage(input, "the file has changed since the conversion began");
+    return false;
+}
+
+static bool read_stream(void *opaque, uint32_t stream, struct events *out, size_t want)
+{
+    struct rastro_reader *reader = opaque;
+    struct rastro_file *file = &reader->survey.files[stream];
+    bool more = (file->decoder.input || start(reader, file)) &&
+                (file->mpi ? rastro_read_mpi : rastro_read_instants)(reader, file, out, want);
+    if (!more)
+        drop(reader, stream);
+    return more;
+}
+
+static const struct option_spec option_specs[] = {
+    {"sync", 'z', "FILE", parse_path, offsetof(struct options, sync),
+     "correct the clocks with the output of rastro_timesync", false},
+    {0},
+};
+
+const struct format rastro_format = {
+    .tool = "rst2paje",
+    .inputs = "FILE.rst... | FOLDER",
+    .summary = "Convert a rastro trace, as written by libaky, to Paje.",
+    .options = option_specs,
+    .options_size = sizeof(struct options),
+    .open = open_reader,
+    .read = read_stream,
+    .drop = drop,
+    .close = close_reader,
+};
