@@ -1,7 +1,8 @@
 #include "common/report/histogram.h"
 
 enum {
-    FEWEST_BARS = 8
+    FEWEST_BARS = 8,
+    FEWEST_TO_TRIM = 8,
 };
 
 static int64_t common_divisor(int64_t a, int64_t b)
@@ -14,39 +15,39 @@ static int64_t common_divisor(int64_t a, int64_t b)
     return a;
 }
 
-/* Narrows `first` and `last` to the samples that are no outliers. */
-static void trim(const struct spread *spread, struct histogram *histogram, const struct sample **first,
-                 const struct sample **last)
+/* The clock's tick, as far as the durations show it. */
+static int64_t tick_of(const struct spread *spread)
 {
-    __int128_t lower = spread_percentile(spread, 25), upper = spread_percentile(spread, 75);
-    int64_t p5 = spread_percentile(spread, 5), p95 = spread_percentile(spread, 95);
-    __int128_t low = MIN(lower - 3 * (upper - lower), p5), high = MAX(upper + 3 * (upper - lower), p95);
-    for (; (*first)->duration < low; ++*first)
-        histogram->shorter += (*first)->count;
-    for (; (*last)->duration > high; --*last)
-        histogram->longer += (*last)->count;
+    int64_t tick = 0;
+    for (size_t i = 0; i < spread->count; i++)
+        tick = common_divisor(spread->samples[i].duration, tick);
+    return spread->samples[0].duration < spread->samples[spread->count - 1].duration ? tick : 1;
 }
 
-/* Bars that cut through clock ticks or buckets would draw a comb, so their edges are multiples of this. */
-static int64_t grain_of(const struct spread *spread, const struct sample *first, const struct sample *last)
+/* Narrows `first` and `last` to the samples that are no outliers. */
+static void trim(const struct spread *spread, int64_t tick, struct histogram *histogram,
+                 const struct sample **first, const struct sample **last)
 {
-    int64_t tick = 0, bucket = spread->bucketed ? bucket_width(last->duration) : 1;
-    for (const struct sample *sample = first; sample <= last; sample++)
-        tick = common_divisor(sample->duration, tick);
-    if (first->duration == last->duration)
-        return bucket;
-    return MAX(tick, bucket);
+    __int128_t lower = spread_percentile(spread, 25), upper = spread_percentile(spread, 75);
+    __int128_t reach = 3 * MAX(upper - lower, tick);
+    for (; (*first)->duration < lower - reach; ++*first)
+        histogram->shorter += (*first)->count;
+    for (; (*last)->duration > upper + reach; --*last)
+        histogram->longer += (*last)->count;
 }
 
 struct histogram histogram_of(const struct spread *spread)
 {
     struct histogram histogram = {0};
     const struct sample *first = spread->samples, *last = first + spread->count - 1;
-    trim(spread, &histogram, &first, &last);
-
-    int64_t bars = FEWEST_BARS, grain = grain_of(spread, first, last);
+    int64_t tick = tick_of(spread), bars = FEWEST_BARS;
+    if (spread->total >= FEWEST_TO_TRIM)
+        trim(spread, tick, &histogram, &first, &last);
     while (bars < HISTOGRAM_BARS && (uint64_t)(bars * bars / 4) < spread->total)
         bars++;
+
+    /* Bars that cut through ticks or buckets would draw a comb. */
+    int64_t bucket = spread->bucketed ? bucket_width(last->duration) : 1, grain = MAX(MAX(tick, bucket), 1);
     histogram.start = first->duration / grain * grain;
     histogram.width = ((last->duration - histogram.start) / grain / bars + 1) * grain;
     for (const struct sample *sample = first; sample <= last; sample++) {

@@ -15,8 +15,8 @@ struct histogram {
     uint64_t shorter, longer; /* The outliers. */
 };
 
-/* An outlier is more than three interquartile ranges beyond its quartile, and in the outer 5 % of its side.
- * The spread must not be empty or lost. */
+/* An outlier is more than three interquartile ranges, and three ticks, beyond its quartile; a handful of
+ * calls has none. The spread must not be empty or lost. */
 struct histogram histogram_of(const struct spread *spread);
 
 #endif

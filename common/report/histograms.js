@@ -4,15 +4,12 @@ const FIRST_HISTOGRAMS = 12;
 
 function histogramBar(state, { start, width, bars }, index) {
   const from = start + index * width, count = bars[index];
-  const bar = element("div", {
+  const height = (count ? Math.max(100 * count / Math.max(...bars), 2) : 0) + "%";
+  return element("div", {
     onpointermove: event =>
       showTooltip(event, [counted(count, "call"), `from ${formatDuration(from)}, below ${formatDuration(from + width)}`]),
     onpointerleave: hideTooltip,
-  });
-  return styled(bar, {
-    backgroundImage: `linear-gradient(${state.colour}, ${state.colour})`,
-    backgroundSize: `100% ${count ? Math.max(100 * count / Math.max(...bars), 2) : 0}%`,
-  });
+  }, styled(element("span"), { height, background: state.colour }));
 }
 
 // A few bars stay narrow, in the middle of an axis that is wider than they are.

@@ -7,14 +7,15 @@ const COLUMNS = [
 const isText = key => key === "name" || key === "type";
 
 function showHeading(trace) {
+  const arrows = trace.traffic.reduce((sum, each) => sum + each.count, 0);
   const facts = [
     `${counted(trace.timelines, "timeline")} in ${counted(trace.ranks, "rank")}` +
       (trace.devices ? `, ${formatCount(trace.devices)} on GPUs` : ""),
     formatDuration(trace.span) + (trace.origin ? ` from ${formatSeconds(trace.origin)} s` : ""),
     counted(trace.stateCount, "state"),
-    counted(trace.traffic.reduce((sum, each) => sum + each.count, 0), "arrow"),
+    arrows && counted(arrows, "arrow"),
   ];
-  byId("facts").textContent = facts.join(" \u00b7 ");
+  byId("facts").textContent = facts.filter(Boolean).join(" \u00b7 ");
   byId("comment").textContent = trace.comment.join("\n");
   document.title = trace.comment[0] || document.title;
   byId("flaws").append(...trace.flaws.map(flaw => element("li", {}, flaw)));
