@@ -142,10 +142,10 @@ test_containers_follow_the_system_tree() {
     same "node-1,task0 node-1,task3" "$(columns Container 2,7 | grep ^node-1, | xargs)"
     rows otf22paje --flat "$FIXTURES/otf2/communicators"
     same 0 "$(count '^Container, [^,]*, HOST')"
-    printf '%s\n' n-1 gpu07 >hosts
+    printf '%s\n' gpu07 login >hosts
     archive a </dev/null
     rows otf22paje -h hosts a
-    same "gpu07,task1 n-1,task0" "$(columns Container 2,7 | grep ,task | xargs)"
+    same "gpu07,task0 login,task1" "$(columns Container 2,7 | grep ,task | xargs)"
 }
 
 test_host_is_found_above_a_process_node() {
