@@ -2,6 +2,7 @@
 #ifndef TOPAJE_RASTRO_CONVERT_H
 #define TOPAJE_RASTRO_CONVERT_H
 
+#include "rst2paje/regions.h"
 #include "rst2paje/survey.h"
 
 enum {
@@ -15,6 +16,7 @@ struct rastro_reader {
 
     /* By record type, plus 1; 0 until first used. */
     uint32_t call_values[RASTRO_TYPES], instant_values[RASTRO_TYPES];
+    struct rastro_regions regions;
 
     uint32_t unknown_types[RASTRO_NAMED_UNKNOWN], unknown_count;
 };

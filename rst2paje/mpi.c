@@ -142,6 +142,11 @@ static void add_collective(const struct step *step)
     }
 }
 
+static inline void add_region(const struct step *step, uint32_t value)
+{
+    add(step, step->record.type == RASTRO_REGION_ENTER ? EVENT_ENTER : EVENT_LEAVE, value);
+}
+
 /* A long name comes in several strings. */
 static void join_strings(char *name, size_t size, const struct rastro_fields *fields)
 {
@@ -164,7 +169,7 @@ static bool add_probe(const struct step *step, const struct rastro_fields *field
         return false;
     join_strings(name, sizeof name, fields);
     if (type != RASTRO_COUNTER) {
-        add(step, type == RASTRO_REGION_ENTER ? EVENT_ENTER : EVENT_LEAVE, defs_value(defs, MAIN_TYPE, name));
+        add_region(step, defs_value(defs, MAIN_TYPE, name));
         return true;
     }
     struct event *event = add(step, EVENT_COUNTER, defs_type(defs, TYPE_COUNTER, name));
@@ -260,6 +265,10 @@ static inline bool add_common(const struct step *step)
         add_send(step);
     } else if (type == RASTRO_RECEIVE && has_peer(&step->record)) {
         add_receive(step);
+    } else if ((type == RASTRO_REGION_ENTER || type == RASTRO_REGION_LEAVE) && step->record.text &&
+               step->file->version) {
+        add_region(step, rastro_region_value(&step->reader->regions, step->reader->reading->defs,
+                                             step->record.text, step->record.text_length));
     } else {
         return false;
     }

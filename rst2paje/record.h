@@ -29,6 +29,8 @@ struct rastro_record {
     uint64_t l[4];
     uint32_t i[3];
     uint16_t w[6];
+    const char *text; /* Its field if it has just one, a string; else NULL. Lasts until the next record. */
+    size_t text_length;
 };
 
 /* Every field, in the order of the file. They point into the input, and last until its next record. */
@@ -78,6 +80,16 @@ static inline bool rastro_take_integers(struct input *input, struct rastro_recor
     return true;
 }
 
+static inline bool rastro_take_text(struct input *input, struct rastro_record *record, const uint8_t *at)
+{
+    const uint8_t *nul = at < input->end ? memchr(at, 0, MIN((size_t)(input->end - at), 1024U)) : NULL;
+    if (UNLIKELY(!nul))
+        return false;
+    record->text = (const char *)at;
+    record->text_length = (size_t)(nul - at);
+    return rastro_take_integers(input, record, at + (record->text_length / 4 + 1) * 4, 0, 0, 0);
+}
+
 /* Decodes the next record if it has one of the shapes that make up an MPI trace; else consumes nothing.
  * Only for a decoder whose rate is RASTRO_NANOSECONDS. */
 static inline bool rastro_decode_quickly(const struct rastro_decoder *decoder, struct rastro_record *record)
@@ -90,9 +102,12 @@ static inline bool rastro_decode_quickly(const struct rastro_decoder *decoder, s
         return false;
     record->type = header >> RASTRO_TYPE_SHIFT;
     record->time = (int64_t)time;
+    record->text = NULL;
     if (shape == RASTRO_LAST)
         return rastro_take_integers(input, record, values, 0, 0, 0);
     switch (shape) {
+    case RASTRO_LAST | RASTRO_FIELDS_S:
+        return rastro_take_text(input, record, values);
     case RASTRO_LAST | RASTRO_FIELDS_I:
         return rastro_take_integers(input, record, values, 0, 1, 0);
     case RASTRO_LAST | RASTRO_FIELDS_L:
