@@ -143,7 +143,7 @@ static void open_writer(struct conversion *conversion, struct output *output)
                                            job->input_count,
                                            job->comment,
                                            conversion->window.rebase,
-                                           job->files->report};
+                                           .report = job->files->report};
     conversion->writer = writers[job->settings->format];
     conversion->state = conversion->writer->open(&conversion->writing);
 }
@@ -160,6 +160,7 @@ static void close_writer(struct conversion *conversion)
             MAX(window_clip(&conversion->window, last_of(conversion, container->track)), container->start);
         end = MAX(end, container->end);
     }
+    conversion->writing.end = end;
     /* pj_dump loses rows that start at the very end, and reads times as doubles. */
     end += MAX(end >> 50, 1);
     for (size_t i = 0; i < layout->count; i++)

@@ -19,6 +19,7 @@ struct writing {
 
     /* Known when close() is called. The root container then spans the trace, and a tick more. */
     const struct report *report;
+    int64_t end; /* Of the trace, without that tick. */
 };
 
 struct writer {
