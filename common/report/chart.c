@@ -77,13 +77,20 @@ static void limit_bins(struct chart *chart)
     }
 }
 
-void chart_bin_fullest(struct chart *chart)
+static struct chart_row *fullest(struct chart *chart)
 {
     struct chart_row *row = chart->rows;
     for (size_t i = 1; i < chart->count; i++)
         row = chart->rows[i].mark_count > row->mark_count ? &chart->rows[i] : row;
+    return row;
+}
+
+void chart_bin_fullest(struct chart *chart)
+{
+    struct chart_row *row = fullest(chart);
     if (!row->mark_count)
         return;
+    chart->last_binned = row->mark_count;
     row->bins = mem_zeroed(1, sizeof *row->bins);
     chart->binned++;
     limit_bins(chart);
@@ -93,6 +100,12 @@ void chart_bin_fullest(struct chart *chart)
     free(row->marks);
     row->marks = NULL;
     row->mark_count = row->mark_capacity = 0;
+}
+
+void chart_bin_alike(struct chart *chart)
+{
+    for (size_t alike = chart->last_binned / 2; alike && fullest(chart)->mark_count > alike;)
+        chart_bin_fullest(chart);
 }
 
 unsigned chart_widen(struct chart *chart, unsigned shift)

@@ -12,7 +12,7 @@ enum {
     CHART_TIMELINES = 512, /* Past this, only every n-th rank is drawn. As many side tracks may be added. */
     CHART_MARKS = 300000,
     CHART_ARROWS = 30000, /* Past this, none is drawn. */
-    CHART_BINS = 1 << 19,
+    CHART_BINS = 1 << 18,
     CHART_ROW_BINS = 1 << 14,
 };
 
@@ -37,6 +37,7 @@ struct chart {
     int64_t origin;
     struct chart_row rows[2 * CHART_TIMELINES];
     size_t count, timelines, binned, marks;
+    size_t last_binned;   /* How many marks the row that was binned last had then. */
     struct events arrows; /* LINK events between drawn timelines. */
     bool arrows_dropped;
 
@@ -55,6 +56,8 @@ const struct chart_row *chart_row_of(const struct chart *chart, uint32_t track);
 
 /* Turns the exact row with the most states into bins. */
 void chart_bin_fullest(struct chart *chart);
+/* Bins the rows about as full as those that are, so that like timelines are drawn alike. */
+void chart_bin_alike(struct chart *chart);
 /* Gives all rows' bins one width, of at least 2^shift, and returns its shift. Call it before reading bins. */
 unsigned chart_widen(struct chart *chart, unsigned shift);
 

@@ -127,7 +127,7 @@ class Chart {
       drawn < timelines && `${formatCount(drawn)} of ${formatCount(timelines)} timelines are drawn` +
         `${chart.stride > 1 ? `, from one rank in ${chart.stride}` : ""}; --ranks selects others.`,
       chart.sidesFull && "Further side tracks are not drawn.",
-      binned && `${binned} of ${counted(this.rows.length, "row")} show each state's share of bins of ` +
+      binned && `In ${binned} of ${counted(this.rows.length, "row")}, states are shown as shares of bins of ` +
         `${formatDuration(chart.binWidth)}; a report on a shorter window has the states themselves.`,
       chart.arrowsDropped && "There are too many arrows to draw; a report on a shorter window has them.",
       this.crowd && `Zoom in to see the ${formatCount(this.crowd)} arrows of this view.`,

@@ -82,7 +82,7 @@ static void put_findings(struct output *output, const struct report *report)
 
 static void put_overview(struct output *output, const struct html *html, const struct roster *roster)
 {
-    struct span span = span_of(html->writing->layout);
+    struct span span = span_of(html->writing);
     json_text(output, "\"tool\":", html->writing->tool, LINE_BYTES);
     output_printf(output, ",\"origin\":\"%" PRId64 "\",\"rebased\":\"%" PRId64 "\"", span.start,
                   html->writing->rebased);

@@ -11,7 +11,8 @@
 
 enum {
     CHART_BYTES = 2500000,
-    SHARE_STEPS = 200
+    SHOWN_STATES = 6, /* Of a bin. */
+    SHARE_STEPS = 200,
 };
 enum {
     CODE_LEAVE,
@@ -25,7 +26,7 @@ struct packer {
 };
 
 struct packed_bin {
-    uint32_t count, codes[BIN_STATES + 1], steps[BIN_STATES + 1];
+    uint32_t count, codes[SHOWN_STATES + 1], steps[SHOWN_STATES + 1];
 };
 
 static uint32_t code_of(const struct packer *packer, uint32_t value)
@@ -48,13 +49,15 @@ static size_t pack_marks(const struct packer *packer, const struct chart_row *ro
 static struct packed_bin round_bin(const struct packer *packer, const struct bin *bin)
 {
     struct packed_bin packed = {0};
-    uint64_t total = 0, steps = 0;
-    for (size_t i = 0; i <= BIN_STATES; i++) {
-        total += i < BIN_STATES ? bin->shares[i] : bin->others;
+    uint64_t total = 0, steps = 0, others = bin->others;
+    for (size_t i = SHOWN_STATES; i < BIN_STATES; i++)
+        others += bin->shares[i];
+    for (size_t i = 0; i <= SHOWN_STATES; i++) {
+        total += i < SHOWN_STATES ? bin->shares[i] : others;
         uint64_t reached = (total * SHARE_STEPS + (1U << (BIN_WHOLE_BITS - 1))) >> BIN_WHOLE_BITS;
         if (reached == steps)
             continue;
-        packed.codes[packed.count] = i < BIN_STATES ? code_of(packer, bin->values[i]) : CODE_OTHER;
+        packed.codes[packed.count] = i < SHOWN_STATES ? code_of(packer, bin->values[i]) : CODE_OTHER;
         packed.steps[packed.count++] = (uint32_t)(reached - steps);
         steps = reached;
     }
@@ -90,6 +93,7 @@ static size_t pack_bins(const struct packer *packer, const struct bins *bins)
 /* Gives up detail where it takes most room until the rows fit. Returns the shift of the bins. */
 static unsigned fit(const struct packer *packer, struct chart *chart)
 {
+    chart_bin_alike(chart);
     for (unsigned shift = 0;;) {
         size_t exact = 0, binned = 0;
         shift = chart_widen(chart, shift);

@@ -2,17 +2,16 @@
 #ifndef TOPAJE_SPAN_H
 #define TOPAJE_SPAN_H
 
-#include "common/model/layout.h"
+#include "common/write/writer.h"
 
 struct span {
     int64_t start, end;
 };
 
 /* For a writer's close(). */
-static inline struct span span_of(const struct layout *layout)
+static inline struct span span_of(const struct writing *writing)
 {
-    const struct container *root = layout->containers;
-    return (struct span){root->start, MAX(root->start, root->end - 1)};
+    return (struct span){writing->layout->containers[0].start, writing->end};
 }
 
 #endif

@@ -213,7 +213,7 @@ static void summary_close(void *writer)
     struct summary *summary = writer;
     struct roster roster = roster_of(summary->writing->layout);
     struct profile profile = profile_of(summary->stats, LISTED_STATES);
-    struct span span = span_of(summary->writing->layout);
+    struct span span = span_of(summary->writing);
     summary->decimals = decimals_for(&profile, span);
 
     put_overview(summary, &roster, span);
