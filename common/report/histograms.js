@@ -36,8 +36,9 @@ function histogramFigure(state, where, histogram) {
 // Until all are asked for, states with a call or two make way for those that have a shape to show.
 function showHistograms(trace, states, all) {
   const every = states.flatMap(state => ["cpu", "gpu"].filter(on => state[on]).map(on => ({ state, on })));
-  const shaped = every.filter(({ state, on }) => state[on].count > 2);
-  const shown = all || every.length <= FIRST_HISTOGRAMS ? every : (shaped.length ? shaped : every).slice(0, FIRST_HISTOGRAMS);
+  const isFlat = ({ state, on }) => state[on].count <= 2;
+  const first = new Set([...every].sort((a, b) => isFlat(a) - isFlat(b)).slice(0, FIRST_HISTOGRAMS));
+  const shown = every.filter(each => all || first.has(each));
   byId("histograms").replaceChildren(...shown.map(({ state, on }) =>
     histogramFigure(state, trace.devices ? on.toUpperCase() + ", " : "", padded(state[on]))));
   byId("all-histograms").hidden = shown.length === every.length;
