@@ -12,6 +12,8 @@
 #define LIKELY(x) __builtin_expect(!!(x), 1)
 #define UNLIKELY(x) __builtin_expect(!!(x), 0)
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+#define ALWAYS_INLINE __attribute__((always_inline)) inline
+#define NEVER_INLINE __attribute__((noinline))
 #define MUST_USE __attribute__((warn_unused_result))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
@@ -25,9 +27,9 @@ NEVER_NULL char *mem_printf(const char *format, ...) PRINTF_LIKE(1);
 NEVER_NULL void *mem_reach(void *items, size_t *capacity, size_t index, size_t size);
 
 /* Makes items[index] exist. New items are zero; `capacity` is a size_t. */
-#define REACH(items, capacity, index)                                                                        \
-    (UNLIKELY((index) >= (capacity))                                                                         \
-         ? (void)((items) = mem_reach(items, &(capacity), index, sizeof(__typeof__(*(items)))))              \
+#define REACH(items, capacity, index)                                                           \
+    (UNLIKELY((index) >= (capacity))                                                            \
+         ? (void)((items) = mem_reach(items, &(capacity), index, sizeof(__typeof__(*(items))))) \
          : (void)0)
 
 /* Many small blocks that are released together. Starts zeroed. */

@@ -117,7 +117,8 @@ uint32_t defs_device(struct defs *defs, uint32_t process, uint64_t number)
 
 uint32_t defs_side_track(struct defs *defs, uint32_t timeline, uint32_t type)
 {
-    return add_track(defs, (struct track){TRACK_SIDE, track_at(defs, timeline)->process, timeline, .type = type});
+    return add_track(defs,
+                     (struct track){TRACK_SIDE, track_at(defs, timeline)->process, timeline, .type = type});
 }
 
 uint32_t defs_process_track(struct defs *defs, uint32_t process)
@@ -130,14 +131,21 @@ uint32_t defs_node_track(struct defs *defs, uint32_t node)
     return add_track(defs, (struct track){TRACK_NODE, NONE, .owner = node});
 }
 
-uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name)
+uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number)
 {
     uint32_t id;
     size_t length = name_trim(&name);
     uint64_t among = scope(SUBJECT_TYPE, kind);
-    if (intern(defs, &defs->types, &type_table, key_of_text(among, name, length), &id))
+    struct key key = key_of_text(among, name, length);
+    key.b += number;
+    if (intern(defs, &defs->types, &type_table, key, &id))
         *type_at(defs, id) = (struct type){kind, .name = names_add(&defs->names, among, name, length)};
     return id;
+}
+
+uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name)
+{
+    return defs_numbered_type(defs, kind, name, 0);
 }
 
 uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)

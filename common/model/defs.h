@@ -51,13 +51,16 @@ enum type_kind {
     TYPE_COUNTER,
 };
 
-enum { MAIN_TYPE = 0 }; /* STATE, the type of every timeline's states. */
+enum {
+    MAIN_TYPE = 0
+}; /* STATE, the type of every timeline's states. */
 
 struct type {
     enum type_kind kind;
     const char *name;
-    bool guessed; /* Set by the reader: whether its SWITCH events nest is to be found out from them. */
-    bool nested;  /* What was found. */
+    bool intervals; /* Set by the reader: its states come as INTERVAL events. */
+    bool guessed;   /* Set by the reader: whether its SWITCH events nest is to be found out from them. */
+    bool nested;    /* What was found. */
 };
 
 /* The name of a state or of an instant. */
@@ -66,10 +69,13 @@ struct value {
     uint32_t type;
     uint32_t colour; /* 0xRRGGBB: derived from the name unless the reader sets it. */
     bool mpi;        /* By its name, or set by the reader. */
+    bool hidden;     /* Left out by one of the reader's own options. */
     bool task;       /* A LEAVE of one task may close another, since tasks are renamed as they run. */
 };
 
-enum { TABLE_CHUNK = 1024 };
+enum {
+    TABLE_CHUNK = 1024
+};
 
 struct table {
     void *chunks[LIMIT_NAMES / TABLE_CHUNK];
@@ -100,15 +106,17 @@ uint32_t defs_side_track(struct defs *defs, uint32_t timeline, uint32_t type);
 uint32_t defs_process_track(struct defs *defs, uint32_t process);
 uint32_t defs_node_track(struct defs *defs, uint32_t node);
 uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name);
+/* Types of one name and different numbers, from 1, stay apart. */
+uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number);
 uint32_t defs_value(struct defs *defs, uint32_t type, const char *name);
 
 /* A copy that lives as long as the definitions, for a label. NULL for a blank text. */
 const char *defs_label(struct defs *defs, const char *text);
 
-#define DEFS_AT(name, table)                                                                                 \
-    static inline struct name *name##_at(const struct defs *defs, uint32_t id)                               \
-    {                                                                                                        \
-        return (struct name *)defs->table.chunks[id / TABLE_CHUNK] + id % TABLE_CHUNK;                       \
+#define DEFS_AT(name, table)                                                           \
+    static inline struct name *name##_at(const struct defs *defs, uint32_t id)         \
+    {                                                                                  \
+        return (struct name *)defs->table.chunks[id / TABLE_CHUNK] + id % TABLE_CHUNK; \
     }
 
 DEFS_AT(node, nodes)

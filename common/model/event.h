@@ -58,7 +58,8 @@ enum event_flag {
     FLAG_OPTIONAL = 16, /* A RECEIVE that counts only if its SEND is already waiting. */
     FLAG_NESTED = 1,
     FLAG_IMPLICIT = 1,
-    FLAG_SIGNED = 1, /* Without either, `number` is unsigned. */
+    FLAG_ENDLESS = 1, /* An INTERVAL that lasts until the next, or as long as its timeline. */
+    FLAG_SIGNED = 1,  /* Without either, `number` is unsigned. */
     FLAG_REAL = 2,
 };
 

@@ -61,9 +61,10 @@ struct settings {
     int64_t min_duration;
 
     /* What only a cutter or filter file asks for. */
-    bool drop_first, drop_last; /* Leave out the states that span the window's start, or its end. */
-    bool main_states_only;      /* `match` and `min_duration` leave other state types alone. */
-    uint64_t min_message;       /* Bytes. */
+    bool filtered;              /* There is one, so the reader may have hidden some values. */
+    bool drop_first, drop_last; /* Leave out the intervals that span the window's start, or its end. */
+    int64_t min_interval;
+    uint64_t min_message; /* Bytes. */
 };
 
 static inline bool settings_keep_rank(const struct settings *settings, uint64_t rank)

@@ -19,6 +19,7 @@ void survey_note(struct survey *survey, const struct defs *defs, const struct ev
         track->last = MAX(track->last, last);
         bool turn = event->kind == EVENT_SWITCH, push = event->id != NONE;
         track->depth += (uint32_t)((turn & push) - (turn & !push & (track->depth > 0)));
+        track->used |= push;
         track->deep |= track->depth > 1;
     }
 }

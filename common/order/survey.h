@@ -8,6 +8,7 @@
 struct track_survey {
     int64_t first, last; /* first > last if nothing was seen. */
     uint32_t depth;      /* Were values pushed and zeros popped. */
+    bool used;           /* It has more than values of 0. */
     bool deep, disordered;
 };
 

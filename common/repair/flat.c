@@ -27,7 +27,7 @@ void flat_interval(struct repair *repair, const struct event *event)
     int64_t end = event->time + event->duration;
     if (stack->due != INT64_MAX) {
         if (UNLIKELY(stack->due > MAX(event->time, stack->boundary))) {
-            report_flaw(repair->report, &flaw_overlap, 1);
+            report_flaw(repair->report, &flaw_overlap, stack->due != ENDLESS);
             stack->due = MAX(event->time, stack->boundary);
         }
         flat_settle(repair, event->track);
@@ -35,7 +35,7 @@ void flat_interval(struct repair *repair, const struct event *event)
     stack_advance(repair, stack, event->time);
     stack->last = MAX(stack->last, end);
     if (stack_enter(repair, event->track, event->id))
-        stack->due = MAX(end, stack->boundary);
+        stack->due = event->flags & FLAG_ENDLESS ? ENDLESS : MAX(end, stack->boundary);
 }
 
 /*

@@ -147,7 +147,7 @@ void repair_finish(struct repair *repair, int64_t horizon)
     }
     for (uint32_t track = 0; track < repair->count; track++) {
         struct stack *stack = &repair->stacks[track];
-        if (stack->due != INT64_MAX)
+        if (stack->due < ENDLESS)
             flat_settle(repair, track);
         stack->boundary = repair_last(repair, track);
         /* Where values merely follow one another, there is always a last one. */

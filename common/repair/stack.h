@@ -4,6 +4,8 @@
 
 #include "common/repair/repair.h"
 
+#define ENDLESS (INT64_MAX - 1) /* As `due`. */
+
 struct frame {
     uint32_t value;
     uint32_t source : 31;  /* Of a SWITCH. */

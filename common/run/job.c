@@ -110,6 +110,16 @@ static int64_t last_of(void *user, uint32_t track)
     return last < 0 ? conversion->pass.end : last;
 }
 
+static bool wants_track(void *user, uint32_t track)
+{
+    struct conversion *conversion = user;
+    const struct survey *survey = &conversion->pass.source.survey;
+    bool seen_idle = track < survey->count && survey->tracks[track].first <= survey->tracks[track].last &&
+                     !survey->tracks[track].used;
+    return !(seen_idle && track_at(conversion->defs, track)->kind == TRACK_SIDE) &&
+           select_wants_track(conversion->select, track);
+}
+
 static void open_writer(struct conversion *conversion, struct output *output)
 {
     static const struct writer *const writers[] = {[FORMAT_DEFAULT] = &paje_writer,
@@ -122,7 +132,7 @@ static void open_writer(struct conversion *conversion, struct output *output)
     conversion->select = select_open(conversion->defs, job->settings, conversion->window);
     conversion->selecting = select_needed(job->settings);
     struct layout *layout =
-        layout_open(conversion->defs, job->settings, &job->hostfile, select_wants_track, conversion->select);
+        layout_open(conversion->defs, job->settings, &job->hostfile, wants_track, conversion);
     layout->start = window_clip(&conversion->window, source->first);
     for (size_t i = 0; i < layout->count; i++) {
         uint32_t track = layout->containers[i].track;

@@ -33,7 +33,7 @@ bool select_needed(const struct settings *s)
 {
     return s->from.unit || s->to.unit || s->rebase || s->ranks.count || s->no_states || s->no_counters ||
            s->no_events || s->only_mpi || s->match.count || s->exclude.count || s->max_depth ||
-           s->min_duration || s->min_message;
+           s->min_duration || s->filtered;
 }
 
 static bool any_matches(const struct patterns *patterns, const char *name)
@@ -44,9 +44,9 @@ static bool any_matches(const struct patterns *patterns, const char *name)
     return false;
 }
 
-static bool is_filtered(const struct select *select, uint32_t value)
+static bool is_interval(const struct select *select, uint32_t value)
 {
-    return !select->settings->main_states_only || value_at(select->defs, value)->type == MAIN_TYPE;
+    return type_at(select->defs, value_at(select->defs, value)->type)->intervals;
 }
 
 static bool keeps_value(struct select *select, uint32_t id)
@@ -55,10 +55,9 @@ static bool keeps_value(struct select *select, uint32_t id)
     if (UNLIKELY(select->values[id] == UNKNOWN)) {
         const struct settings *settings = select->settings;
         const struct value *value = value_at(select->defs, id);
-        bool matches =
-            !settings->match.count || !is_filtered(select, id) || any_matches(&settings->match, value->name);
-        bool kept = !settings->no_states && (!settings->only_mpi || value->mpi) && matches &&
-                    !any_matches(&settings->exclude, value->name);
+        bool matches = !settings->match.count || any_matches(&settings->match, value->name);
+        bool kept = !settings->no_states && !value->hidden && (!settings->only_mpi || value->mpi) &&
+                    matches && !any_matches(&settings->exclude, value->name);
         select->values[id] = kept ? KEPT : DROPPED;
     }
     return select->values[id] == KEPT;
@@ -87,9 +86,8 @@ static struct view *view_of(struct select *select, uint32_t track)
     return view;
 }
 
-bool select_wants_track(void *user, uint32_t id)
+bool select_wants_track(struct select *select, uint32_t id)
 {
-    struct select *select = user;
     const struct track *track = track_at(select->defs, id);
     if (view_of(select, id)->verdict != KEPT)
         return false;
@@ -135,7 +133,7 @@ static void write_enters(struct select *select, struct view *view, const struct 
 
 static bool decides_at_leave(const struct settings *settings)
 {
-    return settings->min_duration || settings->drop_last;
+    return settings->min_duration || settings->min_interval || settings->drop_last;
 }
 
 static void enter(struct select *select, struct view *view, const struct event *event)
@@ -145,7 +143,7 @@ static void enter(struct select *select, struct view *view, const struct event *
     bool kept = keeps_value(select, event->id) &&
                 (!settings->max_depth || view->depth < settings->max_depth) &&
                 before_end(window, event->time) &&
-                !(settings->drop_first && event->time < window->from && is_filtered(select, event->id));
+                !(settings->drop_first && event->time < window->from && is_interval(select, event->id));
     stacks_push(&select->stacks, event)->link = kept ? KEPT : DROPPED;
     view->depth += kept;
     if (kept && !decides_at_leave(settings) && event->time >= window->from && event->time < window->to)
@@ -155,8 +153,11 @@ static void enter(struct select *select, struct view *view, const struct event *
 static bool survives(const struct select *select, const struct event *enter, int64_t end)
 {
     const struct window *window = &select->window;
-    if (is_filtered(select, enter->id) && (end - enter->time < select->settings->min_duration ||
-                                           (select->settings->drop_last && end > window->to)))
+    const struct settings *settings = select->settings;
+    if (end - enter->time < settings->min_duration)
+        return false;
+    if ((end - enter->time < settings->min_interval || (settings->drop_last && end > window->to)) &&
+        is_interval(select, enter->id))
         return false;
     return enter->time == end ? inside(window, end) : end > window->from && enter->time < window->to;
 }

@@ -18,7 +18,7 @@ struct select;
 bool select_needed(const struct settings *settings);
 struct select *select_open(const struct defs *defs, const struct settings *settings, struct window window);
 /* Before any event: whether the track is worth a container. */
-bool select_wants_track(void *select, uint32_t track);
+bool select_wants_track(struct select *select, uint32_t track);
 /* Returns what is kept, valid until the next call. */
 const struct events *select_take(struct select *select, const struct events *batch);
 /* Returns the counters that enter a window in which their track has no event. `last` gives a track's end. */

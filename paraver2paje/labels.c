@@ -1,0 +1,150 @@
+#include "paraver2paje/labels.h"
+
+#include <string.h>
+
+enum {
+    INDEX_STATE,
+    INDEX_COLOUR,
+    INDEX_TYPE,
+    INDEX_VALUE
+};
+enum {
+    MAX_PRECISION = 22,
+    MAX_DECLARATIONS = 1024
+};
+
+static void store(struct labels *labels, struct key key, const void *item)
+{
+    REACH(labels->items, labels->capacity, labels->count);
+    labels->items[labels->count] = item;
+    map_set(&labels->index, key, labels->count++);
+}
+
+static const void *fetch(const struct labels *labels, struct key key)
+{
+    uint64_t index = map_get(&labels->index, key);
+    return index == MAP_ABSENT ? NULL : labels->items[index];
+}
+
+/* Takes a number that a blank follows. Values span both the signed and the unsigned range. */
+static bool take_number(const char **text, uint64_t *number)
+{
+    int64_t negative;
+    if (!scan_unsigned(text, number)) {
+        if (!scan_signed(text, &negative))
+            return false;
+        *number = (uint64_t)negative;
+    }
+    bool blank = **text == ' ' || **text == '\t';
+    scan_blanks(text);
+    return blank;
+}
+
+static const char *keep_label(struct labels *labels, const char *text)
+{
+    size_t length = strlen(text);
+    bool quoted = length > 1 && text[0] == '"' && text[length - 1] == '"';
+    return arena_text(&labels->arena, text + quoted, length - 2 * (size_t)quoted);
+}
+
+static void take_colour(struct labels *labels, uint64_t number, const char *text)
+{
+    uint64_t colour = 0, part;
+    for (const char *before = "{,,"; *before; before++) {
+        scan_blanks(&text);
+        if (*text++ != *before || !scan_unsigned(&text, &part))
+            return;
+        colour = colour << 8 | MIN(part, 255);
+    }
+    map_set(&labels->index, (struct key){INDEX_COLOUR, number, 0}, colour);
+}
+
+static void declare_type(struct labels *labels, const char *text)
+{
+    uint64_t type;
+    if (!take_number(&text, &type))
+        return;
+    struct declaration *declaration = arena_zeroed(&labels->arena, sizeof *declaration);
+    *declaration = (struct declaration){labels_type(labels, type), labels->group, keep_label(labels, text)};
+    store(labels, (struct key){INDEX_TYPE, type, 0}, declaration);
+}
+
+static bool take_keyword(struct labels *labels, const char *line)
+{
+    static const char *const ignored[] = {"DEFAULT_OPTIONS", "DEFAULT_SEMANTIC", "GRADIENT_COLOR",
+                                          "GRADIENT_NAMES"};
+    bool in_group = labels->section >= SECTION_TYPES;
+    uint64_t precision;
+    if (!strcmp(line, "EVENT_TYPE")) {
+        labels->section = SECTION_TYPES;
+        labels->group = arena_zeroed(&labels->arena, sizeof *labels->group);
+    } else if (!strcmp(line, "STATES") || !strcmp(line, "STATES_COLOR")) {
+        labels->section = line[6] ? SECTION_COLOURS : SECTION_STATES;
+    } else if (in_group && !strcmp(line, "VALUES")) {
+        labels->section = SECTION_VALUES;
+    } else if (in_group && scan_literal(&line, "PRECISION") && scan_unsigned(&line, &precision)) {
+        labels->group->precision = (unsigned)MIN(precision, MAX_PRECISION);
+        labels->group->has_precision = true;
+    } else {
+        for (size_t i = 0; i < COUNT_OF(ignored); i++)
+            if (!strcmp(line, ignored[i]))
+                labels->section = SECTION_OTHER;
+        return false;
+    }
+    return true;
+}
+
+/* Like Paraver, it passes over what it cannot parse. */
+void labels_take_line(struct labels *labels, const char *line)
+{
+    uint64_t number;
+    scan_blanks(&line);
+    if (take_keyword(labels, line) || !take_number(&line, &number))
+        return;
+    if (labels->section == SECTION_STATES) {
+        store(labels, (struct key){INDEX_STATE, number, 0}, keep_label(labels, line));
+    } else if (labels->section == SECTION_COLOURS) {
+        take_colour(labels, number, line);
+    } else if (labels->section == SECTION_TYPES) {
+        declare_type(labels, line);
+    } else if (labels->section == SECTION_VALUES) {
+        store(labels, (struct key){INDEX_VALUE, number, (uintptr_t)labels->group}, keep_label(labels, line));
+        labels->group->has_values |= number != 0;
+    }
+}
+
+void labels_read(struct labels *labels, struct input *input)
+{
+    for (const char *line; (line = input_line(input));)
+        labels_take_line(labels, line);
+}
+
+const char *labels_state(const struct labels *labels, uint64_t state)
+{
+    return fetch(labels, (struct key){INDEX_STATE, state, 0});
+}
+
+uint32_t labels_colour(const struct labels *labels, uint64_t number)
+{
+    return (uint32_t)map_get(&labels->index, (struct key){INDEX_COLOUR, number, 0});
+}
+
+const struct declaration *labels_type(const struct labels *labels, uint64_t type)
+{
+    return fetch(labels, (struct key){INDEX_TYPE, type, 0});
+}
+
+const char *labels_value(const struct labels *labels, const struct declaration *type, uint64_t value)
+{
+    const char *label = NULL;
+    for (int i = 0; type && !label && i < MAX_DECLARATIONS; type = type->earlier, i++)
+        label = fetch(labels, (struct key){INDEX_VALUE, value, (uintptr_t)type->group});
+    return label;
+}
+
+void labels_free(struct labels *labels)
+{
+    map_free(&labels->index);
+    arena_free(&labels->arena);
+    free(labels->items);
+}

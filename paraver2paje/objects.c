@@ -1,0 +1,187 @@
+#include "paraver2paje/objects.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/base/scan.h"
+
+/* "END[_UNIT]:". The end itself is no bound on the records. */
+static bool scan_unit(const char **text, struct defs *defs)
+{
+    size_t length = strcspn(*text, ":");
+    const char *unit = memchr(*text, '_', length);
+    defs->ticks_per_second = !unit                       ? 1e6
+                             : !strncmp(unit, "_ns:", 4) ? 1e9
+                             : !strncmp(unit, "_ms:", 4) ? 1e3
+                                                         : 1e6;
+    *text += length;
+    return length && scan_literal(text, ":");
+}
+
+/* "0:", "N:" or "N(CPUS,...):". */
+static bool scan_resources(const char **text, uint64_t *nodes)
+{
+    if (!scan_unsigned(text, nodes))
+        return false;
+    if (**text == '(')
+        *text += strspn(*text + 1, "0123456789, ") + 1;
+    scan_literal(text, ")");
+    return scan_literal(text, ":");
+}
+
+/* "TASKS(THREADS:NODE,...)". Only what the line spells out takes memory. */
+static bool scan_application(const char **text, struct objects *objects, uint32_t application, uint64_t nodes)
+{
+    uint64_t tasks;
+    if (!scan_unsigned(text, &tasks))
+        return false;
+    scan_literal(text, ":");
+    if (!scan_literal(text, "("))
+        return false;
+    for (uint32_t rank = 0; rank < tasks && objects->thread_count <= LIMIT_TRACKS; rank++) {
+        struct task task = {.application = application, .rank = rank};
+        if ((rank && !scan_literal(text, ",")) || !scan_unsigned(text, &task.threads) ||
+            !scan_literal(text, ":") || !scan_unsigned(text, &task.node))
+            return false;
+        task.node = nodes ? task.node : 0;
+        objects->thread_count += MAX(MIN(task.threads, LIMIT_TRACKS + 1), 1);
+        REACH(objects->tasks, objects->task_capacity, objects->task_count);
+        objects->tasks[objects->task_count++] = task;
+    }
+    return scan_literal(text, ")");
+}
+
+/* Returns NULL, or the part that is wrong. */
+static const char *scan_header(const char *text, struct objects *objects, struct defs *defs)
+{
+    uint64_t nodes, applications;
+    text += strcspn(text, ")");
+    if (!scan_literal(&text, "):") || !scan_unit(&text, defs))
+        return "(DATE):END_UNIT:";
+    if (!scan_resources(&text, &nodes))
+        return "the number of nodes";
+    if (!scan_unsigned(&text, &applications))
+        return "the number of applications";
+    for (uint32_t i = 0; i < applications; i++)
+        if (!(scan_literal(&text, ":") || scan_literal(&text, ",")) ||
+            !scan_application(&text, objects, i, nodes))
+            return "TASKS(THREADS:NODE,...) for each application";
+    return NULL;
+}
+
+static void define_threads(struct objects *objects, struct defs *defs)
+{
+    objects->threads = mem_zeroed(objects->thread_count, sizeof *objects->threads);
+    objects->thread_count = 0;
+    for (struct task *task = objects->tasks; task && task < objects->tasks + objects->task_count; task++) {
+        task->process = defs_process(defs, task->application, task->rank);
+        map_set(&objects->index, (struct key){task->application, task->rank, 0}, task->threads);
+        for (uint64_t thread = 0; thread < task->threads; thread++) {
+            char label[80];
+            snprintf(label, sizeof label, "THREAD %u.%u.%" PRIu64, task->application + 1, task->rank + 1,
+                     thread + 1);
+            uint32_t track = objects->threads[objects->thread_count++] =
+                defs_thread(defs, task->process, thread);
+            track_at(defs, track)->label = defs_label(defs, label);
+        }
+    }
+}
+
+bool objects_read_header(struct objects *objects, struct input *input, struct defs *defs)
+{
+    const char *line;
+    while ((line = input_line(input)) && !*line)
+        continue;
+    if (!line) {
+        if (!input->failed)
+            report_damage(defs->report, "%s: the file is empty", input->name);
+        return false;
+    }
+    scan_blanks(&line);
+    if (strncasecmp(line, "#Paraver", 8) != 0) {
+        input_line_damage(input, !strcmp(line, "new format")
+                                     ? "Paraver's \"new format\" is not supported"
+                                     : "not a Paraver trace, which starts with #Paraver");
+        return false;
+    }
+    const char *expected = scan_header(line, objects, defs);
+    if (objects->thread_count > LIMIT_TRACKS)
+        report_refusal(defs->report,
+                       "%s: line %" PRIu64 ": the header has more than %d threads, which is the limit",
+                       input->name, input->line, LIMIT_TRACKS);
+    else if (expected)
+        input_line_damage(input, "the header lacks %s", expected);
+    else
+        define_threads(objects, defs);
+    return objects->threads;
+}
+
+enum level {
+    LEVEL_OTHER,
+    LEVEL_NODE,
+    LEVEL_TASK,
+    LEVEL_THREAD,
+};
+
+/* "LEVEL NAME SIZE N" */
+static bool scan_level(const char *line, enum level *level, uint64_t *size)
+{
+    const char *name, *word;
+    if (scan_word(&line, &word) != 5 || strncmp(word, "LEVEL", 5) != 0)
+        return false;
+    size_t length = scan_word(&line, &name);
+    if (scan_word(&line, &word) != 4 || strncmp(word, "SIZE", 4) != 0 || !scan_unsigned(&line, size))
+        return false;
+    *level = length == 4 && !strncmp(name, "NODE", 4)     ? LEVEL_NODE
+             : length == 4 && !strncmp(name, "TASK", 4)   ? LEVEL_TASK
+             : length == 6 && !strncmp(name, "THREAD", 6) ? LEVEL_THREAD
+                                                          : LEVEL_OTHER;
+    return true;
+}
+
+void objects_read_names(const struct objects *objects, struct input *row, struct defs *defs)
+{
+    struct paths nodes = {0};
+    enum level level = LEVEL_OTHER;
+    uint64_t size = 0, index = 0;
+    for (const char *line; row && (line = input_line(row));) {
+        if (scan_level(line, &level, &size))
+            index = 0;
+        else if (!*line || index++ >= size)
+            continue;
+        else if (level == LEVEL_NODE && nodes.count < LIMIT_TRACKS)
+            paths_add(&nodes, line);
+        else if (level == LEVEL_TASK && index <= objects->task_count)
+            process_at(defs, objects->tasks[index - 1].process)->label = defs_label(defs, line);
+        else if (level == LEVEL_THREAD && index <= objects->thread_count)
+            track_at(defs, objects->threads[index - 1])->label = defs_label(defs, line);
+    }
+    for (size_t i = 0; i < objects->task_count; i++) {
+        uint64_t node = objects->tasks[i].node;
+        char name[32];
+        snprintf(name, sizeof name, "node%" PRIu64, node);
+        if (node)
+            process_at(defs, objects->tasks[i].process)->host =
+                defs_node(defs, NONE, node <= nodes.count ? nodes.items[node - 1] : name);
+    }
+    paths_free(&nodes);
+}
+
+bool objects_declared(const struct objects *objects, const uint64_t object[3])
+{
+    uint64_t threads = map_get(&objects->index, (struct key){object[0] - 1, object[1] - 1, 0});
+    return threads != MAP_ABSENT && object[2] - 1 < threads;
+}
+
+uint32_t objects_track(struct defs *defs, const uint64_t object[3])
+{
+    return defs_thread(defs, defs_process(defs, (uint32_t)(object[0] - 1), object[1] - 1), object[2] - 1);
+}
+
+void objects_free(struct objects *objects)
+{
+    free(objects->tasks);
+    free(objects->threads);
+    map_free(&objects->index);
+}

@@ -1,0 +1,222 @@
+#include "paraver2paje/paraver.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "paraver2paje/records.h"
+
+static const struct flaw_kind flaw_no_pcf = {
+    "traces with no .pcf file",
+    "Extrae's standard numbering is assumed; put the file beside the trace, or name it"};
+
+/* Owned paths; NULL where there is none. */
+struct trace_paths {
+    char *prv, *pcf, *row;
+};
+
+static void set_path(struct reading *reading, char **slot, const char *path)
+{
+    if (*slot && strcmp(*slot, path) != 0)
+        report_usage(reading->report, "%s and %s are of two traces; convert one at a time", path_shown(*slot),
+                     path_shown(path));
+    else if (!*slot)
+        *slot = mem_printf("%s", path);
+}
+
+static char *find_beside(const char *prv, const char *suffix)
+{
+    int stem = path_stem(prv, ".prv");
+    char *path = path_or_gzipped(mem_printf("%.*s%s", stem < 0 ? path_stem(prv, "") : stem, prv, suffix));
+    if (strcmp(prv, "-") != 0 && path_exists(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+static struct trace_paths find_paths(struct reading *reading)
+{
+    struct trace_paths paths = {0};
+    for (size_t i = 0; i < reading->input_count; i++) {
+        const char *path = reading->inputs[i];
+        struct paths listed = {0};
+        if (!path_is_folder(path))
+            set_path(reading,
+                     path_stem(path, ".pcf") >= 0   ? &paths.pcf
+                     : path_stem(path, ".row") >= 0 ? &paths.row
+                                                    : &paths.prv,
+                     path);
+        else if (!paths_list(&listed, path, ".prv"))
+            report_damage(reading->report, "%s: no .prv file in this folder", path);
+        for (size_t k = 0; k < listed.count; k++)
+            set_path(reading, &paths.prv, listed.items[k]);
+        paths_free(&listed);
+    }
+    if (!paths.prv && (paths.pcf || paths.row))
+        report_usage(reading->report, "%s holds only names; give its .prv file too",
+                     paths.pcf ? paths.pcf : paths.row);
+    if (paths.prv && !paths.pcf)
+        paths.pcf = find_beside(paths.prv, ".pcf");
+    if (paths.prv && !paths.row)
+        paths.row = find_beside(paths.prv, ".row");
+    return paths;
+}
+
+static void read_companions(struct paraver *paraver, const struct trace_paths *paths)
+{
+    struct reading *reading = paraver->reading;
+    struct input *pcf = paths->pcf ? input_open(reading->files, paths->pcf, 2) : NULL;
+    if (pcf)
+        labels_read(&paraver->labels, pcf);
+    else
+        labels_assume_extrae(&paraver->labels);
+    report_flaw(reading->report, &flaw_no_pcf, !paths->pcf);
+    input_close(pcf);
+    struct input *row = paths->row ? input_open(reading->files, paths->row, 2) : NULL;
+    objects_read_names(&paraver->objects, row, reading->defs);
+    input_close(row);
+}
+
+static void paraver_close(void *reader)
+{
+    struct paraver *paraver = reader;
+    input_close(paraver->input);
+    types_free(&paraver->types);
+    labels_free(&paraver->labels);
+    objects_free(&paraver->objects);
+    free(paraver);
+}
+
+static void *paraver_open(struct reading *reading)
+{
+    struct paraver *paraver = mem_zeroed(1, sizeof *paraver);
+    paraver->reading = reading;
+    paraver->types = (struct types){reading->defs, &paraver->labels, .options = reading->options};
+    struct trace_paths paths = find_paths(reading);
+    if (paths.prv && !reading->report->refusal)
+        paraver->input = input_open(reading->files, paths.prv, 1);
+    if (paraver->input && objects_read_header(&paraver->objects, paraver->input, reading->defs)) {
+        paraver->header_lines = paraver->input->line;
+        read_companions(paraver, &paths);
+        types_open(&paraver->types);
+        reading_add_stream(reading, STREAM_BY_TIME, NONE);
+    } else {
+        paraver_close(paraver);
+        paraver = NULL;
+    }
+    free(paths.prv);
+    free(paths.pcf);
+    free(paths.row);
+    return paraver;
+}
+
+static bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want)
+{
+    struct paraver *paraver = reader;
+    (void)stream;
+    for (;;) {
+        parse_plain_lines(paraver, out, want);
+        if (out->count >= want || paraver->reading->report->refusal)
+            return true;
+        const char *line = input_line(paraver->input);
+        if (!line)
+            return false;
+        parse_any_line(paraver, line, out);
+    }
+}
+
+static void paraver_rewind(void *reader, uint32_t stream)
+{
+    struct paraver *paraver = reader;
+    (void)stream;
+    input_rewind(paraver->input);
+    while (paraver->input->line < paraver->header_lines && input_line(paraver->input))
+        continue;
+}
+
+static int compare_types(const void *left, const void *right)
+{
+    const struct event_type *a = *(struct event_type *const *)left, *b = *(struct event_type *const *)right;
+    return a->number < b->number ? -1 : 1;
+}
+
+static bool paraver_list(void *reader, FILE *out)
+{
+    struct paraver *paraver = reader;
+    struct types *types = &paraver->types;
+    if (!types->options->list_events)
+        return false;
+    uint64_t *counts = mem_zeroed(types->count, sizeof *counts);
+    struct events batch = {0};
+    paraver->counting = true;
+    for (bool more = true; more && !paraver->reading->report->refusal; batch.count = 0) {
+        more = paraver_read(paraver, 0, &batch, 1024);
+        for (size_t i = 0; i < batch.count; i++)
+            if (batch.items[i].kind == EVENT_INSTANT)
+                counts[batch.items[i].tag]++;
+    }
+    if (types->count)
+        qsort(types->items, types->count, sizeof(struct event_type *), compare_types);
+    fprintf(out, "%10s  %-8s  %12s  %s\n", "TYPE", "CLASS", "COUNT", "LABEL");
+    for (size_t i = 0; i < types->count; i++) {
+        const struct event_type *type = types->items[i];
+        char label[NAME_BUFFER];
+        name_clean(label, type->label, strlen(type->label));
+        fprintf(out, "%10" PRIu64 "  %-8s  %12" PRIu64 "  %s\n", type->number, types_class_name(types, type),
+                counts[type->index], label);
+    }
+    events_free(&batch);
+    free(counts);
+    return true;
+}
+
+static void configure(void *options, struct settings *settings, struct files *files)
+{
+    if (((struct paraver_options *)options)->config)
+        paraver_read_config(options, settings, files);
+}
+
+static void free_options(void *user)
+{
+    struct paraver_options *options = user;
+    ranges_free(&options->flat);
+    ranges_free(&options->nested);
+    ranges_free(&options->counters);
+    ranges_free(&options->events);
+    paths_free(&options->states);
+    for (size_t i = 0; i < options->rule_count; i++) {
+        ranges_free(&options->rules[i].types);
+        ranges_free(&options->rules[i].values);
+    }
+    free(options->rules);
+}
+
+#define OPTION(field) offsetof(struct paraver_options, field)
+
+static const struct option_spec paraver_options[] = {
+    {"calls", 0, NULL, parse_flag, OPTION(calls), .help = "nest functions, OpenMP and MPI calls on STATE"},
+    {"list-events", 0, NULL, parse_flag, OPTION(list_events),
+     .help = "print each event type, its class and its count"},
+    {"events", 0, "LIST", parse_ranges, OPTION(events),
+     .help = "keep these event types, such as 50000001-50000005"},
+    {"flat-type", 0, "LIST", parse_ranges, OPTION(flat), .help = "these types' values follow one another"},
+    {"nested-type", 0, "LIST", parse_ranges, OPTION(nested),
+     .help = "these types' values nest, and 0 ends one"},
+    {"counter-type", 0, "LIST", parse_ranges, OPTION(counters), .help = "these types' values are numbers"},
+    {"config", 0, "FILE", parse_path, OPTION(config), .help = "apply Paraver's XML cutter and filter file"},
+    {0},
+};
+
+const struct format paraver_format = {
+    .tool = "paraver2paje",
+    .inputs = "FILE.prv[.gz] [FILE.pcf] [FILE.row]",
+    .summary = "Converts a Paraver trace to Paje. - reads standard input.",
+    .options = paraver_options,
+    .options_size = sizeof(struct paraver_options),
+    .configure = configure,
+    .free_options = free_options,
+    .open = paraver_open,
+    .read = paraver_read,
+    .rewind = paraver_rewind,
+    .list = paraver_list,
+    .close = paraver_close,
+};

@@ -1,0 +1,107 @@
+/* From the numbers of a record to events. Both parsers of lines end here. */
+#ifndef TOPAJE_PARAVER_RECORDS_H
+#define TOPAJE_PARAVER_RECORDS_H
+
+#include "paraver2paje/objects.h"
+#include "paraver2paje/types.h"
+
+enum {
+    CACHE_BITS = 13
+};
+
+/* What a short text of a line stands for. */
+struct cached {
+    uint64_t text[2];
+    union {
+        uint32_t track;
+        struct event_type *type;
+    };
+};
+
+struct paraver {
+    struct reading *reading;
+    struct input *input;
+    uint64_t header_lines;
+    struct labels labels;
+    struct objects objects;
+    struct types types;
+    bool counting; /* Every pair of an event line becomes an INSTANT whose `tag` is its type's index. */
+
+    struct cached object_texts[1 << CACHE_BITS], type_texts[1 << CACHE_BITS];
+    struct side {
+        uint32_t timeline, type, track;
+    } sides[1 << CACHE_BITS];
+};
+
+/* Reads lines at hand for as long as they are plain records, and `out` has fewer than `want` events. */
+void parse_plain_lines(struct paraver *paraver, struct events *out, size_t want);
+/* Reads any line, or reports it. */
+void parse_any_line(struct paraver *paraver, const char *line, struct events *out);
+
+static inline uint32_t track_for(struct paraver *paraver, uint32_t timeline, uint32_t type)
+{
+    if (type == MAIN_TYPE)
+        return timeline;
+    struct side *side = &paraver->sides[(timeline + type * 2459) % COUNT_OF(paraver->sides)];
+    if (UNLIKELY(side->timeline != timeline || side->type != type))
+        *side = (struct side){timeline, type, defs_side_track(paraver->reading->defs, timeline, type)};
+    return side->track;
+}
+
+static inline struct event *add_state(struct paraver *paraver, uint32_t timeline, int64_t begin, int64_t end,
+                                      uint64_t state, struct events *out)
+{
+    struct event_type *states = &paraver->types.states;
+    struct event *interval =
+        events_add(out, EVENT_INTERVAL, begin, track_for(paraver, timeline, states->type),
+                   types_value(&paraver->types, states, state, false));
+    interval->duration = end - begin;
+    return interval;
+}
+
+static inline void add_rare_pair(struct paraver *paraver, uint32_t timeline, int64_t time,
+                                 struct event_type *type, uint64_t value, bool negative, struct events *out)
+{
+    if (paraver->counting) {
+        events_add(out, EVENT_INSTANT, time, timeline, NONE)->tag = type->index;
+    } else if (type->class == CLASS_LEFT_OUT || !types_keep_value(&paraver->types, type, value)) {
+        events_add(out, EVENT_TOUCH, time, timeline, 0);
+    } else {
+        bool instant = type->class == CLASS_INSTANT;
+        struct event *event =
+            events_add(out, instant ? EVENT_INSTANT : EVENT_COUNTER, time, timeline,
+                       instant ? types_value(&paraver->types, type, value, negative) : type->type);
+        event->tag = type->type;
+        event->flags = negative ? FLAG_SIGNED : 0;
+        event->number.whole = value;
+        if (!instant && type->divisor > 0) {
+            event->flags = FLAG_REAL;
+            event->number.real = (negative ? (double)(int64_t)value : (double)value) / type->divisor;
+        }
+    }
+}
+
+static inline void add_pair(struct paraver *paraver, uint32_t timeline, int64_t time, struct event_type *type,
+                            uint64_t value, bool negative, struct events *out)
+{
+    if (type->class <= CLASS_GUESSED && LIKELY(!paraver->counting)) {
+        struct event *turn = events_add(out, EVENT_SWITCH, time, track_for(paraver, timeline, type->type),
+                                        value ? types_value(&paraver->types, type, value, negative) : NONE);
+        turn->tag = type->index;
+        turn->flags = type->class == CLASS_NESTED ? FLAG_NESTED : 0;
+    } else {
+        add_rare_pair(paraver, timeline, time, type, value, negative, out);
+    }
+}
+
+/* As Paraver draws it: from the logical send to the later of the two receives. */
+static inline struct event *add_message(uint32_t from, int64_t sent, uint32_t to, int64_t posted,
+                                        int64_t arrived, struct events *out)
+{
+    struct event *link = events_add(out, EVENT_LINK, 0, from, to);
+    link_set_times(link, sent, MAX(posted, arrived));
+    link->flags = FLAG_SIZE;
+    return link;
+}
+
+#endif

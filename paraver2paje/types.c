@@ -1,0 +1,230 @@
+#include "paraver2paje/types.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_TYPES = 1 << 16,
+    OVNI_MPI = 25,
+    FIRST_MPI = 50000001,
+    LAST_MPI = 50000005
+};
+
+/* Extrae's numbers. The first match wins. */
+static const struct known {
+    uint32_t first, last;
+    enum class class;
+    bool call; /* --calls puts it on the timeline. */
+} known_types[] = {
+    {42000000, 47999999, CLASS_COUNTER, false}, /* PAPI, resource usage, memory, uncore */
+    {30000000, 32999999, CLASS_INSTANT, false}, /* samples */
+    {70000000, 70000999, CLASS_INSTANT, false}, /* callers */
+    {80000000, 80000999, CLASS_INSTANT, false}, /* their lines */
+    {60000118, 60000124, CLASS_INSTANT, false}, /* source lines */
+    {50100001, 50100004, CLASS_INSTANT, false}, /* arguments of collectives */
+    {50001000, 50001003, CLASS_INSTANT, false}, /* of one-sided calls */
+    {50000110, 50000110, CLASS_INSTANT, false}, /* of I/O calls */
+    {50000061, 50000061, CLASS_INSTANT, false},
+    {60000028, 60000028, CLASS_INSTANT, false}, /* task id */
+    {60000032, 60000032, CLASS_INSTANT, false}, /* lock address */
+    {40000010, 40000011, CLASS_INSTANT, false}, /* descriptor, size */
+    {40000033, 40000033, CLASS_INSTANT, false}, /* CPU */
+    {40000036, 40000038, CLASS_INSTANT, false}, /* process ids */
+    {40000050, 40000050, CLASS_INSTANT, false}, /* raw clock */
+    {40000133, 40000133, CLASS_INSTANT, false},
+    {41999999, 41999999, CLASS_INSTANT, false}, /* counter set */
+    {FIRST_MPI, LAST_MPI, CLASS_FLAT, true},
+    {40000001, 40000003, CLASS_FLAT, false},  /* application, initialization, flush */
+    {40000012, 40000012, CLASS_FLAT, false},  /* tracing on or off */
+    {40000018, 40000018, CLASS_FLAT, false},  /* tracing mode */
+    {60000006, 60000007, CLASS_FLAT, true},   /* OpenMP locks */
+    {60000018, 60000024, CLASS_NESTED, true}, /* user, parallel, thread and task functions; constructs */
+    {60000001, 60000002, CLASS_NESTED, true}, /* OpenMP constructs */
+    {60000005, 60000005, CLASS_NESTED, true},
+    {60000016, 60000016, CLASS_NESTED, true},
+};
+
+static const struct known *find_known(uint64_t number)
+{
+    for (const struct known *known = known_types; known < known_types + COUNT_OF(known_types); known++)
+        if (number >= known->first && number <= known->last)
+            return known;
+    return NULL;
+}
+
+/* Whether some rule of the filter file names the type, and the value unless that is NULL. */
+static bool is_listed(const struct paraver_options *options, uint64_t type, const uint64_t *value, bool whole)
+{
+    for (const struct type_rule *rule = options->rules; rule && rule < options->rules + options->rule_count;
+         rule++)
+        if (ranges_have(&rule->types, type) &&
+            (!rule->values.count || (value ? ranges_have(&rule->values, *value) : !whole)))
+            return true;
+    return false;
+}
+
+static bool is_left_out(const struct paraver_options *options, uint64_t number)
+{
+    if (options->no_types || (options->events.count && !ranges_have(&options->events, number)))
+        return true;
+    return options->rule_count &&
+           is_listed(options, number, NULL, options->discard_types) == options->discard_types;
+}
+
+bool types_keep_value(const struct types *types, const struct event_type *type, uint64_t value)
+{
+    return !type->filtered ||
+           is_listed(types->options, type->number, &value, false) != types->options->discard_types;
+}
+
+static enum class classify(const struct types *types, struct event_type *type, const struct known *known) {
+    const struct paraver_options *options = types->options; bool has_values = false,
+    has_precision = false;
+        for (const struct declaration *declaration = type->declaration; declaration;
+             declaration = declaration->earlier){has_values |= declaration->group->has_values;
+                                                 if (!has_precision && declaration->group->precision)
+                                                     type->divisor = pow(10, declaration->group->precision);
+                                                 has_precision |= declaration->group->has_precision;
+}
+if (is_left_out(options, type->number)) return CLASS_LEFT_OUT;
+if (ranges_have(&options->flat, type->number) || ranges_have(&options->nested, type->number))
+    return ranges_have(&options->flat, type->number) ? CLASS_FLAT : CLASS_NESTED;
+if (ranges_have(&options->counters, type->number) || type->divisor > 0)
+    return CLASS_COUNTER;
+return known ? known->class : type->mpi ? CLASS_FLAT : has_values ? CLASS_GUESSED : CLASS_COUNTER;
+}
+
+static uint32_t define_type(struct types *types, const struct event_type *type, const struct known *known)
+{
+    if (type->class == CLASS_COUNTER || type->class == CLASS_INSTANT)
+        return defs_numbered_type(types->defs, type->class == CLASS_COUNTER ? TYPE_COUNTER : TYPE_INSTANT,
+                                  type->label, type->number + 1);
+    if (types->options->calls && (type->mpi || (known && known->call)))
+        return MAIN_TYPE;
+    if (type->mpi)
+        return defs_type(types->defs, TYPE_STATE, "MPI");
+    uint32_t id = defs_numbered_type(types->defs, TYPE_STATE, type->label, type->number + 1);
+    if (!types->defs->sealed)
+        type_at(types->defs, id)->guessed = type->class == CLASS_GUESSED;
+    return id;
+}
+
+static struct event_type *add_type(struct types *types, uint64_t number)
+{
+    struct event_type *type = arena_zeroed(&types->arena, sizeof *type);
+    const struct known *known = find_known(number);
+    char unnamed[32];
+    int length = snprintf(unnamed, sizeof unnamed, "Event %" PRIu64, number);
+    type->number = number;
+    type->index = (uint32_t)types->count;
+    type->declaration = labels_type(types->labels, number);
+    type->label =
+        type->declaration ? type->declaration->label : arena_text(&types->arena, unnamed, (size_t)length);
+    type->mpi = (number >= FIRST_MPI && number <= LAST_MPI) ||
+                (number == OVNI_MPI && !strncmp(type->label, "MPI function", 12));
+    type->class = classify(types, type, known);
+    type->filtered =
+        is_listed(types->options, number, NULL, false) && !is_listed(types->options, number, NULL, true);
+    if (type->class != CLASS_LEFT_OUT)
+        type->type = define_type(types, type, known);
+    if (type->class != CLASS_LEFT_OUT && type->class != CLASS_COUNTER)
+        type->small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof *type->small);
+    REACH(types->items, types->capacity, types->count);
+    return types->items[types->count++] = type;
+}
+
+void types_open(struct types *types)
+{
+    types->states =
+        (struct event_type){.type = types->options->calls ? defs_numbered_type(types->defs, TYPE_STATE,
+                                                                               "Thread state", UINT64_MAX)
+                                                          : MAIN_TYPE,
+                            .index = NONE,
+                            .small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof(uint32_t))};
+    type_at(types->defs, types->states.type)->intervals = true;
+}
+
+struct event_type *types_find(struct types *types, uint64_t number)
+{
+    struct key key = {number, UINT64_MAX, 0};
+    uint64_t index = map_get(&types->index, key);
+    if (index != MAP_ABSENT)
+        return types->items[index];
+    if (types->count == MAX_TYPES) {
+        report_refusal(types->defs->report, "the trace has more than %d event types, which is the limit",
+                       MAX_TYPES);
+        return types->items[0];
+    }
+    map_set(&types->index, key, types->count);
+    return add_type(types, number);
+}
+
+static const char *label_of(const struct types *types, const struct event_type *type, uint64_t value)
+{
+    if (type == &types->states)
+        return labels_state(types->labels, value);
+    const char *label = labels_value(types->labels, type->declaration, value);
+    /* Extrae may file the label of an address under its low half. */
+    if (!label && type->class == CLASS_INSTANT && (uint32_t)value && value > UINT32_MAX)
+        label = labels_value(types->labels, type->declaration, (uint32_t)value);
+    return label;
+}
+
+static bool keeps_state(const struct paraver_options *options, const char *label)
+{
+    for (size_t i = 0; label && i < options->states.count; i++)
+        if (!strcmp(label, options->states.items[i]))
+            return !options->no_states;
+    return !options->no_states && !options->states.count;
+}
+
+static uint32_t new_value(struct types *types, struct event_type *type, const char *label, uint64_t value,
+                          bool negative)
+{
+    struct defs *defs = types->defs;
+    bool state = type == &types->states;
+    char number[40];
+    snprintf(number, sizeof number, "%s%s%" PRIu64, state ? "State " : "", negative ? "-" : "",
+             negative ? -value : value);
+    uint32_t known = defs->values.count, id = defs_value(defs, type->type, label ? label : number);
+    if (id == known) {
+        uint32_t colour = state ? labels_colour(types->labels, value) : NONE;
+        value_at(defs, id)->mpi |= type->mpi;
+        value_at(defs, id)->colour = colour != NONE ? colour : value_at(defs, id)->colour;
+        value_at(defs, id)->hidden =
+            state ? !keeps_state(types->options, label) : !types_keep_value(types, type, value);
+    }
+    return id;
+}
+
+uint32_t types_define_value(struct types *types, struct event_type *type, uint64_t value, bool negative)
+{
+    struct key key = {value, type->index, 0};
+    uint64_t id = map_get(&types->index, key);
+    if (id != MAP_ABSENT)
+        return (uint32_t)id;
+    const char *label = label_of(types, type, value);
+    if ((!label && type->class == CLASS_INSTANT))
+        return NONE;
+    id = new_value(types, type, label, value, negative);
+    if (value < SMALL_VALUES)
+        type->small[value] = (uint32_t)id + 1;
+    else if (types->index.count < LIMIT_NAMES)
+        map_set(&types->index, key, id);
+    return (uint32_t)id;
+}
+
+const char *types_class_name(const struct types *types, const struct event_type *type)
+{
+    static const char *const names[] = {"flat", "nested", "flat", "counter", "instant", "left out"};
+    return type->class == CLASS_GUESSED && type_at(types->defs, type->type)->nested ? "nested"
+                                                                                    : names[type->class];
+}
+
+void types_free(struct types *types)
+{
+    free(types->items);
+    map_free(&types->index);
+    arena_free(&types->arena);
+}

@@ -1,0 +1,64 @@
+/* What each event type means, which the format does not say, and the definitions of its values. */
+#ifndef TOPAJE_PARAVER_TYPES_H
+#define TOPAJE_PARAVER_TYPES_H
+
+#include "paraver2paje/labels.h"
+#include "paraver2paje/paraver.h"
+
+enum class {
+    CLASS_FLAT, /* Any value ends a state, and one that is not 0 starts the next. */
+    CLASS_NESTED,
+    CLASS_GUESSED, /* One of those two, as its values will show. */
+    CLASS_COUNTER,
+    CLASS_INSTANT,
+    CLASS_LEFT_OUT,
+};
+
+enum {
+    SMALL_VALUES = 256
+};
+
+struct event_type {
+    enum class class;
+    uint32_t type;  /* Of the definitions. */
+    uint32_t index; /* In the order of first use. */
+    bool mpi;
+    bool filtered;  /* Only some of its values are kept. */
+    double divisor; /* For a counter with decimals; else 0. */
+    uint64_t number;
+    const char *label;
+    const struct declaration *declaration;
+    uint32_t *small; /* Values below SMALL_VALUES, plus 1; 0 until they are met. */
+};
+
+/* Starts zeroed, apart from the first three fields. */
+struct types {
+    struct defs *defs;
+    const struct labels *labels;
+    const struct paraver_options *options;
+
+    struct event_type **items;
+    size_t count, capacity;
+    struct event_type states; /* Those of record 1. */
+    struct map index;
+    struct arena arena;
+};
+
+void types_open(struct types *types);
+struct event_type *types_find(struct types *types, uint64_t number);
+/* The value's definition, or NONE for an instant with no label. `negative` tells how to spell it. */
+uint32_t types_define_value(struct types *types, struct event_type *type, uint64_t value, bool negative);
+bool types_keep_value(const struct types *types, const struct event_type *type, uint64_t value);
+/* For --list-events. */
+const char *types_class_name(const struct types *types, const struct event_type *type);
+void types_free(struct types *types);
+
+static inline uint32_t types_value(struct types *types, struct event_type *type, uint64_t value,
+                                   bool negative)
+{
+    if (LIKELY(value < SMALL_VALUES && type->small[value]))
+        return type->small[value] - 1;
+    return types_define_value(types, type, value, negative);
+}
+
+#endif
