@@ -1,4 +1,4 @@
-/* The loops that bench/tracer.sh times, on one rank. Prints nanoseconds of wall time for each turn, as the
+/* The loops that bench/tracer.sh times, on one rank. Prints nanoseconds of CPU time for each turn, as the
  * median of several rounds, and the peak memory in KiB.
  * usage: tracer call TURNS     two clock_gettime calls, then MPI_Comm_rank, in alternate rounds
  *        tracer message TURNS  MPI_Irecv + MPI_Send + MPI_Wait */
@@ -40,11 +40,19 @@ static void send_to_self(long turns)
     }
 }
 
+/* Of all threads, so that what a tracer does in the background counts. */
+static double cpu_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
 static double time_a_turn(void (*loop)(long), long turns)
 {
-    double start = PMPI_Wtime();
+    double start = cpu_nanoseconds();
     loop(turns);
-    return (PMPI_Wtime() - start) * 1e9 / (double)turns;
+    return (cpu_nanoseconds() - start) / (double)turns;
 }
 
 static int compare(const void *a, const void *b)

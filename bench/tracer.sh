@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Prints what libaky costs, as ratios to two clock readings and to eztrace. Writing the trace is included.
+# Prints what libaky costs, as ratios to two clock readings and to eztrace. It is CPU time, writing included.
 # usage: [BUILD=DIR] [MPICC=mpicc] [MPIRUN=mpirun] [EZTRACE_MODULE=openmpi] [TURNS=N] bench/tracer.sh
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 library=$(realpath "${BUILD:-$root/build}")/lib/libaky.so
-mpicc=${MPICC:-mpicc} mpirun=${MPIRUN:-mpirun} turns=${TURNS:-2000000}
+mpicc=${MPICC:-mpicc} mpirun=${MPIRUN:-mpirun} turns=${TURNS:-1000000}
 if ! command -v "$mpicc" >/dev/null; then
     echo "skipping the tracer: $mpicc not found"
     exit 0
@@ -43,7 +43,7 @@ echo '| libaky | measured | ratio | target |'
 echo '|---|---|---|---|'
 row 'added to a call / two clock_gettime calls' "$call - $bare_call" "$clocks" ns 'at most 1.5'
 if command -v eztrace >/dev/null; then
-    read -r _ peer _ < <(measure message $((turns / 4)) eztrace -t "${EZTRACE_MODULE:-openmpi}")
+    read -r _ peer _ < <(measure message "$turns" eztrace -t "${EZTRACE_MODULE:-openmpi}")
     row 'added to Irecv + Send + Wait / what eztrace adds' "$aky - $bare" "$peer - $bare" ns 'at most 0.5'
 else
     echo "| added to Irecv + Send + Wait | $aky - $bare ns | eztrace not found | |"

@@ -448,3 +448,9 @@ test_smpi_runs_more_ranks_than_it_has_descriptors() {
     same 500 "$(count PTP)"
     same 2 "$(find before-* -type f | wc -l)"
 }
+
+test_smpi_trace_survives_abort() {
+    ulimit -c 0
+    simulate 0 "$PROGRAMS/scenes.c" 2 aborts
+    check_survival " MPI_Abort"
+}

@@ -24,7 +24,8 @@ static char *program;
 
 static void sleep_ms(long ms)
 {
-    nanosleep(&(struct timespec){ms / 1000, ms % 1000 * 1000000}, NULL);
+    struct timespec span = {ms / 1000, ms % 1000 * 1000000};
+    nanosleep(&span, NULL);
 }
 
 static void ring(void)
