@@ -23,7 +23,7 @@ static void record_probe(uint32_t type, const char *name, size_t length, const d
     for (size_t done = RASTRO_MAX_STRING; done < length; done += RASTRO_MAX_STRING)
         codes = codes << 4 | RASTRO_S;
 
-    char *at = put_long_head(stream_reserve(stream), type, codes, platform_time());
+    char *at = put_long_head(stream_reserve(stream), type, codes, stream_time(stream));
     if (value)
         at = mempcpy(at, value, sizeof *value);
     for (; length > RASTRO_MAX_STRING; name += RASTRO_MAX_STRING, length -= RASTRO_MAX_STRING)

@@ -105,6 +105,7 @@ static struct stream *create(void)
     *stream = (struct stream){
         .cursor = buffer,
         .limit = buffer + tracer.buffer_size - RECORD_MAX,
+        .watch.enabled = tracer.counts_ticks,
         .buffer = buffer,
         .saved = buffer,
         .file = {.thread = thread, .start_time = platform_time(), .fd = -1},
@@ -124,9 +125,9 @@ struct stream *stream_prepare(void)
         return create();
     if (tracer.stopped)
         return NULL;
-    uint64_t start = platform_time();
+    uint64_t start = stream_time(stream);
     stream_drain(stream);
     stream_put(stream, RASTRO_FLUSH_ENTER, start);
-    stream_put(stream, RASTRO_FLUSH_LEAVE, platform_time());
+    stream_put(stream, RASTRO_FLUSH_LEAVE, stream_time(stream));
     return stream;
 }

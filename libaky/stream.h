@@ -3,13 +3,14 @@
 #define LIBAKY_STREAM_H
 
 #include "libaky/file.h"
-#include "libaky/platform.h"
 #include "libaky/record.h"
+#include "libaky/stopwatch.h"
 
 struct stream {
     _Alignas(64) char *_Atomic cursor; /* The end of the last whole record. */
     char *limit;                       /* A record may start up to here. */
     void *caches;                      /* The MPI layer's; freed when the thread ends. */
+    struct stopwatch watch;
 
     atomic_flag saving; /* Guards the next three. */
     char *buffer;       /* NULL once the thread has ended. */
@@ -52,6 +53,11 @@ static inline struct stream *stream_get(void)
                                 stream->limit))
         return stream_prepare();
     return stream;
+}
+
+static inline uint64_t stream_time(struct stream *stream)
+{
+    return stopwatch_time(&stream->watch);
 }
 
 /* Where to put up to RECORD_MAX bytes of records, which stream_commit then makes visible. */

@@ -153,6 +153,7 @@ static void start_once(void)
     platform_host(tracer.host, sizeof tracer.host);
     tracer.identities[STAGE_UNNAMED] = (struct identity){.run = new_run_id(), .ranks = 1};
     tracer.identities[STAGE_ALONE] = tracer.identities[STAGE_UNNAMED];
+    tracer.counts_ticks = stopwatch_is_possible();
     folder_choose();
     if (!SIMULATED) {
         int error = pthread_key_create(&tracer.thread_end, stream_end);

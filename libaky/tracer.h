@@ -36,7 +36,8 @@ struct tracer {
     char folder[PATH_MAX]; /* Absolute, since the program may change its directory. */
     char host[RASTRO_MAX_STRING + 1];
     size_t buffer_size;
-    uint64_t save_ms; /* 0 if nothing is saved in the background. */
+    uint64_t save_ms;  /* 0 if nothing is saved in the background. */
+    bool counts_ticks; /* See stopwatch.h. */
     struct identity identities[STAGE_COUNT];
     _Atomic enum stage stage;
     _Atomic uint32_t flags;

@@ -9,7 +9,7 @@ struct stream *plain_enter(uint32_t type)
     struct stream *stream = stream_get();
     if (stream) {
         this_thread.depth = 1;
-        stream_put(stream, type, platform_time());
+        stream_put(stream, type, stream_time(stream));
     }
     return stream;
 }
@@ -17,7 +17,7 @@ struct stream *plain_enter(uint32_t type)
 void plain_leave(struct stream *stream, uint32_t type)
 {
     if (stream) {
-        stream_put(stream, type + 1, platform_time());
+        stream_put(stream, type + 1, stream_time(stream));
         this_thread.depth = 0;
     }
 }
@@ -33,7 +33,7 @@ bool call_open(struct call *call, uint32_t type)
         return false;
     this_thread.depth++;
     call->type = type;
-    call->time = platform_time();
+    call->time = stream_time(call->stream);
     return true;
 }
 

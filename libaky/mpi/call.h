@@ -29,7 +29,7 @@ static inline void call_enter(const struct call *call)
 
 static inline void call_returned(struct call *call, int result)
 {
-    call->time = platform_time();
+    call->time = stream_time(call->stream);
     call->result = result;
 }
 

@@ -58,7 +58,7 @@ void orphans_check(struct call *call, bool last)
             push(orphan);
             return;
         }
-        call->time = platform_time();
+        call->time = stream_time(call->stream);
         if (done)
             message_ended(call, &orphan->pending, &status, result);
         else if (orphan->pending.kind == PENDING_RECEIVE)

@@ -223,6 +223,22 @@ test_skewed_and_drifting_clocks_are_corrected() {
     each_mpi skewed
 }
 
+true_times() {
+    # A strict conversion: no time steps back, and no message arrives before it was sent.
+    scene ping_pong
+    same 40000 "$(count PTP)"
+    # One offset must put each of the program's own readings inside its region, to within 200 ns.
+    grep '^State, rank0, .* clock$' rows | cut -d, -f4,5 | sort -g | paste -d, - printed | awk -F, '
+        NR == 1 || $1 * 1e9 - $3 > low { low = $1 * 1e9 - $3 }
+        NR == 1 || $2 * 1e9 - $3 < high { high = $2 * 1e9 - $3 }
+        END { print NR, (low - high < 200 ? "agree" : low - high " ns apart") }' >verdict
+    same "20 agree" "$(cat verdict)"
+}
+
+test_times_are_those_of_the_real_clock() {
+    each_mpi true_times openmpi
+}
+
 many_hosts() {
     local host line=(1 ./program ring)
     build_mocks

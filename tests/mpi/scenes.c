@@ -43,6 +43,24 @@ static void slow_ring(void)
     }
 }
 
+/* Long and quick enough to be timed by the processor's counter. */
+static void ping_pong(void)
+{
+    struct timespec start, now;
+    clock_gettime(CLOCK_REALTIME, &start);
+    for (int i = 0; i < 20000; i++) {
+        ring();
+        if (i % 1000 == 0) {
+            aky_begin("clock");
+            clock_gettime(CLOCK_REALTIME, &now);
+            aky_end("clock");
+            if (rank == 0)
+                printf("%ld\n", (now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec);
+            sleep_ms(2);
+        }
+    }
+}
+
 /* Every rank but 0 is left waiting in MPI_Recv. */
 static void strand_the_others(void)
 {
@@ -238,6 +256,7 @@ static const struct scene {
     void (*play)(void);
 } scenes[] = {
     {"ring", ring},
+    {"ping_pong", ping_pong},
     {"slow_ring", slow_ring},
     {"aborts", aborts},
     {"exits", exits},
