@@ -150,7 +150,8 @@ static void add_arrow(struct chart *chart, const struct event *link)
 
 void chart_add(struct chart *chart, const struct event *events, size_t count)
 {
-    for (const struct event *event = events; event < events + count; event++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct event *event = &events[i];
         if (event->kind == EVENT_ENTER || event->kind == EVENT_LEAVE)
             add_boundary(chart, event);
         else if (event->kind == EVENT_LINK)

@@ -104,7 +104,8 @@ static void add_link(struct stats *stats, const struct event *link)
 
 void stats_add(struct stats *stats, const struct event *events, size_t count)
 {
-    for (const struct event *event = events; event < events + count; event++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct event *event = &events[i];
         if (event->kind == EVENT_ENTER) {
             add_enter(stats, event);
         } else if (event->kind == EVENT_LEAVE) {
