@@ -1,11 +1,12 @@
 /* Writes the workload as an OTF2 archive with Score-P's chunk size, 16 ranks to a host. */
+#include <malloc.h>
 #include <otf2/otf2.h>
 
 #include "bench/workload.h"
 
 enum {
     EVENT_CHUNK = 1 << 20,
-    DEFINITION_CHUNK = 1 << 22,
+    KEPT_BYTES = 1 << 25,
     RANKS_PER_HOST = 16,
     WORLD = 0
 };
@@ -109,8 +110,12 @@ int main(int argc, char **argv)
 {
     static const OTF2_FlushCallbacks flushing = {flush, NULL};
     struct workload workload = workload_from(argc, argv);
+    /* Or the library's buffers go back to the kernel after each rank, and 65,536 ranks take minutes. */
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    uint64_t definition_chunk = OTF2_CHUNK_SIZE_MIN + UINT64_C(10) * workload.ranks; /* The world must fit. */
     OTF2_Archive *archive = OTF2_Archive_Open(".", "traces", OTF2_FILEMODE_WRITE, EVENT_CHUNK,
-                                              DEFINITION_CHUNK, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+                                              definition_chunk, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
     check(OTF2_Archive_SetFlushCallbacks(archive, &flushing, NULL));
     check(OTF2_Archive_SetSerialCollectiveCallbacks(archive));
     check(OTF2_Archive_OpenEvtFiles(archive));
