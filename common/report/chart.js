@@ -1,7 +1,7 @@
 // The space-time chart: its view, axis, legend, tooltips and controls.
 
 const ARROWS_IN_VIEW = 2000;
-const TALL_ROW = 14;
+const CHART_HEIGHT = 640, TALL_ROW = 14; // Pixels.
 
 class Chart {
   constructor(trace) {
@@ -11,6 +11,7 @@ class Chart {
     this.view = { from: 0, to: this.whole };
     this.chosen = this.drag = null;
     this.buildLegend();
+    this.buildTypeMenu();
     this.bindControls();
     this.bindPointer();
     this.layOut();
@@ -29,7 +30,7 @@ class Chart {
       if (!this.places.has(timeline)) this.places.set(timeline, place);
       place++;
     }
-    const fitting = clamp(Math.floor(640 / this.rows.length), 2, 36);
+    const fitting = clamp(Math.floor(CHART_HEIGHT / this.rows.length), 2, 36);
     byId("tall-label").hidden = fitting >= TALL_ROW;
     this.rowHeight = byId("tall").checked ? Math.max(fitting, TALL_ROW) : fitting;
     this.plot.style.height = this.rows.length * this.rowHeight + "px";
@@ -126,6 +127,7 @@ class Chart {
     setNotes("chart-notes", [
       drawn < timelines && `${formatCount(drawn)} of ${formatCount(timelines)} timelines are drawn` +
         `${chart.stride > 1 ? `, from one rank in ${chart.stride}` : ""}; --ranks selects others.`,
+      this.rows.length < chart.rows.length && "The menu has other state types.",
       chart.sidesFull && "Further side tracks are not drawn.",
       binned && `In ${binned} of ${counted(this.rows.length, "row")}, states are shown as shares of bins of ` +
         `${formatDuration(chart.binWidth)}; a report on a shorter window has the states themselves.`,
@@ -147,6 +149,15 @@ class Chart {
     this.draw();
   }
 
+  // Where side tracks would squeeze the rows, the chart opens on the timelines alone.
+  buildTypeMenu() {
+    const rows = this.trace.chart.rows, types = new Set(rows.map(row => row.type));
+    byId("type").append(...[...types].map(type => element("option", { value: type }, type)));
+    byId("type").hidden = types.size < 2;
+    const timeline = rows.find(row => !row.side && row.pieces.length);
+    if (timeline && rows.length * TALL_ROW > CHART_HEIGHT) byId("type").value = timeline.type;
+  }
+
   bindControls() {
     const actions = [
       ["earlier", ["ArrowLeft"], () => this.move(-0.25)],
@@ -162,9 +173,6 @@ class Chart {
       event.preventDefault();
       found[2]();
     };
-    const types = new Set(this.trace.chart.rows.map(row => row.type));
-    byId("type").append(...[...types].map(type => element("option", { value: type }, type)));
-    byId("type").hidden = types.size < 2;
     byId("arrows-label").hidden = !this.trace.arrows.length;
     byId("type").onchange = byId("tall").onchange = byId("show-arrows").onchange = () => this.layOut();
   }

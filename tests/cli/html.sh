@@ -271,6 +271,19 @@ END
     has said --fix-clocks
 }
 
+test_crowded_chart_opens_on_the_timelines() {
+    run 0 paraver2paje "$FIXTURES/paraver/extrae-hybrid-halo/halo.prv" -O page.html
+    browse page.html <<'END'
+say(one("#type").value, all("#labels div").length, texts("#chart-notes"));
+set("#type", "", "change");
+say(all("#labels .side").length > 0, texts("#chart-notes") === "");
+END
+    said <<'END'
+STATE 8 The menu has other state types.
+true true
+END
+}
+
 test_order_of_inputs_does_not_matter() {
     local files reversed
     mapfile -t files < <(printf '%s\n' "$FIXTURES"/tau/mpi-p2p/unmerged/*.trc)

@@ -64,7 +64,7 @@ test_figures_equal_those_of_pj_dump() {
 
 test_every_state_type_has_its_table() {
     need pj_dump
-    agrees paraver2paje "$FIXTURES"/paraver/extrae-hybrid-halo/*.prv*
+    agrees paraver2paje "$FIXTURES/paraver/extrae-hybrid-halo/halo.prv"
     has out 'States of type MPI'
 }
 

@@ -1,0 +1,226 @@
+/* The figures behind the summary and the page. */
+#include <check.h>
+#include <string.h>
+
+#include "common/report/bins.h"
+#include "common/report/histogram.h"
+#include "common/report/matrix.h"
+#include "common/report/profile.h"
+#include "common/report/text.h"
+
+/* A trace of one thread, fed to the statistics by hand. */
+struct scene {
+    struct report report;
+    struct settings settings;
+    struct hostfile hostfile;
+    struct defs *defs;
+    struct layout *layout;
+    struct stats *stats;
+    uint32_t track;
+};
+
+static bool want_all(void *user, uint32_t track)
+{
+    (void)user;
+    return track != NONE;
+}
+
+static void scene_open(struct scene *scene)
+{
+    *scene = (struct scene){0};
+    scene->defs = defs_open(&scene->report, false);
+    scene->track = defs_thread(scene->defs, defs_process(scene->defs, 0, 0), 0);
+    scene->layout = layout_open(scene->defs, &scene->settings, &scene->hostfile, want_all, NULL);
+    scene->stats = stats_open(scene->defs, scene->layout);
+}
+
+/* Enters the state, or with NULL leaves the innermost. */
+static void step(struct scene *scene, int64_t time, const char *name)
+{
+    struct event event = {.time = time, .track = scene->track, .kind = name ? EVENT_ENTER : EVENT_LEAVE};
+    event.id = name ? defs_value(scene->defs, MAIN_TYPE, name) : NONE;
+    stats_add(scene->stats, &event, 1);
+}
+
+static void scene_close(struct scene *scene)
+{
+    stats_close(scene->stats);
+    layout_close(scene->layout);
+    defs_close(scene->defs);
+}
+
+static uint64_t next_random(uint64_t *state)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return *state >> 4;
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    const int64_t *a = left, *b = right;
+    return (*a > *b) - (*a < *b);
+}
+
+/* Twice f > g > f, beneath _i other states. */
+START_TEST(recursion_counts_once_at_any_depth)
+{
+    struct scene scene;
+    scene_open(&scene);
+    for (int i = 0; i < _i; i++)
+        step(&scene, 0, "outer");
+    for (int64_t start = 0; start < 200; start += 100) {
+        step(&scene, start, "f");
+        step(&scene, start + 10, "g");
+        step(&scene, start + 20, "f");
+        step(&scene, start + 50, NULL);
+        step(&scene, start + 60, NULL);
+        step(&scene, start + 100, NULL);
+    }
+    for (int i = 0; i < _i; i++)
+        step(&scene, 200, NULL);
+
+    struct profile profile = profile_of(scene.stats, 2);
+    ck_assert_str_eq(profile.rows[0].value->name, "f");
+    ck_assert_uint_eq(profile.rows[0].count, 4);
+    ck_assert(profile.rows[0].tally->inclusive == 200 && profile.rows[0].tally->exclusive == 160);
+    ck_assert(profile.rows[1].tally->inclusive == 100 && profile.rows[1].tally->exclusive == 40);
+    ck_assert_uint_eq(profile.unlisted, _i > 0);
+    profile_free(&profile);
+    scene_close(&scene);
+}
+END_TEST
+
+static const size_t counts[] = {1, 2, 3, 4, 5, 100, DURATIONS_EXACT, DURATIONS_EXACT + 1, 50000};
+
+START_TEST(percentiles_are_exact_or_within_a_bucket)
+{
+    size_t count = counts[_i], spent = 0;
+    int64_t *all = mem_zeroed(count, sizeof *all);
+    struct durations durations = {0};
+    struct spread spread = {0};
+    for (uint64_t i = 0, seed = 1; i < count; i++) {
+        all[i] = (int64_t)(next_random(&seed) >> i % 61);
+        durations_add(&durations, all[i], &spent);
+    }
+    qsort(all, count, sizeof *all, compare_times);
+    spread_add(&spread, &durations);
+    ck_assert(durations.least == all[0] && durations.most == all[count - 1]);
+    for (unsigned percent = 1; percent <= 100; percent++) {
+        int64_t want = all[(count * percent + 99) / 100 - 1], got = spread_percentile(&spread, percent);
+        ck_assert_int_le(got, want);
+        ck_assert_int_ge(got, count > DURATIONS_EXACT ? want - want / 256 : want);
+    }
+    spread_free(&spread);
+    durations_free(&durations);
+    free(all);
+}
+END_TEST
+
+START_TEST(past_the_budget_only_count_and_extremes_remain)
+{
+    struct durations durations = {0};
+    struct spread spread = {0};
+    size_t spent = 0;
+    for (int64_t i = 1; i <= 100000; i++) {
+        spent = (size_t)i == counts[_i] ? DURATIONS_BUDGET : spent;
+        durations_add(&durations, i, &spent);
+    }
+    spread_add(&spread, &durations);
+    ck_assert(spread.lost && spread.total == 100000 && durations.least == 1 && durations.most == 100000);
+    spread_free(&spread);
+    durations_free(&durations);
+}
+END_TEST
+
+/* Evenly spread durations, in ticks of 1 ns or 1 us, give even bars although buckets and ticks are coarse. */
+START_TEST(histogram_trims_outliers_and_shows_no_comb)
+{
+    struct durations durations = {0};
+    struct spread spread = {0};
+    size_t spent = 0;
+    for (int64_t i = 0; i < 50000; i++)
+        durations_add(&durations, _i ? 100000 + i % 50 * 1000 : 250000 + i, &spent);
+    durations_add(&durations, 0, &spent);
+    durations_add(&durations, 9000000, &spent);
+    spread_add(&spread, &durations);
+    struct histogram histogram = histogram_of(&spread);
+    ck_assert_uint_eq(histogram.shorter, 1);
+    ck_assert_uint_eq(histogram.longer, 1);
+    ck_assert_uint_ge(histogram.count, HISTOGRAM_BARS / 2);
+    for (size_t i = 2; i + 1 < histogram.count; i++)
+        ck_assert_uint_eq(histogram.bars[i], histogram.bars[1]);
+    spread_free(&spread);
+    durations_free(&durations);
+}
+END_TEST
+
+/* One long state among a hundred short ones, far from time 0. */
+START_TEST(bins_keep_the_longest_state_and_the_total)
+{
+    struct bins bins = {.limit = 16};
+    uint64_t time = (uint64_t)1 << 59;
+    for (uint32_t i = 0; i < 4096; i++, time += (uint64_t)1 << 46) {
+        bins_add(&bins, time, time + ((uint64_t)1 << 44), 1 + i % 100);
+        bins_add(&bins, time + ((uint64_t)1 << 44), time + ((uint64_t)1 << 46), 0);
+    }
+    bins_widen(&bins, 57);
+    ck_assert_uint_eq(bins.count, 6);
+    ck_assert_uint_eq(bins.items[3].shares[0], 0);
+    for (const struct bin *bin = bins.items + 4; bin < bins.items + 6; bin++) {
+        uint32_t total = bin->others;
+        for (size_t i = 0; i < BIN_STATES; i++)
+            total += bin->shares[i];
+        ck_assert(bin->values[0] == 0 && bin->shares[0] == 3U << (BIN_WHOLE_BITS - 2));
+        ck_assert_uint_eq(total, 1U << BIN_WHOLE_BITS);
+    }
+    bins_free(&bins);
+}
+END_TEST
+
+START_TEST(matrix_merges_neighbours_as_parties_appear)
+{
+    struct matrix *matrix = mem_zeroed(1, sizeof *matrix);
+    for (uint32_t party = 0; party < 4 * MATRIX_SIDE; party++)
+        matrix_add(matrix, party, party + 1, party ? 10 : UINT64_MAX);
+    ck_assert_uint_eq(matrix->shift, 3);
+    ck_assert(matrix->cells[0][0].bytes == UINT64_MAX);
+    for (size_t i = 1; i < MATRIX_SIDE / 2; i++) {
+        ck_assert(matrix->cells[i][i].count == 7 && matrix->cells[i][i].bytes == 70);
+        ck_assert_uint_eq(matrix->cells[i][i + 1].count, 1);
+    }
+    matrix_free(matrix);
+    free(matrix);
+}
+END_TEST
+
+static const char *const spellings[][2] = {
+    {"\xf0\x9f\x98\x80\t\xc3\xa9", "\xf0\x9f\x98\x80 \xc3\xa9"},
+    {"\xc0\xbc", "\\xc0\\xbc"},                   /* An overlong "<". */
+    {"\xed\xa0\x80", "\\xed\\xa0\\x80"},          /* A surrogate. */
+    {"\xf4\x90\x80\x80", "\\xf4\\x90\\x80\\x80"}, /* Past U+10FFFF. */
+    {"a\xe2\x82", "a\\xe2\\x82"},                 /* Cut short. */
+    {"123456789012345\xc3\xa9z", "123456789012345\xc3\xa9..."},
+};
+
+START_TEST(text_becomes_valid_utf8)
+{
+    char *text = text_printable(spellings[_i][0], strlen(spellings[_i][0]), 16);
+    ck_assert_str_eq(text, spellings[_i][1]);
+    free(text);
+}
+END_TEST
+
+Suite *stats_suite(void)
+{
+    Suite *suite = suite_create("stats");
+    TCase *tests = tcase_create("stats");
+    tcase_add_loop_test(tests, recursion_counts_once_at_any_depth, 0, 20);
+    tcase_add_loop_test(tests, percentiles_are_exact_or_within_a_bucket, 0, COUNT_OF(counts));
+    tcase_add_loop_test(tests, past_the_budget_only_count_and_extremes_remain, 0, COUNT_OF(counts));
+    tcase_add_loop_test(tests, histogram_trims_outliers_and_shows_no_comb, 0, 2);
+    tcase_add_test(tests, bins_keep_the_longest_state_and_the_total);
+    tcase_add_test(tests, matrix_merges_neighbours_as_parties_appear);
+    tcase_add_loop_test(tests, text_becomes_valid_utf8, 0, COUNT_OF(spellings));
+    suite_add_tcase(suite, tests);
+    return suite;
+}
