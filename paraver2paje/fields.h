@@ -12,7 +12,7 @@
 
 #include "common/base/mem.h"
 
-#if defined(__SSE2__)
+#if defined(__x86_64__)
 #include <emmintrin.h>
 #elif defined(__aarch64__) && BYTE_ORDER == LITTLE_ENDIAN
 #include <arm_neon.h>
@@ -30,12 +30,11 @@ static inline uint64_t load_word(const uint8_t *at)
     return le64toh(word);
 }
 
-/* A bit for each of 16 bytes that is no digit. */
-static inline uint64_t non_digits_16(const uint8_t *at)
+/* A bit for each of 16 bytes that is no digit. NOLINTBEGIN(portability-simd-intrinsics) */
+static ALWAYS_INLINE uint64_t non_digits_16(const uint8_t *at)
 {
-#if defined(__SSE2__)
-    /* Shifted so that the digits are the ten lowest signed bytes. NOLINTNEXTLINE(portability-simd-intrinsics)
-     */
+#if defined(__x86_64__)
+    /* Shifted so that the digits are the ten lowest signed bytes. */
     __m128i shifted = _mm_add_epi8(_mm_loadu_si128((const __m128i *)at), _mm_set1_epi8(128 - '0'));
     return (uint32_t)_mm_movemask_epi8(_mm_cmpgt_epi8(shifted, _mm_set1_epi8(-128 + 9)));
 #elif defined(__aarch64__) && BYTE_ORDER == LITTLE_ENDIAN
@@ -55,7 +54,40 @@ static inline uint64_t non_digits_16(const uint8_t *at)
 #endif
 }
 
-static inline uint64_t non_digits(const uint8_t *at)
+/* From byte `length` on, 16 bytes of this keep the low half of the last `length` of 16 bytes. */
+static const uint8_t tail_masks[2 * MAX_DIGITS] = {
+    [MAX_DIGITS] = 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15};
+
+#ifndef __x86_64__
+static ALWAYS_INLINE uint64_t eight_digits(uint64_t word)
+{
+    word = word * (10 << 8 | 1) >> 8;
+    word = (word & 0x00ff00ff00ff00ffU) * (100 << 16 | 1) >> 16;
+    return (word & 0x0000ffff0000ffffU) * (10000ULL << 32 | 1) >> 32;
+}
+#endif
+
+/* The number in the `length` digits before `end`, from 1 to 16: pairs of digits, then fours, then eights. */
+static ALWAYS_INLINE uint64_t number_before(const uint8_t *end, size_t length)
+{
+#if defined(__x86_64__)
+    __m128i digits = _mm_and_si128(_mm_loadu_si128((const __m128i *)(end - 16)),
+                                   _mm_loadu_si128((const __m128i *)(tail_masks + length)));
+    __m128i weights = _mm_set1_epi16(10 << 8 | 1);
+    __asm__("" : "+x"(weights)); /* Or gcc spells one multiplication out as four shifts and additions. */
+    __m128i pairs = _mm_srli_epi16(_mm_mullo_epi16(digits, weights), 8);
+    __m128i fours = _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100));
+    __m128i eights = _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
+    uint64_t both = (uint64_t)_mm_cvtsi128_si64(eights);
+    return (both & UINT32_MAX) * 100000000 + (both >> 32);
+#else
+    return eight_digits(load_word(end - 16) & load_word(tail_masks + length)) * 100000000 +
+           eight_digits(load_word(end - 8) & load_word(tail_masks + length + 8));
+#endif
+}
+/* NOLINTEND(portability-simd-intrinsics) */
+
+static ALWAYS_INLINE uint64_t non_digits(const uint8_t *at)
 {
     return non_digits_16(at) | non_digits_16(at + 16) << 16 | non_digits_16(at + 32) << 32 |
            non_digits_16(at + 48) << 48;
@@ -65,62 +97,65 @@ struct fields {
     const uint8_t *window;
     uint64_t ends;      /* Those in the window that are still ahead. */
     const uint8_t *end; /* Of the field last taken. */
-    unsigned trouble;   /* Not 0 once some field is empty, too long or not after a colon. */
+    size_t length;
 };
 
 /* Past the first field, which is one digit. The line must end in a newline. */
-static inline struct fields fields_of(const uint8_t *line)
+static ALWAYS_INLINE struct fields fields_of(const uint8_t *line)
 {
-    return (struct fields){line, non_digits(line) & ~(uint64_t)3, line + 1, 0};
+    return (struct fields){line, non_digits(line) & ~(uint64_t)3, line + 1, 1};
 }
 
-/* Moves to the next field, and returns its length. It never moves past a byte that is no colon. */
-static inline size_t fields_next(struct fields *fields)
+/* Moves to the next field, whatever its length. False if no colon follows the last. */
+static ALWAYS_INLINE bool fields_skip(struct fields *fields)
 {
-    if (UNLIKELY(*fields->end != ':')) {
-        fields->trouble = 1;
-        return 1;
-    }
+    if (UNLIKELY(*fields->end != ':'))
+        return false;
     while (UNLIKELY(!fields->ends)) {
         fields->window += WINDOW_BYTES;
         fields->ends = non_digits(fields->window);
     }
-    const uint8_t *start = fields->end + 1;
-    fields->end = fields->window + __builtin_ctzll(fields->ends);
+    fields->end = fields->window + (unsigned)__builtin_ctzll(fields->ends);
     fields->ends &= fields->ends - 1;
-    return (size_t)(fields->end - start);
+    return true;
 }
 
-/* The last `length` bytes before `end`, from 1 to 16, as two words that are padded with zeros in front. */
-static inline void load_text(struct fields *fields, size_t length, uint64_t text[2])
+/* Takes `count` fields as one. False unless that has from 1 to 16 bytes. */
+static ALWAYS_INLINE bool fields_take(struct fields *fields, int count)
 {
-    static const uint8_t masks[2 * MAX_DIGITS] = {
-        [MAX_DIGITS] = 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
-    if (UNLIKELY(length - 1 >= MAX_DIGITS)) {
-        fields->trouble = 1;
-        length = 1;
-    }
-    text[0] = load_word(fields->end - 16) & load_word(masks + length);
-    text[1] = load_word(fields->end - 8) & load_word(masks + length + 8);
+    const uint8_t *start = fields->end + 1;
+    if (!fields_skip(fields) || (count > 1 && !fields_skip(fields)) || (count > 2 && !fields_skip(fields)))
+        return false;
+    fields->length = (size_t)(fields->end - start);
+    return LIKELY(fields->length - 1 < MAX_DIGITS);
 }
 
-static inline uint64_t eight_digits(uint64_t word)
+static ALWAYS_INLINE uint64_t fields_value(const struct fields *fields)
 {
-    word = (word & 0x0f0f0f0f0f0f0f0fU) * (10 << 8 | 1) >> 8;
-    word = (word & 0x00ff00ff00ff00ffU) * (100 << 16 | 1) >> 16;
-    return (word & 0x0000ffff0000ffffU) * (10000ULL << 32 | 1) >> 32;
+    return number_before(fields->end, fields->length);
 }
 
-static inline uint64_t text_number(const uint64_t text[2])
+static ALWAYS_INLINE bool fields_time(struct fields *fields, int64_t *time)
 {
-    return eight_digits(text[0]) * 100000000 + eight_digits(text[1]);
+    if (!fields_take(fields, 1))
+        return false;
+    *time = (int64_t)fields_value(fields);
+    return true;
 }
 
-static inline uint64_t fields_number(struct fields *fields)
+/* What was last taken, digits and colons, in four bits a byte: the same but for leading zeros. */
+static ALWAYS_INLINE uint64_t fields_text(const struct fields *fields)
 {
-    uint64_t text[2];
-    load_text(fields, fields_next(fields), text);
-    return text_number(text);
+    return (load_word(fields->end - 16) & load_word(tail_masks + fields->length)) << 4 |
+           (load_word(fields->end - 8) & load_word(tail_masks + fields->length + 8));
+}
+
+/* The start of the next line, or NULL if this one does not end here. */
+static ALWAYS_INLINE const uint8_t *fields_next_line(const struct fields *fields)
+{
+    if (LIKELY(fields->end[0] == '\n'))
+        return fields->end + 1;
+    return fields->end[0] == '\r' && fields->end[1] == '\n' ? fields->end + 2 : NULL;
 }
 
 #endif

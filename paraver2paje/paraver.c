@@ -83,6 +83,7 @@ static void paraver_close(void *reader)
     types_free(&paraver->types);
     labels_free(&paraver->labels);
     objects_free(&paraver->objects);
+    free(paraver->skim.lasts);
     free(paraver);
 }
 
@@ -109,7 +110,7 @@ static void *paraver_open(struct reading *reading)
     return paraver;
 }
 
-static bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want)
+bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want)
 {
     struct paraver *paraver = reader;
     (void)stream;
@@ -145,7 +146,7 @@ static bool paraver_list(void *reader, FILE *out)
     struct types *types = &paraver->types;
     if (!types->options->list_events)
         return false;
-    uint64_t *counts = mem_zeroed(types->count, sizeof *counts);
+    uint64_t *counts = mem_zeroed(types->count, sizeof *counts); /* The first reading has met them all. */
     struct events batch = {0};
     paraver->counting = true;
     for (bool more = true; more && !paraver->reading->report->refusal; batch.count = 0) {
@@ -216,6 +217,7 @@ const struct format paraver_format = {
     .free_options = free_options,
     .open = paraver_open,
     .read = paraver_read,
+    .skim = paraver_skim,
     .rewind = paraver_rewind,
     .list = paraver_list,
     .close = paraver_close,

@@ -11,11 +11,19 @@ enum {
 
 /* What a short text of a line stands for. */
 struct cached {
-    uint64_t text[2];
+    uint64_t text;
     union {
         uint32_t track;
         struct event_type *type;
     };
+};
+
+struct skim {
+    int64_t horizon; /* The latest time so far. */
+    uint32_t horizon_track;
+    int64_t
+        *lasts; /* For each track that has been seen in use, not 0; for a timeline, its last time plus 1. */
+    size_t capacity;
 };
 
 struct paraver {
@@ -25,6 +33,7 @@ struct paraver {
     struct labels labels;
     struct objects objects;
     struct types types;
+    struct skim skim;
     bool counting; /* Every pair of an event line becomes an INSTANT whose `tag` is its type's index. */
 
     struct cached object_texts[1 << CACHE_BITS], type_texts[1 << CACHE_BITS];
@@ -33,6 +42,8 @@ struct paraver {
     } sides[1 << CACHE_BITS];
 };
 
+bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want);
+bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want);
 /* Reads lines at hand for as long as they are plain records, and `out` has fewer than `want` events. */
 void parse_plain_lines(struct paraver *paraver, struct events *out, size_t want);
 /* Reads any line, or reports it. */
@@ -48,8 +59,8 @@ static inline uint32_t track_for(struct paraver *paraver, uint32_t timeline, uin
     return side->track;
 }
 
-static inline struct event *add_state(struct paraver *paraver, uint32_t timeline, int64_t begin, int64_t end,
-                                      uint64_t state, struct events *out)
+static ALWAYS_INLINE struct event *add_state(struct paraver *paraver, uint32_t timeline, int64_t begin,
+                                             int64_t end, uint64_t state, struct events *out)
 {
     struct event_type *states = &paraver->types.states;
     struct event *interval =
@@ -64,7 +75,8 @@ static inline void add_rare_pair(struct paraver *paraver, uint32_t timeline, int
 {
     if (paraver->counting) {
         events_add(out, EVENT_INSTANT, time, timeline, NONE)->tag = type->index;
-    } else if (type->class == CLASS_LEFT_OUT || !types_keep_value(&paraver->types, type, value)) {
+    } else if (type->class == CLASS_LEFT_OUT ||
+               (type->filtered && !types_keep_value(&paraver->types, type, value))) {
         events_add(out, EVENT_TOUCH, time, timeline, 0);
     } else {
         bool instant = type->class == CLASS_INSTANT;
@@ -81,14 +93,16 @@ static inline void add_rare_pair(struct paraver *paraver, uint32_t timeline, int
     }
 }
 
-static inline void add_pair(struct paraver *paraver, uint32_t timeline, int64_t time, struct event_type *type,
-                            uint64_t value, bool negative, struct events *out)
+static ALWAYS_INLINE void add_pair(struct paraver *paraver, uint32_t timeline, int64_t time,
+                                   struct event_type *type, uint64_t value, bool negative, struct events *out)
 {
     if (type->class <= CLASS_GUESSED && LIKELY(!paraver->counting)) {
         struct event *turn = events_add(out, EVENT_SWITCH, time, track_for(paraver, timeline, type->type),
                                         value ? types_value(&paraver->types, type, value, negative) : NONE);
         turn->tag = type->index;
         turn->flags = type->class == CLASS_NESTED ? FLAG_NESTED : 0;
+    } else if (type->plain_counter && !negative && LIKELY(!paraver->counting)) {
+        events_add(out, EVENT_COUNTER, time, timeline, type->type)->number.whole = value;
     } else {
         add_rare_pair(paraver, timeline, time, type, value, negative, out);
     }

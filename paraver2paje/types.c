@@ -126,6 +126,7 @@ static struct event_type *add_type(struct types *types, uint64_t number)
     type->class = classify(types, type, known);
     type->filtered =
         is_listed(types->options, number, NULL, false) && !is_listed(types->options, number, NULL, true);
+    type->plain_counter = type->class == CLASS_COUNTER && !type->filtered && type->divisor == 0;
     if (type->class != CLASS_LEFT_OUT)
         type->type = define_type(types, type, known);
     if (type->class != CLASS_LEFT_OUT && type->class != CLASS_COUNTER)

@@ -23,8 +23,9 @@ struct event_type {
     uint32_t type;  /* Of the definitions. */
     uint32_t index; /* In the order of first use. */
     bool mpi;
-    bool filtered;  /* Only some of its values are kept. */
-    double divisor; /* For a counter with decimals; else 0. */
+    bool filtered;      /* Only some of its values are kept. */
+    bool plain_counter; /* With no filter and no decimals. */
+    double divisor;     /* For a counter with decimals; else 0. */
     uint64_t number;
     const char *label;
     const struct declaration *declaration;

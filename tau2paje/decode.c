@@ -23,7 +23,7 @@ uint32_t decoder_track(struct decoder *decoder, uint32_t place)
     return track;
 }
 
-static uint32_t find_thread(struct decoder *decoder, struct tau_stream *stream, uint32_t place)
+static NEVER_INLINE uint32_t find_thread(struct decoder *decoder, struct tau_stream *stream, uint32_t place)
 {
     struct key key = {(uintptr_t)stream, place, 0};
     struct map_slot *slot = map_slot(&decoder->thread_index, key);
@@ -40,9 +40,14 @@ static uint32_t find_thread(struct decoder *decoder, struct tau_stream *stream, 
 }
 
 /* A trace has one merged file at most, so `recent` is that one's. */
+static inline uint32_t *recent_thread(struct decoder *decoder, uint32_t place)
+{
+    return &decoder->recent[((place >> 16) + (place & UINT16_MAX) * 1237) % RECENT_PLACES];
+}
+
 static inline struct thread *thread_at(struct decoder *decoder, struct tau_stream *stream, uint32_t place)
 {
-    uint32_t *recent = &decoder->recent[((place >> 16) + (place & UINT16_MAX) * 1237) % RECENT_PLACES];
+    uint32_t *recent = recent_thread(decoder, place);
     uint32_t id = stream->file->unmerged ? stream->threads : *recent;
     if (UNLIKELY(id >= decoder->thread_count || decoder->threads[id].place != place))
         id = *recent = find_thread(decoder, stream, place);
@@ -90,8 +95,8 @@ static void take_state(struct defs *defs, struct thread *thread, struct meaning 
                meaning.target);
 }
 
-static void take_rare(struct decoder *decoder, struct tau_stream *stream, struct thread *thread,
-                      struct meaning meaning, const struct record *record, struct events *out)
+static NEVER_INLINE void take_rare(struct decoder *decoder, struct tau_stream *stream, struct thread *thread,
+                                   struct meaning meaning, const struct record *record, struct events *out)
 {
     struct defs *defs = decoder->reading->defs;
     if (meaning.role == ROLE_STATE) {
@@ -113,14 +118,21 @@ static void take_rare(struct decoder *decoder, struct tau_stream *stream, struct
     }
 }
 
+/* 1 or -1 */
+static bool is_state_parameter(int64_t parameter)
+{
+    return !(((uint64_t)parameter + 1) & ~(uint64_t)2);
+}
+
 static bool is_message(struct meaning meaning)
 {
     return meaning.role == ROLE_SEND || meaning.role == ROLE_RECEIVE;
 }
 
 /* Returns whether the record is no business of the thread that it names. */
-static bool take_foreign(struct decoder *decoder, struct tau_stream *stream, struct meaning meaning,
-                         const struct record *record, struct events *out)
+static ALWAYS_INLINE bool take_foreign(struct decoder *decoder, struct tau_stream *stream,
+                                       struct meaning meaning, const struct record *record,
+                                       struct events *out)
 {
     if (!meaning.role) {
         input_damage(stream->input, "event %" PRId64 " is not defined in %s", record->id, stream->edf->path);
@@ -138,8 +150,8 @@ static bool take_foreign(struct decoder *decoder, struct tau_stream *stream, str
     return true;
 }
 
-static inline void take(struct decoder *decoder, struct tau_stream *stream, const struct record *record,
-                        struct events *out)
+static ALWAYS_INLINE void take(struct decoder *decoder, struct tau_stream *stream,
+                               const struct record *record, struct events *out)
 {
     struct meaning meaning = edf_meaning(stream->edf, record->id);
     bool state = meaning.role == ROLE_STATE;
@@ -148,7 +160,7 @@ static inline void take(struct decoder *decoder, struct tau_stream *stream, cons
     struct thread *thread = thread_at(decoder, stream, record->place);
     if (UNLIKELY(thread->held) && meaning.role != ROLE_COUNTER && !(meaning.traits & TRAIT_FLUSH))
         thread_release_samples(thread, out);
-    if (state && LIKELY(!(((uint64_t)record->parameter + 1) & ~(uint64_t)2)))
+    if (state && LIKELY(is_state_parameter(record->parameter)))
         take_state(decoder->reading->defs, thread, meaning, record, out);
     else if (is_message(meaning))
         add_message(decoder, record, meaning.role == ROLE_SEND, thread->track, out);
@@ -158,14 +170,53 @@ static inline void take(struct decoder *decoder, struct tau_stream *stream, cons
         take_rare(decoder, stream, thread, meaning, record, out);
 }
 
-void decode_records(struct decoder *decoder, struct tau_stream *stream, size_t count, struct events *out)
+/* Most records: the next state of a thread that is known, with nothing held. Returns where they stop. */
+static ALWAYS_INLINE uint8_t *take_easy(struct decoder *decoder, struct tau_stream *stream, uint8_t *at,
+                                        const uint8_t *end, struct record_layout layout, bool unmerged,
+                                        struct events *out)
+{
+    const struct meaning *table = stream->edf->table;
+    const uint64_t dense = stream->edf->dense;
+    struct thread *threads = decoder->threads, *thread = &threads[stream->threads];
+    struct event *event = events_room(out, (size_t)(end - at) / layout.size);
+    for (; at < end; at += layout.size) {
+        struct record record = record_at(at, layout);
+        if ((uint64_t)record.id >= dense || table[record.id].role != ROLE_STATE)
+            break;
+        if (!unmerged)
+            thread = &threads[*recent_thread(decoder, record.place)];
+        if (UNLIKELY(thread->place != record.place || thread->held || table[record.id].traits ||
+                     thread->state_traits || !is_state_parameter(record.parameter)))
+            break;
+        bool leaves = thread->state_left = record.parameter < 0;
+        *event++ = (struct event){record.time, thread->track, table[record.id].target, .kind = leaves};
+    }
+    out->count = (size_t)(event - out->items);
+    return at;
+}
+
+static ALWAYS_INLINE void take_all(struct decoder *decoder, struct tau_stream *stream, size_t count,
+                                   struct record_layout layout, bool unmerged, struct events *out)
 {
     struct input *input = stream->input;
-    const struct record_layout layout = stream->layout;
     for (const uint8_t *end = input->at + count * layout.size; input->at < end; input->at += layout.size) {
+        if (LIKELY(stream->threads != NONE) &&
+            (input->at = take_easy(decoder, stream, input->at, end, layout, unmerged, out)) == end)
+            break;
         struct record record = record_at(input->at, layout);
         take(decoder, stream, &record, out);
     }
+}
+
+void decode_records(struct decoder *decoder, struct tau_stream *stream, size_t count, struct events *out)
+{
+    static const struct record_layout usual = {24, false};
+    if (stream->layout.size != usual.size || stream->layout.swapped)
+        take_all(decoder, stream, count, stream->layout, stream->file->unmerged, out);
+    else if (stream->file->unmerged)
+        take_all(decoder, stream, count, usual, true, out);
+    else
+        take_all(decoder, stream, count, usual, false, out);
 }
 
 void decode_end(struct decoder *decoder, struct tau_stream *stream, struct events *out)

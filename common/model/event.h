@@ -121,8 +121,8 @@ void events_add_text(struct events *events, int64_t time, uint32_t track, const 
 /* Room for `more` events at the end. The caller adds to `count` what it has used. */
 static inline struct event *events_room(struct events *events, size_t more)
 {
-    if (UNLIKELY(!events->items || events->count + more > events->capacity))
-        events_grow(events, events->count + more);
+    if (UNLIKELY(events->count + more >= events->capacity))
+        events_grow(events, events->count + more + 1);
     return events->items + events->count;
 }
 

@@ -57,6 +57,12 @@ struct format {
      * stream holds. The earliest time in the streams' first batches is the trace's origin.
      */
     bool (*read)(void *reader, uint32_t stream, struct events *out, size_t want);
+    /*
+     * Optional: read() for the first reading of a STREAM_BY_TIME, which looks for late events and for the
+     * span of each track. Events that are in order may be replaced by a TOUCH at the latest of their times,
+     * except arrows, a track's first, and those of guessed types; a TOUCH at the end gives a timeline's last.
+     */
+    bool (*skim)(void *reader, uint32_t stream, struct events *out, size_t want);
     void (*rewind)(void *reader, uint32_t stream);
     /* Optional: releases a stream that will not be read to its end. */
     void (*drop)(void *reader, uint32_t stream);

@@ -4,7 +4,7 @@
 
 enum {
     MERGED_BATCH = 2048,
-    PREFETCH_BYTES = 128
+    PREFETCH_BYTES = 160
 };
 
 struct cursor {
@@ -17,11 +17,11 @@ struct merge {
     struct cursor *cursors;
     struct events *batches;
     struct tournament tournament;
-    struct entrant winner;
+    size_t winner;
     int64_t time;
 };
 
-static bool refill(struct merge *merge, size_t stream)
+static NEVER_INLINE bool refill(struct merge *merge, size_t stream)
 {
     struct events *batch = &merge->batches[stream];
     if (!source_next(merge->source, (uint32_t)stream, batch)) {
@@ -42,11 +42,10 @@ struct merge *merge_open(struct source *source)
     merge->batches = mem_zeroed(merge->count, sizeof *merge->batches);
     if (merge->count == 1)
         return merge;
-    uint64_t *keys = mem_zeroed(merge->count, sizeof *keys);
+    tournament_open(&merge->tournament, merge->count);
     for (size_t i = 0; i < merge->count; i++)
-        keys[i] = refill(merge, i) ? (uint64_t)merge->cursors[i].at->time : KEY_OUT;
-    merge->winner = tournament_start(&merge->tournament, keys, merge->count);
-    free(keys);
+        merge->tournament.keys[i] = refill(merge, i) ? (uint64_t)merge->cursors[i].at->time : KEY_OUT;
+    merge->winner = tournament_start(&merge->tournament);
     return merge;
 }
 
@@ -60,28 +59,42 @@ static bool next_alone(struct merge *merge, struct events *batch)
     return true;
 }
 
+/* Until the batch is full, or the tournament has to be started again. */
+static struct event *take_winners(struct merge *merge, struct event *out, const struct event *full)
+{
+    const struct tournament tournament = merge->tournament;
+    struct cursor *cursors = merge->cursors;
+    size_t winner = merge->winner;
+    do {
+        struct cursor *cursor = &cursors[winner];
+        const struct event *event = cursor->at++;
+        uint64_t key = tournament.keys[winner];
+        *out++ = *event;
+        __builtin_prefetch((const char *)event + PREFETCH_BYTES);
+        if (LIKELY(event + 1 < cursor->end))
+            key = MAX(key, (uint64_t)event[1].time);
+        else
+            key = refill(merge, winner) ? MAX(key, (uint64_t)cursor->at->time) : KEY_OUT;
+        winner = tournament_replay(&tournament, winner, key);
+    } while (LIKELY(out < full && winner != NO_WINNER));
+    merge->winner = winner;
+    return out;
+}
+
 bool merge_next(struct merge *merge, struct events *batch)
 {
     if (merge->count == 1)
         return next_alone(merge, batch);
     batch->count = 0;
     struct event *out = events_room(batch, MERGED_BATCH), *full = out + MERGED_BATCH;
-    const struct tournament tournament = merge->tournament;
-    struct cursor *cursors = merge->cursors;
-    struct entrant winner = merge->winner;
-    for (; out < full && winner.key != KEY_OUT; winner = tournament_replay(tournament, winner)) {
-        struct cursor *cursor = &cursors[winner.player];
-        *out++ = *cursor->at++;
-        __builtin_prefetch((const char *)cursor->at + PREFETCH_BYTES);
-        if (LIKELY(cursor->at < cursor->end) || refill(merge, winner.player))
-            winner.key = MAX(winner.key, (uint64_t)cursor->at->time);
-        else
-            winner.key = KEY_OUT;
+    while (out < full && merge->winner != NO_WINNER) {
+        out = take_winners(merge, out, full);
+        if (merge->winner == NO_WINNER)
+            merge->winner = tournament_start(&merge->tournament);
     }
     batch->count = (size_t)(out - batch->items);
-    merge->winner = winner;
-    merge->time = (int64_t)MIN(winner.key, INT64_MAX);
-    return winner.key != KEY_OUT;
+    merge->time = merge->winner == NO_WINNER ? INT64_MAX : (int64_t)merge->tournament.keys[merge->winner];
+    return merge->winner != NO_WINNER;
 }
 
 int64_t merge_time(const struct merge *merge)

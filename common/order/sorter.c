@@ -20,7 +20,7 @@ struct sorter {
     struct run *runs;
     size_t run_count, run_capacity;
     struct tournament tournament;
-    struct entrant winner;
+    size_t winner;
     bool finished;
 };
 
@@ -98,7 +98,7 @@ static uint64_t head(struct sorter *sorter, struct run *run)
 
 static const struct keyed_event *current(const struct sorter *sorter)
 {
-    return sorter->winner.key == KEY_OUT ? NULL : sorter->runs[sorter->winner.player].at;
+    return sorter->winner == NO_WINNER ? NULL : sorter->runs[sorter->winner].at;
 }
 
 const struct keyed_event *sorter_first(struct sorter *sorter)
@@ -110,25 +110,25 @@ const struct keyed_event *sorter_first(struct sorter *sorter)
             sorter->run_count > 1 ? MAX(sorter->run_events / sorter->run_count, MIN_READ) : 0;
         REACH(sorter->held, sorter->capacity, MAX(sorter->read_events * sorter->run_count, 1) - 1);
     }
-    uint64_t *keys = mem_zeroed(sorter->run_count, sizeof *keys);
+    tournament_open(&sorter->tournament, sorter->run_count);
     for (size_t i = 0; i < sorter->run_count; i++) {
         struct run *run = &sorter->runs[i];
         run->next = run->start;
         run->at = run->buffer = sorter->held + i * sorter->read_events;
         run->stop = run->at + sorter->count;
-        keys[i] = head(sorter, run);
+        sorter->tournament.keys[i] = head(sorter, run);
     }
-    sorter->winner = tournament_start(&sorter->tournament, keys, sorter->run_count);
-    free(keys);
+    sorter->winner = tournament_start(&sorter->tournament);
     return current(sorter);
 }
 
 const struct keyed_event *sorter_next(struct sorter *sorter)
 {
-    struct run *run = &sorter->runs[sorter->winner.player];
+    struct run *run = &sorter->runs[sorter->winner];
     run->at++;
-    sorter->winner.key = head(sorter, run);
-    sorter->winner = tournament_replay(sorter->tournament, sorter->winner);
+    sorter->winner = tournament_replay(&sorter->tournament, sorter->winner, head(sorter, run));
+    if (sorter->winner == NO_WINNER)
+        sorter->winner = tournament_start(&sorter->tournament);
     return current(sorter);
 }
 

@@ -14,7 +14,7 @@ enum {
 struct source_stream {
     struct source *source;
     uint32_t index;
-    bool ended, skipped, is_parked;
+    bool ended, skipped, is_parked, skimming;
     struct events first; /* Read ahead, in ticks. */
     struct event last;   /* When measuring. */
     struct parked parked;
@@ -29,7 +29,8 @@ static bool read_ticks(struct source_stream *stream, struct events *batch)
     while (!batch->count && !stream->ended) {
         stream->ended = stream->is_parked
                             ? !parking_read(&source->parking, &stream->parked, batch, source->want)
-                            : !source->format->read(source->reader, stream->index, batch, source->want);
+                            : !(stream->skimming ? source->format->skim : source->format->read)(
+                                  source->reader, stream->index, batch, source->want);
         if (source->reading->report->refusal) {
             stream->ended = true;
             batch->count = 0;
@@ -43,7 +44,8 @@ static bool read_ticks(struct source_stream *stream, struct events *batch)
 
 static void to_nanoseconds(struct source *source, struct events *batch)
 {
-    if (ticks_convert(&source->ticks, batch) && !source->strayed && !source->reading->report->muted) {
+    ticks_convert(&source->ticks, batch);
+    if (source->ticks.strayed && !source->strayed && !source->reading->report->muted) {
         source->strayed = true;
         report_damage(source->reading->report, "%s: a time lies more than 36 years from the first record's",
                       path_shown(source->reading->inputs[0]));
@@ -142,11 +144,13 @@ static void survey_unordered(struct source_stream *stream, struct events *batch)
     reading->report->muted = true;
     events_free(&stream->first);
     stream->order = order_open(reading->streams[stream->index].order, reading->report, fetch, stream);
+    stream->skimming = source->format->skim && !source->correction; /* Which would change what is late. */
     while (fetch(stream, batch)) {
         survey_note(&source->survey, reading->defs, batch);
         order_sift(stream->order, batch);
         survey_note_late(&source->survey, batch);
     }
+    stream->skimming = false;
     if (survey_must_repeat(&source->survey, reading->defs)) {
         rewind_stream(stream);
         for (order_start(stream->order); order_read(stream->order, batch, source->want);)
@@ -189,7 +193,7 @@ void source_start(struct source *source)
             survey_unordered(&source->streams[i], &scratch);
     }
     events_free(&scratch);
-    survey_guess(&source->survey, reading->defs);
+    survey_finish(&source->survey, reading->defs);
     survey_span(&source->survey, &source->first, &source->last);
     int64_t base = ticks_base_time(&source->ticks);
     source->shift = reading->defs->literal_times ? MAX(base, -source->first) : -source->first;
@@ -212,6 +216,8 @@ bool source_next(struct source *source, uint32_t index, struct events *batch)
         return false;
     }
     const int64_t shift = source->shift;
+    if (!shift && !source->ticks.negative && !source->correction)
+        return true;
     for (struct event *event = batch->items, *end = event + batch->count; event < end; event++)
         event->time = MAX(event->time + shift, 0);
     return true;

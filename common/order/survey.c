@@ -48,8 +48,14 @@ bool survey_must_repeat(struct survey *survey, const struct defs *defs)
     return repeat;
 }
 
-void survey_guess(const struct survey *survey, struct defs *defs)
+void survey_finish(struct survey *survey, struct defs *defs)
 {
+    for (uint32_t i = 0; i < survey->count; i++) {
+        if (track_at(defs, i)->kind == TRACK_SIDE) {
+            struct track_survey *timeline = &survey->tracks[track_at(defs, i)->owner];
+            timeline->first = MIN(timeline->first, survey->tracks[i].first);
+        }
+    }
     for (size_t i = 0; i < survey->count; i++)
         if (guessed_type(defs, i) && survey->tracks[i].deep)
             guessed_type(defs, i)->nested = true;

@@ -26,8 +26,9 @@ void survey_note(struct survey *survey, const struct defs *defs, const struct ev
 void survey_note_late(struct survey *survey, const struct events *late);
 /* Whether a guess needs the events noted again, in order. If so, it forgets the depths. */
 bool survey_must_repeat(struct survey *survey, const struct defs *defs);
-/* A guessed type nests if it reaches depth 2 somewhere and leaves every stack empty. */
-void survey_guess(const struct survey *survey, struct defs *defs);
+/* Starts each timeline with the first of its side tracks, and settles the guesses: a type nests if it
+ * reaches depth 2 somewhere and leaves every stack empty. */
+void survey_finish(struct survey *survey, struct defs *defs);
 /* Of all that was noted; both are 0 if nothing was. */
 void survey_span(const struct survey *survey, int64_t *first, int64_t *last);
 void survey_free(struct survey *survey);

@@ -11,7 +11,7 @@ struct ticks ticks_at_rate(double ticks_per_second, int64_t base)
     __uint128_t period = ((__uint128_t)(billion * 1000) << 64) / rate;
     __uint128_t farthest = ((__uint128_t)1 << (64 + LIMIT_TIME_BITS)) / period;
     return (struct ticks){base, (uint64_t)(period >> 64), (uint64_t)period,
-                          (uint64_t)MIN(farthest, (__uint128_t)1 << 62)};
+                          .farthest = (uint64_t)MIN(farthest, (__uint128_t)1 << 62)};
 }
 
 static __uint128_t scale(const struct ticks *ticks, uint64_t count)
@@ -24,34 +24,56 @@ int64_t ticks_base_time(const struct ticks *ticks)
     return (int64_t)MIN(scale(ticks, (uint64_t)MAX(ticks->base, 0)), (__uint128_t)1 << 62);
 }
 
-static inline int64_t convert(const struct ticks *ticks, uint64_t time, size_t *strays)
+static NEVER_INLINE int64_t convert(struct ticks *ticks, uint64_t time)
 {
     uint64_t ahead = time - (uint64_t)ticks->base;
-    if (LIKELY(ahead <= ticks->farthest))
-        return (int64_t)(ticks->fraction ? (uint64_t)scale(ticks, ahead) : ahead * ticks->whole);
     bool before = (int64_t)ahead < 0;
     uint64_t distance = before ? -ahead : ahead;
-    *strays += distance > ticks->farthest;
+    ticks->negative |= before;
+    ticks->strayed |= distance > ticks->farthest;
     int64_t size = (int64_t)scale(ticks, MIN(distance, ticks->farthest));
     return before ? -size : size;
 }
 
-size_t ticks_convert(const struct ticks *from, struct events *batch)
+static NEVER_INLINE void convert_both_ends(struct ticks *ticks, struct event *event)
 {
-    const struct ticks ticks = *from;
-    const bool nanoseconds = ticks.whole == 1 && !ticks.fraction;
-    size_t strays = 0;
+    uint64_t time = (uint64_t)event->time, step = (uint64_t)event->duration;
+    bool other_is_start = event->kind == EVENT_LINK && event->duration > 0;
+    int64_t other = convert(ticks, other_is_start ? time - step : time + step);
+    event->time = convert(ticks, time);
+    event->duration = other_is_start ? event->time - other : other - event->time;
+    if (event->kind == EVENT_INTERVAL)
+        event->duration = MAX(event->duration, 0);
+}
+
+enum rate {
+    RATE_NANOSECONDS,
+    RATE_WHOLE,
+    RATE_ANY,
+};
+
+static ALWAYS_INLINE void convert_all(struct ticks *ticks, struct events *batch, enum rate rate)
+{
+    const struct ticks fixed = *ticks;
     for (struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
-        uint64_t time = (uint64_t)event->time;
-        event->time = convert(&ticks, time, &strays);
-        if (nanoseconds || LIKELY(event->kind < EVENT_INTERVAL))
-            continue;
-        bool other_is_start = event->kind == EVENT_LINK && event->duration > 0;
-        uint64_t step = (uint64_t)event->duration;
-        int64_t other = convert(&ticks, other_is_start ? time - step : time + step, &strays);
-        event->duration = other_is_start ? event->time - other : other - event->time;
-        if (event->kind == EVENT_INTERVAL)
-            event->duration = MAX(event->duration, 0);
+        uint64_t ahead = (uint64_t)event->time - (uint64_t)fixed.base;
+        if (rate != RATE_NANOSECONDS && UNLIKELY(event->kind >= EVENT_INTERVAL))
+            convert_both_ends(ticks, event);
+        else if (UNLIKELY(ahead > fixed.farthest))
+            event->time = convert(ticks, (uint64_t)event->time);
+        else if (rate == RATE_ANY)
+            event->time = (int64_t)scale(&fixed, ahead);
+        else
+            event->time = (int64_t)(rate == RATE_WHOLE ? ahead * fixed.whole : ahead);
     }
-    return strays;
+}
+
+void ticks_convert(struct ticks *ticks, struct events *batch)
+{
+    if (ticks->fraction)
+        convert_all(ticks, batch, RATE_ANY);
+    else if (ticks->whole > 1)
+        convert_all(ticks, batch, RATE_WHOLE);
+    else
+        convert_all(ticks, batch, RATE_NANOSECONDS);
 }

@@ -8,12 +8,14 @@ struct ticks {
     int64_t base;
     uint64_t whole, fraction; /* Nanoseconds in a tick; the fraction is out of 2^64. */
     uint64_t farthest;        /* From the base, in ticks. */
+    bool negative;            /* Some time was before the base. */
+    bool strayed;             /* Some time was out of range, and was brought within it. */
 };
 
 struct ticks ticks_at_rate(double ticks_per_second, int64_t base);
 /* The base itself, in nanoseconds since tick 0, kept within 0 and 2^62. */
 int64_t ticks_base_time(const struct ticks *ticks);
-/* Converts times and durations in place. Returns how many were out of range, and were brought within it. */
-size_t ticks_convert(const struct ticks *ticks, struct events *batch);
+/* Converts times and durations in place. */
+void ticks_convert(struct ticks *ticks, struct events *batch);
 
 #endif

@@ -1,26 +1,42 @@
 #include "common/order/tournament.h"
 
-static struct entrant play(struct tournament *tournament, size_t node, const uint64_t *keys, size_t players)
+#include <string.h>
+
+void tournament_open(struct tournament *tournament, size_t players)
+{
+    for (tournament->bits = 1; (size_t)1 << tournament->bits < players;)
+        tournament->bits++;
+    tournament->leaves = (size_t)1 << tournament->bits;
+    tournament->ceiling = UINT64_MAX >> tournament->bits;
+    tournament->losers = mem_resize(tournament->losers, tournament->leaves, sizeof(uint64_t));
+    tournament->keys = mem_resize(tournament->keys, tournament->leaves, sizeof(uint64_t));
+    memset(tournament->keys, 0xff, tournament->leaves * sizeof(uint64_t));
+}
+
+static uint64_t play(struct tournament *tournament, size_t node)
 {
     if (node >= tournament->leaves) {
         size_t player = node - tournament->leaves;
-        return (struct entrant){player < players ? keys[player] : KEY_OUT, player};
+        return tournament_pack(tournament, player, tournament->keys[player]);
     }
-    struct entrant left = play(tournament, 2 * node, keys, players);
-    struct entrant right = play(tournament, 2 * node + 1, keys, players);
-    tournament->losers[node] = right.key < left.key ? left : right;
-    return right.key < left.key ? right : left;
+    uint64_t left = play(tournament, 2 * node), right = play(tournament, 2 * node + 1);
+    tournament->losers[node] = MAX(left, right);
+    return MIN(left, right);
 }
 
-struct entrant tournament_start(struct tournament *tournament, const uint64_t *keys, size_t players)
+size_t tournament_start(struct tournament *tournament)
 {
-    for (tournament->leaves = 1; tournament->leaves < players;)
-        tournament->leaves *= 2;
-    tournament->losers = mem_resize(tournament->losers, tournament->leaves, sizeof *tournament->losers);
-    return play(tournament, 1, keys, players);
+    uint64_t least = KEY_OUT;
+    for (size_t i = 0; i < tournament->leaves; i++)
+        least = MIN(least, tournament->keys[i]);
+    if (least == KEY_OUT)
+        return NO_WINNER;
+    tournament->base = MIN(least, KEY_OUT - tournament->ceiling); /* So that KEY_OUT is at the ceiling. */
+    return play(tournament, 1) & (tournament->leaves - 1);
 }
 
 void tournament_free(struct tournament *tournament)
 {
     free(tournament->losers);
+    free(tournament->keys);
 }

@@ -1,40 +1,50 @@
-/* A loser tree: which of many players has the least (key, player), in one pass from a leaf to the root. */
+/*
+ * A loser tree: which of many players has the least (key, player), in one pass from a leaf to the root.
+ * Both are packed in one word, so that a match is a minimum and a maximum, with no branch to mispredict.
+ * A key too far above `base` to fit is held at the ceiling, and the tree is rebuilt when such a one wins.
+ */
 #ifndef TOPAJE_TOURNAMENT_H
 #define TOPAJE_TOURNAMENT_H
 
 #include "common/base/mem.h"
 
-/* The key of a player that has left. Real keys are below it. */
-#define KEY_OUT (UINT64_MAX - 1)
-
-struct entrant {
-    uint64_t key, player;
-};
+#define KEY_OUT UINT64_MAX /* Of a player that has left. */
+#define NO_WINNER SIZE_MAX
 
 struct tournament {
-    struct entrant *losers;
-    size_t leaves; /* A power of two, so that every replay takes as many steps. */
+    uint64_t *keys; /* A player's key never decreases. */
+    uint64_t *losers;
+    size_t leaves; /* 2^bits, so that every replay takes as many steps. */
+    unsigned bits;
+    uint64_t base, ceiling;
 };
 
-/* Returns the first winner. The tournament starts zeroed, and may be started again. */
-struct entrant tournament_start(struct tournament *tournament, const uint64_t *keys, size_t players);
+/* Every player is out until the caller sets its key. The tournament starts zeroed, and may be used again. */
+void tournament_open(struct tournament *tournament, size_t players);
+/* Returns the winner. */
+size_t tournament_start(struct tournament *tournament);
 void tournament_free(struct tournament *tournament);
 
-/* Takes the last winner with its new key, and returns the next. */
-static inline struct entrant tournament_replay(struct tournament tournament, struct entrant best)
+static inline uint64_t tournament_pack(const struct tournament *tournament, size_t player, uint64_t key)
 {
-    for (size_t node = (tournament.leaves + best.player) / 2; node; node /= 2) {
-        struct entrant other = tournament.losers[node];
-        /* Who wins cannot be predicted, so they swap through a mask instead of a branch. */
-        uint64_t swap = -(uint64_t)(other.key < best.key + (other.player < best.player));
+    return MIN(key - tournament->base, tournament->ceiling) << tournament->bits | player;
+}
+
+/* Takes the last winner with its new key. Returns the next, or NO_WINNER if it takes tournament_start(). */
+static inline size_t tournament_replay(const struct tournament *tournament, size_t player, uint64_t key)
+{
+    uint64_t *losers = tournament->losers, best = tournament_pack(tournament, player, key);
+    tournament->keys[player] = key;
+    for (size_t node = (tournament->leaves + player) / 2; node; node /= 2) {
+        uint64_t other = losers[node], both = other ^ best;
+        best = MIN(other, best);
 #ifdef __clang__
-        __asm__("" : "+r"(swap)); /* Or clang makes a branch of it again. */
+        __asm__("" : "+r"(best)); /* Or clang makes a branch of it. */
 #endif
-        uint64_t keys = (other.key ^ best.key) & swap, players = (other.player ^ best.player) & swap;
-        tournament.losers[node] = (struct entrant){other.key ^ keys, other.player ^ players};
-        best = (struct entrant){best.key ^ keys, best.player ^ players};
+        losers[node] = both ^ best;
     }
-    return best;
+    return LIKELY(best >> tournament->bits < tournament->ceiling) ? best & (tournament->leaves - 1)
+                                                                  : NO_WINNER;
 }
 
 #endif

@@ -2,7 +2,7 @@
 #include "common/repair/stack.h"
 
 /* Writes the ENTERs that are due, up to the frame at `depth`. */
-static void write_frames(struct repair *repair, uint32_t track, uint32_t depth)
+static inline void write_frames(struct repair *repair, uint32_t track, uint32_t depth)
 {
     struct stack *stack = &repair->stacks[track];
     for (uint32_t at = stack->depth - stack->unwritten + 1; at <= depth; at++, stack->unwritten--)
@@ -73,10 +73,7 @@ void flat_switch(struct repair *repair, const struct event *event)
         if (at)
             end_frame(repair, event->track, at);
     }
-    struct frame *frame = event->id == NONE ? NULL : stack_grow(repair, stack, event->id);
-    if (frame) {
-        frame->source = event->tag & INT32_MAX;
-        stack->unwritten++;
-    }
+    if (event->id != NONE)
+        stack->unwritten += stack_grow(repair, stack, event->id, event->tag);
     stack->due = stack->unwritten ? stack->boundary + 1 : INT64_MAX;
 }

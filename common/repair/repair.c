@@ -98,32 +98,39 @@ static void take_one(struct repair *repair, const struct event *event, struct pa
     }
 }
 
-/* An ENTER or a LEAVE that needs no repair, with no branch on which: that cannot be predicted. */
-static inline bool take_easy(struct stack *stack, const struct event *event)
+/* Takes ENTERs and LEAVEs while they need no repair, with no branch on which: that cannot be predicted. */
+static const struct event *take_easy(struct repair *repair, const struct event *event,
+                                     const struct event *end)
 {
-    uint32_t leaves = event->kind, depth = stack->depth;
-    bool can_enter = depth < stack->easy_depth;
-    bool can_leave =
-        (depth > stack->floor) & ((stack->frames[depth].value == event->id) | (event->id == NONE));
-    if (UNLIKELY(!((can_enter & !leaves) | (can_leave & leaves)) | (event->time < stack->boundary)))
-        return false;
-    stack->frames[depth + 1].value = event->id;
-    stack->depth = depth + 1 - 2 * leaves;
-    stack->boundary = event->time;
-    stack->last = MAX(stack->last, event->time);
-    return true;
+    struct stack *stacks = repair->stacks;
+    size_t tracks = repair->count;
+    struct event *out = events_room(repair->out, (size_t)(end - event));
+    for (; event < end && event->kind <= EVENT_LEAVE && LIKELY(event->track < tracks); event++) {
+        struct stack *stack = &stacks[event->track];
+        uint32_t leaves = event->kind, depth = stack->depth + 1 - 2 * leaves;
+        struct frame *top = &stack->frames[stack->depth];
+        uint32_t mismatch = (top->value ^ event->id) & -leaves;
+        if (UNLIKELY(depth >= stack->easy_depths || event->time < stack->boundary ||
+                     (mismatch && event->id != NONE)))
+            break;
+        top[1].value = event->id;
+        stack->depth = depth;
+        stack->boundary = event->time;
+        *out++ = *event;
+    }
+    repair->out->count = (size_t)(out - repair->out->items);
+    return event;
 }
 
 void repair_take(struct repair *repair, const struct events *batch, struct pair *pair)
 {
-    for (size_t i = 0, count = batch->count; i < count; i++) {
-        const struct event *event = &batch->items[i];
+    for (const struct event *event = batch->items, *end = batch->count ? event + batch->count : event;
+         event != end; event++) {
+        if (event->kind <= EVENT_LEAVE && (event = take_easy(repair, event, end)) == end)
+            break;
         if (UNLIKELY(event->track >= repair->count))
             add_stacks(repair, event->track);
-        if (event->kind <= EVENT_LEAVE && take_easy(&repair->stacks[event->track], event))
-            events_copy(repair->out, event);
-        else
-            take_one(repair, event, pair);
+        take_one(repair, event, pair);
     }
 }
 
@@ -143,7 +150,8 @@ void repair_finish(struct repair *repair, int64_t horizon)
 {
     for (uint32_t track = 0; track < repair->count; track++) { /* A timeline's id is below its sides'. */
         struct stack *stack = &repair->stacks[track], *timeline = &repair->stacks[timeline_of(repair, track)];
-        timeline->last = MAX(timeline->last, stack->last);
+        if (stack->last >= 0)
+            timeline->last = MAX(timeline->last, MAX(stack->last, stack->boundary));
     }
     for (uint32_t track = 0; track < repair->count; track++) {
         struct stack *stack = &repair->stacks[track];

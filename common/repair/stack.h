@@ -15,10 +15,11 @@ struct frame {
 struct stack {
     struct frame *frames; /* From index 1, so that an empty stack has a top to look at. */
     uint32_t depth, capacity;
-    uint32_t floor;      /* States up to here are not the running task's. */
-    uint32_t easy_depth; /* An ENTER below this depth needs no more than a store. */
-    int64_t boundary;    /* The last ENTER or LEAVE. */
-    int64_t last, last_sample;
+    uint32_t floor;       /* States up to here are not the running task's. */
+    uint32_t easy_depths; /* A move to a depth below this needs no more than a store; 0 in a task. */
+    int64_t boundary;     /* The last ENTER or LEAVE. */
+    int64_t last;         /* Of the records that are no easy boundary, or -1. */
+    int64_t last_sample;
     int64_t due;        /* From then on, settle() has something to write. Else INT64_MAX. */
     uint32_t unwritten; /* Frames at the top that began at `boundary`, and whose ENTER is still to come. */
     bool in_task;
@@ -39,13 +40,47 @@ struct repair {
     uint32_t parked_free;
 };
 
+/* False once the run is refused. */
+bool stack_make_room(struct repair *repair, struct stack *stack, uint32_t value);
+
 /* Moves the boundary to `time`, unless that is a step back. */
-void stack_advance(struct repair *repair, struct stack *stack, int64_t time);
-/* Adds a frame and writes nothing. NULL once the run is refused. */
-struct frame *stack_grow(struct repair *repair, struct stack *stack, uint32_t value);
-/* These write their events at the boundary. stack_enter() returns NULL once the run is refused. */
-struct event *stack_enter(struct repair *repair, uint32_t track, uint32_t value);
-void stack_cut(struct repair *repair, uint32_t track, uint32_t depth);
+static inline void stack_advance(struct repair *repair, struct stack *stack, int64_t time)
+{
+    if (LIKELY(time >= stack->boundary))
+        stack->boundary = time;
+    else
+        report_flaw(repair->report, &flaw_step_back, 1);
+}
+
+/* Adds a frame and writes nothing. False once the run is refused. */
+static inline bool stack_grow(struct repair *repair, struct stack *stack, uint32_t value, uint32_t source)
+{
+    if (UNLIKELY(stack->depth == stack->capacity) && !stack_make_room(repair, stack, value))
+        return false;
+    stack->frames[++stack->depth] = (struct frame){value, source & INT32_MAX, 0};
+    return true;
+}
+
+/* These two write their events at the boundary. NULL once the run is refused. */
+static inline struct event *stack_enter(struct repair *repair, uint32_t track, uint32_t value)
+{
+    struct stack *stack = &repair->stacks[track];
+    if (!stack_grow(repair, stack, value, 0))
+        return NULL;
+    struct event *enter = events_add(repair->out, EVENT_ENTER, stack->boundary, track, value);
+    if (stack->in_task) {
+        enter->flags = FLAG_TASK;
+        enter->request = stack->task;
+    }
+    return enter;
+}
+
+static inline void stack_cut(struct repair *repair, uint32_t track, uint32_t depth)
+{
+    struct stack *stack = &repair->stacks[track];
+    for (; stack->depth > depth; stack->depth--)
+        events_add(repair->out, EVENT_LEAVE, stack->boundary, track, NONE);
+}
 
 /* flat.c */
 void flat_interval(struct repair *repair, const struct event *event);

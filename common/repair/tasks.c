@@ -43,7 +43,7 @@ static void leave_task(struct repair *repair, uint32_t track)
     stack_cut(repair, track, stack->floor);
     stack->in_task = false;
     stack->floor = 0;
-    stack->easy_depth = stack->capacity;
+    stack->easy_depths = stack->capacity ? stack->capacity + 1 : 0;
 }
 
 void tasks_switch(struct repair *repair, const struct event *event)
@@ -64,7 +64,7 @@ void tasks_switch(struct repair *repair, const struct event *event)
         return;
     stack->in_task = true;
     stack->floor = stack->depth;
-    stack->easy_depth = 0;
+    stack->easy_depths = 0;
     stack->team = event->comm;
     stack->task = event->request;
     unpark(repair, task_key(repair, event->track, event->comm, event->request), event->track);

@@ -139,8 +139,6 @@ static void open_writer(struct conversion *conversion, struct output *output)
         int64_t first = INT64_MAX;
         if (track != NONE && track_at(conversion->defs, track)->owner < source->survey.count)
             first = source->survey.tracks[track_at(conversion->defs, track)->owner].first;
-        if (track != NONE && track < source->survey.count)
-            first = MIN(first, source->survey.tracks[track].first);
         layout->containers[i].start =
             first == INT64_MAX ? layout->start : window_clip(&conversion->window, first + source->shift);
     }

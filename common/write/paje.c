@@ -9,6 +9,11 @@ enum {
     MAX_LANES = 256
 };
 
+enum {
+    THOUSAND = 1000,
+    MILLION = 1000000
+};
+
 struct lane {
     int64_t latest;
     struct slot type, values[LINK_KINDS];
@@ -22,9 +27,10 @@ struct name {
 struct paje {
     struct output *output;
     struct paje_defs defs;
-    uint8_t extras; /* The flags that bring extra fields. */
-    int64_t second;
-    struct slot seconds; /* " 12." */
+    uint8_t extras;            /* The flags that bring extra fields. */
+    int64_t millisecond;       /* The one that times were last in. */
+    struct slot milliseconds;  /* " 12.345" */
+    char triples[THOUSAND][4]; /* Three digits, and how many of them end a time: none for 000. */
     struct lane *lanes;
     size_t lane_count, lane_capacity;
     struct name *instants; /* Their values need no definition, so they are written in full. */
@@ -40,28 +46,35 @@ static void *paje_open(struct writing *writing)
     struct paje *paje = mem_zeroed(1, sizeof *paje);
     paje->output = writing->output;
     paje->extras = writing->settings->basic ? 0 : FLAG_SIZE | FLAG_MARK | FLAG_TASK;
-    paje->seconds = (struct slot){" 0.", 3};
+    paje->milliseconds = (struct slot){" 0.000", 6};
+    for (int i = 0; i < THOUSAND; i++)
+        memcpy(paje->triples[i],
+               (char[]){(char)('0' + i / 100), (char)('0' + i / 10 % 10), (char)('0' + i % 10), i ? 3 : 0},
+               4);
     paje_defs_open(&paje->defs, writing);
     return paje;
 }
 
-static void turn_second(struct paje *paje, int64_t time)
+static NEVER_INLINE void turn_millisecond(struct paje *paje, int64_t time)
 {
     char text[64] = " ";
-    char *end = put_whole(text + 1, (uint64_t)(time / BILLION));
-    *end++ = '.';
-    memcpy(paje->seconds.text, text, sizeof paje->seconds.text);
-    paje->seconds.length = (uint8_t)(end - text);
-    paje->second = time - time % BILLION;
+    char *end = put_seconds(text + 1, time) - 6;
+    memcpy(paje->milliseconds.text, text, sizeof paje->milliseconds.text);
+    paje->milliseconds.length = (uint8_t)(end - text);
+    paje->millisecond = time - time % MILLION;
 }
 
 /* Whole microseconds get six decimals. */
-static inline char *put_time(struct paje *paje, char *at, int64_t time)
+static ALWAYS_INLINE char *put_time(struct paje *paje, char *at, int64_t time)
 {
-    if (UNLIKELY((uint64_t)(time - paje->second) >= BILLION))
-        turn_second(paje, time);
-    uint32_t fraction = (uint32_t)(time - paje->second);
-    return put_fraction(put_slot(at, &paje->seconds), fraction) - (fraction % 1000 ? 0 : 3);
+    if (UNLIKELY((uint64_t)(time - paje->millisecond) >= MILLION))
+        turn_millisecond(paje, time);
+    uint32_t rest = (uint32_t)(time - paje->millisecond);
+    const char *last = paje->triples[rest % THOUSAND];
+    at = put_slot(at, &paje->milliseconds);
+    memcpy(at, paje->triples[rest / THOUSAND], 4);
+    memcpy(at + 3, last, 4);
+    return at + 3 + (uint8_t)last[3];
 }
 
 static inline const struct paje_track *track_of(struct paje *paje, uint32_t id)
@@ -71,29 +84,50 @@ static inline const struct paje_track *track_of(struct paje *paje, uint32_t id)
     return paje_define_track(&paje->defs, id);
 }
 
-/* One path for both ENTER and LEAVE, since which comes next cannot be predicted. */
-static inline void write_state(struct paje *paje, const struct event *event)
+static inline void end_line(struct paje *paje, char *at)
 {
-    const struct paje_track *track = track_of(paje, event->track);
-    uint32_t kind = event->kind, index = (event->id + 1) & (kind - 1);
-    const struct slot *value = LIKELY(index < paje->defs.value_capacity && paje->defs.values[index].length)
-                                   ? &paje->defs.values[index]
-                                   : paje_define_value(&paje->defs, event);
-    char *at = output_room(paje->output);
-    unsigned extras = event->flags & paje->extras & (kind - 1);
-    if (UNLIKELY(extras)) {
-        at = put_small(at, 20 + (extras & FLAG_TASK ? FLAG_TASK : extras));
-        at = put_slot(put_slot(put_time(paje, at, event->time), &track->state), value);
-        at = put_state_fields(at - 1, event, &blank);
-        *at++ = '\n';
-    } else {
-        *at = (char)('0' + kind);
-        at = put_slot(put_slot(put_time(paje, at + 1, event->time), &track->state), value);
-    }
-    paje->output->at = at;
+    *at = '\n';
+    paje->output->at = at + 1;
 }
 
-static inline char *start_sample(struct paje *paje, char line, const struct event *event, uint32_t id)
+static void write_state(struct paje *paje, const struct event *event)
+{
+    const struct paje_track *track = track_of(paje, event->track);
+    bool enters = event->kind == EVENT_ENTER;
+    size_t index = enters ? (size_t)event->id + 1 : 0;
+    const struct slot *value = index < paje->defs.value_capacity && paje->defs.values[index].length
+                                   ? &paje->defs.values[index]
+                                   : paje_define_value(&paje->defs, event);
+    unsigned extras = enters ? event->flags & paje->extras : 0;
+    char *at = put_small(output_room(paje->output),
+                         !extras ? event->kind : 20 + (extras & FLAG_TASK ? FLAG_TASK : extras));
+    at = put_slot(put_slot(put_time(paje, at, event->time), &track->state), value) - 1;
+    end_line(paje, extras ? put_state_fields(at, event, &blank) : at);
+}
+
+/*
+ * Writes ENTERs and LEAVEs for as long as they need no definition and have no extra field. There is one path
+ * for both, since which comes next cannot be predicted.
+ */
+static const struct event *write_easy(struct paje *paje, const struct event *event, const struct event *end)
+{
+    const struct paje_track *tracks = paje->defs.tracks;
+    const struct slot *values = paje->defs.values;
+    size_t track_count = paje->defs.track_capacity, value_count = paje->defs.value_capacity;
+    char *at = paje->output->at, *full = paje->output->full;
+    for (; event < end && event->kind <= EVENT_LEAVE; event++) {
+        uint32_t kind = event->kind, index = (event->id + 1) & (kind - 1), track = event->track;
+        if (UNLIKELY(event->flags || track >= track_count || index >= value_count || at >= full ||
+                     !tracks[track].state.length || !values[index].length))
+            break;
+        *at = (char)('0' + kind);
+        at = put_slot(put_slot(put_time(paje, at + 1, event->time), &tracks[track].state), &values[index]);
+    }
+    paje->output->at = at;
+    return event;
+}
+
+static ALWAYS_INLINE char *start_sample(struct paje *paje, char line, const struct event *event, uint32_t id)
 {
     const struct paje_track *track = track_of(paje, event->track);
     const struct container_type *owner = &paje->defs.container_types[track->container_type];
@@ -103,12 +137,6 @@ static inline char *start_sample(struct paje *paje, char line, const struct even
     char *at = output_room(paje->output);
     *at = line;
     return put_slot(put_slot(put_time(paje, at + 1, event->time), &track->container), type);
-}
-
-static inline void end_line(struct paje *paje, char *at)
-{
-    *at = '\n';
-    paje->output->at = at + 1;
 }
 
 static struct name instant_name(struct paje *paje, uint32_t id)
@@ -122,7 +150,7 @@ static struct name instant_name(struct paje *paje, uint32_t id)
     return paje->instants[id];
 }
 
-static void write_instant(struct paje *paje, const struct event *event)
+static NEVER_INLINE void write_instant(struct paje *paje, const struct event *event)
 {
     char fields[NAME_BUFFER];
     const char *plain = event->id == NONE ? "" : value_at(paje->defs.writing->defs, event->id)->name;
@@ -149,7 +177,7 @@ static struct lane *lane_for(struct paje *paje, const struct event *link)
     return &paje->lanes[paje->lane_count - 1];
 }
 
-static void write_link(struct paje *paje, const struct event *link)
+static NEVER_INLINE void write_link(struct paje *paje, const struct event *link)
 {
     track_of(paje, link->id); /* Before a pointer is taken, since this may move the tracks. */
     const struct paje_track *from = track_of(paje, link->track), *to = &paje->defs.tracks[link->id];
@@ -181,8 +209,9 @@ static void write_link(struct paje *paje, const struct event *link)
 static void paje_write(void *writer, const struct event *events, size_t count)
 {
     struct paje *paje = writer;
-    for (size_t i = 0; i < count; i++) {
-        const struct event *event = &events[i];
+    for (const struct event *event = events, *end = count ? event + count : event; event != end; event++) {
+        if (event->kind <= EVENT_LEAVE && (event = write_easy(paje, event, end)) == end)
+            break;
         if (event->kind <= EVENT_LEAVE)
             write_state(paje, event);
         else if (event->kind == EVENT_LINK)

@@ -11,6 +11,7 @@ struct paje_track {
     struct slot container; /* " CONTAINER" */
     struct slot key;
     uint32_t container_type;
+    uint32_t padding[3]; /* To a cache line. */
 };
 
 struct container_type {

@@ -1,0 +1,98 @@
+/* The first reading, which passes over the lines that are in order and tell nothing new. */
+#include "paraver2paje/plain.h"
+
+static ALWAYS_INLINE bool is_known(const struct skim *skim, uint32_t track)
+{
+    return track < skim->capacity && skim->lasts[track];
+}
+
+static ALWAYS_INLINE bool skim_state(struct paraver *paraver, struct fields *fields, uint32_t timeline,
+                                     int64_t begin, int64_t *end)
+{
+    struct event_type *states = &paraver->types.states;
+    if (!fields_time(fields, end) || !fields_take(fields, 1) || *end <= begin ||
+        !is_known(&paraver->skim, track_for(paraver, timeline, states->type)))
+        return false;
+    types_value(&paraver->types, states, fields_value(fields), false);
+    return true;
+}
+
+static ALWAYS_INLINE bool skim_events(struct paraver *paraver, struct fields *fields, uint32_t timeline)
+{
+    do {
+        struct event_type *type = take_pair(paraver, fields);
+        if (!type || type->class == CLASS_GUESSED)
+            return false;
+        if (type->class < CLASS_GUESSED &&
+            !is_known(&paraver->skim, track_for(paraver, timeline, type->type)))
+            return false;
+    } while (*fields->end == ':');
+    return true;
+}
+
+/* Returns the start of the next line, or NULL if this one has to be read. */
+static ALWAYS_INLINE const uint8_t *skim_line(struct paraver *paraver, const uint8_t *line)
+{
+    struct skim *skim = &paraver->skim;
+    struct fields fields = fields_of(line);
+    uint32_t timeline;
+    int64_t time, end;
+    if ((uint8_t)(*line - '1') > 1 || !take_object(paraver, &fields, &timeline) ||
+        !fields_time(&fields, &time) || UNLIKELY(time < skim->horizon || !is_known(skim, timeline)))
+        return NULL;
+    end = time;
+    if (!(*line == '2' ? skim_events(paraver, &fields, timeline)
+                       : skim_state(paraver, &fields, timeline, time, &end)) ||
+        !fields_next_line(&fields))
+        return NULL;
+    skim->horizon = time;
+    skim->horizon_track = timeline;
+    skim->lasts[timeline] = MAX(skim->lasts[timeline], end + 1);
+    return fields_next_line(&fields);
+}
+
+static void skim_plain_lines(struct paraver *paraver, struct events *out)
+{
+    struct input *input = paraver->input;
+    const uint8_t *line = input->at, *last = last_newline(input);
+    uint64_t lines = 0;
+    for (const uint8_t *next; last && line < last && (next = skim_line(paraver, line)); line = next)
+        lines++;
+    input->at += line - input->at;
+    input->line += lines;
+    if (lines)
+        events_add(out, EVENT_TOUCH, paraver->skim.horizon, paraver->skim.horizon_track, 0);
+}
+
+static void learn(struct skim *skim, const struct defs *defs, const struct event *event)
+{
+    if (event->kind == EVENT_LINK) {
+        skim->horizon = MAX(skim->horizon, MIN(link_start(event), link_end(event)));
+        return;
+    }
+    skim->horizon = MAX(skim->horizon, event->time);
+    REACH(skim->lasts, skim->capacity, event->track);
+    uint32_t timeline = track_at(defs, event->track)->owner; /* Its id is lower. */
+    skim->lasts[timeline] = MAX(skim->lasts[timeline], event->time + 1);
+    if (event->track != timeline && event->id != NONE)
+        skim->lasts[event->track] = 1;
+}
+
+bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want)
+{
+    struct paraver *paraver = reader;
+    struct skim *skim = &paraver->skim;
+    const struct defs *defs = paraver->reading->defs;
+    bool more = true;
+    while (more && out->count < want && !paraver->reading->report->refusal) {
+        skim_plain_lines(paraver, out);
+        size_t first = out->count;
+        more = paraver_read(paraver, stream, out, first + 1);
+        for (size_t i = first; i < out->count; i++)
+            learn(skim, defs, &out->items[i]);
+    }
+    for (uint32_t track = 0; !more && track < skim->capacity; track++)
+        if (skim->lasts[track] && track_is_timeline(track_at(defs, track)))
+            events_add(out, EVENT_TOUCH, skim->lasts[track] - 1, track, 0);
+    return more;
+}
