@@ -114,9 +114,10 @@ test_every_message_gets_its_own_arrow() {
 wrapped() {
     echo '#include <mpi.h>' | "mpicc$MPI" -E -x c - | grep -oE '\bPMPI_\w+ *\(' | tr -d ' (' | cut -c2- | sort -u >declared
     nm -D --defined-only "$AKY/lib/libaky.so" | awk '{ print $3 }' | sort >defined
+    [ "$(wc -l <declared)" -gt 400 ] || fail "mpi.h was not understood"
     # What remains came with MPI 4.
-    same "" "$(comm -23 declared defined | grep -vE '_init(_c)?$|Session|T_(event|source)|_events$|_from_|Isendrecv' |
-        grep -vE 'MPI_(Pready|Parrived|Comm_idup_with_info|Info_create_env|Info_get_string)' | xargs)"
+    same "" "$(comm -23 declared defined | sed -E '/_init(_c)?$|Session|T_(event|source)|_events$|_from_|Isendrecv/d
+        /MPI_(Pready|Parrived|Comm_idup_with_info|Info_create_env|Info_get_string)/d' | xargs)"
     same 5 "$(grep -cE '^MPI_(Send|Bsend|Rsend|Ssend|Recv)_init$' defined)"
     scene other_calls
     has printed "sum 1"
@@ -209,11 +210,12 @@ skewed() {
     local mocked=(env LD_PRELOAD="$PWD/mocks.so")
     build_mocks
     compile "$PROGRAMS/scenes.c"
-    launch 1 ./program slow_ring \
-        : -n 1 "${mocked[@]}" MOCK_HOST=late MOCK_SKEW=-40 ./program slow_ring
-    # Each exchange has an arrow either way, and an error in the clocks would turn one of them backwards.
+    run 0 "mpirun$MPI" -n 1 ./program slow_ring : -n 1 "${mocked[@]}" MOCK_HOST=late MOCK_SKEW=-40 ./program slow_ring
+    rows rst2paje .
+    # Each exchange has an arrow either way, and an error in the clocks turns one of them backwards.
+    # Ranks that share a core measure to within a time slice; the drift alone comes to 80 ms.
     same 10 "$(count PTP)"
-    same "" "$(columns Link 6 | awk '$1 < -0.005 || $1 > 5')"
+    same "" "$(columns Link 6 | awk '$1 < -0.04 || $1 > 5')"
     : >no_samples
     rows rst2paje --sync no_samples .
     same 10 "$(columns Link 6 | awk '$1 < -30 || $1 > 30' | wc -l)"
@@ -246,8 +248,9 @@ many_hosts() {
     for host in 1 2 3; do
         line+=(: -n 1 env LD_PRELOAD="$PWD/mocks.so" "MOCK_HOST=node$host" "MOCK_SKEW=${host}00" ./program ring)
     done
-    launch "${line[@]}"
-    same 4 "$(columns Link 6 | awk '$1 > -0.1 && $1 < 5' | wc -l)"
+    run 0 "mpirun$MPI" -n "${line[@]}"
+    rows rst2paje .
+    same 4 "$(columns Link 6 | awk '$1 > -1 && $1 < 5' | wc -l)"
     rows rst2paje --group=host .
     same 3 "$(count '^Container.* HOST, .* node[123]$')"
 }

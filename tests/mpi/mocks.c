@@ -1,6 +1,6 @@
 /* Preloaded after libaky, to stand in for what one machine cannot give:
  *   MOCK_HOST   the host's name
- *   MOCK_SKEW   seconds by which the real-time clock is off; it then also runs 1 % fast
+ *   MOCK_SKEW   seconds by which the real-time clock is off; it then also runs 10 % fast
  *   MOCK_DISK   bytes that fit in a file written with pwrite */
 #include <dlfcn.h>
 #include <errno.h>
@@ -39,7 +39,7 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     int64_t now = time->tv_sec * 1000000000 + time->tv_nsec;
     if (!first)
         first = now;
-    now += strtoll(skew, NULL, 10) * 1000000000 + (now - first) / 100;
+    now += strtoll(skew, NULL, 10) * 1000000000 + (now - first) / 10;
     *time = (struct timespec){now / 1000000000, now % 1000000000};
     return result;
 }

@@ -39,7 +39,7 @@ static void slow_ring(void)
 {
     for (int i = 0; i < 5; i++) {
         ring();
-        sleep_ms(100);
+        sleep_ms(200);
     }
 }
 
@@ -221,7 +221,8 @@ static void other_calls(void)
     MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
     MPI_File_write_at_all(file, rank * (MPI_Offset)sizeof rank, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
     MPI_File_close(&file);
-    MPI_Win_allocate(sizeof *cell, sizeof *cell, MPI_INFO_NULL, WORLD, (void *)&cell, &window);
+    /* MPICH 4.0 misplaces the data of a window of only 4 bytes. */
+    MPI_Win_allocate(64, sizeof *cell, MPI_INFO_NULL, WORLD, (void *)&cell, &window);
     MPI_Win_fence(0, window);
     MPI_Put(&rank, 1, MPI_INT, !rank, 0, 1, MPI_INT, window);
     MPI_Win_fence(0, window);
