@@ -90,6 +90,15 @@ END
     has err "undefined calling context: 1;"
 }
 
+test_wild_time_is_reported_and_the_output_stays_valid() {
+    printf '%s\n' 'ClockProperties 1000000' 'Location 0 only CPU 0' 'Region 1 work FUNCTION USER' '0 1 Enter 1' \
+        '0 4000000000000000000 Leave 1' | "$BUILD/tests/otf2/write_archive" a
+    run 1 otf22paje a
+    has err "more than 36 years"
+    dump out >rows
+    same 1 "$(count ^State)"
+}
+
 test_missing_files() {
     cp -r "$FIXTURES/otf2/tau-jacobi" a
     rm a/traces/1.evt
