@@ -115,7 +115,7 @@ static bool last_time(void *opaque, uint32_t stream, int64_t *ticks)
 
 static const struct option_spec options[] = {
     {"hostfile", 'h', "FILE", parse_path, offsetof(struct settings, hostfile),
-     "put rank N on the host that FILE names for it", true},
+     "group by the hosts of an MPI hostfile", true},
     {"flat", 'f', NULL, parse_flat, offsetof(struct settings, group), "leave out the system tree", true},
     {0},
 };

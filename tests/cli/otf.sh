@@ -103,6 +103,21 @@ test_share_of_the_span_is_found_from_the_end_of_the_file() {
     otf2paje --to 1% t.otf | cmp - want
 }
 
+test_fix_clocks_leaves_no_message_that_arrives_early() {
+    trace 0 '*1' E1 5 S2L1T0C0 9 L
+    echo 2:2 >>t.otf
+    printf '%s\n' 0 '*2' E1 2 R1L1T0C0 9 L >t.2.events
+    rows otf2paje t.otf
+    has err "received before they were sent: 1;"
+    rows otf2paje --fix-clocks t.otf
+    same "1 0" "$(count '^Link, ') $(count '^Link, .*, -[0-9]')"
+}
+
+test_window_holds_the_clipped_states() {
+    rows otf2paje --from 1.5 --to 2.5 "$FIXTURES/otf/short"
+    is State 2,4,5,8 rank0,1.5,2.5,main rank0,1.5,2,exchange rank0.1,1.5,2.5,idle rank1,1.5,2.5,main
+}
+
 test_names_may_hold_quotes() {
     trace 0 '*1' E2 CNT1V3 1 L
     printf '%s\n' 'DF2G1NM"operator""_km"X4' 'DCNT1G1NM"a "P" b"P0U"c"' >>t.0.def

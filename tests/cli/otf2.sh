@@ -366,6 +366,19 @@ test_window_holds_the_clipped_states() {
     otf22paje --to 1% b | cmp - want
 }
 
+test_fix_clocks_leaves_no_message_that_arrives_early() {
+    rows otf22paje "$FIXTURES/otf2/eztrace-mpi"
+    has err "received before they were sent: 12;"
+    rows otf22paje --fix-clocks "$FIXTURES/otf2/eztrace-mpi"
+    same "36 0" "$(count '^Link, ') $(count '^Link, .*, -[0-9]')"
+}
+
+test_csv_equals_the_rows_of_pj_dump() {
+    rows otf22paje "$FIXTURES/otf2/untied-tasks-rma"
+    otf22paje --format csv "$FIXTURES/otf2/untied-tasks-rma" | grep -E '^(State|Link), ' | sort >ours
+    grep -E '^(State|Link), ' rows | diff - ours
+}
+
 test_many_long_locations_need_few_descriptors() {
     awk 'BEGIN { for (i = 100; i < 400; i++) {
         print "Location", i, "thread CPU 1"
@@ -373,6 +386,8 @@ test_many_long_locations_need_few_descriptors() {
     ulimit -n 256
     run 0 otf22paje --strict --format csv a
     same $((300 * 299)) "$(grep -c ', work' out)"
+    otf22paje --jobs 1 a >alone
+    otf22paje --jobs 3 a | cmp - alone
 }
 
 test_program_traced_by_eztrace() {
