@@ -15,7 +15,7 @@ $(BUILD)/tests/check_paje: $(call objects,tests/support/check_paje.c tests/suppo
 $(BUILD)/tests/scramble: $(call objects,tests/support/scramble.c)
 	$(link)
 
-test-programs: tools $(UNIT_TESTS) $(GENERATORS) $(OTF2_WRITERS) $(BUILD)/tests/check_paje $(BUILD)/tests/scramble
+test-programs: tools $(UNIT_TESTS) $(GENERATORS) $(OTF2_WRITERS) $(addprefix $(BUILD)/,tests/check_paje tests/scramble bench/measure)
 
 check: all check-tools
 check-tools: test-programs $(if $(SANITIZE),,all)
@@ -47,7 +47,6 @@ fuzz:
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined,fuzzer-no-link ISAL=no fuzzers
 	tests/fuzz/run $(BUILD)/fuzz $(or $(FUZZ_SECONDS),300) $(FUZZ_TARGETS)
 
-$(BUILD)/bench/measure: $(BUILD)/obj/bench/measure.o
 bench: all $(GENERATORS) $(BUILD)/bench/measure
 	BUILD=$(BUILD) bench/run $(BENCH)
 

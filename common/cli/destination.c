@@ -42,9 +42,10 @@ static void catch_signals(void)
 {
     static const int endings[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
                                   SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
+    struct sigaction before;
     for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (signal(endings[i], on_signal) == SIG_IGN)
-            signal(endings[i], SIG_IGN);
+        if (!sigaction(endings[i], NULL, &before) && before.sa_handler == SIG_DFL)
+            signal(endings[i], on_signal);
 }
 
 /* Writing goes through a link, even one to a file that is yet to be, as a shell's > does. */

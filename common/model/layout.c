@@ -45,12 +45,13 @@ static uint64_t count_up(struct layout *layout, struct key key)
     return before;
 }
 
-static uint32_t place_site(struct layout *layout, struct key key, uint32_t parent)
+static uint32_t place_site(struct layout *layout, struct key key, uint32_t parent, bool padding)
 {
     const char *name = layout->hosts->sites[key.b].name;
     bool reserved = !strncmp(name, "rank", 4) || !strncmp(name, "task", 4); /* Those must keep their names. */
     char text[TEXT_BYTES];
-    snprintf(text, sizeof text, "%s%s", reserved && isdigit((unsigned char)name[4]) ? "host." : "", name);
+    snprintf(text, sizeof text, "%s%s%s", reserved && isdigit((unsigned char)name[4]) ? "host." : "", name,
+             padding ? ".group" : "");
     return find_or_add(layout, key, parent, text);
 }
 
@@ -59,12 +60,12 @@ static uint32_t place_host(struct layout *layout, uint32_t process)
     if (!layout->by_host)
         return 0;
     uint32_t host = hosts_of_process(layout->hosts, process), parent = 0;
+    const struct site *site = &layout->hosts->sites[host];
     for (size_t level = 0; level < HOST_LEVELS; level++)
         if (layout->hosts->branches[level])
-            parent = place_site(layout,
-                                (struct key){CONTAINER_GROUP, layout->hosts->sites[host].above[level], level},
-                                parent);
-    return place_site(layout, (struct key){CONTAINER_HOST, host, 0}, parent);
+            parent = place_site(layout, (struct key){CONTAINER_GROUP, site->above[level], level}, parent,
+                                level >= site->depth);
+    return place_site(layout, (struct key){CONTAINER_HOST, host, 0}, parent, false);
 }
 
 /* A node that is no host of a process becomes a childless HOST under the root. */
@@ -75,7 +76,7 @@ static uint32_t place_node(struct layout *layout, uint32_t node)
     uint64_t copy = count_up(layout, (struct key){INDEX_CLAIMED, site, 0});
     struct key key = {CONTAINER_HOST, site, 0};
     key.c = map_get(&layout->index, key) != MAP_ABSENT ? copy : copy + 1;
-    return place_site(layout, key, 0);
+    return place_site(layout, key, 0, false);
 }
 
 static int name_process(char *text, const struct process *process, const char *word)

@@ -31,6 +31,7 @@ struct paje {
     int64_t millisecond;       /* The one that times were last in. */
     struct slot milliseconds;  /* " 12.345" */
     char triples[THOUSAND][4]; /* Three digits, and how many of them end a time: none for 000. */
+    size_t least_tail;
     struct lane *lanes;
     size_t lane_count, lane_capacity;
     struct name *instants; /* Their values need no definition, so they are written in full. */
@@ -62,6 +63,9 @@ static NEVER_INLINE void turn_millisecond(struct paje *paje, int64_t time)
     memcpy(paje->milliseconds.text, text, sizeof paje->milliseconds.text);
     paje->milliseconds.length = (uint8_t)(end - text);
     paje->millisecond = time - time % MILLION;
+    /* Where a double no longer holds each nanosecond, pj_dump keeps times in order only if all are as long.
+     */
+    paje->least_tail = time >> 52 ? 3 : 0;
 }
 
 /* Whole microseconds get six decimals. */
@@ -74,7 +78,7 @@ static ALWAYS_INLINE char *put_time(struct paje *paje, char *at, int64_t time)
     at = put_slot(at, &paje->milliseconds);
     memcpy(at, paje->triples[rest / THOUSAND], 4);
     memcpy(at + 3, last, 4);
-    return at + 3 + (uint8_t)last[3];
+    return at + 3 + ((uint8_t)last[3] | paje->least_tail);
 }
 
 static inline const struct paje_track *track_of(struct paje *paje, uint32_t id)

@@ -138,10 +138,6 @@ static void start_container_line(struct output *output, const char *id, int64_t 
 {
     output_text(output, id);
     output->at = put_seconds(output_room(output), time);
-    /* Beyond what a double holds, pj_dump reads one instant as two unless it is spelled as events spell it.
-     */
-    if (time >> 53 && time % 1000 == 0)
-        output->at -= 3;
 }
 
 static void create_containers(struct paje_defs *defs)

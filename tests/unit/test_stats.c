@@ -1,5 +1,4 @@
 /* The figures behind the summary and the page. */
-#include <check.h>
 #include <string.h>
 
 #include "common/report/bins.h"
@@ -7,6 +6,7 @@
 #include "common/report/matrix.h"
 #include "common/report/profile.h"
 #include "common/report/text.h"
+#include "tests/unit/suite.h"
 
 /* A trace of one thread, fed to the statistics by hand. */
 struct scene {
@@ -210,7 +210,7 @@ START_TEST(text_becomes_valid_utf8)
 }
 END_TEST
 
-Suite *stats_suite(void)
+Suite *test_suite(void)
 {
     Suite *suite = suite_create("stats");
     TCase *tests = tcase_create("stats");

@@ -1,0 +1,167 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/pair/pair.h"
+#include "tests/unit/suite.h"
+
+/* Track and process N are rank N. */
+struct bench {
+    struct report report;
+    struct defs *defs;
+    struct events out;
+    struct pair *pair;
+    char arrows[256]; /* "FROM@START>TO@END" each. */
+};
+
+static void begin(struct bench *bench, struct pair_limits limits)
+{
+    *bench = (struct bench){.defs = defs_open(&bench->report, false)};
+    for (uint32_t rank = 0; rank < 4; rank++)
+        defs_thread(bench->defs, defs_process(bench->defs, 0, rank), 0);
+    bench->pair = pair_open(bench->defs, NULL, limits, &bench->out);
+}
+
+static void finish(struct bench *bench)
+{
+    pair_finish(bench->pair, &bench->report, true);
+    for (size_t i = 0, length = 0; i < bench->out.count && length < sizeof bench->arrows - 64; i++) {
+        const struct event *link = &bench->out.items[i];
+        length += (size_t)sprintf(bench->arrows + length, "%s%u@%" PRId64 ">%u@%" PRId64, i ? " " : "",
+                                  link->track, link_start(link), link->id, link_end(link));
+    }
+}
+
+static void end(struct bench *bench)
+{
+    pair_close(bench->pair);
+    events_free(&bench->out);
+    defs_close(bench->defs);
+    report_free(&bench->report);
+}
+
+static const struct pair_limits roomy = {1000, 1000};
+
+#define SEND(at, ...)                                                      \
+    {                                                                      \
+        .time = (at), .track = 0, .id = 1, .kind = EVENT_SEND, __VA_ARGS__ \
+    }
+#define RECEIVE(at, ...)                                                      \
+    {                                                                         \
+        .time = (at), .track = 1, .id = 0, .kind = EVENT_RECEIVE, __VA_ARGS__ \
+    }
+#define REQUEST(number) .flags = FLAG_REQUEST, .request = (number)
+#define ON(rank, what, at, number)                                         \
+    {                                                                      \
+        .time = (at), .track = (rank), .kind = (what), .request = (number) \
+    }
+#define ROOT(what, at, size)                                            \
+    {                                                                   \
+        .time = (at), .kind = EVENT_ROOT, .link = (what), .tag = (size) \
+    }
+#define MEMBER(what, at, rank)                                              \
+    {                                                                       \
+        .time = (at), .track = (rank), .kind = EVENT_MEMBER, .link = (what) \
+    }
+
+static const struct scene {
+    const char *arrows;
+    struct event events[8]; /* Up to one at time 0. */
+} scenes[] = {
+    /* Tags and communicators keep messages apart. */
+    {"0@2>1@4 0@3>1@5 0@1>1@6",
+     {SEND(1, .tag = 1), SEND(2, .tag = 2), SEND(3, .tag = 1, .comm = 9), RECEIVE(4, .tag = 2),
+      RECEIVE(5, .tag = 1, .comm = 9), RECEIVE(6, .tag = 1)}},
+    /* One received before it is sent is kept, at the turn of its send. */
+    {"0@2>1@3 0@4>1@1", {RECEIVE(1, .tag = 1), SEND(2, .tag = 2), RECEIVE(3, .tag = 2), SEND(4, .tag = 1)}},
+    /* Receives pair in the order of their posting. */
+    {"0@4>1@5 0@3>1@6",
+     {ON(1, EVENT_POST, 1, 7), ON(1, EVENT_POST, 2, 8), SEND(3, .tag = 0), SEND(4, .tag = 0),
+      RECEIVE(5, REQUEST(8)), RECEIVE(6, REQUEST(7))}},
+    /* A blocking receive comes after one posted before it. */
+    {"0@3>1@4 0@2>1@5",
+     {ON(1, EVENT_POST, 1, 7), SEND(2, .tag = 0), SEND(3, .tag = 0), RECEIVE(4, .tag = 0),
+      RECEIVE(5, REQUEST(7))}},
+    /* A send may be cancelled after the next one has been received. */
+    {"0@2>1@3",
+     {SEND(1, REQUEST(7)), SEND(2, .tag = 0), RECEIVE(3, .tag = 0), ON(0, EVENT_SEND_CANCEL, 4, 7)}},
+    /* A request that is cancelled, reused or never completed takes no message. */
+    {"0@5>1@6",
+     {ON(1, EVENT_POST, 1, 6), ON(1, EVENT_POST, 2, 7), ON(1, EVENT_RECEIVE_CANCEL, 3, 7),
+      ON(1, EVENT_POST, 4, 7), SEND(5, REQUEST(7)), RECEIVE(6, REQUEST(7))}},
+    /* A member passes over a call that it had no part in. */
+    {"0@1>1@2 0@3>2@4 0@3>1@5",
+     {ROOT(LINK_1TA, 1, 2), MEMBER(LINK_1TA, 2, 1), ROOT(LINK_1TA, 3, 3), MEMBER(LINK_1TA, 4, 2),
+      MEMBER(LINK_1TA, 5, 1)}},
+    /* A member may be calls ahead of its root. */
+    {"1@1>0@4 2@3>0@4 1@2>0@5 2@6>0@5",
+     {MEMBER(LINK_AT1, 1, 1), MEMBER(LINK_AT1, 2, 1), MEMBER(LINK_AT1, 3, 2), ROOT(LINK_AT1, 4, 3),
+      ROOT(LINK_AT1, 5, 3), MEMBER(LINK_AT1, 6, 2)}},
+};
+
+START_TEST(halves_pair_as_mpi_matches_them)
+{
+    struct bench bench;
+    begin(&bench, roomy);
+    for (const struct event *event = scenes[_i].events; event->time; event++)
+        pair_take(bench.pair, event);
+    finish(&bench);
+    ck_assert_str_eq(bench.arrows, scenes[_i].arrows);
+    ck_assert_uint_eq(bench.report.flaw_count, report_flaw_count(&bench.report, &flaw_backward));
+    end(&bench);
+}
+END_TEST
+
+START_TEST(a_request_that_never_completes_holds_up_only_so_much)
+{
+    struct bench bench;
+    begin(&bench, (struct pair_limits){1000, 16});
+    pair_take(bench.pair, &(struct event)ON(1, EVENT_POST, 1, 7));
+    for (int64_t i = 1; i <= 100; i++) {
+        pair_take(bench.pair, &(struct event)SEND(2 * i, .tag = 0));
+        pair_take(bench.pair, &(struct event)RECEIVE(2 * i + 1, .tag = 0));
+        ck_assert_uint_eq(bench.out.count, i < 8 ? 0 : (size_t)i);
+    }
+    pair_take(bench.pair, &(struct event)RECEIVE(300, REQUEST(7)));
+    finish(&bench);
+    ck_assert_uint_eq(report_flaw_count(&bench.report, &flaw_late_request), 1);
+    end(&bench);
+}
+END_TEST
+
+/* With one tag, or with a tag for each message. */
+START_TEST(halves_given_up_are_counted_and_the_rest_pair_rightly)
+{
+    enum {
+        MESSAGES = 500
+    };
+    struct bench bench;
+    begin(&bench, (struct pair_limits){64, 64});
+    for (uint32_t i = 0; i < MESSAGES; i++)
+        pair_take(bench.pair, &(struct event)SEND(1 + i, .tag = _i ? i : 0));
+    for (uint32_t i = 0; i < MESSAGES; i++) {
+        uint32_t message = _i ? MESSAGES - 1 - i : i;
+        pair_take(bench.pair, &(struct event)RECEIVE(1001 + message, .tag = _i ? message : 0));
+    }
+    finish(&bench);
+    ck_assert_uint_ge(bench.out.count, 32);
+    ck_assert_uint_le(bench.out.count, 64);
+    for (size_t i = 0; i < bench.out.count; i++)
+        ck_assert_int_eq(bench.out.items[i].duration, 1000);
+    ck_assert_uint_eq(2 * bench.out.count + report_flaw_count(&bench.report, &flaw_given_up) +
+                          report_flaw_count(&bench.report, &flaw_lonely_receive),
+                      (size_t)2 * MESSAGES);
+    end(&bench);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("pair");
+    TCase *tests = tcase_create("pair");
+    tcase_add_loop_test(tests, halves_pair_as_mpi_matches_them, 0, COUNT_OF(scenes));
+    tcase_add_test(tests, a_request_that_never_completes_holds_up_only_so_much);
+    tcase_add_loop_test(tests, halves_given_up_are_counted_and_the_rest_pair_rightly, 0, 2);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
