@@ -76,6 +76,10 @@ static bool read_definitions(struct decoder *decoder)
 static bool find_events(struct decoder *decoder)
 {
     struct archive *archive = decoder->stream.archive;
+    /* Even if no event needs it, the output must not replace it. */
+    decoder->path = location_path(&decoder->stream, ".def");
+    files_check(archive->reading->files, decoder->path);
+    free(decoder->path);
     decoder->path = location_path(&decoder->stream, ".evt");
     int64_t size = files_check(archive->reading->files, decoder->path);
     if (size < 0 && errno != ENOENT)

@@ -82,3 +82,34 @@ golden() {
     [ -z "${UPDATE_GOLDEN:-}" ] || cp "$2" "$ROOT/tests/golden/$1"
     diff "$ROOT/tests/golden/$1" "$2" >&2
 }
+
+# valid PAJE: it keeps the writer's rules, and pj_dump reads it. Leaves what it holds in ./tally.
+valid() {
+    "$BUILD/tests/check_paje" <"$1" >tally || fail "line ${BASH_LINENO[0]}: $1 breaks a rule"
+    [ ! -s "$1" ] || dump "$1" >rows
+}
+
+# sum COLUMN REGEX [DECIMALS]: over the matching ./rows.
+sum() {
+    { grep -aE -- "$2" rows || true; } | awk -F ', ' -v at="$1" -v format="%.${3:-6}f" '{ sum += $at } END { printf format, sum }'
+}
+
+# A trace of each format, for `topaje`, with nested states, messages, and in most of them counters.
+# shellcheck disable=SC2034
+SAMPLES=("$FIXTURES/tau/mpi-threads/unmerged" "$FIXTURES/tau/metrics-flush/merged" "$FIXTURES/tau/killed/unmerged"
+    "$FIXTURES/otf2/communicators" "$FIXTURES/otf2/untied-tasks-rma" "$FIXTURES/otf/short"
+    "$FIXTURES/paraver/extrae-hybrid-halo" "$FIXTURES/rastro/v1-messages" "$FIXTURES/rastro/subcomm")
+
+# workload FORMAT FOLDER RANKS RECORDS_PER_RANK: the benchmark's trace.
+workload() {
+    mkdir -p "$2"
+    "$BUILD/bench/gen_$1" "${@:2}"
+}
+
+# prv NAME THREADS LINE...: a Paraver trace in nanoseconds, of that many tasks, and an empty .pcf.
+prv() {
+    local tasks
+    tasks=$(seq "$2" | sed 's/.*/1:1/' | paste -sd,)
+    printf '%s\n' "#Paraver (01/01/27 at 00:00):100_ns:1(1):1:$2($tasks)" "${@:3}" >"$1.prv"
+    touch "$1.pcf"
+}

@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+
+test_threads_change_no_byte() {
+    local format output jobs
+    for format in tau otf2 otf paraver rastro; do
+        workload "$format" "$format" 6 40000
+        [ "$format" != paraver ] || gzip -1 paraver/halo.prv
+        for output in out.paje out.paje.gz out.csv out.html; do
+            topaje --jobs 1 "$format" -O "one.$output"
+            for jobs in 2 5; do
+                topaje --jobs "$jobs" "$format" -O "$output"
+                cmp "one.$output" "$output"
+            done
+        done
+        gzip -dc out.paje.gz | cmp out.paje
+        "$BUILD/tests/check_paje" <out.paje >tally
+        has tally ' 24000 links 0 backward'
+    done
+}
+
+# Names and timelines that appear late are defined by one thread while another writes.
+test_threads_and_late_definitions() {
+    prv t 2
+    awk 'BEGIN { for (i = 1; i < 60000; i++) print "2:1:1:" i % 2 + 1 ":1:" i ":50000001:" i ":70000001:" i }' >>t.prv
+    local trace options
+    for trace in t.prv "${SAMPLES[@]}"; do
+        for options in --exclude=7 --fix-clocks --slice=2/3 --format=summary; do
+            topaje --jobs 1 "$options" "$trace" >want 2>&1
+            topaje --jobs 3 "$options" "$trace" 2>&1 | cmp want
+        done
+    done
+}
