@@ -36,6 +36,8 @@ static OTF2_FlushType flush(void *user __attribute__((unused)), OTF2_FileType ty
 static void write_location(OTF2_Archive *archive, struct workload workload, uint32_t rank)
 {
     OTF2_EvtWriter *events = OTF2_Archive_GetEvtWriter(archive, rank);
+    if (workload.stuck)
+        check(OTF2_EvtWriter_MpiIrecvRequest(events, NULL, epoch, 1));
     for (uint64_t i = 0; i < workload.records; i++) {
         struct work work = workload_record(workload, rank, i);
         uint64_t time = epoch + work.time;

@@ -1,6 +1,6 @@
 /*
  * Writes the workload as a Paraver trace in the order of time. A step of a rank is ten lines: three states,
- * six event lines, two of them with two counters each, and a message. REVERSE=1 writes the last line first.
+ * six event lines, two of them with two counters each, and a message.
  */
 #include <inttypes.h>
 
@@ -88,7 +88,7 @@ int main(int argc, char **argv)
         fputs(rank + 1 < workload.ranks ? "1:1," : "1:1),0\n", file);
     size_t count = (size_t)workload.ranks * STEP_RECORDS;
     uint64_t steps = workload.records / STEP_RECORDS;
-    int reverse = getenv("REVERSE") != NULL;
+    bool reverse = workload.reverse;
     struct line *lines = calloc(count, sizeof *lines);
     if (!lines)
         return 1;

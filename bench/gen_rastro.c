@@ -2,8 +2,6 @@
 #include "bench/workload.h"
 #include "libaky/record.h"
 
-#include <stdbool.h>
-
 static const uint64_t epoch = 1800000000000000000;
 
 static char *put_header(char *at, uint32_t rank, uint32_t ranks)
@@ -51,6 +49,9 @@ static void write_trace(struct workload workload, uint32_t rank)
     FILE *file = workload_create(path);
     struct work work = {0};
     fwrite(bytes, 1, (size_t)(put_header(bytes, rank, workload.ranks) - bytes), file);
+    if (workload.stuck)
+        fwrite(bytes, 1, (size_t)(put_l(put_head(bytes, RASTRO_POSTED, RASTRO_FIELDS_L, epoch), 1) - bytes),
+               file);
     for (uint64_t i = 0; i < workload.records; i++) {
         work = workload_record(workload, rank, i);
         fwrite_unlocked(bytes, 1, (size_t)(put_work(bytes, work, i / STEP_RECORDS) - bytes), file);

@@ -1,14 +1,16 @@
 /*
  * The benchmark's workload, for every format: a halo exchange on a ring. Each step of a rank is ten records:
  * a phase that holds a kernel, an MPI_Send with its message, and an MPI_Recv with its message.
- * A generator is run as `gen_FORMAT FOLDER RANKS RECORDS_PER_RANK`.
+ * A generator is run as `[FLAW=NAME] gen_FORMAT FOLDER RANKS RECORDS_PER_RANK`.
  */
 #ifndef TOPAJE_WORKLOAD_H
 #define TOPAJE_WORKLOAD_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -24,6 +26,10 @@ enum {
 struct workload {
     uint32_t ranks;
     uint64_t records; /* Of each rank. */
+    /* The values of FLAW. */
+    bool unreceived; /* Each receive is one more send. */
+    bool stuck;      /* OTF2 and rastro: each rank first posts a receive that never completes. */
+    bool reverse;    /* Paraver: the last line comes first. */
 };
 
 struct work {
@@ -42,11 +48,16 @@ static inline struct workload workload_from(int argc, char **argv)
 {
     struct workload workload = {0};
     if (argc == 4)
-        workload = (struct workload){(uint32_t)strtoul(argv[2], NULL, 10), strtoull(argv[3], NULL, 10)};
+        workload = (struct workload){.ranks = (uint32_t)strtoul(argv[2], NULL, 10),
+                                     .records = strtoull(argv[3], NULL, 10)};
     if (!workload.ranks || chdir(argv[1])) {
         fprintf(stderr, "usage: %s FOLDER RANKS RECORDS_PER_RANK\n", argv[0]);
         exit(2);
     }
+    const char *flaw = getenv("FLAW");
+    workload.unreceived = flaw && !strcmp(flaw, "unreceived");
+    workload.stuck = flaw && !strcmp(flaw, "stuck");
+    workload.reverse = flaw && !strcmp(flaw, "reverse");
     workload.records -= workload.records % STEP_RECORDS;
     return workload;
 }
@@ -79,6 +90,8 @@ static inline struct work workload_record(struct workload workload, uint32_t ran
                             : NAME_RECV;
     work.peer =
         (rank + ((step % 2 == 0) == (work.kind == WORK_SEND) ? 1 : workload.ranks - 1)) % workload.ranks;
+    if (workload.unreceived && work.kind == WORK_RECEIVE)
+        work.kind = WORK_SEND;
     return work;
 }
 

@@ -42,22 +42,22 @@ $(addprefix $(BUILD)/fuzzers/,$(FUZZED)): $(LIBRARY)
 	$(link)
 fuzzers: $(addprefix $(BUILD)/fuzzers/,$(FUZZED))
 
-# make fuzz [FUZZ_SECONDS=300] [FUZZ_TARGETS='prv pcf']
+# make fuzz [FUZZ_SECONDS=300] [FUZZ_TARGETS='prv pcf']. With 0 seconds, only the seeds are run.
 fuzz:
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined,fuzzer-no-link ISAL=no fuzzers
 	tests/fuzz/run $(BUILD)/fuzz $(or $(FUZZ_SECONDS),300) $(FUZZ_TARGETS)
 
-bench: all $(GENERATORS) $(BUILD)/bench/measure
+# make bench [BENCH='speed width'], with the variables of bench/run.
+bench: all $(GENERATORS) $(BUILD)/bench/measure $(BUILD)/tests/check_paje
 	BUILD=$(BUILD) bench/run $(BENCH)
 
 C_SOURCES = $(wildcard $(addsuffix /*.[ch],common/* $(ALL_TOOLS) libaky libaky/* bench examples tests/* tests/otf2/*))
 TIDIED = $(filter-out libaky/% examples/% tests/mpi/% tests/otf2/programs/% bench/tracer.c $(if $(HAS_ISAL),,%_isal.c),$(filter %.c,$(C_SOURCES)))
-SCRIPTS = .ci/run tests/run tests/fuzz/run bench/run $(wildcard scripts/* bench/*.sh tests/*.sh tests/cli/*.sh completion/*)
+SCRIPTS = .ci/run .ci/releases tests/run tests/fuzz/run bench/run $(wildcard scripts/* bench/*.sh tests/*.sh tests/cli/*.sh completion/*)
 
-lint: $(addprefix tidy/,$(TIDIED)) tidy-libaky $(MANUALS)
+lint: $(addprefix tidy/,$(TIDIED)) tidy-libaky
 	clang-format --dry-run -Werror $(C_SOURCES) $(wildcard tests/mpi/*.cpp)
 	shellcheck -x $(SCRIPTS)
-	mandoc -Tlint -Wwarning $(MANUALS)
 
 tidy/%: always | $(ASSETS)
 	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(OTF2_CFLAGS) $(XML_CFLAGS) 2>/dev/null

@@ -88,12 +88,13 @@ $(BUILD)/include/aky.h: libaky/aky.h
 	install -D -m 644 $< $@
 $(BUILD)/include/aky.mod: libaky/aky.f90 $(AKY)/choice
 	@mkdir -p $(@D)
-	cd $(@D) && $(MPIFC) -c -o $(abspath $(AKY))/aky_module.o $(abspath $<) && touch aky.mod
+	top=$$PWD && cd $(@D) && $(MPIFC) -c -o aky.o "$$top/$<" && rm aky.o && touch aky.mod
 
 aky_pc = sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|; s|@NAME@|$1|' \
     libaky/aky.pc.in >"$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc" && chmod 644 "$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc"
 
-install-libaky: libaky
+install-libaky: libaky $(BUILD)/man/libaky.3
+	install -D -m 644 $(BUILD)/man/libaky.3 "$(DESTDIR)$(MANDIR)/man3/libaky.3"
 	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)"
 	install -m 644 $(BUILD)/lib/$(AKY_SONAME) "$(DESTDIR)$(LIBDIR)"
 	ln -sf $(AKY_SONAME) "$(DESTDIR)$(LIBDIR)/libaky.so"
@@ -105,6 +106,7 @@ ifneq ($(AKY_HAS_SMPI),)
 endif
 
 uninstall-libaky:
+	rm -f "$(DESTDIR)$(MANDIR)/man3/libaky.3"
 	rm -f $(foreach file,$(AKY_SONAME) libaky.so libaky-smpi.a libaky-smpi.o pkgconfig/aky.pc pkgconfig/aky-smpi.pc,"$(DESTDIR)$(LIBDIR)/$(file)")
 	rm -f $(foreach file,aky.h aky.f90 aky.mod,"$(DESTDIR)$(INCLUDEDIR)/$(file)")
 

@@ -75,11 +75,11 @@ static inline void add_rare_pair(struct paraver *paraver, uint32_t timeline, int
 {
     if (paraver->counting) {
         events_add(out, EVENT_INSTANT, time, timeline, NONE)->tag = type->index;
-    } else if (type->class == CLASS_LEFT_OUT ||
+    } else if (type->kind == CLASS_LEFT_OUT ||
                (type->filtered && !types_keep_value(&paraver->types, type, value))) {
         events_add(out, EVENT_TOUCH, time, timeline, 0);
     } else {
-        bool instant = type->class == CLASS_INSTANT;
+        bool instant = type->kind == CLASS_INSTANT;
         struct event *event =
             events_add(out, instant ? EVENT_INSTANT : EVENT_COUNTER, time, timeline,
                        instant ? types_value(&paraver->types, type, value, negative) : type->type);
@@ -96,11 +96,11 @@ static inline void add_rare_pair(struct paraver *paraver, uint32_t timeline, int
 static ALWAYS_INLINE void add_pair(struct paraver *paraver, uint32_t timeline, int64_t time,
                                    struct event_type *type, uint64_t value, bool negative, struct events *out)
 {
-    if (type->class <= CLASS_GUESSED && LIKELY(!paraver->counting)) {
+    if (type->kind <= CLASS_GUESSED && LIKELY(!paraver->counting)) {
         struct event *turn = events_add(out, EVENT_SWITCH, time, track_for(paraver, timeline, type->type),
                                         value ? types_value(&paraver->types, type, value, negative) : NONE);
         turn->tag = type->index;
-        turn->flags = type->class == CLASS_NESTED ? FLAG_NESTED : 0;
+        turn->flags = type->kind == CLASS_NESTED ? FLAG_NESTED : 0;
     } else if (type->plain_counter && !negative && LIKELY(!paraver->counting)) {
         events_add(out, EVENT_COUNTER, time, timeline, type->type)->number.whole = value;
     } else {

@@ -21,10 +21,9 @@ static ALWAYS_INLINE bool skim_events(struct paraver *paraver, struct fields *fi
 {
     do {
         struct event_type *type = take_pair(paraver, fields);
-        if (!type || type->class == CLASS_GUESSED)
+        if (!type || type->kind == CLASS_GUESSED)
             return false;
-        if (type->class < CLASS_GUESSED &&
-            !is_known(&paraver->skim, track_for(paraver, timeline, type->type)))
+        if (type->kind < CLASS_GUESSED && !is_known(&paraver->skim, track_for(paraver, timeline, type->type)))
             return false;
     } while (*fields->end == ':');
     return true;

@@ -14,7 +14,7 @@ enum {
 /* Extrae's numbers. The first match wins. */
 static const struct known {
     uint32_t first, last;
-    enum class class;
+    enum type_class kind;
     bool call; /* --calls puts it on the timeline. */
 } known_types[] = {
     {42000000, 47999999, CLASS_COUNTER, false}, /* PAPI, resource usage, memory, uncore */
@@ -78,27 +78,30 @@ bool types_keep_value(const struct types *types, const struct event_type *type, 
            is_listed(types->options, type->number, &value, false) != types->options->discard_types;
 }
 
-static enum class classify(const struct types *types, struct event_type *type, const struct known *known) {
-    const struct paraver_options *options = types->options; bool has_values = false,
-    has_precision = false;
-        for (const struct declaration *declaration = type->declaration; declaration;
-             declaration = declaration->earlier){has_values |= declaration->group->has_values;
-                                                 if (!has_precision && declaration->group->precision)
-                                                     type->divisor = pow(10, declaration->group->precision);
-                                                 has_precision |= declaration->group->has_precision;
-}
-if (is_left_out(options, type->number)) return CLASS_LEFT_OUT;
-if (ranges_have(&options->flat, type->number) || ranges_have(&options->nested, type->number))
-    return ranges_have(&options->flat, type->number) ? CLASS_FLAT : CLASS_NESTED;
-if (ranges_have(&options->counters, type->number) || type->divisor > 0)
-    return CLASS_COUNTER;
-return known ? known->class : type->mpi ? CLASS_FLAT : has_values ? CLASS_GUESSED : CLASS_COUNTER;
+static enum type_class classify(const struct types *types, struct event_type *type, const struct known *known)
+{
+    const struct paraver_options *options = types->options;
+    bool has_values = false, has_precision = false;
+    for (const struct declaration *declaration = type->declaration; declaration;
+         declaration = declaration->earlier) {
+        has_values |= declaration->group->has_values;
+        if (!has_precision && declaration->group->precision)
+            type->divisor = pow(10, declaration->group->precision);
+        has_precision |= declaration->group->has_precision;
+    }
+    if (is_left_out(options, type->number))
+        return CLASS_LEFT_OUT;
+    if (ranges_have(&options->flat, type->number) || ranges_have(&options->nested, type->number))
+        return ranges_have(&options->flat, type->number) ? CLASS_FLAT : CLASS_NESTED;
+    if (ranges_have(&options->counters, type->number) || type->divisor > 0)
+        return CLASS_COUNTER;
+    return known ? known->kind : type->mpi ? CLASS_FLAT : has_values ? CLASS_GUESSED : CLASS_COUNTER;
 }
 
 static uint32_t define_type(struct types *types, const struct event_type *type, const struct known *known)
 {
-    if (type->class == CLASS_COUNTER || type->class == CLASS_INSTANT)
-        return defs_numbered_type(types->defs, type->class == CLASS_COUNTER ? TYPE_COUNTER : TYPE_INSTANT,
+    if (type->kind == CLASS_COUNTER || type->kind == CLASS_INSTANT)
+        return defs_numbered_type(types->defs, type->kind == CLASS_COUNTER ? TYPE_COUNTER : TYPE_INSTANT,
                                   type->label, type->number + 1);
     if (types->options->calls && (type->mpi || (known && known->call)))
         return MAIN_TYPE;
@@ -106,7 +109,7 @@ static uint32_t define_type(struct types *types, const struct event_type *type, 
         return defs_type(types->defs, TYPE_STATE, "MPI");
     uint32_t id = defs_numbered_type(types->defs, TYPE_STATE, type->label, type->number + 1);
     if (!types->defs->sealed)
-        type_at(types->defs, id)->guessed = type->class == CLASS_GUESSED;
+        type_at(types->defs, id)->guessed = type->kind == CLASS_GUESSED;
     return id;
 }
 
@@ -123,13 +126,13 @@ static struct event_type *add_type(struct types *types, uint64_t number)
         type->declaration ? type->declaration->label : arena_text(&types->arena, unnamed, (size_t)length);
     type->mpi = (number >= FIRST_MPI && number <= LAST_MPI) ||
                 (number == OVNI_MPI && !strncmp(type->label, "MPI function", 12));
-    type->class = classify(types, type, known);
+    type->kind = classify(types, type, known);
     type->filtered =
         is_listed(types->options, number, NULL, false) && !is_listed(types->options, number, NULL, true);
-    type->plain_counter = type->class == CLASS_COUNTER && !type->filtered && type->divisor == 0;
-    if (type->class != CLASS_LEFT_OUT)
+    type->plain_counter = type->kind == CLASS_COUNTER && !type->filtered && type->divisor == 0;
+    if (type->kind != CLASS_LEFT_OUT)
         type->type = define_type(types, type, known);
-    if (type->class != CLASS_LEFT_OUT && type->class != CLASS_COUNTER)
+    if (type->kind != CLASS_LEFT_OUT && type->kind != CLASS_COUNTER)
         type->small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof *type->small);
     REACH(types->items, types->capacity, types->count);
     return types->items[types->count++] = type;
@@ -167,7 +170,7 @@ static const char *label_of(const struct types *types, const struct event_type *
         return labels_state(types->labels, value);
     const char *label = labels_value(types->labels, type->declaration, value);
     /* Extrae may file the label of an address under its low half. */
-    if (!label && type->class == CLASS_INSTANT && (uint32_t)value && value > UINT32_MAX)
+    if (!label && type->kind == CLASS_INSTANT && (uint32_t)value && value > UINT32_MAX)
         label = labels_value(types->labels, type->declaration, (uint32_t)value);
     return label;
 }
@@ -206,7 +209,7 @@ uint32_t types_define_value(struct types *types, struct event_type *type, uint64
     if (id != MAP_ABSENT)
         return (uint32_t)id;
     const char *label = label_of(types, type, value);
-    if ((!label && type->class == CLASS_INSTANT))
+    if ((!label && type->kind == CLASS_INSTANT))
         return NONE;
     id = new_value(types, type, label, value, negative);
     if (value < SMALL_VALUES)
@@ -219,8 +222,8 @@ uint32_t types_define_value(struct types *types, struct event_type *type, uint64
 const char *types_class_name(const struct types *types, const struct event_type *type)
 {
     static const char *const names[] = {"flat", "nested", "flat", "counter", "instant", "left out"};
-    return type->class == CLASS_GUESSED && type_at(types->defs, type->type)->nested ? "nested"
-                                                                                    : names[type->class];
+    return type->kind == CLASS_GUESSED && type_at(types->defs, type->type)->nested ? "nested"
+                                                                                   : names[type->kind];
 }
 
 void types_free(struct types *types)

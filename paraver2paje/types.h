@@ -5,7 +5,7 @@
 #include "paraver2paje/labels.h"
 #include "paraver2paje/paraver.h"
 
-enum class {
+enum type_class {
     CLASS_FLAT, /* Any value ends a state, and one that is not 0 starts the next. */
     CLASS_NESTED,
     CLASS_GUESSED, /* One of those two, as its values will show. */
@@ -19,7 +19,7 @@ enum {
 };
 
 struct event_type {
-    enum class class;
+    enum type_class kind;
     uint32_t type;  /* Of the definitions. */
     uint32_t index; /* In the order of first use. */
     bool mpi;

@@ -4,7 +4,9 @@
 
 #include "common/base/mem.h"
 
-enum { STACK_BYTES = 1 << 20 };
+enum {
+    STACK_BYTES = 1 << 20
+};
 
 struct feed {
     feed_fill *fill;

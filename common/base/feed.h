@@ -5,7 +5,9 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-enum { FEED_SLOTS = 8 };
+enum {
+    FEED_SLOTS = 8
+};
 
 /* Fills one slot. Returns false if it is the last. */
 typedef bool feed_fill(void *user, unsigned slot);

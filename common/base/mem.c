@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ARENA_BLOCK = 1 << 16, ARENA_ALIGN = 8 };
+enum {
+    ARENA_BLOCK = 1 << 16,
+    ARENA_ALIGN = 8
+};
 
 struct arena_block {
     struct arena_block *older;

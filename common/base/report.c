@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 8192, NAMED_FLAWS = 100 };
+enum {
+    MESSAGE_BYTES = 8192,
+    NAMED_FLAWS = 100
+};
 
 const struct flaw_kind flaw_not_converted = {"records not converted", "Paje has no counterpart for them"};
 const struct flaw_kind flaw_unfinished_file = {

@@ -18,7 +18,9 @@ struct flaw {
     uint64_t count;
 };
 
-enum { REPORT_MESSAGES = 10 };
+enum {
+    REPORT_MESSAGES = 10
+};
 
 /* Starts zeroed. */
 struct report {

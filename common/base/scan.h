@@ -20,7 +20,7 @@ bool text_ends_with(const char *text, const char *suffix);
 struct ranges {
     struct range {
         uint64_t first, last;
-    } *items;
+    } * items;
     size_t count, capacity;
 };
 

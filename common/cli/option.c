@@ -75,7 +75,7 @@ const char *parse_duration(const char *text, void *field)
     static const struct {
         const char *name;
         int64_t nanoseconds;
-    } units[] = {{"", 1000000000}, {"s", 1000000000}, {"ms", 1000000},      {"us", 1000},
+    } units[] = {{"", 1000000000},  {"s", 1000000000}, {"ms", 1000000},      {"us", 1000},
                  {"\u00b5s", 1000}, {"ns", 1},         {"min", 60000000000}, {"h", 3600000000000}};
     char *end;
     long double number = strtold(text, &end);
@@ -99,7 +99,8 @@ const char *parse_moment(const char *text, void *field)
     char *end;
     long double number = strtold(text, &end);
     *moment = (struct moment){.unit = MOMENT_SHARE, .whole = 100 * billion};
-    bool valid = end != text && !strcmp(end, "%") && number <= 100 && scaled(number, billion, &moment->amount);
+    bool valid =
+        end != text && !strcmp(end, "%") && number <= 100 && scaled(number, billion, &moment->amount);
     return valid ? NULL : "a percentage from 0 to 100";
 }
 

@@ -8,7 +8,9 @@
 
 #include "common/io/codec.h"
 
-enum { MAX_HELD = 512 };
+enum {
+    MAX_HELD = 512
+};
 
 struct bytes {
     struct files *files;

@@ -2,7 +2,11 @@
 
 #include "common/io/codec.h"
 
-enum { ZLIB_WINDOW = 15, GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
+enum {
+    ZLIB_WINDOW = 15,
+    GZIP_WINDOW = 15 + 16,
+    MEMORY_LEVEL = 8
+};
 
 struct inflater {
     z_stream stream;
@@ -51,7 +55,8 @@ void inflater_close(struct inflater *inflater)
 size_t gzip_member(struct span in, uint8_t *out)
 {
     z_stream stream = {0};
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) !=
+        Z_OK)
         mem_exhausted();
     aim(&stream, in, (struct span){out, gzip_bound(in.size)});
     deflate(&stream, Z_FINISH);

@@ -6,7 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { COPY_BYTES = 1 << 16 };
+enum {
+    COPY_BYTES = 1 << 16
+};
 
 void files_protect(struct files *files, const char *output)
 {

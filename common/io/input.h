@@ -5,7 +5,9 @@
 #include "common/io/files.h"
 
 /* This many bytes before `at` and after `end` may be loaded, whatever they hold. */
-enum { INPUT_PADDING = 64 };
+enum {
+    INPUT_PADDING = 64
+};
 
 struct input {
     uint8_t *at, *end; /* At hand. The caller consumes by moving `at`. */

@@ -7,7 +7,11 @@
 #include "common/io/codec.h"
 #include "common/io/files.h"
 
-enum { BLOCK_BYTES = 1 << 18, MAX_WORKERS = 8, SLOTS = 2 * MAX_WORKERS };
+enum {
+    BLOCK_BYTES = 1 << 18,
+    MAX_WORKERS = 8,
+    SLOTS = 2 * MAX_WORKERS
+};
 
 struct output_blocks {
     int descriptor, error;

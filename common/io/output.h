@@ -7,7 +7,9 @@
 #include "common/base/mem.h"
 
 /* After output_room(), this many bytes may be written at `at`. */
-enum { OUTPUT_ROOM = 1 << 15 };
+enum {
+    OUTPUT_ROOM = 1 << 15
+};
 
 struct output {
     char *at, *full;

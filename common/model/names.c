@@ -3,7 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { ALIAS_BYTES = 6 };
+enum {
+    ALIAS_BYTES = 6
+};
 
 static bool is_blank(char byte)
 {

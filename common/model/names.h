@@ -5,7 +5,9 @@
 #include "common/base/limits.h"
 #include "common/base/map.h"
 
-enum { NAME_BUFFER = LIMIT_NAME_BYTES + 32 };
+enum {
+    NAME_BUFFER = LIMIT_NAME_BYTES + 32
+};
 
 /* Starts zeroed. */
 struct names {

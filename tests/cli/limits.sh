@@ -59,14 +59,23 @@ test_too_long_a_line_and_a_long_name() {
 }
 
 test_sends_that_are_never_received() {
-    workload tau run 2 15000000
-    rm run/tautrace.1.0.0.trc
+    FLAW=unreceived workload tau run 2 4000000
     capped 128 0 tau2paje -d run
-    same 1500000 "$(grep -E 'no receive|no send|given up' err | sed 's/.*: \([0-9]*\);.*/\1/' | awk '{ sum += $1 } END { print sum / 2 }')"
+    same 1600000 "$(grep -E 'no receive|given up' err | sed 's/.*: \([0-9]*\);.*/\1/' | awk '{ sum += $1 } END { print sum }')"
+}
+
+test_a_request_that_never_completes_holds_up_no_message() {
+    local format
+    for format in otf2 rastro; do
+        FLAW=stuck workload "$format" "$format" 2 3000000
+        capped 64 0 topaje "$format"
+        "$BUILD/tests/check_paje" <out >tally
+        has tally ' 600000 links 0 backward'
+    done
 }
 
 test_reverse_order_in_bounded_memory() {
-    REVERSE=1 workload paraver . 4 400000
+    FLAW=reverse workload paraver . 4 400000
     capped 64 0 paraver2paje halo.prv -O out.paje
     "$BUILD/tests/check_paje" <out.paje >tally
     same '960000 states 160000 links 0 backward 640000 samples 0 instants' "$(cat tally)"

@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# Completion for every converter. The options come from the tool's own --help; anything else is a file.
+_topaje() {
+    local word=$2 option=$3 choices=
+    # Bash splits --format=csv into three words.
+    [ "$option" != = ] || option=${COMP_WORDS[COMP_CWORD - 2]}
+    [ "$word" != = ] || word=
+    case $option in
+    --format) choices='paje csv summary html' ;;
+    --names) choices='rank trace id' ;;
+    --group) choices='none process host' ;;
+    *) [[ $word != -* ]] || choices=$("$1" --help 2>/dev/null | sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p') ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+complete -o default -F _topaje topaje tau2paje otf22paje otf2paje paraver2paje rst2paje aky_converter

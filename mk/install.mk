@@ -1,0 +1,34 @@
+# Installing and packaging.
+BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
+COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
+
+.PHONY: install install-tools uninstall dist deb
+install: install-tools install-libaky
+
+install-tools: tools
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(COMPLETIONDIR)"
+	install $(addprefix $(BUILD)/bin/,$(TOOLS)) "$(DESTDIR)$(BINDIR)"
+	ln -sf rst2paje "$(DESTDIR)$(BINDIR)/aky_converter"
+	install -m 644 $(patsubst %,$(BUILD)/man/%.1,$(TOOLS)) "$(DESTDIR)$(MANDIR)/man1"
+	ln -sf rst2paje.1 "$(DESTDIR)$(MANDIR)/man1/aky_converter.1"
+	install -m 644 completion/topaje.bash "$(DESTDIR)$(COMPLETIONDIR)/topaje"
+	for tool in $(filter-out topaje,$(TOOLS)) aky_converter; do ln -sf topaje "$(DESTDIR)$(COMPLETIONDIR)/$$tool" || exit; done
+
+uninstall: uninstall-libaky
+	for tool in $(ALL_TOOLS) aky_converter; do \
+	    rm -f "$(DESTDIR)$(BINDIR)/$$tool" "$(DESTDIR)$(MANDIR)/man1/$$tool.1" "$(DESTDIR)$(COMPLETIONDIR)/$$tool" || exit; \
+	done
+
+RELEASE := topaje-$(VERSION)
+SHIPPED := Makefile README.md packages.txt .ci .clang-format .clang-tidy $(ALL_TOOLS) \
+    bench common completion debian docs examples libaky man mk scripts tests
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/$(RELEASE).tar.gz --sort=name --owner=0 --group=0 --transform 's|^|$(RELEASE)/|S' $(SHIPPED)
+
+# From the tarball, with none of this make's variables.
+deb: dist
+	rm -rf $(BUILD)/deb && mkdir $(BUILD)/deb && tar -xzf $(BUILD)/$(RELEASE).tar.gz -C $(BUILD)/deb
+	cd $(BUILD)/deb/$(RELEASE) && env -u MAKEFLAGS -u MAKELEVEL -u BUILD dpkg-buildpackage -b -us -uc
