@@ -7,6 +7,7 @@
 /* Stores the value in `field`. Returns NULL, or what was expected in its place. */
 typedef const char *option_parser(const char *text, void *field);
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of a line of --help. */
 struct option_spec {
     const char *name;
     char letter;          /* Or 0. */
