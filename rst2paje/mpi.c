@@ -5,7 +5,10 @@
 #include <inttypes.h>
 
 enum {
-    OLD_FINALIZE = 1001, /* A point, until October 2010. */
+    OLD_FINALIZE = 1001,                               /* A point, until October 2010. */
+    HEAD_BYTES = 12,                                   /* A header and a time. */
+    EASY_BYTES = HEAD_BYTES + 8 * RASTRO_REGION_WORDS, /* The most that take_easy() loads of a record. */
+    MAX_EVENTS = 2,                                    /* Of one record. */
 };
 
 static const char *const call_names[RASTRO_TYPES] = {
@@ -30,23 +33,24 @@ static const uint8_t roles[RASTRO_TYPES] = {
 struct step {
     struct rastro_reader *reader;
     struct rastro_file *file;
-    struct events *out;
+    struct event *out;           /* Where its events go, with room for them. */
     struct rastro_record record; /* With its time corrected. */
 };
 
-static inline struct event *add(const struct step *step, enum event_kind kind, uint32_t id)
+static ALWAYS_INLINE struct event *add(struct step *step, enum event_kind kind, uint32_t id)
 {
-    return events_add(step->out, kind, step->record.time, step->file->track, id);
+    *step->out = (struct event){step->record.time, step->file->track, id, .kind = (uint8_t)kind};
+    return step->out++;
 }
 
-static inline uint32_t call_value(struct rastro_reader *reader, uint32_t type)
+static ALWAYS_INLINE uint32_t call_value(struct rastro_reader *reader, uint32_t type)
 {
     if (UNLIKELY(!reader->call_values[type]))
         reader->call_values[type] = defs_value(reader->reading->defs, MAIN_TYPE, call_names[type]) + 1;
     return reader->call_values[type] - 1;
 }
 
-static inline uint32_t process_of(struct rastro_reader *reader, uint32_t rank)
+static ALWAYS_INLINE uint32_t process_of(struct rastro_reader *reader, uint32_t rank)
 {
     if (UNLIKELY(rank >= reader->survey.count))
         return defs_process(reader->reading->defs, 0, rank);
@@ -56,18 +60,18 @@ static inline uint32_t process_of(struct rastro_reader *reader, uint32_t rank)
 }
 
 /* MPI_PROC_NULL, and long ago a wildcard, were recorded as negative ranks. */
-static inline bool has_peer(const struct rastro_record *record)
+static ALWAYS_INLINE bool has_peer(const struct rastro_record *record)
 {
     return record->i_count && record->i[0] <= INT32_MAX;
 }
 
-static inline uint32_t pair_of(const struct step *step, uint32_t n)
+static ALWAYS_INLINE uint32_t pair_of(const struct step *step, uint32_t n)
 {
     return step->file->version ? rastro_pair(&step->record, n) : 0;
 }
 
 /* The size is the i field `low`, and the pair `high`. */
-static inline void set_size(struct event *event, const struct step *step, uint32_t low, uint32_t high)
+static ALWAYS_INLINE void set_size(struct event *event, const struct step *step, uint32_t low, uint32_t high)
 {
     if (step->record.i_count > low) {
         event->flags |= FLAG_SIZE;
@@ -75,7 +79,7 @@ static inline void set_size(struct event *event, const struct step *step, uint32
     }
 }
 
-static inline void set_mark(struct event *event, const struct rastro_record *record)
+static ALWAYS_INLINE void set_mark(struct event *event, const struct rastro_record *record)
 {
     if (record->l_count) {
         event->flags |= FLAG_MARK;
@@ -83,7 +87,7 @@ static inline void set_mark(struct event *event, const struct rastro_record *rec
     }
 }
 
-static inline void add_enter(const struct step *step)
+static ALWAYS_INLINE void add_enter(struct step *step)
 {
     const struct rastro_record *record = &step->record;
     struct event *event = add(step, EVENT_ENTER, call_value(step->reader, record->type));
@@ -96,7 +100,7 @@ static inline void add_enter(const struct step *step)
         add(step, EVENT_POST, 0)->request = record->l[0];
 }
 
-static inline void add_send(const struct step *step)
+static ALWAYS_INLINE void add_send(struct step *step)
 {
     const struct rastro_record *record = &step->record;
     struct event *event = add(step, EVENT_SEND, process_of(step->reader, record->i[0]));
@@ -110,7 +114,7 @@ static inline void add_send(const struct step *step)
         event->flags |= FLAG_REQUEST;
 }
 
-static inline void add_receive(const struct step *step)
+static ALWAYS_INLINE void add_receive(struct step *step)
 {
     const struct rastro_record *record = &step->record;
     struct event *event = add(step, EVENT_RECEIVE, process_of(step->reader, record->i[0]));
@@ -124,7 +128,7 @@ static inline void add_receive(const struct step *step)
     }
 }
 
-static void add_collective(const struct step *step)
+static void add_collective(struct step *step)
 {
     static const enum link_kind links[] = {LINK_1TN, LINK_NT1, LINK_1TA, LINK_AT1};
     const struct rastro_record *record = &step->record;
@@ -142,7 +146,7 @@ static void add_collective(const struct step *step)
     }
 }
 
-static inline void add_region(const struct step *step, uint32_t value)
+static ALWAYS_INLINE void add_region(struct step *step, uint32_t value)
 {
     add(step, step->record.type == RASTRO_REGION_ENTER ? EVENT_ENTER : EVENT_LEAVE, value);
 }
@@ -160,7 +164,7 @@ static void join_strings(char *name, size_t size, const struct rastro_fields *fi
     name[length] = '\0';
 }
 
-static bool add_probe(const struct step *step, const struct rastro_fields *fields)
+static bool add_probe(struct step *step, const struct rastro_fields *fields)
 {
     struct defs *defs = step->reader->reading->defs;
     uint32_t type = step->record.type;
@@ -178,15 +182,15 @@ static bool add_probe(const struct step *step, const struct rastro_fields *field
     return true;
 }
 
-static void add_flush(const struct step *step, enum event_kind kind)
+static void add_flush(struct step *step, enum event_kind kind)
 {
     struct defs *defs = step->reader->reading->defs;
     uint32_t type = defs_type(defs, TYPE_STATE, "FLUSH");
-    events_add(step->out, kind, step->record.time, defs_side_track(defs, step->file->track, type),
-               defs_value(defs, type, "buffer flush"));
+    add(step, kind, defs_value(defs, type, "buffer flush"))->track =
+        defs_side_track(defs, step->file->track, type);
 }
 
-static bool add_request(const struct step *step, enum event_kind kind)
+static bool add_request(struct step *step, enum event_kind kind)
 {
     if (step->record.l_count)
         add(step, kind, 0)->request = step->record.l[0];
@@ -194,7 +198,7 @@ static bool add_request(const struct step *step, enum event_kind kind)
 }
 
 /* Returns false for a record that format version 1 does not have. */
-static bool add_addition(const struct step *step, const struct rastro_fields *fields)
+static bool add_addition(struct step *step, const struct rastro_fields *fields)
 {
     switch (step->record.type) {
     case RASTRO_FORMAT:
@@ -234,7 +238,7 @@ static void count_unknown(struct rastro_reader *reader, uint32_t type)
     report_named_flaw(reader->reading->report, &flaw_not_converted, name, 1);
 }
 
-static void add_rare(const struct step *step, const struct rastro_fields *fields)
+static void add_rare(struct step *step, const struct rastro_fields *fields)
 {
     uint32_t type = step->record.type;
     bool link = type >= RASTRO_SEND && type <= RASTRO_REDUCE_RECEIVE;
@@ -252,7 +256,7 @@ static void add_rare(const struct step *step, const struct rastro_fields *fields
 }
 
 /* Returns false if the record is left to add_rare. */
-static inline bool add_common(const struct step *step)
+static ALWAYS_INLINE bool add_common(struct step *step)
 {
     uint32_t type = step->record.type;
     if (roles[type] == ROLE_LEAVE) {
@@ -265,32 +269,111 @@ static inline bool add_common(const struct step *step)
         add_send(step);
     } else if (type == RASTRO_RECEIVE && has_peer(&step->record)) {
         add_receive(step);
-    } else if ((type == RASTRO_REGION_ENTER || type == RASTRO_REGION_LEAVE) && step->record.text &&
-               step->file->version) {
-        add_region(step, rastro_region_value(&step->reader->regions, step->reader->reading->defs,
-                                             step->record.text, step->record.text_length));
     } else {
         return false;
     }
     return true;
 }
 
+/* These three return the record's size, or 0 if it is left to take_any(). */
+static ALWAYS_INLINE size_t take_integers(struct step *step, const uint8_t *values, uint32_t l_count,
+                                          uint32_t i_count, uint32_t w_count)
+{
+    size_t size = rastro_take_integers(&step->record, values, l_count, i_count, w_count);
+    return add_common(step) ? HEAD_BYTES + size : 0;
+}
+
+static ALWAYS_INLINE size_t take_region(struct step *step, const uint8_t *name)
+{
+    uint32_t value, type = step->record.type;
+    if ((type != RASTRO_REGION_ENTER && type != RASTRO_REGION_LEAVE) || !step->file->version)
+        return 0;
+    size_t size = rastro_region_value(&step->reader->regions, step->reader->reading->defs, name, &value);
+    if (size)
+        add_region(step, value);
+    return size ? HEAD_BYTES + ((size + 3) & ~(size_t)3) : 0;
+}
+
+/* Each shape that makes up an MPI trace gets code of its own, which knows what fields there are. */
+static ALWAYS_INLINE size_t take_shape(struct step *step, uint32_t shape, const uint8_t *values)
+{
+    if (shape == (RASTRO_LAST | RASTRO_FIELDS_NONE))
+        return take_integers(step, values, 0, 0, 0);
+    if (shape == (RASTRO_LAST | RASTRO_FIELDS_S))
+        return take_region(step, values);
+    switch (shape) {
+    case RASTRO_LAST | RASTRO_FIELDS_I:
+        return take_integers(step, values, 0, 1, 0);
+    case RASTRO_LAST | RASTRO_FIELDS_L:
+        return take_integers(step, values, 1, 0, 0);
+    case RASTRO_LAST | RASTRO_FIELDS_LI:
+        return take_integers(step, values, 1, 1, 0);
+    case RASTRO_LAST | RASTRO_FIELDS_LII:
+        return take_integers(step, values, 1, 2, 0);
+    case RASTRO_LAST | RASTRO_FIELDS_LIIW:
+        return take_integers(step, values, 1, 2, 1);
+    case RASTRO_LAST | RASTRO_FIELDS_III:
+        return take_integers(step, values, 0, 3, 0);
+    case RASTRO_LAST | RASTRO_FIELDS_LIII:
+        return take_integers(step, values, 1, 3, 0);
+    case RASTRO_FIELDS_LIIW: { /* A send with a tag and a communicator: three more w fields. */
+        size_t size = rastro_load32(values) == (RASTRO_MORE_LAST | 0x5550000)
+                          ? take_integers(step, values + 4, 1, 2, 4)
+                          : 0;
+        return size ? size + 4 : 0;
+    }
+    default:
+        return 0;
+    }
+}
+
+/* Most records: those of a usual shape that lie well inside what is at hand, on a clock of nanoseconds. */
+static void take_easy(struct rastro_reader *reader, struct rastro_file *file, struct events *out, size_t want)
+{
+    struct input *input = file->decoder.input;
+    struct step step = {reader, file, .out = out->items + out->count};
+    const struct event *full = out->items + want;
+    const uint64_t base = file->decoder.base;
+    const struct rastro_clock clock = file->clock;
+    uint8_t *at = input->at;
+    for (const uint8_t *end = input->end; LIKELY(end - at >= EASY_BYTES && step.out < full);) {
+        uint32_t header = rastro_load32(at);
+        uint64_t offset = rastro_load64(at + 4), time = base + offset;
+        if (UNLIKELY((offset | time) >> 62))
+            break;
+        step.record.type = header >> RASTRO_TYPE_SHIFT;
+        step.record.time = rastro_clock_correct(&clock, (int64_t)time);
+        size_t size = take_shape(&step, header & ((1 << RASTRO_TYPE_SHIFT) - 1), at + HEAD_BYTES);
+        if (UNLIKELY(!size))
+            break;
+        at += size;
+    }
+    input->at = at;
+    out->count = (size_t)(step.out - out->items);
+}
+
+/* Returns false once the file has ended. */
+static bool take_any(struct rastro_reader *reader, struct rastro_file *file, struct events *out)
+{
+    struct step step = {reader, file, .out = out->items + out->count};
+    struct rastro_fields fields;
+    if (!rastro_decode(&file->decoder, &step.record, &fields))
+        return rastro_file_ended(reader, file, false);
+    step.record.time = rastro_clock_correct(&file->clock, step.record.time);
+    if (!add_common(&step))
+        add_rare(&step, &fields);
+    out->count = (size_t)(step.out - out->items);
+    return step.record.type != RASTRO_STOP || rastro_file_ended(reader, file, true);
+}
+
 bool rastro_read_mpi(struct rastro_reader *reader, struct rastro_file *file, struct events *out, size_t want)
 {
-    struct step step = {.reader = reader, .file = file, .out = out};
-    struct rastro_fields fields;
+    events_room(out, want + MAX_EVENTS);
     while (out->count < want) {
-        fields.count = 0;
-        bool quick =
-            file->decoder.rate == RASTRO_NANOSECONDS && rastro_decode_quickly(&file->decoder, &step.record);
-        if (UNLIKELY(!quick) && !rastro_decode(&file->decoder, &step.record, &fields))
-            return rastro_file_ended(reader, file, false);
-        step.record.time = rastro_clock_correct(&file->clock, step.record.time);
-        if (LIKELY(add_common(&step)))
-            continue;
-        add_rare(&step, &fields);
-        if (step.record.type == RASTRO_STOP)
-            return rastro_file_ended(reader, file, true);
+        if (file->decoder.rate == RASTRO_NANOSECONDS)
+            take_easy(reader, file, out, want);
+        if (out->count < want && !take_any(reader, file, out))
+            return false;
     }
     return true;
 }

@@ -123,9 +123,6 @@ static void take_values(struct parse *parse, struct rastro_fields *fields)
 static void gather_integers(struct rastro_record *record, const struct rastro_fields *fields)
 {
     record->l_count = record->i_count = record->w_count = 0;
-    record->text =
-        fields->count == 1 && fields->codes[0] == RASTRO_S ? (const char *)fields->values[0] : NULL;
-    record->text_length = record->text ? strlen(record->text) : 0;
     for (uint32_t n = 0; n < fields->count; n++) {
         const uint8_t *value = fields->values[n];
         if (fields->codes[n] == RASTRO_L && record->l_count < COUNT_OF(record->l))

@@ -29,8 +29,6 @@ struct rastro_record {
     uint64_t l[4];
     uint32_t i[3];
     uint16_t w[6];
-    const char *text; /* Its field if it has just one, a string; else NULL. Lasts until the next record. */
-    size_t text_length;
 };
 
 /* Every field, in the order of the file. They point into the input, and last until its next record. */
@@ -61,73 +59,21 @@ static inline uint64_t rastro_load64(const uint8_t *at)
     return value;
 }
 
-/* Copies what may be more than the record has, which the input's padding allows. */
-static inline bool rastro_take_integers(struct input *input, struct rastro_record *record, const uint8_t *at,
-                                        uint32_t l_count, uint32_t i_count, uint32_t w_count)
+/* Takes the values of a record that has just these fields, and returns their size with the padding.
+ * It loads up to 32 bytes, whatever that size. */
+static ALWAYS_INLINE size_t rastro_take_integers(struct rastro_record *record, const uint8_t *at,
+                                                 uint32_t l_count, uint32_t i_count, uint32_t w_count)
 {
     const uint8_t *i = at + (size_t)8 * l_count, *w = i + (size_t)4 * i_count;
-    const uint8_t *end = w + (size_t)4 * ((w_count + 1) / 2);
-    if (UNLIKELY(end > input->end))
-        return false;
     record->l_count = l_count;
     record->i_count = i_count;
     record->w_count = w_count;
     record->l[0] = rastro_load64(at);
-    memcpy(record->i, i, sizeof record->i);
-    if (w_count)
-        memcpy(record->w, w, sizeof record->w);
-    input->at += end - input->at;
-    return true;
-}
-
-static inline bool rastro_take_text(struct input *input, struct rastro_record *record, const uint8_t *at)
-{
-    const uint8_t *nul = at < input->end ? memchr(at, 0, MIN((size_t)(input->end - at), 1024U)) : NULL;
-    if (UNLIKELY(!nul))
-        return false;
-    record->text = (const char *)at;
-    record->text_length = (size_t)(nul - at);
-    return rastro_take_integers(input, record, at + (record->text_length / 4 + 1) * 4, 0, 0, 0);
-}
-
-/* Decodes the next record if it has one of the shapes that make up an MPI trace; else consumes nothing.
- * Only for a decoder whose rate is RASTRO_NANOSECONDS. */
-static inline bool rastro_decode_quickly(const struct rastro_decoder *decoder, struct rastro_record *record)
-{
-    struct input *input = decoder->input;
-    const uint8_t *values = input->at + 12;
-    uint32_t header = rastro_load32(input->at), shape = header & ((1 << RASTRO_TYPE_SHIFT) - 1);
-    uint64_t offset = rastro_load64(input->at + 4), time = decoder->base + offset;
-    if (UNLIKELY((offset | time) >> 62))
-        return false;
-    record->type = header >> RASTRO_TYPE_SHIFT;
-    record->time = (int64_t)time;
-    record->text = NULL;
-    if (shape == RASTRO_LAST)
-        return rastro_take_integers(input, record, values, 0, 0, 0);
-    switch (shape) {
-    case RASTRO_LAST | RASTRO_FIELDS_S:
-        return rastro_take_text(input, record, values);
-    case RASTRO_LAST | RASTRO_FIELDS_I:
-        return rastro_take_integers(input, record, values, 0, 1, 0);
-    case RASTRO_LAST | RASTRO_FIELDS_L:
-        return rastro_take_integers(input, record, values, 1, 0, 0);
-    case RASTRO_LAST | RASTRO_FIELDS_LI:
-        return rastro_take_integers(input, record, values, 1, 1, 0);
-    case RASTRO_LAST | RASTRO_FIELDS_LII:
-        return rastro_take_integers(input, record, values, 1, 2, 0);
-    case RASTRO_LAST | RASTRO_FIELDS_LIIW:
-        return rastro_take_integers(input, record, values, 1, 2, 1);
-    case RASTRO_LAST | RASTRO_FIELDS_III:
-        return rastro_take_integers(input, record, values, 0, 3, 0);
-    case RASTRO_LAST | RASTRO_FIELDS_LIII:
-        return rastro_take_integers(input, record, values, 1, 3, 0);
-    case RASTRO_FIELDS_LIIW: /* A send with a tag and a communicator: three more w fields. */
-        return rastro_load32(values) == (RASTRO_MORE_LAST | 0x5550000) &&
-               rastro_take_integers(input, record, values + 4, 1, 2, 4);
-    default:
-        return false;
-    }
+    record->i[0] = rastro_load32(i);
+    record->i[1] = rastro_load32(i + 4);
+    record->i[2] = rastro_load32(i + 8);
+    memcpy(record->w, w, w_count * sizeof *record->w);
+    return (size_t)(w - at) + (size_t)4 * ((w_count + 1) / 2);
 }
 
 /* The nth pair of w fields, or 0 if the record has none. */

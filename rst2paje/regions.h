@@ -21,29 +21,35 @@ struct rastro_regions {
     } slots[1 << RASTRO_REGION_BITS];
 };
 
-/* The name must lie in an input, whose padding lets it be read by whole words. */
-static inline uint32_t rastro_region_value(struct rastro_regions *regions, struct defs *defs,
-                                           const char *name, size_t length)
+/* Loads up to RASTRO_REGION_WORDS words. Sets `value` and returns the name's size with its NUL, or returns 0
+ * if it does not end within them. */
+static ALWAYS_INLINE size_t rastro_region_value(struct rastro_regions *regions, struct defs *defs,
+                                                const uint8_t *name, uint32_t *value)
 {
-    size_t last = length / 8;
-    if (UNLIKELY(last >= RASTRO_REGION_WORDS))
-        return defs_value(defs, MAIN_TYPE, name);
-    const uint8_t *bytes = (const uint8_t *)name;
-    uint64_t tail = le64toh(rastro_load64(bytes + 8 * last)) & ((UINT64_C(1) << length % 8 * 8) - 1);
-    uint64_t hash = tail;
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t hash = 0, tail, zeros;
+    size_t last = 0;
+    for (;; hash = hash * 31 + tail) {
+        tail = le64toh(rastro_load64(name + 8 * last));
+        zeros = (tail - ones) & ~tail & ones << 7; /* The lowest bit is in the first NUL. */
+        if (zeros)
+            break;
+        if (++last == RASTRO_REGION_WORDS)
+            return 0;
+    }
+    tail &= zeros ^ (zeros - 1);
+    struct rastro_region *slot =
+        &regions->slots[(hash * 31 + tail) * 0x9e3779b97f4a7c15U >> (64 - RASTRO_REGION_BITS)];
+    uint64_t differences = slot->words[last] ^ tail;
     for (size_t n = 0; n < last; n++)
-        hash = hash * 31 + rastro_load64(bytes + 8 * n);
-    hash = map_mix(hash, 0x9e3779b97f4a7c15U);
-    struct rastro_region *slot = &regions->slots[hash % COUNT_OF(regions->slots)];
-    bool found = slot->value && slot->words[last] == tail;
-    for (size_t n = 0; n < last; n++)
-        found &= slot->words[n] == rastro_load64(bytes + 8 * n);
-    if (UNLIKELY(!found)) {
-        *slot = (struct rastro_region){.value = defs_value(defs, MAIN_TYPE, name) + 1};
+        differences |= slot->words[n] ^ rastro_load64(name + 8 * n);
+    if (UNLIKELY(differences || !slot->value)) {
+        *slot = (struct rastro_region){.value = defs_value(defs, MAIN_TYPE, (const char *)name) + 1};
         memcpy(slot->words, name, 8 * last);
         slot->words[last] = tail;
     }
-    return slot->value - 1;
+    *value = slot->value - 1;
+    return 8 * last + (size_t)__builtin_ctzll(zeros) / 8 + 1;
 }
 
 #endif
