@@ -23,44 +23,6 @@ enum {
     ANCHOR_BYTES = 1 << 20
 };
 
-static char *find_in_folder(const char *folder, struct report *report)
-{
-    struct paths found = {0};
-    char *path = NULL;
-    if (paths_list(&found, folder, ".otf2") > 1) {
-        report_usage(report, "%s holds several archives, such as %s and %s; name one", folder,
-                     path_base(found.items[0]), path_base(found.items[1]));
-    } else if (found.count) {
-        path = mem_printf("%s", found.items[0]);
-    } else {
-        /* The folder of the locations' files lies beside the anchor, and has its name. */
-        size_t length = strlen(folder);
-        while (length > 1 && folder[length - 1] == '/')
-            length--;
-        path = mem_printf("%.*s.otf2", (int)length, folder);
-        if (!path_exists(path)) {
-            report_damage(report, "%s: no .otf2 file here; a tracer writes it last, so was the run killed?",
-                          folder);
-            free(path);
-            path = NULL;
-        }
-    }
-    paths_free(&found);
-    return path;
-}
-
-static char *find(struct reading *reading)
-{
-    const char *input = reading->inputs[0];
-    if (reading->input_count > 1)
-        report_usage(reading->report, "name one archive only: its .otf2 file, or the folder that holds it");
-    else if (!strcmp(input, "-"))
-        report_usage(reading->report, "an OTF2 archive is several files, so it cannot come from a pipe");
-    else
-        return path_is_folder(input) ? find_in_folder(input, reading->report) : mem_printf("%s", input);
-    return NULL;
-}
-
 static bool skip_strings(const uint8_t *bytes, size_t size, size_t *at, uint64_t count)
 {
     for (; count; count--) {
@@ -133,7 +95,7 @@ static OTF2_ErrorCode keep_quiet(void *user __attribute__((unused)), const char 
 
 bool anchor_load(struct anchor *anchor, struct reading *reading)
 {
-    anchor->path = find(reading);
+    anchor->path = reading_find_index(reading, ".otf2", "a tracer writes it last, so was the run killed?");
     if (!anchor->path)
         return false;
     uint8_t *bytes = mem_resize(NULL, ANCHOR_BYTES, 1);

@@ -123,7 +123,7 @@ static bool check_first_chunk(struct decoder *decoder)
     decoder->seekable = index.sound;
     /* Now, so that the track is laid out beside its timeline. */
     if (index.sound && index.flushes)
-        states_flush_track(&decoder->stream);
+        defs_flush_track(decoder->stream.archive->defs, stream_track(&decoder->stream));
     return decoder->chunk.records || index.sound;
 }
 

@@ -15,8 +15,6 @@
 #define SINCE_3(parameter)
 #endif
 
-static const struct flaw_kind flaw_undefined_region = {"regions with no definition",
-                                                       "they are named by their ids"};
 static const struct flaw_kind flaw_no_clock = {"archives with no clock resolution",
                                                "a tick is taken for a nanosecond"};
 
@@ -291,7 +289,7 @@ struct region *archive_undefined_region(struct archive *archive, uint32_t ref)
     struct region *region = catalog_put(&archive->regions, ref, sizeof *region);
     *region = (struct region){.id = ref, .name_ref = NONE};
     resolve_region(archive, region);
-    report_flaw(archive->report, &flaw_undefined_region, 1);
+    report_named_flaw(archive->report, &flaw_undefined, "region", 1);
     return region;
 }
 

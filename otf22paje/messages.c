@@ -1,9 +1,6 @@
 /* MPI's point-to-point messages and their requests. */
 #include "otf22paje/stream.h"
 
-static const struct flaw_kind flaw_unknown_peer = {"sends and receives whose peer is no rank of the trace",
-                                                   "they are left out"};
-
 /* Returns NULL if the peer is unknown. */
 static inline struct event *add_half(struct stream *stream, enum event_kind kind, OTF2_TimeStamp time,
                                      uint32_t rank, OTF2_CommRef communicator, uint32_t tag)

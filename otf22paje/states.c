@@ -118,15 +118,11 @@ static OTF2_CallbackCode on_context_leave(RECORD, OTF2_CallingContextRef ref)
     return cross_context(user, EVENT_LEAVE, time, ref);
 }
 
-uint32_t states_flush_track(struct stream *stream)
-{
-    return side_track(stream, "FLUSH");
-}
-
 static OTF2_CallbackCode on_flush(RECORD, OTF2_TimeStamp stop)
 {
     struct stream *stream = user;
-    uint32_t track = states_flush_track(stream), value = side_value(stream, track, "buffer flush");
+    struct defs *defs = stream->archive->defs;
+    uint32_t track = defs_flush_track(defs, stream_track(stream)), value = defs_flush_value(defs);
     uint64_t duration = stop - time;
     events_add(stream->out, EVENT_INTERVAL, (int64_t)time, track, value)->duration =
         duration >> LIMIT_TIME_BITS ? 0 : (int64_t)duration;

@@ -71,8 +71,6 @@ void rma_register(OTF2_EvtReaderCallbacks *table);
 void counters_register(OTF2_EvtReaderCallbacks *table);
 void undrawn_register(OTF2_EvtReaderCallbacks *table);
 
-/* Defines the track beside the timeline that shows buffer flushes. */
-uint32_t states_flush_track(struct stream *stream);
 /* Ends what is still open at the stream's last time. */
 void states_finish(struct stream *stream);
 

@@ -12,8 +12,6 @@ enum {
 
 static const struct keyword key_name = {"NM", "NAME"}, key_group = {"G", "GROUP"};
 
-static const struct flaw_kind flaw_undefined = {"definitions missing", "their ids stand in for names"};
-
 struct timeline *trace_put_timeline(struct trace *trace, uint64_t id)
 {
     struct timeline *timeline = catalog_put(&trace->timelines, id, sizeof *timeline);
@@ -145,16 +143,10 @@ static void add_track(struct trace *trace, struct timeline *timeline, struct tim
     track_at(defs, timeline->track)->label = timeline->name;
 }
 
-static int compare_timelines(const void *left, const void *right)
-{
-    const struct timeline *a = *(void *const *)left, *b = *(void *const *)right;
-    return (a->id > b->id) - (a->id < b->id);
-}
-
 static void lay_out(struct trace *trace)
 {
     struct catalog *timelines = &trace->timelines;
-    qsort(timelines->entries, timelines->count, sizeof(void *), compare_timelines);
+    catalog_sort(timelines);
     for (size_t i = 0; i < timelines->count; i++)
         if (first_of_process(trace, timelines->entries[i]) == timelines->entries[i])
             add_track(trace, timelines->entries[i], timelines->entries[i]);

@@ -1,52 +1,8 @@
 /* The master file, which assigns processes to streams, and the streams' files beside it. */
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 
 #include "otf2paje/fields.h"
 #include "otf2paje/trace.h"
-
-static char *find_in_folder(const char *folder, struct report *report)
-{
-    struct paths found = {0};
-    char *path = NULL;
-    if (paths_list(&found, folder, ".otf") > 1)
-        report_usage(report, "%s holds several traces, such as %s and %s; name one", folder,
-                     path_base(found.items[0]), path_base(found.items[1]));
-    else if (found.count)
-        path = mem_printf("%s", found.items[0]);
-    else
-        report_damage(report, "%s: no .otf file here; if the run left a .uctl file, run vtunify", folder);
-    paths_free(&found);
-    return path;
-}
-
-/* OTF's own tools also take a trace's name without its suffix. */
-static char *find_file(const char *input, struct report *report)
-{
-    if (path_stem(input, ".otf") >= 0)
-        return path_or_gzipped(mem_printf("%s", input));
-    char *path = path_or_gzipped(mem_printf("%s.otf", input));
-    if (path_exists(path))
-        return path;
-    free(path);
-    report_damage(report, "%s: %s", input,
-                  path_exists(input) ? "not the master file of an OTF trace, whose name ends in .otf"
-                                     : strerror(errno));
-    return NULL;
-}
-
-static char *find(struct reading *reading)
-{
-    const char *input = reading->inputs[0];
-    if (reading->input_count > 1)
-        report_usage(reading->report, "name one trace only: its .otf file, or the folder that holds it");
-    else if (!strcmp(input, "-"))
-        report_usage(reading->report, "an OTF trace is several files, so it cannot come from a pipe");
-    else
-        return (path_is_folder(input) ? find_in_folder : find_file)(input, reading->report);
-    return NULL;
-}
 
 /* STREAM:PROCESS,PROCESS... */
 static bool parse_stream(struct trace *trace, char *line)
@@ -89,20 +45,17 @@ static bool parse_master(struct trace *trace, struct input *input)
     return trace->streams.count > 0;
 }
 
-static int compare_streams(const void *left, const void *right)
-{
-    const struct stream_entry *a = *(void *const *)left, *b = *(void *const *)right;
-    return (a->id > b->id) - (a->id < b->id);
-}
-
 bool trace_read_master(struct trace *trace)
 {
-    char *path = find(trace->reading);
+    char *path = reading_find_index(trace->reading, ".otf", "if the run left a .uctl file, run vtunify");
     struct input *input = path ? input_open(trace->reading->files, path, 1) : NULL;
-    bool read = input && parse_master(trace, input);
+    bool named = input && path_stem(path, ".otf") >= 0, read = named && parse_master(trace, input);
+    if (input && !named)
+        report_damage(trace->report, "%s: not the master file of an OTF trace, whose name ends in .otf",
+                      path);
     if (read) {
         trace->stem = mem_printf("%.*s", path_stem(path, ".otf"), path);
-        qsort(trace->streams.entries, trace->streams.count, sizeof(void *), compare_streams);
+        catalog_sort(&trace->streams);
     }
     input_close(input);
     free(path);

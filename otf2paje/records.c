@@ -15,9 +15,6 @@ enum {
 static const struct keyword key_length = {"L", "LEN"}, key_tag = {"T", "TAG"},
                             key_communicator = {"C", "COMM"};
 
-static const struct flaw_kind flaw_unknown_peer = {"messages whose peer is no process of the trace",
-                                                   "they are left out"};
-
 static struct event *add(struct stream *stream, enum event_kind kind, uint32_t id)
 {
     return events_add(stream->out, kind, stream->time, stream->timeline->track, id);

@@ -17,8 +17,7 @@ struct trace_paths {
 static void set_path(struct reading *reading, char **slot, const char *path)
 {
     if (*slot && strcmp(*slot, path) != 0)
-        report_usage(reading->report, "%s and %s are of two traces; convert one at a time", path_shown(*slot),
-                     path_shown(path));
+        reading_refuse_two_traces(reading, *slot, path);
     else if (!*slot)
         *slot = mem_printf("%s", path);
 }
@@ -36,21 +35,17 @@ static char *find_beside(const char *prv, const char *suffix)
 static struct trace_paths find_paths(struct reading *reading)
 {
     struct trace_paths paths = {0};
-    for (size_t i = 0; i < reading->input_count; i++) {
-        const char *path = reading->inputs[i];
-        struct paths listed = {0};
-        if (!path_is_folder(path))
-            set_path(reading,
-                     path_stem(path, ".pcf") >= 0   ? &paths.pcf
-                     : path_stem(path, ".row") >= 0 ? &paths.row
-                                                    : &paths.prv,
-                     path);
-        else if (!paths_list(&listed, path, ".prv"))
-            report_damage(reading->report, "%s: no .prv file in this folder", path);
-        for (size_t k = 0; k < listed.count; k++)
-            set_path(reading, &paths.prv, listed.items[k]);
-        paths_free(&listed);
+    struct paths listed = {0};
+    reading_list_files(reading, ".prv", &listed);
+    for (size_t i = 0; i < listed.count; i++) {
+        const char *path = listed.items[i];
+        set_path(reading,
+                 path_stem(path, ".pcf") >= 0   ? &paths.pcf
+                 : path_stem(path, ".row") >= 0 ? &paths.row
+                                                : &paths.prv,
+                 path);
     }
+    paths_free(&listed);
     if (!paths.prv && (paths.pcf || paths.row))
         report_usage(reading->report, "%s holds only names; give its .prv file too",
                      paths.pcf ? paths.pcf : paths.row);

@@ -185,9 +185,7 @@ static bool add_probe(struct step *step, const struct rastro_fields *fields)
 static void add_flush(struct step *step, enum event_kind kind)
 {
     struct defs *defs = step->reader->reading->defs;
-    uint32_t type = defs_type(defs, TYPE_STATE, "FLUSH");
-    add(step, kind, defs_value(defs, type, "buffer flush"))->track =
-        defs_side_track(defs, step->file->track, type);
+    add(step, kind, defs_flush_value(defs))->track = defs_flush_track(defs, step->file->track);
 }
 
 static bool add_request(struct step *step, enum event_kind kind)

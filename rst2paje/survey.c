@@ -120,17 +120,6 @@ static void read_headers(struct rastro_survey *survey, const struct reading *rea
         report_flaw(reading->report, &flaw_empty, empty);
 }
 
-static void list_paths(struct paths *paths, const struct reading *reading)
-{
-    for (size_t n = 0; n < reading->input_count; n++) {
-        const char *input = reading->inputs[n];
-        if (!path_is_folder(input))
-            paths_add(paths, input);
-        else if (!paths_list(paths, input, ".rst"))
-            report_damage(reading->report, "%s: no .rst file in this folder", input);
-    }
-}
-
 static int compare_files(const void *left, const void *right)
 {
     const struct rastro_file *a = left, *b = right;
@@ -226,7 +215,7 @@ static bool synchronize(struct rastro_survey *survey, const struct reading *read
 
 bool rastro_survey(struct rastro_survey *survey, const struct reading *reading, const char *sync)
 {
-    list_paths(&survey->paths, reading);
+    reading_list_files(reading, ".rst", &survey->paths);
     read_headers(survey, reading);
     if (!survey->count || reading->report->refusal)
         return false;

@@ -66,14 +66,6 @@ static inline void add_message(struct decoder *decoder, const struct record *rec
     half->flags = FLAG_SIZE;
 }
 
-static void add_flush(struct defs *defs, const struct thread *thread, bool enters, int64_t time,
-                      struct events *out)
-{
-    uint32_t type = defs_type(defs, TYPE_STATE, "TRACER");
-    events_add(out, enters ? EVENT_ENTER : EVENT_LEAVE, time, defs_side_track(defs, thread->track, type),
-               defs_value(defs, type, "FLUSH"));
-}
-
 static void take_bookkeeping(struct defs *defs, struct thread *thread, struct meaning meaning)
 {
     struct process *process = process_at(defs, thread->process);
@@ -106,7 +98,8 @@ static NEVER_INLINE void take_rare(struct decoder *decoder, struct tau_stream *s
     } else if (meaning.role >= ROLE_COPY_SEND) {
         thread_take_copy(thread, stream->edf, meaning, record, decoder->reading->report, out);
     } else if (meaning.role == ROLE_FLUSH_ENTER || meaning.role == ROLE_FLUSH_EXIT) {
-        add_flush(defs, thread, meaning.role == ROLE_FLUSH_ENTER, record->time, out);
+        events_add(out, meaning.role == ROLE_FLUSH_ENTER ? EVENT_ENTER : EVENT_LEAVE, record->time,
+                   defs_flush_track(defs, thread->track), defs_flush_value(defs));
     } else if (meaning.role == ROLE_INSTANT) {
         struct event *instant = events_add(out, EVENT_INSTANT, record->time, thread->track, NONE);
         instant->tag = meaning.target;

@@ -6,7 +6,7 @@
 #include "common/io/input.h"
 
 struct found {
-    struct paths traces, edfs;
+    struct paths listed, traces, edfs;
     struct map edf_of_node; /* Into `edfs`. */
     const char *general_edf;
 };
@@ -77,13 +77,11 @@ static char *edf_for(const struct found *found, const struct trace_file *file)
 
 static void gather(struct reading *reading, struct found *found)
 {
-    for (size_t i = 0; i < reading->input_count; i++) {
-        const char *path = reading->inputs[i];
+    reading_list_files(reading, ".trc", &found->listed);
+    for (size_t i = 0; i < found->listed.count; i++) {
+        const char *path = found->listed.items[i];
         uint64_t node;
-        if (path_is_folder(path)) {
-            if (!paths_list(&found->traces, path, ".trc"))
-                report_damage(reading->report, "%s: no .trc file in this folder", path);
-        } else if (!is_edf(reading, path)) {
+        if (!is_edf(reading, path)) {
             paths_add(&found->traces, path);
         } else {
             if (node_of_edf(path, &node))
@@ -91,8 +89,7 @@ static void gather(struct reading *reading, struct found *found)
             else if (!found->general_edf)
                 found->general_edf = path;
             else if (strcmp(found->general_edf, path) != 0)
-                report_usage(reading->report, "%s and %s are of two traces; convert one at a time",
-                             found->general_edf, path);
+                reading_refuse_two_traces(reading, found->general_edf, path);
             paths_add(&found->edfs, path);
         }
     }
@@ -127,8 +124,7 @@ static size_t keep_one_trace(struct reading *reading, struct trace_file *files, 
                      last->thread == file->thread;
         files_check(reading->files, file->path);
         if (file->unmerged == unmerged && again && !same_file(last->path, file->path))
-            report_usage(reading->report, "%s and %s are of two traces; convert one at a time",
-                         path_shown(last->path), path_shown(file->path));
+            reading_refuse_two_traces(reading, last->path, file->path);
         if (file->unmerged == unmerged && !again) {
             files[kept++] = *file;
         } else {
@@ -158,6 +154,7 @@ size_t tau_find(struct reading *reading, struct trace_file **result)
     qsort(files, count, sizeof *files, compare_files);
     if (count && !reading->report->refusal)
         count = keep_one_trace(reading, files, count);
+    paths_free(&found.listed);
     paths_free(&found.traces);
     paths_free(&found.edfs);
     map_free(&found.edf_of_node);

@@ -113,3 +113,13 @@ prv() {
     printf '%s\n' "#Paraver (01/01/27 at 00:00):100_ns:1(1):1:$2($tasks)" "${@:3}" >"$1.prv"
     touch "$1.pcf"
 }
+
+# piped_prv THREADS: the same from standard input, into ./t.prv.
+piped_prv() {
+    prv t "$1"
+    cat >>t.prv
+}
+
+tau_trace() {
+    echo "$FIXTURES/tau/$1/merged/tau.trc"
+}

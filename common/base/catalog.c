@@ -29,6 +29,18 @@ void *catalog_put(struct catalog *catalog, uint64_t id, size_t size)
     return entry;
 }
 
+static int compare_ids(const void *left, const void *right)
+{
+    uint64_t a = **(uint64_t *const *)left, b = **(uint64_t *const *)right;
+    return (a > b) - (a < b);
+}
+
+void catalog_sort(struct catalog *catalog)
+{
+    if (catalog->count)
+        qsort(catalog->entries, catalog->count, sizeof *catalog->entries, compare_ids);
+}
+
 void catalog_free(struct catalog *catalog)
 {
     free(catalog->entries);

@@ -18,6 +18,8 @@ struct catalog {
 /* The entry of that id. A new one is `size` zero bytes. */
 NEVER_NULL void *catalog_put(struct catalog *catalog, uint64_t id, size_t size);
 void *catalog_get_large(const struct catalog *catalog, uint64_t id);
+/* Orders `entries` by id. Only if each starts with its id, as a uint64_t. */
+void catalog_sort(struct catalog *catalog);
 void catalog_free(struct catalog *catalog);
 
 /* NULL if there is no such entry. */

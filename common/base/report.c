@@ -10,6 +10,9 @@ enum {
 };
 
 const struct flaw_kind flaw_not_converted = {"records not converted", "Paje has no counterpart for them"};
+const struct flaw_kind flaw_undefined = {"definitions missing", "their ids stand in for names"};
+const struct flaw_kind flaw_unknown_peer = {"sends and receives whose peer is no rank of the trace",
+                                            "they are left out"};
 const struct flaw_kind flaw_unfinished_file = {
     "files or threads with no closing record",
     "was the run killed? What the tracer had not yet written is missing"};

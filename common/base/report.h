@@ -33,9 +33,9 @@ struct report {
     bool muted;    /* Set while records are read that will be read again: only a refusal is kept. */
 };
 
-/* Named by the record kind. */
-extern const struct flaw_kind flaw_not_converted;
-extern const struct flaw_kind flaw_unfinished_file;
+/* What several readers find. The first two are named by the kind of record or definition. */
+extern const struct flaw_kind flaw_not_converted, flaw_undefined;
+extern const struct flaw_kind flaw_unfinished_file, flaw_unknown_peer;
 
 void report_flaw(struct report *report, const struct flaw_kind *kind, uint64_t count);
 void report_named_flaw(struct report *report, const struct flaw_kind *kind, const char *name, uint64_t count);

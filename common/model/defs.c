@@ -121,6 +121,16 @@ uint32_t defs_side_track(struct defs *defs, uint32_t timeline, uint32_t type)
                      (struct track){TRACK_SIDE, track_at(defs, timeline)->process, timeline, .type = type});
 }
 
+uint32_t defs_flush_track(struct defs *defs, uint32_t timeline)
+{
+    return defs_side_track(defs, timeline, defs_type(defs, TYPE_STATE, "FLUSH"));
+}
+
+uint32_t defs_flush_value(struct defs *defs)
+{
+    return defs_value(defs, defs_type(defs, TYPE_STATE, "FLUSH"), "buffer flush");
+}
+
 uint32_t defs_process_track(struct defs *defs, uint32_t process)
 {
     return add_track(defs, (struct track){TRACK_PROCESS, process, .owner = NONE});

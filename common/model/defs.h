@@ -103,6 +103,9 @@ uint32_t defs_process(struct defs *defs, uint32_t application, uint64_t rank);
 uint32_t defs_thread(struct defs *defs, uint32_t process, uint64_t number);
 uint32_t defs_device(struct defs *defs, uint32_t process, uint64_t number);
 uint32_t defs_side_track(struct defs *defs, uint32_t timeline, uint32_t type);
+/* The side track, and the state on it, for the time that a tracer spends writing its buffer. */
+uint32_t defs_flush_track(struct defs *defs, uint32_t timeline);
+uint32_t defs_flush_value(struct defs *defs);
 uint32_t defs_process_track(struct defs *defs, uint32_t process);
 uint32_t defs_node_track(struct defs *defs, uint32_t node);
 uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name);

@@ -38,6 +38,15 @@ struct reading {
 };
 
 void reading_add_stream(struct reading *reading, enum stream_order order, uint32_t process);
+/* Adds each input, or for a folder its files that end in `suffix`. A folder with none is damage. */
+void reading_list_files(const struct reading *reading, const char *suffix, struct paths *paths);
+/*
+ * For a trace whose files are found through one that ends in `suffix`: returns its path, for the caller to
+ * free. The input may be that file, its name without the suffix, or its folder; any other file is returned as
+ * it is. NULL once a fault is reported, which for a folder with no such file ends in `advice`.
+ */
+char *reading_find_index(const struct reading *reading, const char *suffix, const char *advice);
+void reading_refuse_two_traces(const struct reading *reading, const char *one, const char *other);
 
 struct format {
     const char *tool, *inputs, *summary; /* For --help. */

@@ -1,20 +1,9 @@
 # shellcheck shell=bash
 # --format html, driven in headless Chromium by the scripts on each `browse`'s standard input.
 
-tau_trace() {
-    echo "$FIXTURES/tau/$1/merged/tau.trc"
-}
-
-# prv RANKS: a Paraver header for that many ranks, then standard input, into ./t.prv.
-prv() {
-    local tasks
-    tasks=$(printf '1:1,%.0s' $(seq "$1"))
-    { echo "#Paraver (01/01/2024 at 00:00):1_ns:1(1):1:$1(${tasks%,})" && cat; } >t.prv
-}
-
 # Two ranks for 1000 ns: rank0 is red, then blue from 400; rank1 is blue until 800. One message at 500.
 small_trace() {
-    prv 2 <<'END'
+    piped_prv 2 <<'END'
 1:1:1:1:1:0:400:1
 1:1:1:2:1:0:800:2
 1:1:1:1:1:400:1000:2
@@ -155,7 +144,7 @@ END
 
 test_histograms_trim_outliers_and_follow_the_table() {
     awk 'BEGIN { for (i = 0; i < 100; i++) print "1:1:1:1:1:" i * 1e5 ":" i * 1e5 + (i ? 1000 + i % 3 * 100 : 9e4) ":1"
-                 print "1:1:1:1:1:20000000:21000000:2" }' | prv 1
+                 print "1:1:1:1:1:20000000:21000000:2" }' | piped_prv 1
     printf 'STATES\n1 gemm\n2 potrf\n' >t.pcf
     run 0 paraver2paje t.prv -O page.html
     browse page.html <<'END'
@@ -191,7 +180,7 @@ END
 test_hostile_names_stay_text() {
     local long
     long=$(printf '<%.0s' $(seq 3900))
-    prv 1 <<<$'1:1:1:1:1:0:400:1\n1:1:1:1:1:400:700:2\n1:1:1:1:1:700:900:3\n1:1:1:1:1:900:1000:4'
+    piped_prv 1 <<<$'1:1:1:1:1:0:400:1\n1:1:1:1:1:400:700:2\n1:1:1:1:1:700:900:3\n1:1:1:1:1:900:1000:4'
     printf 'STATES\n1 </script><img src=x onerror=alert(1)>\n2 <!--<script> &amp; \\\n3 \377\342\200\250\303\251\n4 %s\n' \
         "$long" >t.pcf
     run 0 paraver2paje t.prv -O page.html -m $'</title><b>"one"\ntwo'
@@ -217,7 +206,7 @@ test_long_trace_is_binned_into_a_small_page() {
                      printf "1:1:1:1:1:%d:%d:1\n", t, t + (t < 1e8 ? 750 : 250)
                      if (t % 5000 == 0) printf "3:1:1:1:1:%d:%d:1:1:2:1:%d:%d:1:1\n", t, t, t + 9, t + 9
                      if (t == 0) print "1:1:1:2:1:0:150000000:2"
-                     printf "1:1:1:1:1:%d:%d:2\n", t + (t < 1e8 ? 750 : 250), t + 1000 } }' | prv 2
+                     printf "1:1:1:1:1:%d:%d:2\n", t + (t < 1e8 ? 750 : 250), t + 1000 } }' | piped_prv 2
     printf 'STATES\n1 red\n2 blue\n\nSTATES_COLOR\n1 {255,0,0}\n2 {0,0,255}\n' >t.pcf
     run 0 paraver2paje t.prv -O page.html --jobs 1
     [ "$(wc -c <page.html)" -lt 300000 ] || fail "$(wc -c <page.html) bytes"
@@ -239,7 +228,7 @@ END
 }
 
 test_wide_trace_says_what_it_leaves_out() {
-    seq 1200 | awk '{ print "1:1:1:" $1 ":1:0:" 1000 + $1 ":" $1; print "3:1:1:" $1 ":1:0:0:1:1:1200:1:9:9:1:1" }' | prv 1200
+    seq 1200 | awk '{ print "1:1:1:" $1 ":1:0:" 1000 + $1 ":" $1; print "3:1:1:" $1 ":1:0:0:1:1:1200:1:9:9:1:1" }' | piped_prv 1200
     run 0 paraver2paje t.prv -O page.html
     browse page.html <<'END'
 say(texts("#chart-notes"), texts("#table-notes"), texts("#matrix-notes"));

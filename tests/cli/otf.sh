@@ -132,7 +132,7 @@ test_undefined_ids_are_named_and_counted() {
     is State 2,8 "rank0,function 31" rank1,work
     is Variable 3 "counter 2"
     same 3 "$(grep -c 'definitions missing' err)"
-    has err "peer is no process of the trace: 1;"
+    has err "peer is no rank of the trace: 1;"
     has err unknown
 }
 

@@ -97,7 +97,7 @@ test_archive_is_found_by_its_anchor_or_either_folder() {
     (cd "an été run" && otf22paje -q eztrace_log.otf2) | cmp - want
     cp "an été run/eztrace_log.otf2" "an été run/other.otf2"
     run 2 otf22paje "an été run"
-    has err "several archives"
+    has err "several traces"
     run 2 otf22paje -
     mkdir empty
     run 1 otf22paje empty

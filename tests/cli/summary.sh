@@ -1,17 +1,6 @@
 # shellcheck shell=bash
 # --format summary
 
-tau_trace() {
-    echo "$FIXTURES/tau/$1/merged/tau.trc"
-}
-
-# prv RANKS: a Paraver header for that many ranks, then standard input, into ./t.prv.
-prv() {
-    local tasks
-    tasks=$(printf '1:1,%.0s' $(seq "$1"))
-    { echo "#Paraver (01/01/2024 at 00:00):1_ns:1(1):1:$1(${tasks%,})" && cat; } >t.prv
-}
-
 # summary_states: ./out's state tables, as "type|name|count|inclusive|exclusive|min|median|p99|max" in ns.
 summary_states() {
     awk '/^States of type / { type = substr($0, 16, length($0) - 25); next }
@@ -87,7 +76,7 @@ test_gpu_timelines_are_counted() {
 }
 
 test_span_is_that_of_the_window() {
-    prv 1 <<<$'1:1:1:1:1:0:1000:1\n1:1:1:1:1:1000:5001:2'
+    piped_prv 1 <<<$'1:1:1:1:1:0:1000:1\n1:1:1:1:1:1000:5001:2'
     run 0 paraver2paje t.prv --format summary
     has out 'Span       0.000005001 s, from 0.000000000 to 0.000005001'
     run 0 paraver2paje t.prv --format summary --from 2us --to 3us
@@ -105,7 +94,7 @@ test_literal_timestamps_change_only_the_origin() {
 }
 
 test_imbalance_splits_time_at_mpi() {
-    prv 2 <<'END'
+    piped_prv 2 <<'END'
 1:1:1:1:1:0:10000:1
 1:1:1:2:1:0:10000:1
 2:1:1:1:1:3000:50000001:1
@@ -123,28 +112,28 @@ END
 
 test_sums_pass_64_bits() {
     { seq 20 | awk '{ print "1:1:1:" $1 ":1:0:1000000000000000001:1" }' &&
-        seq 3 | awk '{ print "3:1:1:1:1:5:5:1:1:2:1:9:9:9000000000000000000:1" }'; } | prv 20
+        seq 3 | awk '{ print "3:1:1:1:1:5:5:1:1:2:1:9:9:9000000000000000000:1" }'; } | piped_prv 20
     run 0 paraver2paje t.prv --format summary
     has out '20  20000000000.000000020  20000000000.000000020'
     has out ' 27000000000000000000 '
 }
 
 test_long_lists_are_cut_and_say_so() {
-    seq 10005 | awk '{ print "1:1:1:1:1:" $1 * 20000 ":" $1 * 20001 ":" $1 }' | prv 1
+    seq 10005 | awk '{ print "1:1:1:1:1:" $1 * 20000 ":" $1 * 20001 ":" $1 }' | piped_prv 1
     run 0 paraver2paje t.prv --format summary
     has out 'Not listed: 5 more'
     same '10000 6' "$(summary_states | cut -d '|' -f 5 | sort -n | awk 'NR == 1 { least = $1 } END { print NR, least }')"
 }
 
 test_estimates_are_announced() {
-    seq 5000 | awk '{ print "1:1:1:1:1:" $1 * 20000 ":" $1 * 20001 ":1" }' | prv 1
+    seq 5000 | awk '{ print "1:1:1:1:1:" $1 * 20000 ":" $1 * 20001 ":1" }' | piped_prv 1
     run 0 paraver2paje t.prv --format summary
     has out 'Above a count of 4096, median and p99 may be up to 0.4 % short'
     same '5000|12502500|12502500|1|2496|4944|5000' "$(summary_states | cut -d '|' -f 3-)"
 }
 
 test_names_and_comments_cannot_steer_the_terminal() {
-    prv 1 <<<'1:1:1:1:1:0:10:1'
+    piped_prv 1 <<<'1:1:1:1:1:0:10:1'
     printf 'STATES\n1 a\033[2Jb\302\233c\377d\342\200\256e\303\251 %%s\n' >t.pcf
     run 0 paraver2paje t.prv --format summary -m $'one\033]0;x\a\r\ntwo'
     has out 'a [2Jb\xc2\x9bc\xffd\xe2\x80\xaeeé %s'
@@ -153,7 +142,7 @@ test_names_and_comments_cannot_steer_the_terminal() {
 }
 
 test_flaws_and_damage_are_listed() {
-    prv 2 <<<$'1:1:1:1:1:0:10:1\n3:1:1:1:1:8:8:1:1:2:1:5:5:64:1\n1:1:1:1:1:oops'
+    piped_prv 2 <<<$'1:1:1:1:1:0:10:1\n3:1:1:1:1:8:8:1:1:2:1:5:5:64:1\n1:1:1:1:1:oops'
     run 1 paraver2paje "$PWD/t.prv" --format summary
     same 'PTP 1 64 1' "$(awk '$1 == "PTP" { $1 = $1; print }' out)"
     has out '  damage: t.prv: line 4'
