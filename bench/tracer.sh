@@ -32,7 +32,8 @@ row() {
         printf "| %s | %.0f / %.0f %s | %.2f | %s |\n", what, a, b, unit, a / b, target }'
 }
 
-traced=(env "LD_PRELOAD=$library")
+ln -s "$library" . # LD_PRELOAD takes no path with a blank.
+traced=(env "LD_PRELOAD=$scratch/libaky.so")
 read -r _ bare_call _ < <(measure call "$turns")
 read -r _ call _ clocks _ < <(measure call "$turns" "${traced[@]}")
 read -r _ bare _ < <(measure message "$turns")

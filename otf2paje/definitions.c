@@ -12,6 +12,9 @@ enum {
 
 static const struct keyword key_name = {"NM", "NAME"}, key_group = {"G", "GROUP"};
 
+static const struct flaw_kind flaw_no_resolution = {"traces with no timer resolution",
+                                                    "a tick is taken for a microsecond"};
+
 struct timeline *trace_put_timeline(struct trace *trace, uint64_t id)
 {
     struct timeline *timeline = catalog_put(&trace->timelines, id, sizeof *timeline);
@@ -159,12 +162,16 @@ static void lay_out(struct trace *trace)
 
 void trace_read_definitions(struct trace *trace)
 {
-    trace->defs->ticks_per_second = 1e6;
+    trace->defs->ticks_per_second = 0;
     read_file(trace, 0);
     for (size_t i = 0; i < trace->streams.count; i++) {
         const struct stream_entry *stream = trace->streams.entries[i];
         if (stream->id)
             read_file(trace, stream->id);
+    }
+    if (trace->defs->ticks_per_second == 0) {
+        trace->defs->ticks_per_second = 1e6;
+        report_flaw(trace->report, &flaw_no_resolution, 1);
     }
     if (trace->report->refusal)
         return;

@@ -104,8 +104,9 @@ static void take_cutter(struct config *config, xmlNode *cutter)
 {
     struct settings *settings = config->settings;
     struct moment times[2] = {0}, shares[2] = {0};
-    bool by_time = false, original_time = false;
+    bool by_time = false, chosen = false, original_time = false;
     for (xmlNode *node = xmlFirstElementChild(cutter); node; node = xmlNextElementSibling(node)) {
+        chosen |= is(node, "by_time");
         if (is(node, "tasks"))
             take_tasks(config, node);
         else if (is(node, "by_time"))
@@ -125,6 +126,7 @@ static void take_cutter(struct config *config, xmlNode *cutter)
                                                                          : true)
             pass_over(config, node);
     }
+    by_time |= !chosen && !shares[0].unit && !shares[1].unit;
     if (!settings->from.unit && !settings->to.unit) {
         settings->from = by_time ? times[0] : shares[0];
         settings->to = by_time ? times[1] : shares[1];
@@ -171,6 +173,8 @@ static void take_types(struct config *config, xmlNode *types)
 {
     xmlChar *use = xmlGetProp(types, (const xmlChar *)"use");
     config->options->discard_types = use && !strcmp((const char *)use, "discard");
+    if (use && !config->options->discard_types && strcmp((const char *)use, "keep") != 0)
+        refuse(config, types, "use=\"keep\" or use=\"discard\"");
     xmlFree(use);
     for (xmlNode *node = xmlFirstElementChild(types); node; node = xmlNextElementSibling(node)) {
         if (is(node, "type"))

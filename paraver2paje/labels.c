@@ -119,6 +119,17 @@ void labels_read(struct labels *labels, struct input *input)
         labels_take_line(labels, line);
 }
 
+bool labels_name_a_state(const struct labels *labels, const char *label)
+{
+    for (size_t i = 0; i < labels->index.capacity; i++) {
+        const struct map_slot *slot = &labels->index.slots[i];
+        if (slot->value != MAP_ABSENT && slot->key.a == INDEX_STATE &&
+            !strcmp(labels->items[slot->value], label))
+            return true;
+    }
+    return false;
+}
+
 const char *labels_state(const struct labels *labels, uint64_t state)
 {
     return fetch(labels, (struct key){INDEX_STATE, state, 0});

@@ -9,6 +9,9 @@ static const struct flaw_kind flaw_no_pcf = {
     "traces with no .pcf file",
     "Extrae's standard numbering is assumed; put the file beside the trace, or name it"};
 
+static const struct flaw_kind flaw_unknown_state = {"states of the configuration that the .pcf lacks",
+                                                    "spell them as it does"};
+
 /* Owned paths; NULL where there is none. */
 struct trace_paths {
     char *prv, *pcf, *row;
@@ -66,6 +69,10 @@ static void read_companions(struct paraver *paraver, const struct trace_paths *p
         labels_assume_extrae(&paraver->labels);
     report_flaw(reading->report, &flaw_no_pcf, !paths->pcf);
     input_close(pcf);
+    const struct paths *states = &paraver->types.options->states;
+    for (size_t i = 0; i < states->count; i++)
+        if (!labels_name_a_state(&paraver->labels, states->items[i]))
+            report_named_flaw(reading->report, &flaw_unknown_state, states->items[i], 1);
     struct input *row = paths->row ? input_open(reading->files, paths->row, 2) : NULL;
     objects_read_names(&paraver->objects, row, reading->defs);
     input_close(row);

@@ -1,5 +1,6 @@
 #include "tau2paje/find.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -13,8 +14,7 @@ struct found {
 
 static bool is_edf(struct reading *reading, const char *path)
 {
-    if (path_stem(path, ".edf") >= 0 || path_stem(path, ".trc") >= 0 ||
-        (strcmp(path, "-") != 0 && !path_exists(path)))
+    if (path_stem(path, ".edf") >= 0 || path_stem(path, ".trc") >= 0 || path_is_missing(path))
         return path_stem(path, ".edf") >= 0;
     struct input *input = input_open(reading->files, path, SIZE_MAX);
     size_t size = input ? input_fill(input, 64) : 0;
@@ -125,6 +125,8 @@ static size_t keep_one_trace(struct reading *reading, struct trace_file *files, 
         files_check(reading->files, file->path);
         if (file->unmerged == unmerged && again && !same_file(last->path, file->path))
             reading_refuse_two_traces(reading, last->path, file->path);
+        if (unmerged && !file->unmerged && (path_stem(file->path, ".trc") < 0 || path_is_missing(file->path)))
+            reading_refuse_two_traces(reading, files[0].path, file->path);
         if (file->unmerged == unmerged && !again) {
             files[kept++] = *file;
         } else {
@@ -154,6 +156,9 @@ size_t tau_find(struct reading *reading, struct trace_file **result)
     qsort(files, count, sizeof *files, compare_files);
     if (count && !reading->report->refusal)
         count = keep_one_trace(reading, files, count);
+    for (size_t i = 0; i < found.edfs.count; i++)
+        if (path_is_missing(found.edfs.items[i]))
+            report_refusal(reading->report, "%s: %s", found.edfs.items[i], strerror(errno));
     paths_free(&found.listed);
     paths_free(&found.traces);
     paths_free(&found.edfs);

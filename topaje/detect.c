@@ -65,6 +65,9 @@ static const char *by_listing(const char *folder, const char *preferred)
             tool = formats[i].tool;
         paths_free(&paths);
     }
+    struct paths events = {0};
+    tool = tool || !paths_list(&events, folder, ".evt") ? tool : "otf22paje";
+    paths_free(&events);
     return tool;
 }
 

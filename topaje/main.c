@@ -39,8 +39,9 @@ static const char *choose_tool(int argc, char **argv, struct files *files)
     else if (!tool && strcmp(unknown, "-") != 0 && files_check(files, unknown) < 0)
         report_refusal(files->report, "%s: %s", unknown, strerror(errno));
     else if (!tool)
-        report_refusal(files->report, "%s: not a TAU, OTF2, OTF, Paraver or rastro trace",
-                       path_shown(unknown));
+        report_refusal(files->report, "%s: not a TAU, OTF2, OTF, Paraver or rastro trace%s",
+                       path_shown(unknown),
+                       path_is_folder(unknown) ? "; name the very folder that holds its files" : "");
     return tool;
 }
 

@@ -23,18 +23,26 @@ static int print_about(const struct command *command, const struct format *forma
     return 1;
 }
 
-/* -o is Akypuera's --only-mpi, but most programs take an output after it. */
-static void check_only_mpi(const char *next, struct files *files, const char *tool, tool_detector *detect)
+static bool looks_like_output(const char *path)
 {
-    if (!next || next[0] == '-' || detect(files, next, tool))
-        return;
     static const char *const outputs[] = {".paje", ".trace",    ".csv",       ".html",
                                           ".txt",  "/dev/null", "/dev/stdout"};
-    bool output = !path_exists(next);
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
-        output |= path_stem(next, outputs[i]) >= 0;
-    if (output)
+        if (path_stem(path, outputs[i]) >= 0)
+            return true;
+    return false;
+}
+
+/* Most programs take an output after -o, which is Akypuera's --only-mpi, and some as their last argument. */
+static void check_misplaced_output(const struct command *command, struct files *files, const char *tool,
+                                   tool_detector *detect)
+{
+    const char *next = command->after_only_mpi, *last = command->inputs[command->input_count - 1];
+    if (next && next[0] != '-' && !detect(files, next, tool) &&
+        (!path_exists(next) || looks_like_output(next)))
         report_usage(files->report, "-o means --only-mpi; to write to %s, use -O (a capital o)", next);
+    else if (command->input_count > 1 && looks_like_output(last) && !detect(files, last, tool))
+        report_usage(files->report, "%s is no trace; to write to it, put -O before it", last);
 }
 
 static void check_tool(const struct command *command, struct files *files, const char *tool,
@@ -145,7 +153,7 @@ int tool_main(int argc, char **argv, const struct format *format, tool_detector 
         if (command.settings.output)
             files_protect(&files, command.settings.output);
         if (!report.refusal)
-            check_only_mpi(command.after_only_mpi, &files, format->tool, detect);
+            check_misplaced_output(&command, &files, format->tool, detect);
         for (size_t i = 0; i < command.input_count; i++)
             files_check(&files, command.inputs[i]);
         if (!report.refusal)

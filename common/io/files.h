@@ -61,5 +61,7 @@ int path_stem(const char *path, const char *suffix);
 /* Takes an allocated path, and returns it, or its twin in ".gz" if only that exists. */
 NEVER_NULL char *path_or_gzipped(char *path);
 bool path_exists(const char *path);
+/* For an input, which may be "-". Sets errno. */
+bool path_is_missing(const char *path);
 
 #endif

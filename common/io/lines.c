@@ -50,6 +50,10 @@ char *input_line(struct input *input)
     input->line++;
     while (end > line && (end[-1] == ' ' || end[-1] == '\t' || end[-1] == '\r'))
         end--;
+    if (input->line == 1 && input->unterminated && memchr(line, '\r', (size_t)(end - line))) {
+        input_line_damage(input, "the lines end in CR alone; save the file with LF or CRLF");
+        return give_up(input);
+    }
     for (uint8_t *nul = line; (nul = memchr(nul, 0, (size_t)(end - nul)));)
         *nul = 1;
     *end = 0;

@@ -16,6 +16,11 @@ bool path_exists(const char *path)
     return !access(path, F_OK);
 }
 
+bool path_is_missing(const char *path)
+{
+    return strcmp(path, "-") != 0 && !path_exists(path);
+}
+
 const char *path_base(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -1,5 +1,6 @@
 #include "common/model/hostfile.h"
 
+#include <arpa/inet.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -12,22 +13,46 @@ static bool parse_slots(const char *text, uint64_t *slots)
     return scan_unsigned(&text, slots) && *slots <= LIMIT_TRACKS && strchr(" \t:", *text);
 }
 
+/* Open MPI's words after the name. Any other KEY=VALUE is no business of ours. */
+static bool parse_words(const char *line, uint64_t *slots)
+{
+    bool given = false;
+    const char *word;
+    for (size_t length; (length = scan_word(&line, &word));) {
+        bool exact =
+            scan_literal(&word, "slots=") || scan_literal(&word, "cpu=") || scan_literal(&word, "count=");
+        bool most = !given && (scan_literal(&word, "max-slots=") || scan_literal(&word, "max_slots="));
+        if (exact || most ? !parse_slots(word, slots) : !memchr(word, '=', length))
+            return false;
+        given |= exact;
+    }
+    return true;
+}
+
+static bool is_ipv6(const char *name, size_t length)
+{
+    struct in6_addr address;
+    char *text = mem_printf("%.*s", (int)length, name);
+    bool is = inet_pton(AF_INET6, text, &address) == 1;
+    free(text);
+    return is;
+}
+
 static bool add_line(struct hostfile *hostfile, const char *line)
 {
-    const char *name, *word;
+    const char *name;
     size_t length = scan_word(&line, &name);
     if (!length)
         return true;
     uint64_t slots = 1;
     const char *colon = memchr(name, ':', length);
-    if (colon && !memchr(colon + 1, ':', (size_t)(name + length - colon - 1))) { /* Not an IPv6 address. */
+    if (colon && !is_ipv6(name, length)) {
         length = (size_t)(colon - name);
         if (!length || !parse_slots(colon + 1, &slots))
             return false;
     }
-    while (scan_word(&line, &word))
-        if (scan_literal(&word, "slots=") && !parse_slots(word, &slots))
-            return false;
+    if (memchr(name, '[', length) || !parse_words(line, &slots)) /* Not a range such as node[1-4]. */
+        return false;
     REACH(hostfile->lines, hostfile->capacity, hostfile->count);
     struct hostfile_line *entry = &hostfile->lines[hostfile->count++];
     *entry = (struct hostfile_line){mem_printf("%.*s", (int)MIN(length, LIMIT_NAME_BYTES), name), 0, slots};

@@ -1,5 +1,6 @@
 #include "common/model/reader.h"
 
+#include <errno.h>
 #include <string.h>
 
 void reading_add_stream(struct reading *reading, enum stream_order order, uint32_t process)
@@ -66,6 +67,10 @@ char *reading_find_index(const struct reading *reading, const char *suffix, cons
 
 void reading_refuse_two_traces(const struct reading *reading, const char *one, const char *other)
 {
-    report_usage(reading->report, "%s and %s are of two traces; convert one at a time", path_shown(one),
-                 path_shown(other));
+    const char *missing = path_is_missing(one) ? one : path_is_missing(other) ? other : NULL;
+    if (missing)
+        report_refusal(reading->report, "%s: %s", missing, strerror(errno));
+    else
+        report_usage(reading->report, "%s and %s are of two traces; convert one at a time", path_shown(one),
+                     path_shown(other));
 }

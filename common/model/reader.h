@@ -46,6 +46,7 @@ void reading_list_files(const struct reading *reading, const char *suffix, struc
  * it is. NULL once a fault is reported, which for a folder with no such file ends in `advice`.
  */
 char *reading_find_index(const struct reading *reading, const char *suffix, const char *advice);
+/* For two inputs where one is wanted. It says so if one of them does not exist. */
 void reading_refuse_two_traces(const struct reading *reading, const char *one, const char *other);
 
 struct format {

@@ -4,9 +4,10 @@ const struct flaw_kind flaw_step_back = {"state boundaries earlier than the one 
                                          "each takes the time of that one"};
 const struct flaw_kind flaw_stray_leave = {"leaves with no enter", "they are ignored"};
 const struct flaw_kind flaw_closed_by_outer = {"states closed by the leave of an outer one",
-                                               "check that the program ends each region it begins"};
-const struct flaw_kind flaw_open_at_end = {"states open at the end",
-                                           "they close at their timeline's last record. Was the run killed?"};
+                                               "the program or its tracer left a region unended"};
+const struct flaw_kind flaw_open_at_end = {
+    "states open at the end",
+    "they close at their timeline's last record. Some tracers never end a few, and a killed run leaves more"};
 const struct flaw_kind flaw_overlap = {"states that overlap the next", "each ends where the next begins"};
 
 struct repair *repair_open(const struct defs *defs, struct report *report, struct events *out)

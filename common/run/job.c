@@ -10,7 +10,7 @@ struct conversion {
     struct pass pass;
     struct window window;
     struct select *select;
-    bool selecting;
+    bool selecting, kept_a_state;
     const struct writer *writer; /* NULL if nothing is written. */
     struct writing writing;
     void *state;
@@ -96,6 +96,8 @@ static bool consume(void *user, struct events *batch)
     if (!conversion->writer)
         return true;
     const struct events *kept = conversion->selecting ? select_take(conversion->select, batch) : batch;
+    for (size_t i = 0; !conversion->kept_a_state && conversion->selecting && i < kept->count; i++)
+        conversion->kept_a_state = kept->items[i].kind == EVENT_ENTER;
     conversion->writer->write(conversion->state, kept->items, kept->count);
     return !conversion->writing.output->error;
 }
@@ -195,6 +197,19 @@ static bool list_instead(struct conversion *conversion, struct output *output)
     return listed;
 }
 
+/* What is probably a slip in the options. */
+static void note_emptiness(const struct conversion *conversion)
+{
+    const struct job *job = conversion->job;
+    const struct settings *settings = job->settings;
+    bool chosen =
+        settings->ranks.count || settings->match.count || (settings->to.unit && !settings->before_to);
+    if (conversion->window.from > conversion->pass.end)
+        job->note(job->progress.user, "the window starts after the trace's end, so the output is empty");
+    else if (chosen && conversion->writer && !conversion->kept_a_state && !settings->no_states)
+        job->note(job->progress.user, "the selection keeps no state");
+}
+
 static bool convert(struct conversion *conversion, struct output *output)
 {
     const struct job *job = conversion->job;
@@ -218,8 +233,7 @@ static bool convert(struct conversion *conversion, struct output *output)
     pass_run(&conversion->pass, !settings->no_links, reach(settings, conversion->window.to), consume,
              conversion);
     pass_end(&conversion->pass);
-    if (conversion->window.from > conversion->pass.end)
-        job->note(job->progress.user, "the window starts after the trace's end, so the output is empty");
+    note_emptiness(conversion);
     if (output)
         close_writer(conversion);
     return source->events > 0;

@@ -158,3 +158,52 @@ test_progress_shows_only_on_a_terminal() {
     tau2paje run 2>err | (sleep 1.2 && cat >/dev/null)
     same '' "$(cat err)"
 }
+
+test_no_argument_is_dropped_in_silence() {
+    local trace extra
+    for trace in "${SAMPLES[@]}"; do
+        run 2 topaje "$trace" out.paje
+        has err 'put -O before it'
+    done
+    for extra in 3 typo/ tautrace.2.0.0.tcr absent.trc absent.edf; do
+        run 1 topaje "$P2P" "$extra"
+        has err "$extra: No such file"
+    done
+    run 1 topaje "$FIXTURES/paraver/extrae-burst" typo
+    has err 'typo: No such file'
+    echo notes >notes
+    run 2 tau2paje "$P2P" notes
+}
+
+test_a_selection_that_keeps_nothing_says_so() {
+    local options
+    for options in --ranks=9 --match=nothing '-t --from 0.5 --to 0.6'; do
+        # shellcheck disable=SC2086
+        run 0 tau2paje $options "$P2P"
+        has err 'the selection keeps no state'
+    done
+    run 0 tau2paje --ranks=3 --match=MPI --to=90% "$P2P"
+    same '' "$(cat err)"
+}
+
+test_hostfile_dialects_are_read_or_refused() {
+    local line
+    prv t 3 1:1:1:1:1:0:5:1
+    for line in a:2:ifhn=x 'a cpu=2' 'a count=2' 'a max-slots=2' 'a slots=2 max_slots=9 port=22'; do
+        printf '%s\n' "$line" fe80::1 >hosts
+        rows paraver2paje --hostfile hosts t.prv
+        same 'a/rank0 a/rank1 fe80::1/rank2 root/a root/fe80::1' "$(tree)"
+    done
+    for line in 'a 2' 'a slots = 2' 'node[1-2]'; do
+        echo "$line" >hosts
+        run 1 paraver2paje --hostfile hosts t.prv
+        has err 'hosts: line 1: expected'
+    done
+}
+
+test_topaje_takes_the_inner_folder_of_an_archive() {
+    topaje -q "$FIXTURES/otf2/communicators/coupled" >inner
+    topaje -q "$FIXTURES/otf2/communicators" | cmp inner
+    run 1 topaje "$FIXTURES/otf2"
+    has err 'name the very folder'
+}

@@ -185,3 +185,11 @@ test_any_cut_or_overwritten_byte_is_survived() {
         done
     done
 }
+
+test_a_missing_timer_resolution_is_told() {
+    trace 0 '*1' E1 f4240 '*1' L1
+    sed -i 1d t.0.def
+    rows otf2paje t.otf
+    is State 4,5 0,1
+    has err 'a tick is taken for a microsecond'
+}

@@ -205,3 +205,24 @@ test_bad_configuration_is_refused_and_entities_are_not_read() {
     has err 'c.xml: line 4: '
     same '' "$(cat out)"
 }
+
+test_configuration_is_not_misread() {
+    prv t 1 1:1:1:1:1:0:100:1
+    printf 'STATES\n1 Running\n' >t.pcf
+    echo '<config><cutter><minimum_time>10</minimum_time><maximum_time>40</maximum_time></cutter></config>' >c.xml
+    rows paraver2paje --config c.xml t.prv
+    same 0.000000030 "$(sum 6 ^State 9)"
+    echo '<config><filter><states>Running, running</states></filter></config>' >c.xml
+    run 0 paraver2paje --config c.xml t.prv
+    same 'states of the configuration that the .pcf lacks (running)' "$(cut -d : -f 3 err | cut -c 2-)"
+    echo '<config><filter><types use="Discard"><type>1</type></types></filter></config>' >c.xml
+    run 1 paraver2paje --config c.xml t.prv
+    has err 'expected use="keep" or use="discard"'
+}
+
+test_lines_that_end_in_cr_alone_are_named() {
+    prv t 1 1:1:1:1:1:0:100:1
+    tr '\n' '\r' <t.prv >mac.prv
+    run 1 paraver2paje mac.prv t.pcf
+    has err 'mac.prv: line 1: the lines end in CR alone'
+}
