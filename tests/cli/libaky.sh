@@ -421,7 +421,7 @@ test_the_installed_library_is_found_by_pkg_config() {
     need mpicc pkg-config pj_dump
     local mpicc mpifc
     read -r _ mpicc mpifc _ <"$BUILD/libaky/choice"
-    local make=(make -s -C "$ROOT" BUILD="$BUILD" MPICC="$mpicc" MPIFC="$mpifc" PREFIX="$PWD/usr")
+    local make=(make -s -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" MPICC="$mpicc" MPIFC="$mpifc" PREFIX="$PWD/usr")
     "${make[@]}" install-libaky
     read -ra flags < <(PKG_CONFIG_PATH=usr/lib/pkgconfig pkg-config --cflags --libs aky)
     "$mpicc" "$ROOT/examples/ring.c" -o program "${flags[@]}"
