@@ -4,15 +4,24 @@
 
 enum {
     MERGED_BATCH = 2048,
-    PREFETCH_BYTES = 160
+    INNER_BATCH = 1024,
+    FAN_IN = 64,
+    PREFETCH_BYTES = 192
 };
 
 struct cursor {
     const struct event *at, *end;
+    int64_t next; /* The time of the event after `at`, loaded a turn ahead so that no match waits for it. */
 };
 
+/*
+ * Many streams are merged as a tree, FAN_IN at a time. Each node then takes many events in a row from a few
+ * batches, where a flat merge would miss the cache at every event.
+ */
 struct merge {
     struct source *source;
+    size_t first;         /* Its first stream. */
+    struct merge **inner; /* What it merges; NULL if that is streams. */
     size_t count, leftovers;
     struct cursor *cursors;
     struct events *batches;
@@ -21,32 +30,49 @@ struct merge {
     int64_t time;
 };
 
+static void fill(struct merge *merge, struct events *batch, size_t size);
+
 static NEVER_INLINE bool refill(struct merge *merge, size_t stream)
 {
     struct events *batch = &merge->batches[stream];
-    if (!source_next(merge->source, (uint32_t)stream, batch)) {
+    if (merge->inner)
+        fill(merge->inner[stream], batch, INNER_BATCH);
+    if (merge->inner ? !batch->count
+                     : !source_next(merge->source, (uint32_t)(merge->first + stream), batch)) {
         events_free(batch);
         merge->cursors[stream] = (struct cursor){0};
         return false;
     }
-    merge->cursors[stream] = (struct cursor){batch->items, batch->items + batch->count};
+    merge->cursors[stream] =
+        (struct cursor){batch->items, batch->items + batch->count, batch->items[batch->count > 1].time};
     return true;
+}
+
+static struct merge *open_node(struct source *source, size_t first, size_t streams)
+{
+    size_t span = 1;
+    while (span * FAN_IN < streams)
+        span *= FAN_IN;
+    struct merge *merge = mem_zeroed(1, sizeof *merge);
+    *merge = (struct merge){source, first, .count = (streams + span - 1) / span};
+    merge->inner = span > 1 ? mem_zeroed(merge->count, sizeof(struct merge *)) : NULL;
+    merge->cursors = mem_zeroed(merge->count, sizeof *merge->cursors);
+    merge->batches = mem_zeroed(merge->count, sizeof *merge->batches);
+    if (source->reading->stream_count == 1)
+        return merge;
+    tournament_open(&merge->tournament, merge->count);
+    for (size_t i = 0; i < merge->count; i++) {
+        if (merge->inner)
+            merge->inner[i] = open_node(source, first + i * span, MIN(span, streams - i * span));
+        merge->tournament.keys[i] = refill(merge, i) ? (uint64_t)merge->cursors[i].at->time : KEY_OUT;
+    }
+    merge->winner = tournament_start(&merge->tournament);
+    return merge;
 }
 
 struct merge *merge_open(struct source *source)
 {
-    struct merge *merge = mem_zeroed(1, sizeof *merge);
-    merge->source = source;
-    merge->count = source->reading->stream_count;
-    merge->cursors = mem_zeroed(merge->count, sizeof *merge->cursors);
-    merge->batches = mem_zeroed(merge->count, sizeof *merge->batches);
-    if (merge->count == 1)
-        return merge;
-    tournament_open(&merge->tournament, merge->count);
-    for (size_t i = 0; i < merge->count; i++)
-        merge->tournament.keys[i] = refill(merge, i) ? (uint64_t)merge->cursors[i].at->time : KEY_OUT;
-    merge->winner = tournament_start(&merge->tournament);
-    return merge;
+    return open_node(source, 0, source->reading->stream_count);
 }
 
 static bool next_alone(struct merge *merge, struct events *batch)
@@ -71,28 +97,35 @@ static struct event *take_winners(struct merge *merge, struct event *out, const 
         uint64_t key = tournament.keys[winner];
         *out++ = *event;
         __builtin_prefetch((const char *)event + PREFETCH_BYTES);
-        if (LIKELY(event + 1 < cursor->end))
-            key = MAX(key, (uint64_t)event[1].time);
-        else
+        if (LIKELY(event + 1 < cursor->end)) {
+            key = (uint64_t)MAX((int64_t)key, cursor->next);
+            cursor->next = event[2].time; /* A batch has room for one more. */
+        } else {
             key = refill(merge, winner) ? MAX(key, (uint64_t)cursor->at->time) : KEY_OUT;
+        }
         winner = tournament_replay(&tournament, winner, key);
     } while (LIKELY(out < full && winner != NO_WINNER));
     merge->winner = winner;
     return out;
 }
 
-bool merge_next(struct merge *merge, struct events *batch)
+static void fill(struct merge *merge, struct events *batch, size_t size)
 {
-    if (merge->count == 1)
-        return next_alone(merge, batch);
     batch->count = 0;
-    struct event *out = events_room(batch, MERGED_BATCH), *full = out + MERGED_BATCH;
+    struct event *out = events_room(batch, size), *full = out + size;
     while (out < full && merge->winner != NO_WINNER) {
         out = take_winners(merge, out, full);
         if (merge->winner == NO_WINNER)
             merge->winner = tournament_start(&merge->tournament);
     }
     batch->count = (size_t)(out - batch->items);
+}
+
+bool merge_next(struct merge *merge, struct events *batch)
+{
+    if (merge->count == 1)
+        return next_alone(merge, batch);
+    fill(merge, batch, MERGED_BATCH);
     merge->time = merge->winner == NO_WINNER ? INT64_MAX : (int64_t)merge->tournament.keys[merge->winner];
     return merge->winner != NO_WINNER;
 }
@@ -104,18 +137,24 @@ int64_t merge_time(const struct merge *merge)
 
 bool merge_leftover(struct merge *merge, struct events *batch)
 {
-    if (merge->leftovers == merge->count)
-        return false;
-    batch->count = 0;
-    for (struct cursor *cursor = &merge->cursors[merge->leftovers++]; cursor->at != cursor->end;)
-        events_copy(batch, cursor->at++);
-    return true;
+    for (; merge->leftovers < merge->count; merge->leftovers++) {
+        batch->count = 0;
+        for (struct cursor *cursor = &merge->cursors[merge->leftovers]; cursor->at != cursor->end;)
+            events_copy(batch, cursor->at++);
+        if (batch->count || (merge->inner && merge_leftover(merge->inner[merge->leftovers], batch)))
+            return true;
+    }
+    return false;
 }
 
 void merge_close(struct merge *merge)
 {
-    for (size_t i = 0; i < merge->count; i++)
+    for (size_t i = 0; i < merge->count; i++) {
         events_free(&merge->batches[i]);
+        if (merge->inner)
+            merge_close(merge->inner[i]);
+    }
+    free(merge->inner);
     tournament_free(&merge->tournament);
     free(merge->batches);
     free(merge->cursors);

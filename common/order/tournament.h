@@ -37,7 +37,7 @@ static inline size_t tournament_replay(const struct tournament *tournament, size
     tournament->keys[player] = key;
     for (size_t node = (tournament->leaves + player) / 2; node; node /= 2) {
         uint64_t other = losers[node], both = other ^ best;
-        best = MIN(other, best);
+        best = (uint64_t)MIN((int64_t)other, (int64_t)best); /* Signed takes a cycle less on Intel. */
 #ifdef __clang__
         __asm__("" : "+r"(best)); /* Or clang makes a branch of it. */
 #endif
