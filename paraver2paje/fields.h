@@ -106,10 +106,18 @@ static ALWAYS_INLINE struct fields fields_of(const uint8_t *line)
     return (struct fields){line, non_digits(line) & ~(uint64_t)3, line + 1, 1};
 }
 
-/* Moves to the next field, whatever its length. False if no colon follows the last. */
-static ALWAYS_INLINE bool fields_skip(struct fields *fields)
+/* Starts the window again where the last field ends. */
+static ALWAYS_INLINE void fields_recentre(struct fields *fields)
 {
-    if (UNLIKELY(*fields->end != ':'))
+    fields->window = fields->end;
+    fields->ends = non_digits(fields->window) & ~(uint64_t)1;
+}
+
+/* Moves to the next field. False unless a colon follows the last, and then from 1 to 16 digits. */
+static ALWAYS_INLINE bool fields_take(struct fields *fields)
+{
+    const uint8_t *colon = fields->end;
+    if (UNLIKELY(*colon != ':'))
         return false;
     while (UNLIKELY(!fields->ends)) {
         fields->window += WINDOW_BYTES;
@@ -117,16 +125,7 @@ static ALWAYS_INLINE bool fields_skip(struct fields *fields)
     }
     fields->end = fields->window + (unsigned)__builtin_ctzll(fields->ends);
     fields->ends &= fields->ends - 1;
-    return true;
-}
-
-/* Takes `count` fields as one. False unless that has from 1 to 16 bytes. */
-static ALWAYS_INLINE bool fields_take(struct fields *fields, int count)
-{
-    const uint8_t *start = fields->end + 1;
-    if (!fields_skip(fields) || (count > 1 && !fields_skip(fields)) || (count > 2 && !fields_skip(fields)))
-        return false;
-    fields->length = (size_t)(fields->end - start);
+    fields->length = (size_t)(fields->end - colon) - 1;
     return LIKELY(fields->length - 1 < MAX_DIGITS);
 }
 
@@ -137,14 +136,43 @@ static ALWAYS_INLINE uint64_t fields_value(const struct fields *fields)
 
 static ALWAYS_INLINE bool fields_time(struct fields *fields, int64_t *time)
 {
-    if (!fields_take(fields, 1))
+    if (!fields_take(fields))
         return false;
     *time = (int64_t)fields_value(fields);
     return true;
 }
 
-/* What was last taken, digits and colons, in four bits a byte: the same but for leading zeros. */
-static ALWAYS_INLINE uint64_t fields_text(const struct fields *fields)
+/* Up to 16 bytes, after as many zeros as they are short of that. */
+struct text {
+    uint64_t first, last;
+};
+
+static ALWAYS_INLINE struct text text_before(const uint8_t *end, size_t length)
+{
+    static const uint64_t masks[4] = {0, 0, UINT64_MAX, UINT64_MAX};
+    const uint8_t *mask = (const uint8_t *)masks + length;
+    return (struct text){load_word(end - 16) & load_word(mask), load_word(end - 8) & load_word(mask + 8)};
+}
+
+/* Takes three fields and what separates them, unchecked. False unless that is up to 16 bytes of the window.
+ */
+static ALWAYS_INLINE bool fields_three(struct fields *fields, struct text *text)
+{
+    const uint8_t *start = fields->end;
+    uint64_t ends = fields->ends & (fields->ends - 1);
+    ends &= ends - 1;
+    if (UNLIKELY(!ends))
+        return false;
+    fields->end = fields->window + (unsigned)__builtin_ctzll(ends);
+    fields->ends = ends & (ends - 1);
+    if (UNLIKELY(fields->end - start > MAX_DIGITS))
+        return false;
+    *text = text_before(fields->end, (size_t)(fields->end - start));
+    return true;
+}
+
+/* The digits last taken, in four bits each: the same but for leading zeros. */
+static ALWAYS_INLINE uint64_t fields_digits(const struct fields *fields)
 {
     return (load_word(fields->end - 16) & load_word(tail_masks + fields->length)) << 4 |
            (load_word(fields->end - 8) & load_word(tail_masks + fields->length + 8));

@@ -85,6 +85,7 @@ static void paraver_close(void *reader)
     types_free(&paraver->types);
     labels_free(&paraver->labels);
     objects_free(&paraver->objects);
+    spellings_free(&paraver->spellings);
     free(paraver->skim.lasts);
     free(paraver);
 }
@@ -101,6 +102,7 @@ static void *paraver_open(struct reading *reading)
         paraver->header_lines = paraver->input->line;
         read_companions(paraver, &paths);
         types_open(&paraver->types);
+        spellings_open(&paraver->spellings, &paraver->objects);
         reading_add_stream(reading, STREAM_BY_TIME, NONE);
     } else {
         paraver_close(paraver);

@@ -1,26 +1,12 @@
 /* The quick parser, for plain lines. It leaves any other line to parse_any_line(). */
 #include "paraver2paje/plain.h"
 
-/* Only the threads of the header get into the cache. */
-bool learn_object(struct paraver *paraver, const uint8_t *start, struct cached *slot, uint64_t text)
-{
-    const char *rest = (const char *)start;
-    uint64_t object[3];
-    for (int i = 0; i < 3; i++, rest++)
-        if (*rest < '0' || !scan_unsigned(&rest, &object[i]))
-            return false;
-    if (!objects_declared(&paraver->objects, object))
-        return false;
-    *slot = (struct cached){text, .track = objects_track(paraver->reading->defs, object)};
-    return true;
-}
-
 /* These return the start of the next line, or NULL if this one is not plain. */
 static ALWAYS_INLINE const uint8_t *parse_state(struct paraver *paraver, struct fields *fields,
                                                 uint32_t track, int64_t begin, struct events *out)
 {
     int64_t end;
-    if (!fields_time(fields, &end) || !fields_take(fields, 1) ||
+    if (!fields_time(fields, &end) || !fields_take(fields) ||
         UNLIKELY(end <= begin || !fields_next_line(fields)))
         return NULL;
     add_state(paraver, track, begin, end, fields_value(fields), out);
@@ -44,7 +30,10 @@ static ALWAYS_INLINE const uint8_t *parse_message(struct paraver *paraver, struc
 {
     uint32_t to;
     int64_t posted, arrived, size, tag;
-    if (!fields_take(fields, 1) || !take_object(paraver, fields, &to) || !fields_time(fields, &posted) ||
+    if (!fields_take(fields))
+        return NULL;
+    fields_recentre(fields);
+    if (!take_object(paraver, fields, &to) || !fields_time(fields, &posted) ||
         !fields_time(fields, &arrived) || !fields_time(fields, &size) || !fields_time(fields, &tag))
         return NULL;
     struct event *link = add_message(from, sent, to, posted, arrived, out);

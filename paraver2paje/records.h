@@ -2,20 +2,11 @@
 #ifndef TOPAJE_PARAVER_RECORDS_H
 #define TOPAJE_PARAVER_RECORDS_H
 
-#include "paraver2paje/objects.h"
+#include "paraver2paje/spellings.h"
 #include "paraver2paje/types.h"
 
 enum {
     CACHE_BITS = 13
-};
-
-/* What a short text of a line stands for. */
-struct cached {
-    uint64_t text;
-    union {
-        uint32_t track;
-        struct event_type *type;
-    };
 };
 
 struct skim {
@@ -36,10 +27,11 @@ struct paraver {
     struct skim skim;
     bool counting; /* Every pair of an event line becomes an INSTANT whose `tag` is its type's index. */
 
-    struct cached object_texts[1 << CACHE_BITS], type_texts[1 << CACHE_BITS];
-    struct side {
-        uint32_t timeline, type, track;
-    } sides[1 << CACHE_BITS];
+    struct spellings spellings;
+    struct cached_type {
+        uint64_t digits;
+        struct event_type *type;
+    } cached_types[1 << CACHE_BITS];
 };
 
 bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want);
@@ -49,22 +41,12 @@ void parse_plain_lines(struct paraver *paraver, struct events *out, size_t want)
 /* Reads any line, or reports it. */
 void parse_any_line(struct paraver *paraver, const char *line, struct events *out);
 
-static inline uint32_t track_for(struct paraver *paraver, uint32_t timeline, uint32_t type)
-{
-    if (type == MAIN_TYPE)
-        return timeline;
-    struct side *side = &paraver->sides[(timeline + type * 2459) % COUNT_OF(paraver->sides)];
-    if (UNLIKELY(side->timeline != timeline || side->type != type))
-        *side = (struct side){timeline, type, defs_side_track(paraver->reading->defs, timeline, type)};
-    return side->track;
-}
-
 static ALWAYS_INLINE struct event *add_state(struct paraver *paraver, uint32_t timeline, int64_t begin,
                                              int64_t end, uint64_t state, struct events *out)
 {
     struct event_type *states = &paraver->types.states;
     struct event *interval =
-        events_add(out, EVENT_INTERVAL, begin, track_for(paraver, timeline, states->type),
+        events_add(out, EVENT_INTERVAL, begin, types_track(&paraver->types, states, timeline),
                    types_value(&paraver->types, states, state, false));
     interval->duration = end - begin;
     return interval;
@@ -97,7 +79,7 @@ static ALWAYS_INLINE void add_pair(struct paraver *paraver, uint32_t timeline, i
                                    struct event_type *type, uint64_t value, bool negative, struct events *out)
 {
     if (type->kind <= CLASS_GUESSED && LIKELY(!paraver->counting)) {
-        struct event *turn = events_add(out, EVENT_SWITCH, time, track_for(paraver, timeline, type->type),
+        struct event *turn = events_add(out, EVENT_SWITCH, time, types_track(&paraver->types, type, timeline),
                                         value ? types_value(&paraver->types, type, value, negative) : NONE);
         turn->tag = type->index;
         turn->flags = type->kind == CLASS_NESTED ? FLAG_NESTED : 0;

@@ -10,8 +10,8 @@ static ALWAYS_INLINE bool skim_state(struct paraver *paraver, struct fields *fie
                                      int64_t begin, int64_t *end)
 {
     struct event_type *states = &paraver->types.states;
-    if (!fields_time(fields, end) || !fields_take(fields, 1) || *end <= begin ||
-        !is_known(&paraver->skim, track_for(paraver, timeline, states->type)))
+    if (!fields_time(fields, end) || !fields_take(fields) || *end <= begin ||
+        !is_known(&paraver->skim, types_track(&paraver->types, states, timeline)))
         return false;
     types_value(&paraver->types, states, fields_value(fields), false);
     return true;
@@ -23,7 +23,8 @@ static ALWAYS_INLINE bool skim_events(struct paraver *paraver, struct fields *fi
         struct event_type *type = take_pair(paraver, fields);
         if (!type || type->kind == CLASS_GUESSED)
             return false;
-        if (type->kind < CLASS_GUESSED && !is_known(&paraver->skim, track_for(paraver, timeline, type->type)))
+        if (type->kind < CLASS_GUESSED &&
+            !is_known(&paraver->skim, types_track(&paraver->types, type, timeline)))
             return false;
     } while (*fields->end == ':');
     return true;

@@ -6,6 +6,7 @@
 
 enum {
     MAX_TYPES = 1 << 16,
+    MAX_TRACKS_KEPT = 1 << 22,
     OVNI_MPI = 25,
     FIRST_MPI = 50000001,
     LAST_MPI = 50000005
@@ -222,6 +223,18 @@ uint32_t types_define_value(struct types *types, struct event_type *type, uint64
     return (uint32_t)id;
 }
 
+uint32_t types_define_track(struct types *types, struct event_type *type, uint32_t timeline)
+{
+    uint32_t track = type->type == MAIN_TYPE ? timeline : defs_side_track(types->defs, timeline, type->type);
+    if (types->tracks_kept < MAX_TRACKS_KEPT) {
+        types->tracks_kept -= type->track_capacity;
+        REACH(type->tracks, type->track_capacity, timeline);
+        types->tracks_kept += type->track_capacity;
+        type->tracks[timeline] = track + 1;
+    }
+    return track;
+}
+
 const char *types_class_name(const struct types *types, const struct event_type *type)
 {
     static const char *const names[] = {"flat", "nested", "flat", "counter", "instant", "left out"};
@@ -231,6 +244,9 @@ const char *types_class_name(const struct types *types, const struct event_type 
 
 void types_free(struct types *types)
 {
+    for (size_t i = 0; i < types->count; i++)
+        free(types->items[i]->tracks);
+    free(types->states.tracks);
     free(types->items);
     map_free(&types->index);
     arena_free(&types->arena);

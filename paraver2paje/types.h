@@ -29,7 +29,9 @@ struct event_type {
     uint64_t number;
     const char *label;
     const struct declaration *declaration;
-    uint32_t *small; /* Values below SMALL_VALUES, plus 1; 0 until they are met. */
+    uint32_t *small;  /* Values below SMALL_VALUES, plus 1; 0 until they are met. */
+    uint32_t *tracks; /* By timeline, likewise. */
+    size_t track_capacity;
 };
 
 /* Starts zeroed, apart from the first three fields. */
@@ -41,6 +43,7 @@ struct types {
     struct event_type **items;
     size_t count, capacity;
     struct event_type states; /* Those of record 1. */
+    size_t tracks_kept;       /* The capacities of all types' `tracks`. */
     struct map index;
     struct arena arena;
 };
@@ -49,6 +52,7 @@ void types_open(struct types *types);
 struct event_type *types_find(struct types *types, uint64_t number);
 /* The value's definition, or NONE for an instant with no label. `negative` tells how to spell it. */
 uint32_t types_define_value(struct types *types, struct event_type *type, uint64_t value, bool negative);
+uint32_t types_define_track(struct types *types, struct event_type *type, uint32_t timeline);
 bool types_keep_value(const struct types *types, const struct event_type *type, uint64_t value);
 /* For --list-events. */
 const char *types_class_name(const struct types *types, const struct event_type *type);
@@ -60,6 +64,14 @@ static inline uint32_t types_value(struct types *types, struct event_type *type,
     if (LIKELY(value < SMALL_VALUES && type->small[value]))
         return type->small[value] - 1;
     return types_define_value(types, type, value, negative);
+}
+
+/* Where the timeline's states of that type go. */
+static inline uint32_t types_track(struct types *types, struct event_type *type, uint32_t timeline)
+{
+    if (LIKELY(timeline < type->track_capacity && type->tracks[timeline]))
+        return type->tracks[timeline] - 1;
+    return types_define_track(types, type, timeline);
 }
 
 #endif

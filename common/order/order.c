@@ -130,12 +130,30 @@ static void release(struct order *order, struct events *out)
     }
 }
 
+/* Copies events for as long as they are in order, are no arrows, and nothing that waits comes before them. */
+static const struct event *pass_easy(struct order *order, const struct event *event, const struct event *end,
+                                     int64_t due, struct events *out)
+{
+    struct event *copy = events_room(out, (size_t)(end - event));
+    int64_t horizon = order->horizon;
+    for (; event < end && event->kind != EVENT_LINK && event->time <= due && LIKELY(event->time >= horizon);
+         event++) {
+        horizon = event->time;
+        *copy++ = *event;
+    }
+    order->horizon = horizon;
+    out->count = (size_t)(copy - out->items);
+    return event;
+}
+
 /* Goes on until the raw batch is used up, or so much was released that `out` is full. */
 static void pass_on(struct order *order, struct events *out, size_t want)
 {
     int64_t due = next_due(order);
     const struct event *event = order->raw.items + order->next, *end = order->raw.items + order->raw.count;
     while (event < end) {
+        if (order->kind == STREAM_BY_TIME && (event = pass_easy(order, event, end, due, out)) == end)
+            break;
         int64_t key = key_of(order, event);
         order->horizon = MAX(order->horizon, key);
         if (UNLIKELY(due < order->horizon)) {

@@ -21,7 +21,7 @@ void flat_settle(struct repair *repair, uint32_t track)
     stack->due = INT64_MAX;
 }
 
-void flat_interval(struct repair *repair, const struct event *event)
+static NEVER_INLINE void any_interval(struct repair *repair, const struct event *event)
 {
     struct stack *stack = &repair->stacks[event->track];
     int64_t end = event->time + event->duration;
@@ -59,7 +59,7 @@ static void end_frame(struct repair *repair, uint32_t track, uint32_t at)
     stack->unwritten = stack->depth - written;
 }
 
-void flat_switch(struct repair *repair, const struct event *event)
+static NEVER_INLINE void any_switch(struct repair *repair, const struct event *event)
 {
     struct stack *stack = &repair->stacks[event->track];
     if (event->time >= stack->due)
@@ -76,4 +76,53 @@ void flat_switch(struct repair *repair, const struct event *event)
     if (event->id != NONE)
         stack->unwritten += stack_grow(repair, stack, event->id, event->tag);
     stack->due = stack->unwritten ? stack->boundary + 1 : INT64_MAX;
+}
+
+/* Most flat states have their track to themselves, and come in order. The rest of this file does any other.
+ */
+static inline bool is_easy(const struct repair *repair, const struct stack *stack, const struct event *event)
+{
+    return event->time > stack->boundary && stack->capacity && repair->out->count + 2 < repair->out->capacity;
+}
+
+static inline void put(struct repair *repair, enum event_kind kind, int64_t time, uint32_t track,
+                       uint32_t value)
+{
+    repair->out->items[repair->out->count++] = (struct event){time, track, value, .kind = (uint8_t)kind};
+}
+
+void flat_interval(struct repair *repair, const struct event *event)
+{
+    struct stack *stack = &repair->stacks[event->track];
+    if (UNLIKELY(!is_easy(repair, stack, event) || stack->due > event->time || event->flags)) {
+        any_interval(repair, event);
+        return;
+    }
+    put(repair, EVENT_LEAVE, stack->due, event->track, NONE);
+    put(repair, EVENT_ENTER, event->time, event->track, event->id);
+    stack->frames[1].value = event->id;
+    stack->boundary = event->time;
+    stack->due = event->time + event->duration;
+    stack->last = MAX(stack->last, stack->due);
+}
+
+void flat_switch(struct repair *repair, const struct event *event)
+{
+    struct stack *stack = &repair->stacks[event->track];
+    bool ends = event->id == NONE;
+    if (UNLIKELY(!is_easy(repair, stack, event) || stack->depth != ends ||
+                 (ends && stack->frames[1].source != event->tag))) {
+        any_switch(repair, event);
+        return;
+    }
+    if (ends) {
+        if (stack->unwritten)
+            put(repair, EVENT_ENTER, stack->boundary, event->track, stack->frames[1].value);
+        put(repair, EVENT_LEAVE, event->time, event->track, NONE);
+    } else {
+        stack->frames[1] = (struct frame){event->id, event->tag & INT32_MAX, 0};
+    }
+    stack->depth = stack->unwritten = !ends;
+    stack->boundary = event->time;
+    stack->due = ends ? INT64_MAX : event->time + 1;
 }
