@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 enum {
-    FEED_SLOTS = 8
+    FEED_SLOTS = 32
 };
 
 /* Fills one slot. Returns false if it is the last. */

@@ -123,8 +123,8 @@ START_TEST(fields_of_any_length_are_read)
         want /= 10;
     snprintf(line + 64, 128, "2:%060d:%" PRIu64 "\n", 0, want); /* Across the end of the first window. */
     struct fields fields = fields_of((const uint8_t *)line + 64);
-    ck_assert(!fields_take(&fields, 1));
-    ck_assert(fields_take(&fields, 1));
+    ck_assert(!fields_take(&fields));
+    ck_assert(fields_take(&fields));
     ck_assert_uint_eq(fields_value(&fields), want);
     ck_assert_ptr_eq(fields_next_line(&fields), strchr(line + 64, 0));
 }
