@@ -35,20 +35,18 @@ void inflater_close(struct inflater *inflater)
     free(inflater);
 }
 
+/* At level 0, which packs Paje about as gzip -1 does. Levels 1 and 2 give bytes that depend on where `stream`
+ * lies. */
 size_t gzip_member(struct span in, uint8_t *out)
 {
-    struct isal_zstream stream;
+    struct isal_zstream stream = {0};
     isal_deflate_stateless_init(&stream);
     stream.gzip_flag = IGZIP_GZIP;
     stream.end_of_stream = 1;
-    stream.level = 1;
-    stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-    stream.level_buf = mem_resize(NULL, ISAL_DEF_LVL1_DEFAULT, 1);
     stream.next_in = in.at;
     stream.avail_in = (uint32_t)in.size;
     stream.next_out = out;
     stream.avail_out = (uint32_t)gzip_bound(in.size);
     isal_deflate_stateless(&stream);
-    free(stream.level_buf);
     return stream.total_out;
 }
