@@ -126,6 +126,7 @@ const struct format otf2_format = {
     .summary = "Convert an OTF2 archive, given as its .otf2 file or its folder, to Paje.",
     .options = options,
     .group = GROUP_HOST,
+    .slow = true,
     .open = open_reader,
     .read = read_stream,
     .drop = drop_stream,

@@ -124,6 +124,7 @@ const struct format otf_format = {
     .inputs = "TRACE",
     .summary = "Convert an OTF 1 trace, given as its .otf file or its folder, to Paje.",
     .options = options,
+    .slow = true,
     .open = open_reader,
     .read = read_stream,
     .rewind = drop_stream, /* The next read starts it again. */

@@ -148,6 +148,7 @@ static void add_collective(struct step *step)
 
 static ALWAYS_INLINE void add_region(struct step *step, uint32_t value)
 {
+    step->file->finalized = false;
     add(step, step->record.type == RASTRO_REGION_ENTER ? EVENT_ENTER : EVENT_LEAVE, value);
 }
 
@@ -198,6 +199,7 @@ static bool add_request(struct step *step, enum event_kind kind)
 /* Returns false for a record that format version 1 does not have. */
 static bool add_addition(struct step *step, const struct rastro_fields *fields)
 {
+    step->file->finalized = false;
     switch (step->record.type) {
     case RASTRO_FORMAT:
     case RASTRO_CLOCK:
@@ -240,7 +242,7 @@ static void add_rare(struct step *step, const struct rastro_fields *fields)
 {
     uint32_t type = step->record.type;
     bool link = type >= RASTRO_SEND && type <= RASTRO_REDUCE_RECEIVE;
-    /* A rank's time runs from MPI_Init to MPI_Finalize, not from INIT to STOP. */
+    /* A rank's time runs from MPI_Init to MPI_Finalize, not from INIT to STOP, unless probes follow. */
     if (type == RASTRO_INIT || (type == RASTRO_STOP && step->file->finalized))
         return;
     if (link && has_peer(&step->record)) {
@@ -362,6 +364,28 @@ static bool take_any(struct rastro_reader *reader, struct rastro_file *file, str
         add_rare(&step, &fields);
     out->count = (size_t)(step.out - out->items);
     return step.record.type != RASTRO_STOP || rastro_file_ended(reader, file, true);
+}
+
+/* Records cannot be read backwards, but the last two have no fields, and version 1 keeps to one time base. */
+bool rastro_last_mpi_time(struct rastro_file *file, int64_t *time)
+{
+    struct input *input = file->decoder.input;
+    const size_t tail = (size_t)2 * HEAD_BYTES;
+    int64_t size = input && file->version ? input_size(input) : -1;
+    if (size < (int64_t)tail)
+        return false;
+    uint64_t reached = input_offset(input);
+    input_seek(input, (uint64_t)size - tail);
+    bool stopped = input_fill(input, tail) >= tail &&
+                   rastro_load32(input->at + HEAD_BYTES) == RASTRO_HEADER(RASTRO_STOP, RASTRO_FIELDS_NONE);
+    if (stopped && rastro_load32(input->at) != RASTRO_HEADER(RASTRO_MPI_Finalize + 1, RASTRO_FIELDS_NONE))
+        input->at += HEAD_BYTES;
+    uint64_t offset = stopped ? rastro_load64(input->at + 4) : 0, last = file->decoder.base + offset;
+    input_seek(input, reached);
+    if (!stopped || file->decoder.rate != RASTRO_NANOSECONDS || (offset | last) >> 62)
+        return false;
+    *time = rastro_clock_correct(&file->clock, (int64_t)last);
+    return true;
 }
 
 bool rastro_read_mpi(struct rastro_reader *reader, struct rastro_file *file, struct events *out, size_t want)

@@ -78,6 +78,12 @@ static bool read_stream(void *opaque, uint32_t stream, struct events *out, size_
     return more;
 }
 
+static bool last_time(void *opaque, uint32_t stream, int64_t *ticks)
+{
+    struct rastro_reader *reader = opaque;
+    return rastro_last_mpi_time(&reader->survey.files[stream], ticks);
+}
+
 static const struct option_spec option_specs[] = {
     {"sync", 'z', "FILE", parse_path, offsetof(struct options, sync),
      "correct the clocks with the output of rastro_timesync", false},
@@ -93,5 +99,6 @@ const struct format rastro_format = {
     .open = open_reader,
     .read = read_stream,
     .drop = drop,
+    .last_time = last_time,
     .close = close_reader,
 };

@@ -19,7 +19,7 @@ struct rastro_file {
     /* While it is read. */
     struct rastro_decoder decoder;
     uint32_t track;
-    bool finalized;
+    bool finalized; /* MPI_Finalize has returned, and no probe has followed. */
 };
 
 /* Starts zeroed. */

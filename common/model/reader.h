@@ -54,6 +54,7 @@ struct format {
     const struct option_spec *options;   /* Ends with a zeroed entry. Its short options override others. */
     size_t options_size;                 /* Of the struct that they fill, which starts zeroed. */
     enum grouping group;                 /* Unless the user chooses. */
+    bool slow; /* Decoding takes longer than all later stages, so the merge goes on their thread. */
 
     /* Optional: runs once, after the command line is parsed, and may change the settings. */
     void (*configure)(void *options, struct settings *settings, struct files *files);

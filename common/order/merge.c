@@ -1,5 +1,6 @@
 #include "common/order/merge.h"
 
+#include "common/order/forecast.h"
 #include "common/order/tournament.h"
 
 enum {
@@ -20,8 +21,9 @@ struct cursor {
  */
 struct merge {
     struct source *source;
-    size_t first;         /* Its first stream. */
-    struct merge **inner; /* What it merges; NULL if that is streams. */
+    size_t first;              /* Its first stream. */
+    struct forecast *forecast; /* Or NULL. */
+    struct merge **inner;      /* What it merges; NULL if that is streams. */
     size_t count, leftovers;
     struct cursor *cursors;
     struct events *batches;
@@ -32,13 +34,20 @@ struct merge {
 
 static void fill(struct merge *merge, struct events *batch, size_t size);
 
+static bool fetch(struct merge *merge, size_t stream, struct events *batch)
+{
+    if (merge->forecast)
+        return forecast_next(merge->forecast, batch);
+    if (!merge->inner)
+        return source_next(merge->source, (uint32_t)(merge->first + stream), batch);
+    fill(merge->inner[stream], batch, INNER_BATCH);
+    return batch->count > 0;
+}
+
 static NEVER_INLINE bool refill(struct merge *merge, size_t stream)
 {
     struct events *batch = &merge->batches[stream];
-    if (merge->inner)
-        fill(merge->inner[stream], batch, INNER_BATCH);
-    if (merge->inner ? !batch->count
-                     : !source_next(merge->source, (uint32_t)(merge->first + stream), batch)) {
+    if (!fetch(merge, stream, batch)) {
         events_free(batch);
         merge->cursors[stream] = (struct cursor){0};
         return false;
@@ -48,13 +57,13 @@ static NEVER_INLINE bool refill(struct merge *merge, size_t stream)
     return true;
 }
 
-static struct merge *open_node(struct source *source, size_t first, size_t streams)
+static struct merge *open_node(struct source *source, size_t first, size_t streams, struct forecast *forecast)
 {
     size_t span = 1;
     while (span * FAN_IN < streams)
         span *= FAN_IN;
     struct merge *merge = mem_zeroed(1, sizeof *merge);
-    *merge = (struct merge){source, first, .count = (streams + span - 1) / span};
+    *merge = (struct merge){source, first, forecast, .count = (streams + span - 1) / span};
     merge->inner = span > 1 ? mem_zeroed(merge->count, sizeof(struct merge *)) : NULL;
     merge->cursors = mem_zeroed(merge->count, sizeof *merge->cursors);
     merge->batches = mem_zeroed(merge->count, sizeof *merge->batches);
@@ -63,16 +72,23 @@ static struct merge *open_node(struct source *source, size_t first, size_t strea
     tournament_open(&merge->tournament, merge->count);
     for (size_t i = 0; i < merge->count; i++) {
         if (merge->inner)
-            merge->inner[i] = open_node(source, first + i * span, MIN(span, streams - i * span));
+            merge->inner[i] = open_node(source, first + i * span, MIN(span, streams - i * span), NULL);
         merge->tournament.keys[i] = refill(merge, i) ? (uint64_t)merge->cursors[i].at->time : KEY_OUT;
     }
     merge->winner = tournament_start(&merge->tournament);
     return merge;
 }
 
-struct merge *merge_open(struct source *source)
+struct merge *merge_open(struct source *source, bool threaded)
 {
-    return open_node(source, 0, source->reading->stream_count);
+    size_t streams = source->reading->stream_count;
+    bool ahead = threaded && source->format->slow && streams > 1 && streams <= FAN_IN;
+    return open_node(source, 0, streams, ahead ? forecast_open(source) : NULL);
+}
+
+bool merge_reads_ahead(const struct merge *merge)
+{
+    return merge->forecast != NULL;
 }
 
 static bool next_alone(struct merge *merge, struct events *batch)
@@ -154,6 +170,7 @@ void merge_close(struct merge *merge)
         if (merge->inner)
             merge_close(merge->inner[i]);
     }
+    forecast_close(merge->forecast);
     free(merge->inner);
     tournament_free(&merge->tournament);
     free(merge->batches);

@@ -65,10 +65,11 @@ void pass_run(struct pass *pass, bool links, int64_t until, pass_consumer *consu
         MAX(LIMIT_LOOK_AHEAD, LOOK_AHEAD_PER_STREAM * MIN(pass->reading.stream_count, 1 << 14))};
     struct pair *pair = pair_open(defs, pass->source.ranks, limits, &pass->out);
     pass->repair = repair_open(defs, &pass->report, &pass->out);
-    struct merged merged = {.merge = merge_open(&pass->source)};
     /* No reading ahead of a stop, or the flaws found would depend on how far that got. */
     bool may_stop = until != INT64_MAX, stopped = false, wanted = true;
-    struct feed *feed = feed_open(fill_batch, &merged, pass->job->settings->jobs > 1 && !may_stop);
+    bool threaded = pass->job->settings->jobs > 1 && !may_stop;
+    struct merged merged = {.merge = merge_open(&pass->source, threaded)};
+    struct feed *feed = feed_open(fill_batch, &merged, threaded && !merge_reads_ahead(merged.merge));
     for (int slot; wanted && !stopped && !pass->report.refusal && (slot = feed_next(feed)) >= 0;) {
         repair_take(pass->repair, &merged.batches[slot], links ? pair : NULL);
         wanted = hand_over(pass, consume, user);
@@ -78,15 +79,15 @@ void pass_run(struct pass *pass, bool links, int64_t until, pass_consumer *consu
     feed_close(feed);
     if (stopped)
         show_signs_of_life(pass, &merged, consume, user);
+    merge_close(merged.merge);
+    for (size_t i = 0; i < FEED_SLOTS; i++)
+        events_free(&merged.batches[i]);
     bool whole = wanted && !stopped && !pass->report.refusal && !pass->reading.report->refusal;
     pass->end = pair_finish(pair, &pass->report, whole);
     repair_finish(pass->repair, whole ? INT64_MAX : stopped ? until : -1);
     hand_over(pass, consume, user);
     for (uint32_t track = 0; track < defs->tracks.count; track++)
         pass->end = MAX(pass->end, repair_last(pass->repair, track));
-    for (size_t i = 0; i < FEED_SLOTS; i++)
-        events_free(&merged.batches[i]);
-    merge_close(merged.merge);
     pair_close(pair);
 }
 

@@ -30,3 +30,18 @@ test_threads_and_late_definitions() {
         done
     done
 }
+
+# Past 64 streams the merge is a tree. TAU's microseconds make many ties.
+test_wide_merge_keeps_the_order_of_time_and_rank() {
+    workload tau run 150 2000
+    tau2paje --no-links run | awk '
+        $1 == 6 { order[$3] = ++containers }
+        $1 == 0 || $1 == 1 { states++; wrong += $2 < time || ($2 == time && order[$3] < rank); time = $2; rank = order[$3] }
+        END { print states, wrong }' >got
+    same '240000 0' "$(cat got)"
+    rows tau2paje --no-links --from 4ms --to 5ms run
+    local stopping
+    stopping=$(sum 6 ^State)
+    rows tau2paje --no-links --from 4ms run
+    same "$(awk -F ', ' '$1 == "State" && $4 < 0.005 { sum += ($5 < 0.005 ? $5 : 0.005) - $4 } END { printf "%.6f", sum }' rows)" "$stopping"
+}

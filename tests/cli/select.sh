@@ -129,3 +129,16 @@ test_states_by_name_depth_and_duration() {
         cut_table '$6 >= 20000' | diff - <(grep ^State table)
     done
 }
+
+# The span comes from the files' ends where it can, and from reading them all when they are gzipped.
+test_percentages_do_not_depend_on_how_the_span_is_found() {
+    local format trace
+    for format in tau otf rastro; do workload "$format" "$format" 3 4000; done
+    for trace in tau otf rastro "$FIXTURES"/rastro/v1-*; do
+        rm -rf packed
+        cp -r "$trace" packed
+        gzip packed/*
+        topaje -q --from 50% --to 99.9% packed >want
+        topaje -q --from 50% --to 99.9% "$trace" | cmp want
+    done
+}

@@ -45,7 +45,7 @@ static void ignore_note(void *user, const char *text)
 const char *memory_convert(struct memory_run *run)
 {
     static const struct format format = {
-        .tool = "memory", .open = memory_open, .read = memory_read, .close = free};
+        .tool = "memory", .slow = true, .open = memory_open, .read = memory_read, .close = free};
     static const char *const inputs[] = {"memory"};
     report_free(&run->report);
     struct files files = {.report = &run->report};
