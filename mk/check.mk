@@ -48,7 +48,7 @@ fuzz:
 	tests/fuzz/run $(BUILD)/fuzz $(or $(FUZZ_SECONDS),300) $(FUZZ_TARGETS)
 
 # make bench [BENCH='speed width'], with the variables of bench/run.
-bench: all $(GENERATORS) $(BUILD)/bench/measure $(BUILD)/tests/check_paje
+bench: all $(GENERATORS) $(BUILD)/bench/measure
 	BUILD=$(BUILD) bench/run $(BENCH)
 
 C_SOURCES = $(wildcard $(addsuffix /*.[ch],common/* $(ALL_TOOLS) libaky libaky/* bench examples tests/* tests/otf2/*))

@@ -28,13 +28,32 @@ static ALWAYS_INLINE struct event_type *take_pair(struct paraver *paraver, struc
     if (!fields_take(fields))
         return NULL;
     const struct fields type = *fields;
-    uint64_t digits = fields_digits(fields);
+    uint64_t digits = ~fields_digits(fields); /* Never 0, as a free slot is. */
     struct cached_type *slot = &paraver->cached_types[digits * 0x9e3779b97f4a7c15U >> (64 - CACHE_BITS)];
     if (!fields_take(fields))
         return NULL;
-    if (UNLIKELY(slot->digits != digits || !slot->type))
+    if (UNLIKELY(slot->digits != digits))
         *slot = (struct cached_type){digits, types_find(&paraver->types, fields_value(&type))};
     return slot->type;
+}
+
+/* The rest of a message. Returns the start of the next line; or NULL, and what it added must be taken back.
+ */
+static ALWAYS_INLINE const uint8_t *parse_message(struct paraver *paraver, struct fields *fields,
+                                                  uint32_t from, int64_t sent, struct events *out)
+{
+    uint32_t to;
+    int64_t posted, arrived, size, tag;
+    if (!fields_take(fields))
+        return NULL;
+    fields_recentre(fields);
+    if (!take_object(paraver, fields, &to) || !fields_time(fields, &posted) ||
+        !fields_time(fields, &arrived) || !fields_time(fields, &size) || !fields_time(fields, &tag))
+        return NULL;
+    struct event *link = add_message(from, sent, to, posted, arrived, out);
+    link->size = (uint64_t)size;
+    link->request = (uint64_t)tag;
+    return fields_next_line(fields);
 }
 
 #endif

@@ -25,23 +25,6 @@ static ALWAYS_INLINE const uint8_t *parse_events(struct paraver *paraver, struct
     return fields_next_line(fields);
 }
 
-static ALWAYS_INLINE const uint8_t *parse_message(struct paraver *paraver, struct fields *fields,
-                                                  uint32_t from, int64_t sent, struct events *out)
-{
-    uint32_t to;
-    int64_t posted, arrived, size, tag;
-    if (!fields_take(fields))
-        return NULL;
-    fields_recentre(fields);
-    if (!take_object(paraver, fields, &to) || !fields_time(fields, &posted) ||
-        !fields_time(fields, &arrived) || !fields_time(fields, &size) || !fields_time(fields, &tag))
-        return NULL;
-    struct event *link = add_message(from, sent, to, posted, arrived, out);
-    link->size = (uint64_t)size;
-    link->request = (uint64_t)tag;
-    return fields_next_line(fields);
-}
-
 static ALWAYS_INLINE const uint8_t *parse_line(struct paraver *paraver, const uint8_t *line,
                                                struct events *out)
 {

@@ -12,6 +12,7 @@ enum {
 struct skim {
     int64_t horizon; /* The latest time so far. */
     uint32_t horizon_track;
+    bool passed; /* Lines were passed over since the last event. */
     int64_t
         *lasts; /* For each track that has been seen in use, not 0; for a timeline, its last time plus 1. */
     size_t capacity;

@@ -30,38 +30,71 @@ static ALWAYS_INLINE bool skim_events(struct paraver *paraver, struct fields *fi
     return true;
 }
 
+static void show_horizon(const struct skim *skim, struct events *out)
+{
+    events_add(out, EVENT_TOUCH, skim->horizon, skim->horizon_track, 0);
+}
+
+/* An arrow is never passed over, and whether it is late depends on the lines that were. */
+static ALWAYS_INLINE const uint8_t *skim_message(struct paraver *paraver, struct fields *fields,
+                                                 uint32_t from, int64_t sent, struct events *out)
+{
+    struct skim *skim = &paraver->skim;
+    size_t before = out->count;
+    if (skim->passed)
+        show_horizon(skim, out);
+    const uint8_t *next = parse_message(paraver, fields, from, sent, out);
+    if (!next) {
+        out->count = before;
+        return NULL;
+    }
+    const struct event *link = &out->items[out->count - 1];
+    skim->horizon = MAX(skim->horizon, MIN(link_start(link), link_end(link)));
+    skim->passed = false;
+    return next;
+}
+
 /* Returns the start of the next line, or NULL if this one has to be read. */
-static ALWAYS_INLINE const uint8_t *skim_line(struct paraver *paraver, const uint8_t *line)
+static ALWAYS_INLINE const uint8_t *skim_line(struct paraver *paraver, const uint8_t *line,
+                                              struct events *out)
 {
     struct skim *skim = &paraver->skim;
     struct fields fields = fields_of(line);
     uint32_t timeline;
     int64_t time, end;
-    if ((uint8_t)(*line - '1') > 1 || !take_object(paraver, &fields, &timeline) ||
-        !fields_time(&fields, &time) || UNLIKELY(time < skim->horizon || !is_known(skim, timeline)))
+    if (UNLIKELY((uint8_t)(*line - '1') > 2) || !take_object(paraver, &fields, &timeline) ||
+        !fields_time(&fields, &time))
         return NULL;
+    if (*line == '3')
+        return skim_message(paraver, &fields, timeline, time, out);
     end = time;
-    if (!(*line == '2' ? skim_events(paraver, &fields, timeline)
-                       : skim_state(paraver, &fields, timeline, time, &end)) ||
-        !fields_next_line(&fields))
+    if (UNLIKELY(time < skim->horizon || !is_known(skim, timeline)) ||
+        !(*line == '2' ? skim_events(paraver, &fields, timeline)
+                       : skim_state(paraver, &fields, timeline, time, &end)))
         return NULL;
-    skim->horizon = time;
-    skim->horizon_track = timeline;
-    skim->lasts[timeline] = MAX(skim->lasts[timeline], end + 1);
-    return fields_next_line(&fields);
+    const uint8_t *next = fields_next_line(&fields);
+    if (LIKELY(next)) {
+        skim->horizon = time;
+        skim->horizon_track = timeline;
+        skim->passed = true;
+        skim->lasts[timeline] = MAX(skim->lasts[timeline], end + 1);
+    }
+    return next;
 }
 
+/* It adds at most two events for each line at hand. */
 static void skim_plain_lines(struct paraver *paraver, struct events *out)
 {
     struct input *input = paraver->input;
     const uint8_t *line = input->at, *last = last_newline(input);
     uint64_t lines = 0;
-    for (const uint8_t *next; last && line < last && (next = skim_line(paraver, line)); line = next)
+    for (const uint8_t *next; last && line < last && (next = skim_line(paraver, line, out)); line = next)
         lines++;
     input->at += line - input->at;
     input->line += lines;
-    if (lines)
-        events_add(out, EVENT_TOUCH, paraver->skim.horizon, paraver->skim.horizon_track, 0);
+    if (paraver->skim.passed)
+        show_horizon(&paraver->skim, out);
+    paraver->skim.passed = false;
 }
 
 static void learn(struct skim *skim, const struct defs *defs, const struct event *event)

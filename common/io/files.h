@@ -10,6 +10,7 @@
 struct files {
     struct report *report;
     bool read_ahead; /* A lone input may be read and inflated by a thread of its own. */
+    bool cores_busy; /* Other stages have them all, so only inflating is worth that thread. */
     bool has_output;
     struct stat output;
     struct spool {

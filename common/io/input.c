@@ -114,8 +114,10 @@ static size_t take_block(struct input *input)
 
 static size_t read_more(struct input *input)
 {
+    const struct files *files = input->files;
     /* Not for the first blocks: a small file is not worth a thread. */
-    if (!input->ahead && input->lone && input->files->read_ahead && input->end_offset >= 4 * input->chunk) {
+    if (!input->ahead && input->lone && files->read_ahead && input->end_offset >= 4 * input->chunk &&
+        (!files->cores_busy || input_size(input) < 0)) {
         input->ahead = mem_zeroed(1, sizeof *input->ahead);
         input->ahead->bytes = input->bytes;
         input->ahead->feed = feed_open(fill_block, input->ahead, true);

@@ -82,7 +82,8 @@ struct output *output_open(int descriptor, bool gzip, unsigned jobs)
     all->gzip = gzip;
     pthread_mutex_init(&all->lock, NULL);
     pthread_cond_init(&all->changed, NULL);
-    unsigned wanted = jobs < 2 ? 0 : gzip ? MIN(jobs, MAX_WORKERS) : 1;
+    /* On two cores a thread that only writes would get in the way of the two that convert. */
+    unsigned wanted = jobs < 2 ? 0 : gzip ? MIN(jobs, MAX_WORKERS) : jobs > 2;
     all->slots = wanted ? SLOTS : 1;
     while (all->worker_count < wanted && thread_start(&all->workers[all->worker_count], work, all))
         all->worker_count++;

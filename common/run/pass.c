@@ -68,6 +68,7 @@ void pass_run(struct pass *pass, bool links, int64_t until, pass_consumer *consu
     /* No reading ahead of a stop, or the flaws found would depend on how far that got. */
     bool may_stop = until != INT64_MAX, stopped = false, wanted = true;
     bool threaded = pass->job->settings->jobs > 1 && !may_stop;
+    pass->job->files->cores_busy = threaded && pass->job->settings->jobs == 2;
     struct merged merged = {.merge = merge_open(&pass->source, threaded)};
     struct feed *feed = feed_open(fill_batch, &merged, threaded && !merge_reads_ahead(merged.merge));
     for (int slot; wanted && !stopped && !pass->report.refusal && (slot = feed_next(feed)) >= 0;) {
@@ -80,6 +81,7 @@ void pass_run(struct pass *pass, bool links, int64_t until, pass_consumer *consu
     if (stopped)
         show_signs_of_life(pass, &merged, consume, user);
     merge_close(merged.merge);
+    pass->job->files->cores_busy = false;
     for (size_t i = 0; i < FEED_SLOTS; i++)
         events_free(&merged.batches[i]);
     bool whole = wanted && !stopped && !pass->report.refusal && !pass->reading.report->refusal;
