@@ -15,11 +15,11 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 "$mpicc" -O2 "$root/bench/tracer.c" -o tracer
 
-# measure LOOP TURNS [LAUNCHER...]: the best of three runs, as "turn NS clocks NS peak KIB".
+# measure LOOP TURNS [LAUNCHER...]: the best of seven runs, as "turn NS clocks NS peak KIB".
 measure() {
     local loop=$1 count=$2
     shift 2
-    for _ in 1 2 3; do
+    for _ in {1..7}; do
         mkdir run
         (cd run && "$mpirun" -n 1 "$@" ../tracer "$loop" "$count" 2>log | grep '^turn ')
         rm -rf run

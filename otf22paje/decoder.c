@@ -150,8 +150,8 @@ static bool succeeded(struct decoder *decoder, OTF2_ErrorCode code)
     return false;
 }
 
-/* Left to itself the library would take a second chunk of memory; seeking reuses the first, and skips damage.
- */
+/* Left to itself the library would take a second chunk of memory; seeking reuses the first, and skips
+ * damage. */
 static bool next_chunk(struct decoder *decoder)
 {
     while (decoder->done == decoder->chunk.records) {

@@ -154,8 +154,8 @@ static ALWAYS_INLINE struct text text_before(const uint8_t *end, size_t length)
     return (struct text){load_word(end - 16) & load_word(mask), load_word(end - 8) & load_word(mask + 8)};
 }
 
-/* Takes three fields and what separates them, unchecked. False unless that is up to 16 bytes of the window.
- */
+/* Takes three fields and what separates them, unchecked. False unless that is up to 16 bytes of the
+ * window. */
 static ALWAYS_INLINE bool fields_three(struct fields *fields, struct text *text)
 {
     const uint8_t *start = fields->end;

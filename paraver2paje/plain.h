@@ -37,8 +37,8 @@ static ALWAYS_INLINE struct event_type *take_pair(struct paraver *paraver, struc
     return slot->type;
 }
 
-/* The rest of a message. Returns the start of the next line; or NULL, and what it added must be taken back.
- */
+/* The rest of a message. Returns the start of the next line; or NULL, and what it added must be taken
+ * back. */
 static ALWAYS_INLINE const uint8_t *parse_message(struct paraver *paraver, struct fields *fields,
                                                   uint32_t from, int64_t sent, struct events *out)
 {

@@ -1,5 +1,5 @@
-/* What messages tell of clocks: for each ordered pair, the few quickest flights, which bound all the others.
- */
+/* What messages tell of clocks: for each ordered pair, the few quickest flights, which bound all the
+ * others. */
 #ifndef TOPAJE_FLIGHTS_H
 #define TOPAJE_FLIGHTS_H
 

@@ -56,8 +56,8 @@ bool path_is_folder(const char *path);
 const char *path_base(const char *path);
 /* "standard input" for "-", else the path. */
 const char *path_shown(const char *path);
-/* If the path ends in `suffix` or in that and ".gz", in any case: the length of what comes before, else -1.
- */
+/* If the path ends in `suffix` or in that and ".gz", in any case: the length of what comes before,
+ * else -1. */
 int path_stem(const char *path, const char *suffix);
 /* Takes an allocated path, and returns it, or its twin in ".gz" if only that exists. */
 NEVER_NULL char *path_or_gzipped(char *path);

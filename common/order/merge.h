@@ -6,8 +6,8 @@
 
 struct merge;
 
-/* If `threaded`, a source that is slow to decode may be read by a thread of its own, until the merge closes.
- */
+/* If `threaded`, a source that is slow to decode may be read by a thread of its own, until the merge
+ * closes. */
 struct merge *merge_open(struct source *source, bool threaded);
 bool merge_reads_ahead(const struct merge *merge);
 /* Replaces the batch with the next events. False if there are no more after these. */

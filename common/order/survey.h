@@ -1,5 +1,5 @@
-/* What is learnt of the tracks before the conversion starts: when they live, and whether their values nest.
- */
+/* What is learnt of the tracks before the conversion starts: when they live, and whether their values
+ * nest. */
 #ifndef TOPAJE_SURVEY_H
 #define TOPAJE_SURVEY_H
 

@@ -78,8 +78,8 @@ static NEVER_INLINE void any_switch(struct repair *repair, const struct event *e
     stack->due = stack->unwritten ? stack->boundary + 1 : INT64_MAX;
 }
 
-/* Most flat states have their track to themselves, and come in order. The rest of this file does any other.
- */
+/* Most flat states have their track to themselves, and come in order. The rest of this file does any
+ * other. */
 static inline bool is_easy(const struct repair *repair, const struct stack *stack, const struct event *event)
 {
     return event->time > stack->boundary && stack->capacity && repair->out->count + 2 < repair->out->capacity;

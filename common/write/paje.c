@@ -63,8 +63,8 @@ static NEVER_INLINE void turn_millisecond(struct paje *paje, int64_t time)
     memcpy(paje->milliseconds.text, text, sizeof paje->milliseconds.text);
     paje->milliseconds.length = (uint8_t)(end - text);
     paje->millisecond = time - time % MILLION;
-    /* Where a double no longer holds each nanosecond, pj_dump keeps times in order only if all are as long.
-     */
+    /* Where a double no longer holds each nanosecond, pj_dump keeps times in order only if all are as
+     * long. */
     paje->least_tail = time >> 52 ? 3 : 0;
 }
 
