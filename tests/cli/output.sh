@@ -64,8 +64,8 @@ test_signal_leaves_no_file() {
         exec 3>run/tau.edf
         same 1 "$(find to -type f | wc -l)"
         kill -s "$signal" "$process"
-        wait "$process" || status=$?
         exec 3>&-
+        wait "$process" || status=$?
         same "$signal" "$(kill -l "$status")"
         same '' "$(find to temporary -type f)"
     done
