@@ -77,9 +77,9 @@ static bool find_events(struct decoder *decoder)
 {
     struct archive *archive = decoder->stream.archive;
     /* Even if no event needs it, the output must not replace it. */
-    decoder->path = location_path(&decoder->stream, ".def");
-    files_check(archive->reading->files, decoder->path);
-    free(decoder->path);
+    char *definitions = location_path(&decoder->stream, ".def");
+    files_check(archive->reading->files, definitions);
+    free(definitions);
     decoder->path = location_path(&decoder->stream, ".evt");
     int64_t size = files_check(archive->reading->files, decoder->path);
     if (size < 0 && errno != ENOENT)

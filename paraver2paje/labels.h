@@ -39,8 +39,8 @@ void labels_read(struct labels *labels, struct input *input);
 /* Extrae's own numbering, for a trace that has lost its .pcf. */
 void labels_assume_extrae(struct labels *labels);
 
-/* These return NULL, or NONE, for what has no label. */
 bool labels_name_a_state(const struct labels *labels, const char *label);
+/* These return NULL, or NONE, for what has no label. */
 const char *labels_state(const struct labels *labels, uint64_t state);
 uint32_t labels_colour(const struct labels *labels, uint64_t number);
 const struct declaration *labels_type(const struct labels *labels, uint64_t type);

@@ -35,6 +35,11 @@ static void show_horizon(const struct skim *skim, struct events *out)
     events_add(out, EVENT_TOUCH, skim->horizon, skim->horizon_track, 0);
 }
 
+static ALWAYS_INLINE void learn_link(struct skim *skim, const struct event *link)
+{
+    skim->horizon = MAX(skim->horizon, MIN(link_start(link), link_end(link)));
+}
+
 /* An arrow is never passed over, and whether it is late depends on the lines that were. */
 static ALWAYS_INLINE const uint8_t *skim_message(struct paraver *paraver, struct fields *fields,
                                                  uint32_t from, int64_t sent, struct events *out)
@@ -48,8 +53,7 @@ static ALWAYS_INLINE const uint8_t *skim_message(struct paraver *paraver, struct
         out->count = before;
         return NULL;
     }
-    const struct event *link = &out->items[out->count - 1];
-    skim->horizon = MAX(skim->horizon, MIN(link_start(link), link_end(link)));
+    learn_link(skim, &out->items[out->count - 1]);
     skim->passed = false;
     return next;
 }
@@ -100,7 +104,7 @@ static void skim_plain_lines(struct paraver *paraver, struct events *out)
 static void learn(struct skim *skim, const struct defs *defs, const struct event *event)
 {
     if (event->kind == EVENT_LINK) {
-        skim->horizon = MAX(skim->horizon, MIN(link_start(event), link_end(event)));
+        learn_link(skim, event);
         return;
     }
     skim->horizon = MAX(skim->horizon, event->time);
