@@ -14,7 +14,7 @@ use_mpi() {
     read -r built _ <"$BUILD/libaky/choice"
     if [ "$built" != "$(realpath "$(command -v "mpicc$MPI")")" ]; then
         AKY=$BUILD/libaky$MPI
-        make -s -j2 -C "$ROOT" BUILD="${AKY#"$ROOT"/}" MPICC="mpicc$MPI" SMPICC=none libaky >/dev/null
+        flock "$BUILD" make -s -j2 -C "$ROOT" BUILD="${AKY#"$ROOT"/}" MPICC="mpicc$MPI" SMPICC=none libaky >/dev/null
     fi
     LINK=(-I"$AKY/include" -L"$AKY/lib" "-Wl,-rpath,$AKY/lib" -laky)
 }
