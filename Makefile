@@ -43,8 +43,8 @@ LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lm $(LDLIBS)
 # ---- The library and the tools
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
-COMMON := $(filter-out common/io/codec_$(if $(HAS_ISAL),zlib,isal).c,$(wildcard common/*/*.c))
-ASSETS := $(patsubst common/report/%,$(BUILD)/gen/%.inc,$(wildcard $(addprefix common/report/*.,html css js)))
+COMMON := $(filter-out common/io/codec_$(if $(HAS_ISAL),zlib,isal).c,$(wildcard common/*/*.c common/*/*/*.c))
+ASSETS := $(patsubst common/write/html/%,$(BUILD)/gen/%.inc,$(wildcard $(addprefix common/write/html/*.,html css js)))
 LIBRARY := $(BUILD)/obj/libcommon.a
 ALL_TOOLS := tau2paje otf22paje otf2paje paraver2paje rst2paje topaje
 TOOLS := $(if $(HAS_ZLIB)$(HAS_ISAL),$(filter-out $(if $(OTF2_LIBS),,otf22paje),$(ALL_TOOLS)))
@@ -65,7 +65,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags | $(ASSETS)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(OWN_CFLAGS) -c -o $@ $<
 
-$(BUILD)/gen/%.inc: common/report/%
+$(BUILD)/gen/%.inc: common/write/html/%
 	@mkdir -p $(@D)
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
@@ -104,4 +104,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard mk/*.mk)
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

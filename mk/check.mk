@@ -51,7 +51,7 @@ fuzz:
 bench: all $(GENERATORS) $(BUILD)/bench/measure
 	BUILD=$(BUILD) bench/run $(BENCH)
 
-C_SOURCES = $(wildcard $(addsuffix /*.[ch],common/* $(ALL_TOOLS) libaky libaky/* bench examples tests/* tests/otf2/*))
+C_SOURCES = $(wildcard $(addsuffix /*.[ch],common/* common/*/* $(ALL_TOOLS) libaky libaky/* bench examples tests/* tests/otf2/*))
 TIDIED = $(filter-out libaky/% examples/% tests/mpi/% tests/otf2/programs/% bench/tracer.c $(if $(HAS_ISAL),,%_isal.c),$(filter %.c,$(C_SOURCES)))
 SCRIPTS = .ci/run .ci/releases tests/run tests/fuzz/run bench/run $(wildcard scripts/* bench/*.sh tests/*.sh tests/cli/*.sh completion/*)
 

@@ -105,7 +105,7 @@ bool anchor_load(struct anchor *anchor, struct reading *reading)
     const char *fault = size < 0 ? strerror(errno) : parse(anchor, bytes, (size_t)size);
     free(bytes);
     if (fault) {
-        report_damage(reading->report, "%s: %s", anchor->path, fault);
+        diagnostics_damage(reading->diagnostics, "%s: %s", anchor->path, fault);
         return false;
     }
     anchor->stem = mem_printf("%.*s", path_stem(anchor->path, ".otf2"), anchor->path);
@@ -113,15 +113,16 @@ bool anchor_load(struct anchor *anchor, struct reading *reading)
     return true;
 }
 
-OTF2_Reader *anchor_open_library(const struct anchor *anchor, struct report *report)
+OTF2_Reader *anchor_open_library(const struct anchor *anchor, struct diagnostics *diagnostics)
 {
     OTF2_Reader *library = OTF2_Reader_Open(anchor->path);
     if (library && OTF2_Reader_SetSerialCollectiveCallbacks(library) == OTF2_SUCCESS)
         return library;
     if (library)
         OTF2_Reader_Close(library);
-    report_damage(report, "%s: the OTF2 library %s cannot open it: it is damaged, or needs a newer library",
-                  anchor->path, OTF2_VERSION);
+    diagnostics_damage(diagnostics,
+                       "%s: the OTF2 library %s cannot open it: it is damaged, or needs a newer library",
+                       anchor->path, OTF2_VERSION);
     return NULL;
 }
 

@@ -16,7 +16,7 @@ struct anchor {
 /* False, having reported why, unless the inputs name one archive that the library can read. */
 bool anchor_load(struct anchor *anchor, struct reading *reading);
 /* A new handle of the library, for OTF2_Reader_Close(); or NULL, having reported why. */
-OTF2_Reader *anchor_open_library(const struct anchor *anchor, struct report *report);
+OTF2_Reader *anchor_open_library(const struct anchor *anchor, struct diagnostics *diagnostics);
 void anchor_free(struct anchor *anchor);
 
 #endif

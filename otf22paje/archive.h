@@ -92,7 +92,7 @@ struct parameter {
 struct archive {
     struct reading *reading;
     struct defs *defs;
-    struct report *report;
+    struct diagnostics *diagnostics;
     struct anchor anchor;
     uint8_t *chunk; /* Room for a chunk of any file. */
     struct arena arena;

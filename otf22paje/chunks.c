@@ -247,7 +247,7 @@ static void damage(const struct chunk_file *file, struct chunk *chunk, uint64_t 
 {
     va_list arguments;
     va_start(arguments, format);
-    report_damage_at(file->report, file->path, "byte", offset, format, arguments);
+    diagnostics_damage_at(file->diagnostics, file->path, "byte", offset, format, arguments);
     va_end(arguments);
     chunk->damaged = true;
 }

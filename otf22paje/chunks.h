@@ -8,7 +8,7 @@
 
 #include <sys/types.h>
 
-#include "common/base/report.h"
+#include "common/base/diagnostics.h"
 
 enum {
     MARK_END_OF_FILE = 2
@@ -27,7 +27,7 @@ struct chunk_file {
     uint64_t size;
     size_t chunk_size;
     uint8_t *buffer; /* Of chunk_size bytes, borrowed. */
-    struct report *report;
+    struct diagnostics *diagnostics;
 };
 
 struct chunk {

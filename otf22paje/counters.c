@@ -117,7 +117,7 @@ static OTF2_CallbackCode on_metric(RECORD, OTF2_MetricRef ref, uint8_t count, co
         drawn++;
     }
     if (drawn < count)
-        report_flaw(stream->archive->report, &flaw_undefined_metric, count - drawn);
+        diagnostics_flaw(stream->archive->diagnostics, &flaw_undefined_metric, count - drawn);
     return drawn && track == stream->location->track ? OTF2_CALLBACK_SUCCESS : stream_touch(stream, time);
 }
 

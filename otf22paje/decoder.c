@@ -46,8 +46,8 @@ static void decode_definitions(struct decoder *decoder, const char *path, uint64
         code = reader ? OTF2_Reader_ReadLocalDefinitions(library, reader, records, &done)
                       : OTF2_ERROR_FILE_CAN_NOT_OPEN;
     if (code != OTF2_SUCCESS)
-        report_damage(decoder->file.report, "%s: definition %" PRIu64 ": %s", path, done + 1,
-                      OTF2_Error_GetDescription(code));
+        diagnostics_damage(decoder->file.diagnostics, "%s: definition %" PRIu64 ": %s", path, done + 1,
+                           OTF2_Error_GetDescription(code));
     if (reader)
         OTF2_Reader_CloseDefReader(library, reader);
     OTF2_Reader_CloseDefFiles(library);
@@ -60,10 +60,10 @@ static bool read_definitions(struct decoder *decoder)
     char *path = location_path(&decoder->stream, ".def");
     int64_t size = files_check(archive->reading->files, path);
     if (size < 0 && errno != ENOENT)
-        report_damage(archive->report, "%s: %s", path, strerror(errno));
+        diagnostics_damage(archive->diagnostics, "%s: %s", path, strerror(errno));
     struct chunk_file file = {path,           CHUNK_LOCAL_DEFINITIONS,
                               (uint64_t)size, archive->anchor.definition_chunk,
-                              archive->chunk, archive->report};
+                              archive->chunk, archive->diagnostics};
     uint64_t records = size < 0 ? 0 : chunk_count_definitions(&file);
     if (records)
         decode_definitions(decoder, path, records);
@@ -83,19 +83,19 @@ static bool find_events(struct decoder *decoder)
     decoder->path = location_path(&decoder->stream, ".evt");
     int64_t size = files_check(archive->reading->files, decoder->path);
     if (size < 0 && errno != ENOENT)
-        report_damage(archive->report, "%s: %s", decoder->path, strerror(errno));
+        diagnostics_damage(archive->diagnostics, "%s: %s", decoder->path, strerror(errno));
     else if (size < 0 && decoder->stream.location->announces_events)
-        report_flaw(archive->report, &flaw_no_events, 1);
+        diagnostics_flaw(archive->diagnostics, &flaw_no_events, 1);
     decoder->file =
-        (struct chunk_file){decoder->path,  CHUNK_EVENTS,   (uint64_t)size, archive->anchor.event_chunk,
-                            archive->chunk, archive->report};
+        (struct chunk_file){decoder->path,  CHUNK_EVENTS,        (uint64_t)size, archive->anchor.event_chunk,
+                            archive->chunk, archive->diagnostics};
     return size >= 0;
 }
 
 static bool start_library(struct decoder *decoder, const OTF2_EvtReaderCallbacks *callbacks)
 {
     struct stream *stream = &decoder->stream;
-    decoder->library = anchor_open_library(&stream->archive->anchor, decoder->file.report);
+    decoder->library = anchor_open_library(&stream->archive->anchor, decoder->file.diagnostics);
     if (!decoder->library)
         return false;
     OTF2_Reader_SelectLocation(decoder->library, stream->location->id);
@@ -104,8 +104,8 @@ static bool start_library(struct decoder *decoder, const OTF2_EvtReaderCallbacks
     errno = 0;
     decoder->reader = OTF2_Reader_GetEvtReader(decoder->library, stream->location->id);
     if (!decoder->reader) {
-        report_damage(decoder->file.report, "%s: %s", decoder->path,
-                      errno ? strerror(errno) : "the OTF2 library cannot open it");
+        diagnostics_damage(decoder->file.diagnostics, "%s: %s", decoder->path,
+                           errno ? strerror(errno) : "the OTF2 library cannot open it");
         return false;
     }
     OTF2_EvtReader_ApplyMappingTables(decoder->reader, corrected);
@@ -131,8 +131,8 @@ struct decoder *decoder_open(struct archive *archive, struct location *location,
                              const OTF2_EvtReaderCallbacks *callbacks)
 {
     struct decoder *decoder = mem_zeroed(1, sizeof *decoder);
-    decoder->stream =
-        (struct stream){.archive = archive, .location = location, .transfers.report = archive->report};
+    decoder->stream = (struct stream){
+        .archive = archive, .location = location, .transfers.diagnostics = archive->diagnostics};
     if (find_events(decoder) && check_first_chunk(decoder) && start_library(decoder, callbacks))
         return decoder;
     decoder_close(decoder);
@@ -143,8 +143,8 @@ static bool succeeded(struct decoder *decoder, OTF2_ErrorCode code)
 {
     if (code == OTF2_SUCCESS)
         return true;
-    report_damage(decoder->file.report, "%s: event %" PRIu64 ": %s", decoder->path,
-                  decoder->chunk.first + decoder->done, OTF2_Error_GetDescription(code));
+    diagnostics_damage(decoder->file.diagnostics, "%s: event %" PRIu64 ": %s", decoder->path,
+                       decoder->chunk.first + decoder->done, OTF2_Error_GetDescription(code));
     decoder->chunk.damaged = true;
     decoder->chunk.records = decoder->done;
     return false;

@@ -233,8 +233,8 @@ static void decode(struct archive *archive, OTF2_Reader *library, const char *pa
     if (code == OTF2_SUCCESS)
         code = OTF2_Reader_ReadGlobalDefinitions(library, reader, records, &done);
     if (code != OTF2_SUCCESS)
-        report_damage(archive->report, "%s: definition %" PRIu64 ": %s", path, done + 1,
-                      OTF2_Error_GetDescription(code));
+        diagnostics_damage(archive->diagnostics, "%s: definition %" PRIu64 ": %s", path, done + 1,
+                           OTF2_Error_GetDescription(code));
     OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
 }
 
@@ -242,15 +242,16 @@ static void read_file(struct archive *archive, const char *path)
 {
     int64_t size = files_check(archive->reading->files, path);
     if (size < 0) {
-        report_damage(archive->report, "%s: %s; an archive is NAME.otf2, NAME.def and the folder NAME", path,
-                      strerror(errno));
+        diagnostics_damage(archive->diagnostics,
+                           "%s: %s; an archive is NAME.otf2, NAME.def and the folder NAME", path,
+                           strerror(errno));
         return;
     }
     struct chunk_file file = {path,           CHUNK_GLOBAL_DEFINITIONS,
                               (uint64_t)size, archive->anchor.definition_chunk,
-                              archive->chunk, archive->report};
+                              archive->chunk, archive->diagnostics};
     uint64_t records = chunk_count_definitions(&file);
-    OTF2_Reader *library = records ? anchor_open_library(&archive->anchor, archive->report) : NULL;
+    OTF2_Reader *library = records ? anchor_open_library(&archive->anchor, archive->diagnostics) : NULL;
     if (library) {
         decode(archive, library, path, records);
         OTF2_Reader_Close(library);
@@ -276,7 +277,7 @@ static void resolve_region(struct archive *archive, struct region *region)
 {
     region->value = archive_region_value(archive, region, MAIN_TYPE);
     region->sample_value = NONE;
-    if (archive->report->refusal)
+    if (archive->diagnostics->refusal)
         return;
     if (region->task)
         value_at(archive->defs, region->value)->task = true;
@@ -289,17 +290,17 @@ struct region *archive_undefined_region(struct archive *archive, uint32_t ref)
     struct region *region = catalog_put(&archive->regions, ref, sizeof *region);
     *region = (struct region){.id = ref, .name_ref = NONE};
     resolve_region(archive, region);
-    report_named_flaw(archive->report, &flaw_undefined, "region", 1);
+    diagnostics_named_flaw(archive->diagnostics, &flaw_undefined, "region", 1);
     return region;
 }
 
 bool archive_read_definitions(struct archive *archive)
 {
     char *path = mem_printf("%s.def", archive->anchor.stem);
-    uint64_t damage = archive->report->damage_count;
+    uint64_t damage = archive->diagnostics->damage_count;
     read_file(archive, path);
-    if (!archive->locations.count && damage == archive->report->damage_count)
-        report_damage(archive->report, "%s: the archive defines no location", path);
+    if (!archive->locations.count && damage == archive->diagnostics->damage_count)
+        diagnostics_damage(archive->diagnostics, "%s: the archive defines no location", path);
     free(path);
     if (!archive->locations.count)
         return false;
@@ -307,7 +308,7 @@ bool archive_read_definitions(struct archive *archive)
     if (archive->resolution && archive->resolution <= UINT64_C(1000000000000000000))
         archive->defs->ticks_per_second = (double)archive->resolution;
     else
-        report_flaw(archive->report, &flaw_no_clock, 1);
+        diagnostics_flaw(archive->diagnostics, &flaw_no_clock, 1);
     for (size_t i = 0; i < archive->regions.count; i++)
         resolve_region(archive, archive->regions.entries[i]);
     return true;

@@ -47,7 +47,7 @@ static void close_reader(void *opaque)
     for (uint32_t stream = 0; stream < archive->locations.count; stream++)
         drop_stream(reader, stream);
     if (archive->some_have_local_definitions)
-        report_flaw(archive->report, &flaw_no_local_definitions, archive->lack_local_definitions);
+        diagnostics_flaw(archive->diagnostics, &flaw_no_local_definitions, archive->lack_local_definitions);
     OTF2_EvtReaderCallbacks_Delete(reader->callbacks);
     archive_free(archive);
     free(reader);
@@ -62,21 +62,22 @@ static bool load(struct archive *archive)
     if (!archive_read_definitions(archive))
         return false;
     if (!path_is_folder(anchor->stem)) {
-        report_damage(archive->report, "%s: the folder of the events is missing", anchor->stem);
+        diagnostics_damage(archive->diagnostics, "%s: the folder of the events is missing", anchor->stem);
         return false;
     }
     archive_resolve_groups(archive);
     archive_lay_out(archive);
-    if (!archive->report->refusal)
+    if (!archive->diagnostics->refusal)
         archive_resolve_metrics(archive);
-    return !archive->report->refusal;
+    return !archive->diagnostics->refusal;
 }
 
 static void *open_reader(struct reading *reading)
 {
     struct reader *reader = mem_zeroed(1, sizeof *reader);
     struct archive *archive = &reader->archive;
-    *archive = (struct archive){.reading = reading, .defs = reading->defs, .report = reading->report};
+    *archive =
+        (struct archive){.reading = reading, .defs = reading->defs, .diagnostics = reading->diagnostics};
     reader->callbacks = new_callbacks();
     if (!load(archive)) {
         close_reader(reader);

@@ -7,7 +7,7 @@ static inline struct event *add_half(struct stream *stream, enum event_kind kind
 {
     const struct location *peer = archive_peer(stream->archive, stream->location, communicator, rank);
     if (UNLIKELY(!peer || peer->owner->process == NONE)) {
-        report_flaw(stream->archive->report, &flaw_unknown_peer, 1);
+        diagnostics_flaw(stream->archive->diagnostics, &flaw_unknown_peer, 1);
         stream_touch(stream, time);
         return NULL;
     }

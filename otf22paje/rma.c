@@ -12,7 +12,7 @@ static uint32_t target_track(struct stream *stream, OTF2_RmaWinRef ref, uint32_t
         window ? archive_peer(archive, stream->location, window->communicator_ref, rank) : NULL;
     if (target && target->track != NONE)
         return target->track;
-    report_flaw(archive->report, &flaw_unknown_target, 1);
+    diagnostics_flaw(archive->diagnostics, &flaw_unknown_target, 1);
     return stream_track(stream);
 }
 

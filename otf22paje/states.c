@@ -43,7 +43,7 @@ static void end_frames(struct stream *stream, int64_t time, size_t kept)
 
 static void push_frame(struct frames *frames, uint32_t value)
 {
-    REACH(frames->values, frames->capacity, frames->count);
+    GROW_TO(frames->values, frames->capacity, frames->count);
     frames->values[frames->count++] = value;
 }
 
@@ -52,7 +52,7 @@ static const struct context *find_context(struct stream *stream, OTF2_TimeStamp 
 {
     const struct context *context = catalog_get(&stream->archive->contexts, ref);
     if (!context) {
-        report_flaw(stream->archive->report, &flaw_undefined_context, 1);
+        diagnostics_flaw(stream->archive->diagnostics, &flaw_undefined_context, 1);
         stream_touch(stream, time);
     }
     return context;

@@ -11,7 +11,7 @@ struct frames {
     size_t count, capacity;
 };
 
-/* Starts zeroed, apart from `archive`, `location` and the report of `transfers`. */
+/* Starts zeroed, apart from `archive`, `location` and the diagnostics of `transfers`. */
 struct stream {
     struct archive *archive;
     struct location *location;
@@ -59,7 +59,7 @@ static inline OTF2_CallbackCode stream_touch(struct stream *stream, OTF2_TimeSta
 /* The same, and counts the record under its kind's name. */
 static inline OTF2_CallbackCode stream_leave_out(struct stream *stream, OTF2_TimeStamp time, const char *kind)
 {
-    report_named_flaw(stream->archive->report, &flaw_not_converted, kind, 1);
+    diagnostics_named_flaw(stream->archive->diagnostics, &flaw_not_converted, kind, 1);
     return stream_touch(stream, time);
 }
 

@@ -52,7 +52,7 @@ void archive_add_timeline(struct archive *archive, struct location *location)
     location->track = location->type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM
                           ? defs_device(archive->defs, owner->process, owner->devices++)
                           : defs_thread(archive->defs, owner->process, owner->threads++);
-    if (archive->report->refusal)
+    if (archive->diagnostics->refusal)
         return;
     struct track *track = track_at(archive->defs, location->track);
     track->id = location->id;
@@ -76,7 +76,7 @@ static void find_owner(struct archive *archive, struct location *location)
 static void add_mpi_ranks(struct archive *archive)
 {
     const struct group *world = archive->worlds[OTF2_PARADIGM_MPI];
-    for (uint32_t rank = 0; world && rank < world->member_count && !archive->report->refusal; rank++) {
+    for (uint32_t rank = 0; world && rank < world->member_count && !archive->diagnostics->refusal; rank++) {
         struct location *location = catalog_get(&archive->locations, world->members[rank]);
         if (location && location->owner->process == NONE) {
             add_process(archive, location->owner, rank);
@@ -112,7 +112,7 @@ void archive_lay_out(struct archive *archive)
         find_owner(archive, locations->entries[i]);
     add_mpi_ranks(archive);
     qsort(locations->entries, locations->count, sizeof(void *), compare_ids);
-    for (size_t i = 0; i < locations->count && !archive->report->refusal; i++) {
+    for (size_t i = 0; i < locations->count && !archive->diagnostics->refusal; i++) {
         struct location *location = locations->entries[i];
         if (location->track == NONE && location->type != OTF2_LOCATION_TYPE_METRIC)
             archive_add_timeline(archive, location);

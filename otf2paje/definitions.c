@@ -21,8 +21,8 @@ struct timeline *trace_put_timeline(struct trace *trace, uint64_t id)
     timeline->id = id;
     timeline->track = NONE;
     if (trace->timelines.count > LIMIT_TRACKS)
-        report_refusal(trace->report, "the trace has more than %d timelines, which is the limit",
-                       LIMIT_TRACKS);
+        diagnostics_refuse(trace->diagnostics, "the trace has more than %d timelines, which is the limit",
+                           LIMIT_TRACKS);
     return timeline;
 }
 
@@ -99,7 +99,7 @@ static void read_file(struct trace *trace, uint64_t stream)
 {
     bool deflated;
     struct input *input = trace_open_file(trace, stream, "def", stream != 0, &deflated);
-    for (char *line; input && !trace->report->refusal && (line = trace_line(input, deflated));) {
+    for (char *line; input && !trace->diagnostics->refusal && (line = trace_line(input, deflated));) {
         size_t kind = 0;
         while (kind < COUNT_OF(kinds) && !take_keyword(&line, kinds[kind].keyword))
             kind++;
@@ -140,7 +140,7 @@ static void add_track(struct trace *trace, struct timeline *timeline, struct tim
     timeline->track = timeline != first && is_device(timeline)
                           ? defs_device(defs, first->process, first->devices++)
                           : defs_thread(defs, first->process, first->threads++);
-    if (trace->report->refusal)
+    if (trace->diagnostics->refusal)
         return;
     track_at(defs, timeline->track)->id = timeline->id;
     track_at(defs, timeline->track)->label = timeline->name;
@@ -171,9 +171,9 @@ void trace_read_definitions(struct trace *trace)
     }
     if (trace->defs->ticks_per_second == 0) {
         trace->defs->ticks_per_second = 1e6;
-        report_flaw(trace->report, &flaw_no_resolution, 1);
+        diagnostics_flaw(trace->diagnostics, &flaw_no_resolution, 1);
     }
-    if (trace->report->refusal)
+    if (trace->diagnostics->refusal)
         return;
     for (size_t i = 0; i < trace->functions.count; i++) {
         const struct function *function = trace->functions.entries[i];
@@ -187,10 +187,10 @@ void trace_read_definitions(struct trace *trace)
 /* This happens once for an id, possibly while a stream is read for the first of two times. */
 static void report_undefined(struct trace *trace, const char *what)
 {
-    bool muted = trace->report->muted;
-    trace->report->muted = false;
-    report_named_flaw(trace->report, &flaw_undefined, what, 1);
-    trace->report->muted = muted;
+    bool muted = trace->diagnostics->muted;
+    trace->diagnostics->muted = false;
+    diagnostics_named_flaw(trace->diagnostics, &flaw_undefined, what, 1);
+    trace->diagnostics->muted = muted;
 }
 
 struct timeline *trace_undefined_timeline(struct trace *trace, uint64_t id)

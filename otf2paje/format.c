@@ -46,11 +46,11 @@ static void *open_reader(struct reading *reading)
 {
     struct reader *reader = mem_zeroed(1, sizeof *reader);
     struct trace *trace = &reader->trace;
-    *trace = (struct trace){.reading = reading, .defs = reading->defs, .report = reading->report};
+    *trace = (struct trace){.reading = reading, .defs = reading->defs, .diagnostics = reading->diagnostics};
     bool found = trace_read_master(trace);
     if (found)
         trace_read_definitions(trace);
-    if (!found || trace->report->refusal) {
+    if (!found || trace->diagnostics->refusal) {
         close_reader(reader);
         return NULL;
     }
@@ -63,7 +63,8 @@ static void *open_reader(struct reading *reading)
 static bool start_stream(struct trace *trace, uint32_t index, struct stream *stream)
 {
     const struct stream_entry *entry = trace->streams.entries[index];
-    *stream = (struct stream){trace, .timeline = entry->timelines[0], .transfers.report = trace->report};
+    *stream =
+        (struct stream){trace, .timeline = entry->timelines[0], .transfers.diagnostics = trace->diagnostics};
     stream->input = trace_open_file(trace, entry->id, "events", false, &stream->deflated);
     return stream->input;
 }
@@ -76,7 +77,7 @@ static bool read_stream(void *opaque, uint32_t index, struct events *out, size_t
         return false;
     stream->out = out;
     for (char *line;
-         !reader->trace.report->refusal && (line = trace_line(stream->input, stream->deflated));) {
+         !reader->trace.diagnostics->refusal && (line = trace_line(stream->input, stream->deflated));) {
         records_decode(stream, line);
         if (out->count >= want)
             return true;

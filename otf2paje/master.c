@@ -15,7 +15,7 @@ static bool parse_stream(struct trace *trace, char *line)
     for (uint64_t process; take_number(&line, &process); line += *line == ',') {
         stream = stream ? stream : catalog_put(&trace->streams, id, sizeof *stream);
         stream->id = id;
-        REACH(stream->timelines, stream->capacity, stream->count);
+        GROW_TO(stream->timelines, stream->capacity, stream->count);
         stream->timelines[stream->count++] = trace_put_timeline(trace, process);
         line = skip_blanks(line);
     }
@@ -24,7 +24,7 @@ static bool parse_stream(struct trace *trace, char *line)
 
 static bool parse_master(struct trace *trace, struct input *input)
 {
-    for (char *line; !trace->report->refusal && (line = input_line(input));) {
+    for (char *line; !trace->diagnostics->refusal && (line = input_line(input));) {
         char *rest = line + (*line == 'i');
         uint64_t servers;
         if (*line == 'i' && take_number(&rest, &servers)) {
@@ -41,7 +41,7 @@ static bool parse_master(struct trace *trace, struct input *input)
         input_line_damage(input, "expected STREAM:PROCESS,PROCESS... in hex");
     }
     if (!trace->streams.count && !input->failed)
-        report_damage(trace->report, "%s: the master file lists no stream", input->name);
+        diagnostics_damage(trace->diagnostics, "%s: the master file lists no stream", input->name);
     return trace->streams.count > 0;
 }
 
@@ -51,8 +51,8 @@ bool trace_read_master(struct trace *trace)
     struct input *input = path ? input_open(trace->reading->files, path, 1) : NULL;
     bool named = input && path_stem(path, ".otf") >= 0, read = named && parse_master(trace, input);
     if (input && !named)
-        report_damage(trace->report, "%s: not the master file of an OTF trace, whose name ends in .otf",
-                      path);
+        diagnostics_damage(trace->diagnostics,
+                           "%s: not the master file of an OTF trace, whose name ends in .otf", path);
     if (read) {
         trace->stem = mem_printf("%.*s", path_stem(path, ".otf"), path);
         catalog_sort(&trace->streams);

@@ -48,7 +48,7 @@ static const struct timeline *find_peer(struct stream *stream, uint64_t id)
 {
     const struct timeline *peer = catalog_get(&stream->trace->timelines, id);
     if (!peer)
-        report_flaw(stream->trace->report, &flaw_unknown_peer, 1);
+        diagnostics_flaw(stream->trace->diagnostics, &flaw_unknown_peer, 1);
     return peer;
 }
 
@@ -223,8 +223,8 @@ static void decode_record(struct stream *stream, char *text)
             input_line_damage(stream->input, "undecodable %s record", kind->keyword.full);
     } else {
         if (!kind || kind->counted)
-            report_named_flaw(stream->trace->report, &flaw_not_converted,
-                              kind ? kind->keyword.full : "unknown", 1);
+            diagnostics_named_flaw(stream->trace->diagnostics, &flaw_not_converted,
+                                   kind ? kind->keyword.full : "unknown", 1);
         if (stream->timed)
             add(stream, EVENT_TOUCH, 0);
     }

@@ -39,7 +39,7 @@ struct stream_entry {
 struct trace {
     struct reading *reading;
     struct defs *defs;
-    struct report *report;
+    struct diagnostics *diagnostics;
     char *stem;             /* The master file is STEM.otf. */
     struct catalog streams; /* Sorted by id. */
     struct catalog timelines, functions, function_groups, counters;

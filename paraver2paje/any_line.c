@@ -93,7 +93,7 @@ static void parse_state(struct line *line, struct events *out)
         add_state(line->paraver, track_of(line, object), begin, end, state, out)->flags =
             endless ? FLAG_ENDLESS : 0;
     else
-        report_flaw(line->paraver->reading->report, &flaw_empty_state, 1);
+        diagnostics_flaw(line->paraver->reading->diagnostics, &flaw_empty_state, 1);
 }
 
 /* The pairs before a malformed one are kept. */
@@ -105,7 +105,7 @@ static void parse_events(struct line *line, struct events *out)
     uint32_t track = NONE;
     do {
         uint64_t type = take_number(line), value = take_number(line);
-        if (line->failed || line->paraver->reading->report->refusal)
+        if (line->failed || line->paraver->reading->diagnostics->refusal)
             return;
         track = track == NONE ? track_of(line, object) : track;
         add_pair(line->paraver, track, time, types_find(&line->paraver->types, type), value, line->negative,
@@ -145,8 +145,9 @@ void parse_any_line(struct paraver *paraver, const char *text, struct events *ou
     else if (*text == '3' && text[1] == ':')
         parse_message(&line, out);
     else if (*text == '4' && text[1] == ':')
-        report_named_flaw(paraver->reading->report, &flaw_not_converted, "obsolete collectives, record 4", 1);
+        diagnostics_named_flaw(paraver->reading->diagnostics, &flaw_not_converted,
+                               "obsolete collectives, record 4", 1);
     else
         fail(&line, "is not a kind of record (1, 2 or 3)");
-    report_flaw(paraver->reading->report, &flaw_undeclared, line.undeclared);
+    diagnostics_flaw(paraver->reading->diagnostics, &flaw_undeclared, line.undeclared);
 }

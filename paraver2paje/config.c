@@ -6,7 +6,8 @@
 void paraver_read_config(struct paraver_options *options, struct settings *settings, struct files *files)
 {
     (void)settings;
-    report_refusal(files->report, "%s: this paraver2paje was built without libxml2", options->config);
+    diagnostics_refuse(files->diagnostics, "%s: this paraver2paje was built without libxml2",
+                       options->config);
 }
 
 #else
@@ -26,7 +27,7 @@ static const struct flaw_kind flaw_not_applied = {"elements of the configuration
 struct config {
     struct paraver_options *options;
     struct settings *settings;
-    struct report *report;
+    struct diagnostics *diagnostics;
     long skipped_lines;
 };
 
@@ -37,14 +38,14 @@ static bool is(const xmlNode *node, const char *name)
 
 static void refuse(struct config *config, const xmlNode *node, const char *expected)
 {
-    report_refusal(config->report, "%s: line %ld: <%s>: expected %s", config->options->config,
-                   xmlGetLineNo(node) + config->skipped_lines, node->name, expected);
+    diagnostics_refuse(config->diagnostics, "%s: line %ld: <%s>: expected %s", config->options->config,
+                       xmlGetLineNo(node) + config->skipped_lines, node->name, expected);
 }
 
 static void pass_over(struct config *config, const xmlNode *node)
 {
     char *name = mem_printf("<%.100s>", node->name);
-    report_named_flaw(config->report, &flaw_not_applied, name, 1);
+    diagnostics_named_flaw(config->diagnostics, &flaw_not_applied, name, 1);
     free(name);
 }
 
@@ -156,11 +157,11 @@ static void take_states(struct config *config, xmlNode *states)
 static void take_type(struct config *config, xmlNode *type)
 {
     struct paraver_options *options = config->options;
-    REACH(options->rules, options->rule_capacity, options->rule_count);
+    GROW_TO(options->rules, options->rule_capacity, options->rule_count);
     struct type_rule *rule = &options->rules[options->rule_count++];
     parse_element(config, type, "", parse_ranges, &rule->types);
     if (type->properties)
-        report_named_flaw(config->report, &flaw_not_applied, "attributes of <type>", 1);
+        diagnostics_named_flaw(config->diagnostics, &flaw_not_applied, "attributes of <type>", 1);
     for (xmlNode *node = xmlFirstElementChild(type); node; node = xmlNextElementSibling(node)) {
         if (is(node, "value"))
             parse_element(config, node, "", parse_ranges, &rule->values);
@@ -229,14 +230,15 @@ static xmlDoc *parse_document(struct config *config, struct input *input, size_t
                                      XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
     const xmlError *error = document ? NULL : xmlGetLastError();
     if (error && error->message)
-        report_refusal(config->report, "%s: line %ld: %.*s", input->name, error->line + config->skipped_lines,
-                       (int)strcspn(error->message, "\n"), error->message);
+        diagnostics_refuse(config->diagnostics, "%s: line %ld: %.*s", input->name,
+                           error->line + config->skipped_lines, (int)strcspn(error->message, "\n"),
+                           error->message);
     return document;
 }
 
 void paraver_read_config(struct paraver_options *options, struct settings *settings, struct files *files)
 {
-    struct config config = {options, settings, files->report, 0};
+    struct config config = {options, settings, files->diagnostics, 0};
     struct input *input = input_open(files, options->config, 2);
     size_t size = input ? input_fill(input, MAX_CONFIG_BYTES) : 0;
     xmlDoc *document =
@@ -244,7 +246,8 @@ void paraver_read_config(struct paraver_options *options, struct settings *setti
     if (document && xmlDocGetRootElement(document))
         take_root(&config, xmlDocGetRootElement(document));
     else
-        report_refusal(files->report, "%s: not an XML configuration of less than 4 MiB", options->config);
+        diagnostics_refuse(files->diagnostics, "%s: not an XML configuration of less than 4 MiB",
+                           options->config);
     settings->filtered = true;
     xmlFreeDoc(document);
     input_close(input);

@@ -15,7 +15,7 @@ enum {
 
 static void store(struct labels *labels, struct key key, const void *item)
 {
-    REACH(labels->items, labels->capacity, labels->count);
+    GROW_TO(labels->items, labels->capacity, labels->count);
     labels->items[labels->count] = item;
     map_set(&labels->index, key, labels->count++);
 }

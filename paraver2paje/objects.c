@@ -46,7 +46,7 @@ static bool scan_application(const char **text, struct objects *objects, uint32_
             return false;
         task.node = nodes ? task.node : 0;
         objects->thread_count += MAX(MIN(task.threads, LIMIT_TRACKS + 1), 1);
-        REACH(objects->tasks, objects->task_capacity, objects->task_count);
+        GROW_TO(objects->tasks, objects->task_capacity, objects->task_count);
         objects->tasks[objects->task_count++] = task;
     }
     return scan_literal(text, ")");
@@ -95,7 +95,7 @@ bool objects_read_header(struct objects *objects, struct input *input, struct de
         continue;
     if (!line) {
         if (!input->failed)
-            report_damage(defs->report, "%s: the file is empty", input->name);
+            diagnostics_damage(defs->diagnostics, "%s: the file is empty", input->name);
         return false;
     }
     scan_blanks(&line);
@@ -107,9 +107,9 @@ bool objects_read_header(struct objects *objects, struct input *input, struct de
     }
     const char *expected = scan_header(line, objects, defs);
     if (objects->thread_count > LIMIT_TRACKS)
-        report_refusal(defs->report,
-                       "%s: line %" PRIu64 ": the header has more than %d threads, which is the limit",
-                       input->name, input->line, LIMIT_TRACKS);
+        diagnostics_refuse(defs->diagnostics,
+                           "%s: line %" PRIu64 ": the header has more than %d threads, which is the limit",
+                           input->name, input->line, LIMIT_TRACKS);
     else if (expected)
         input_line_damage(input, "the header lacks %s", expected);
     else

@@ -50,8 +50,8 @@ static struct trace_paths find_paths(struct reading *reading)
     }
     paths_free(&listed);
     if (!paths.prv && (paths.pcf || paths.row))
-        report_usage(reading->report, "%s holds only names; give its .prv file too",
-                     paths.pcf ? paths.pcf : paths.row);
+        diagnostics_usage(reading->diagnostics, "%s holds only names; give its .prv file too",
+                          paths.pcf ? paths.pcf : paths.row);
     if (paths.prv && !paths.pcf)
         paths.pcf = find_beside(paths.prv, ".pcf");
     if (paths.prv && !paths.row)
@@ -67,12 +67,12 @@ static void read_companions(struct paraver *paraver, const struct trace_paths *p
         labels_read(&paraver->labels, pcf);
     else
         labels_assume_extrae(&paraver->labels);
-    report_flaw(reading->report, &flaw_no_pcf, !paths->pcf);
+    diagnostics_flaw(reading->diagnostics, &flaw_no_pcf, !paths->pcf);
     input_close(pcf);
     const struct paths *states = &paraver->types.options->states;
     for (size_t i = 0; i < states->count; i++)
         if (!labels_name_a_state(&paraver->labels, states->items[i]))
-            report_named_flaw(reading->report, &flaw_unknown_state, states->items[i], 1);
+            diagnostics_named_flaw(reading->diagnostics, &flaw_unknown_state, states->items[i], 1);
     struct input *row = paths->row ? input_open(reading->files, paths->row, 2) : NULL;
     objects_read_names(&paraver->objects, row, reading->defs);
     input_close(row);
@@ -96,7 +96,7 @@ static void *paraver_open(struct reading *reading)
     paraver->reading = reading;
     paraver->types = (struct types){reading->defs, &paraver->labels, .options = reading->options};
     struct trace_paths paths = find_paths(reading);
-    if (paths.prv && !reading->report->refusal)
+    if (paths.prv && !reading->diagnostics->refusal)
         paraver->input = input_open(reading->files, paths.prv, 1);
     if (paraver->input && objects_read_header(&paraver->objects, paraver->input, reading->defs)) {
         paraver->header_lines = paraver->input->line;
@@ -120,7 +120,7 @@ bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want
     (void)stream;
     for (;;) {
         parse_plain_lines(paraver, out, want);
-        if (out->count >= want || paraver->reading->report->refusal)
+        if (out->count >= want || paraver->reading->diagnostics->refusal)
             return true;
         const char *line = input_line(paraver->input);
         if (!line)
@@ -153,7 +153,7 @@ static bool paraver_list(void *reader, FILE *out)
     uint64_t *counts = mem_zeroed(types->count, sizeof *counts); /* The first reading has met them all. */
     struct events batch = {0};
     paraver->counting = true;
-    for (bool more = true; more && !paraver->reading->report->refusal; batch.count = 0) {
+    for (bool more = true; more && !paraver->reading->diagnostics->refusal; batch.count = 0) {
         more = paraver_read(paraver, 0, &batch, 1024);
         for (size_t i = 0; i < batch.count; i++)
             if (batch.items[i].kind == EVENT_INSTANT)

@@ -108,7 +108,7 @@ static void learn(struct skim *skim, const struct defs *defs, const struct event
         return;
     }
     skim->horizon = MAX(skim->horizon, event->time);
-    REACH(skim->lasts, skim->capacity, event->track);
+    GROW_TO(skim->lasts, skim->capacity, event->track);
     uint32_t timeline = track_at(defs, event->track)->owner; /* Its id is lower. */
     skim->lasts[timeline] = MAX(skim->lasts[timeline], event->time + 1);
     if (event->track != timeline && event->id != NONE)
@@ -121,7 +121,7 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
     struct skim *skim = &paraver->skim;
     const struct defs *defs = paraver->reading->defs;
     bool more = true;
-    while (more && out->count < want && !paraver->reading->report->refusal) {
+    while (more && out->count < want && !paraver->reading->diagnostics->refusal) {
         skim_plain_lines(paraver, out);
         size_t first = out->count;
         more = paraver_read(paraver, stream, out, first + 1);

@@ -135,7 +135,7 @@ static struct event_type *add_type(struct types *types, uint64_t number)
         type->type = define_type(types, type, known);
     if (type->kind != CLASS_LEFT_OUT && type->kind != CLASS_COUNTER)
         type->small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof *type->small);
-    REACH(types->items, types->capacity, types->count);
+    GROW_TO(types->items, types->capacity, types->count);
     return types->items[types->count++] = type;
 }
 
@@ -160,8 +160,8 @@ struct event_type *types_find(struct types *types, uint64_t number)
     if (index != MAP_ABSENT)
         return types->items[index];
     if (types->count == MAX_TYPES) {
-        report_refusal(types->defs->report, "the trace has more than %d event types, which is the limit",
-                       MAX_TYPES);
+        diagnostics_refuse(types->defs->diagnostics,
+                           "the trace has more than %d event types, which is the limit", MAX_TYPES);
         return types->items[0];
     }
     map_set(&types->index, key, types->count);
@@ -228,7 +228,7 @@ uint32_t types_define_track(struct types *types, struct event_type *type, uint32
     uint32_t track = type->type == MAIN_TYPE ? timeline : defs_side_track(types->defs, timeline, type->type);
     if (types->tracks_kept < MAX_TRACKS_KEPT) {
         types->tracks_kept -= type->track_capacity;
-        REACH(type->tracks, type->track_capacity, timeline);
+        GROW_TO(type->tracks, type->track_capacity, timeline);
         types->tracks_kept += type->track_capacity;
         type->tracks[timeline] = track + 1;
     }

@@ -30,7 +30,7 @@ static struct rastro_sync_host *add_host(struct rastro_sync *sync, const char *n
     uint64_t index = map_get(&sync->index, key);
     if (index == MAP_ABSENT) {
         index = sync->count++;
-        REACH(sync->hosts, sync->capacity, index);
+        GROW_TO(sync->hosts, sync->capacity, index);
         map_set(&sync->index, key, index);
     }
     return &sync->hosts[index];

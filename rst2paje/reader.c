@@ -54,7 +54,7 @@ bool rastro_file_ended(struct rastro_reader *reader, const struct rastro_file *f
     if (stopped && input_fill(input, 1))
         input_damage(input, "the file goes on after its STOP record; the rest is lost");
     else if (!stopped && !input->failed)
-        report_flaw(reader->reading->report, &flaw_unfinished_file, 1);
+        diagnostics_flaw(reader->reading->diagnostics, &flaw_unfinished_file, 1);
     return false;
 }
 

@@ -119,7 +119,7 @@ static void count_unknown(struct rastro_reader *reader, uint32_t type)
         reader->unknown_count = MAX(reader->unknown_count, n + 1);
         snprintf(name, sizeof name, "type %" PRIu32, type);
     }
-    report_named_flaw(reader->reading->report, &flaw_not_converted, name, 1);
+    diagnostics_named_flaw(reader->reading->diagnostics, &flaw_not_converted, name, 1);
 }
 
 void rastro_add_rare(struct step *step, const struct rastro_fields *fields)

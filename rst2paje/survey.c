@@ -33,20 +33,22 @@ static bool is_signed_by_libaky(const struct rastro_record *record, const struct
            strcmp((const char *)fields->values[last], RASTRO_SIGNATURE) == 0;
 }
 
-static void read_clock(struct rastro_file *file, const struct rastro_record *record, struct report *report)
+static void read_clock(struct rastro_file *file, const struct rastro_record *record,
+                       struct diagnostics *diagnostics)
 {
     struct rastro_sample first = {record->l[0], record->l[1]}, last = {record->l[2], record->l[3]};
     if (!rastro_clock_fit(&file->clock, first, last.local ? last : first))
-        report_flaw(report, &flaw_bad_clock, 1);
+        diagnostics_flaw(diagnostics, &flaw_bad_clock, 1);
 }
 
 /* What follows INIT in libaky's files. Damage here is met again, and reported, when the file is read. */
-static void read_format(struct rastro_file *file, struct rastro_decoder *decoder, struct report *report)
+static void read_format(struct rastro_file *file, struct rastro_decoder *decoder,
+                        struct diagnostics *diagnostics)
 {
     struct rastro_record record;
     struct rastro_fields fields;
-    bool muted = report->muted;
-    report->muted = true;
+    bool muted = diagnostics->muted;
+    diagnostics->muted = true;
     bool found = rastro_decode(decoder, &record, &fields);
     file->mpi = found && record.type == RASTRO_MPI_START;
     if (file->mpi)
@@ -59,9 +61,9 @@ static void read_format(struct rastro_file *file, struct rastro_decoder *decoder
         file->cancels_sends = record.i_count > 2 && record.i[2] & RASTRO_FLAG_CANCELS_SENDS;
         found = file->version == RASTRO_VERSION && rastro_decode(decoder, &record, &fields);
     }
-    report->muted = muted;
+    diagnostics->muted = muted;
     if (file->version && found && record.type == RASTRO_CLOCK && record.l_count == 4)
-        read_clock(file, &record, report);
+        read_clock(file, &record, diagnostics);
 }
 
 static void refuse_bytes(struct input *input)
@@ -74,7 +76,7 @@ static void refuse_bytes(struct input *input)
 }
 
 static void add_file(struct rastro_survey *survey, struct input *input, const char *path,
-                     struct report *report)
+                     struct diagnostics *diagnostics)
 {
     struct rastro_decoder decoder;
     struct rastro_record init;
@@ -86,7 +88,7 @@ static void add_file(struct rastro_survey *survey, struct input *input, const ch
     if (!rastro_decode(&decoder, &init, &fields))
         return;
     const char *host = (const char *)fields.values[2];
-    REACH(survey->files, survey->capacity, survey->count);
+    GROW_TO(survey->files, survey->capacity, survey->count);
     struct rastro_file *file = &survey->files[survey->count++];
     *file = (struct rastro_file){
         .path = path,
@@ -95,29 +97,30 @@ static void add_file(struct rastro_survey *survey, struct input *input, const ch
         .thread = init.l[1],
         .narrow = decoder.narrow,
     };
-    read_format(file, &decoder, report);
+    read_format(file, &decoder, diagnostics);
     if (file->version > RASTRO_VERSION)
-        report_refusal(report,
-                       "%s has format version %" PRIu32 ", and this rst2paje reads up to %d; update it",
-                       path_shown(path), file->version, RASTRO_VERSION);
+        diagnostics_refuse(diagnostics,
+                           "%s has format version %" PRIu32 ", and this rst2paje reads up to %d; update it",
+                           path_shown(path), file->version, RASTRO_VERSION);
 }
 
 static void read_headers(struct rastro_survey *survey, const struct reading *reading)
 {
     size_t empty = 0;
-    for (size_t n = 0; n < survey->paths.count && !reading->report->refusal; n++) {
+    for (size_t n = 0; n < survey->paths.count && !reading->diagnostics->refusal; n++) {
         struct input *input = input_open(reading->files, survey->paths.items[n], SURVEY_WIDTH);
         if (input && input_fill(input, 1))
-            add_file(survey, input, survey->paths.items[n], reading->report);
+            add_file(survey, input, survey->paths.items[n], reading->diagnostics);
         else if (input && !input->failed)
             empty++;
         input_close(input);
     }
     if (empty && empty == survey->paths.count)
-        report_damage(reading->report, "%s: empty%s; %s", path_shown(survey->paths.items[0]),
-                      empty > 1 ? ", as are the other files" : "", "the run ended before saving anything");
+        diagnostics_damage(reading->diagnostics, "%s: empty%s; %s", path_shown(survey->paths.items[0]),
+                           empty > 1 ? ", as are the other files" : "",
+                           "the run ended before saving anything");
     else if (empty)
-        report_flaw(reading->report, &flaw_empty, empty);
+        diagnostics_flaw(reading->diagnostics, &flaw_empty, empty);
 }
 
 static int compare_files(const void *left, const void *right)
@@ -130,7 +133,7 @@ static int compare_files(const void *left, const void *right)
     return strcmp(a->path, b->path);
 }
 
-static void refuse_mixed_runs(const struct rastro_survey *survey, struct report *report)
+static void refuse_mixed_runs(const struct rastro_survey *survey, struct diagnostics *diagnostics)
 {
     const struct rastro_file *first = NULL;
     for (const struct rastro_file *file = survey->files; file < survey->files + survey->count; file++) {
@@ -138,15 +141,15 @@ static void refuse_mixed_runs(const struct rastro_survey *survey, struct report 
         if (!file->version)
             continue;
         if (first && file->run != first->run) {
-            report_refusal(report, "%s and %s are from different runs; convert one run at a time",
-                           path_shown(first->path), path_shown(file->path));
+            diagnostics_refuse(diagnostics, "%s and %s are from different runs; convert one run at a time",
+                               path_shown(first->path), path_shown(file->path));
             return;
         }
         first = first ? first : file;
     }
 }
 
-static void drop_repeats(struct rastro_survey *survey, struct report *report)
+static void drop_repeats(struct rastro_survey *survey, struct diagnostics *diagnostics)
 {
     size_t kept = 1;
     for (size_t n = 1; n < survey->count; n++) {
@@ -154,8 +157,9 @@ static void drop_repeats(struct rastro_survey *survey, struct report *report)
         if (file->rank != before->rank || file->thread != before->thread)
             survey->files[kept++] = *file;
         else if (strcmp(file->path, before->path) != 0)
-            report_damage(report, "%s: left out, since %s holds rank %" PRIu64 ", thread %" PRIu64 " too",
-                          path_shown(file->path), path_shown(before->path), file->rank, file->thread);
+            diagnostics_damage(diagnostics,
+                               "%s: left out, since %s holds rank %" PRIu64 ", thread %" PRIu64 " too",
+                               path_shown(file->path), path_shown(before->path), file->rank, file->thread);
     }
     survey->count = kept;
 }
@@ -176,7 +180,7 @@ static void share_within_rank(struct rastro_file *first, const struct rastro_fil
     }
 }
 
-static void complete_ranks(struct rastro_survey *survey, struct report *report)
+static void complete_ranks(struct rastro_survey *survey, struct diagnostics *diagnostics)
 {
     struct rastro_file *end = survey->files + survey->count;
     uint64_t found = 0, announced = 0;
@@ -186,7 +190,7 @@ static void complete_ranks(struct rastro_survey *survey, struct report *report)
         share_within_rank(first, next);
     }
     if (announced > found)
-        report_flaw(report, &flaw_missing_ranks, announced - found);
+        diagnostics_flaw(diagnostics, &flaw_missing_ranks, announced - found);
 }
 
 /* rastro_timesync printed microseconds while the files had the narrow layout. */
@@ -204,10 +208,10 @@ static bool synchronize(struct rastro_survey *survey, const struct reading *read
         const struct rastro_sync_host *host = rastro_sync_find(&sync, file->host);
         file->clock = (struct rastro_clock){0};
         if (!host)
-            report_flaw(reading->report, &flaw_unsynchronized, 1);
+            diagnostics_flaw(reading->diagnostics, &flaw_unsynchronized, 1);
         else if (!rastro_clock_fit(&file->clock, in_nanoseconds(host->first, file->narrow),
                                    in_nanoseconds(host->last, file->narrow)))
-            report_flaw(reading->report, &flaw_bad_clock, 1);
+            diagnostics_flaw(reading->diagnostics, &flaw_bad_clock, 1);
     }
     rastro_sync_free(&sync);
     return opened;
@@ -217,14 +221,14 @@ bool rastro_survey(struct rastro_survey *survey, const struct reading *reading, 
 {
     reading_list_files(reading, ".rst", &survey->paths);
     read_headers(survey, reading);
-    if (!survey->count || reading->report->refusal)
+    if (!survey->count || reading->diagnostics->refusal)
         return false;
     qsort(survey->files, survey->count, sizeof *survey->files, compare_files);
-    refuse_mixed_runs(survey, reading->report);
-    if (reading->report->refusal)
+    refuse_mixed_runs(survey, reading->diagnostics);
+    if (reading->diagnostics->refusal)
         return false;
-    drop_repeats(survey, reading->report);
-    complete_ranks(survey, reading->report);
+    drop_repeats(survey, reading->diagnostics);
+    complete_ranks(survey, reading->diagnostics);
     return !sync || synchronize(survey, reading, sync);
 }
 

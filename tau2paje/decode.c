@@ -29,7 +29,7 @@ static NEVER_INLINE uint32_t find_thread(struct decoder *decoder, struct tau_str
     struct map_slot *slot = map_slot(&decoder->thread_index, key);
     if (slot->value == MAP_ABSENT) {
         uint32_t id = (uint32_t)decoder->thread_count++;
-        REACH(decoder->threads, decoder->thread_capacity, id);
+        GROW_TO(decoder->threads, decoder->thread_capacity, id);
         decoder->threads[id] =
             (struct thread){place, decoder_track(decoder, place), decoder_process(decoder, place >> 16),
                             .next = stream->threads};
@@ -96,7 +96,7 @@ static NEVER_INLINE void take_rare(struct decoder *decoder, struct tau_stream *s
                      "a state's parameter is %" PRId64 ", not 1 or -1; is %s this trace's event file?",
                      record->parameter, stream->edf->path);
     } else if (meaning.role >= ROLE_COPY_SEND) {
-        thread_take_copy(thread, stream->edf, meaning, record, decoder->reading->report, out);
+        thread_take_copy(thread, stream->edf, meaning, record, decoder->reading->diagnostics, out);
     } else if (meaning.role == ROLE_FLUSH_ENTER || meaning.role == ROLE_FLUSH_EXIT) {
         events_add(out, meaning.role == ROLE_FLUSH_ENTER ? EVENT_ENTER : EVENT_LEAVE, record->time,
                    defs_flush_track(defs, thread->track), defs_flush_value(defs));
@@ -132,7 +132,7 @@ static ALWAYS_INLINE bool take_foreign(struct decoder *decoder, struct tau_strea
     } else if (!record->id && !record->time && !record->parameter) {
         input_damage(stream->input, "the record is all zeros; did the machine crash?");
     } else if (meaning.role == ROLE_CONTINUATION) {
-        report_named_flaw(decoder->reading->report, &flaw_not_converted, "CONT_EVENT", 1);
+        diagnostics_named_flaw(decoder->reading->diagnostics, &flaw_not_converted, "CONT_EVENT", 1);
     } else if (is_message(meaning) && stream->file->unmerged && record->place >> 16 != stream->file->node) {
         /* The origin of a put or a get writes both of its ends. */
         add_message(decoder, record, meaning.role == ROLE_SEND, decoder_track(decoder, record->place), out);
@@ -219,7 +219,7 @@ void decode_end(struct decoder *decoder, struct tau_stream *stream, struct event
         thread_end_samples(&decoder->threads[id], out);
         unfinished += decoder->threads[id].opened && !decoder->threads[id].closed;
     }
-    report_flaw(decoder->reading->report, &flaw_unfinished_file, unfinished);
+    diagnostics_flaw(decoder->reading->diagnostics, &flaw_unfinished_file, unfinished);
 }
 
 void decode_rewind(struct decoder *decoder, struct tau_stream *stream)

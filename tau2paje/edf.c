@@ -169,8 +169,8 @@ static char *join_name(struct input *input, const char *first)
 static void read_definitions(struct edf *edf, struct input *input, struct reading *reading)
 {
     size_t capacity = 0;
-    REACH(edf->others, capacity, 0);
-    for (char *line; !reading->report->refusal && (line = input_line(input));) {
+    GROW_TO(edf->others, capacity, 0);
+    for (char *line; !reading->diagnostics->refusal && (line = input_line(input));) {
         line += strspn(line, " \t");
         if (!*line || *line == '#')
             continue;
@@ -178,7 +178,7 @@ static void read_definitions(struct edf *edf, struct input *input, struct readin
         struct fields fields;
         if (split(joined ? joined : line, &fields) && (*fields.kind || !input->unterminated)) {
             struct meaning meaning = meaning_of(reading->defs, &fields);
-            REACH(edf->others, capacity, edf->other_count);
+            GROW_TO(edf->others, capacity, edf->other_count);
             edf->others[edf->other_count++] = (struct definition){fields.id, (uint32_t)input->line, meaning};
             edf->has_devices |= meaning.role == ROLE_STATE && meaning.traits & TRAIT_DEVICE;
             if (meaning.role == ROLE_HOST && (edf->host == NONE || !meaning.traits))

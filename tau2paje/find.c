@@ -148,17 +148,18 @@ size_t tau_find(struct reading *reading, struct trace_file **result)
         files[i].path = mem_printf("%s", found.traces.items[i]);
         files[i].edf = edf_for(&found, &files[i]);
         if (!files[i].edf)
-            report_usage(reading->report, "a trace on standard input needs its event file: - FILE.edf");
+            diagnostics_usage(reading->diagnostics,
+                              "a trace on standard input needs its event file: - FILE.edf");
     }
     if (!count && found.edfs.count)
-        report_usage(reading->report, "%s holds only definitions; give its .trc file too",
-                     found.edfs.items[0]);
+        diagnostics_usage(reading->diagnostics, "%s holds only definitions; give its .trc file too",
+                          found.edfs.items[0]);
     qsort(files, count, sizeof *files, compare_files);
-    if (count && !reading->report->refusal)
+    if (count && !reading->diagnostics->refusal)
         count = keep_one_trace(reading, files, count);
     for (size_t i = 0; i < found.edfs.count; i++)
         if (path_is_missing(found.edfs.items[i]))
-            report_refusal(reading->report, "%s: %s", found.edfs.items[i], strerror(errno));
+            diagnostics_refuse(reading->diagnostics, "%s: %s", found.edfs.items[i], strerror(errno));
     paths_free(&found.listed);
     paths_free(&found.traces);
     paths_free(&found.edfs);

@@ -43,10 +43,10 @@ static const struct edf *load_edf(struct tau *tau, size_t index)
     if (index && !strcmp(file->edf, file[-1].edf))
         return tau->streams[index - 1].edf;
     if (strcmp(file->path, "-") != 0 && files_check(reading->files, file->path) < 0)
-        report_damage(reading->report, "%s: %s", file->path, strerror(errno));
+        diagnostics_damage(reading->diagnostics, "%s: %s", file->path, strerror(errno));
     else if (strcmp(file->edf, "-") != 0 && files_check(reading->files, file->edf) < 0)
-        report_damage(reading->report, "%s: %s; %s cannot be read without this event file", file->edf,
-                      strerror(errno), path_shown(file->path));
+        diagnostics_damage(reading->diagnostics, "%s: %s; %s cannot be read without this event file",
+                           file->edf, strerror(errno), path_shown(file->path));
     else
         return tau->edfs[index] = edf_read(reading, file->edf);
     return NULL;
@@ -57,9 +57,9 @@ static void add_stream(struct tau *tau, size_t index)
     struct reading *reading = tau->decoder.reading;
     const struct trace_file *file = &tau->files[index];
     if (file->node >= TAU_NODES)
-        report_refusal(reading->report, "%s: TAU records cannot tell more than %d nodes apart", file->path,
-                       TAU_NODES);
-    if (reading->report->refusal)
+        diagnostics_refuse(reading->diagnostics, "%s: TAU records cannot tell more than %d nodes apart",
+                           file->path, TAU_NODES);
+    if (reading->diagnostics->refusal)
         return;
     const struct edf *edf = load_edf(tau, index);
     tau->streams[index] = (struct tau_stream){file, edf, .threads = NONE};
@@ -120,7 +120,7 @@ static bool tau_read(void *reader, uint32_t index, struct events *out, size_t wa
         return false;
     }
     size_t size = stream->layout.size, have = size;
-    while (out->count < want && !tau->decoder.reading->report->refusal &&
+    while (out->count < want && !tau->decoder.reading->diagnostics->refusal &&
            (have = input_fill(stream->input, size)) >= size)
         decode_records(&tau->decoder, stream, MIN(have / size, want - out->count), out);
     if (have >= size)

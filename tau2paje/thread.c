@@ -90,7 +90,7 @@ static void add_copy_end(struct thread *thread, const struct edf *edf, int64_t l
 }
 
 void thread_take_copy(struct thread *thread, const struct edf *edf, struct meaning meaning,
-                      const struct record *record, struct report *report, struct events *out)
+                      const struct record *record, struct diagnostics *diagnostics, struct events *out)
 {
     if (meaning.role == ROLE_COPY_KEY) {
         thread->copy_key = record->parameter;
@@ -98,7 +98,7 @@ void thread_take_copy(struct thread *thread, const struct edf *edf, struct meani
         if (thread->copy.role == ROLE_COPY_SEND || thread->copy.role == ROLE_COPY_RECEIVE)
             add_copy_end(thread, edf, record->parameter, out);
         else
-            report_named_flaw(report, &flaw_not_converted, "copies with no direction", 1);
+            diagnostics_named_flaw(diagnostics, &flaw_not_converted, "copies with no direction", 1);
         thread->copy.role = ROLE_UNDEFINED;
         events_add(out, EVENT_TOUCH, record->time, thread->track, 0);
     } else {

@@ -30,6 +30,6 @@ void thread_release_samples(struct thread *thread, struct events *out);
 /* The same where the file ends, which may have cut a triple short. */
 void thread_end_samples(struct thread *thread, struct events *out);
 void thread_take_copy(struct thread *thread, const struct edf *edf, struct meaning meaning,
-                      const struct record *record, struct report *report, struct events *out);
+                      const struct record *record, struct diagnostics *diagnostics, struct events *out);
 
 #endif

@@ -77,8 +77,8 @@ const char *detect_tool(struct files *files, const char *path, const char *prefe
         return by_listing(path, preferred);
     char head[HEAD_BYTES + 1] = "";
     size_t size = 0;
-    bool muted = files->report->muted;
-    files->report->muted = true;
+    bool muted = files->diagnostics->muted;
+    files->diagnostics->muted = true;
     struct input *input = input_open(files, path, SIZE_MAX);
     if (input) {
         size = input_fill(input, HEAD_BYTES);
@@ -86,7 +86,7 @@ const char *detect_tool(struct files *files, const char *path, const char *prefe
         memcpy(head, input->at, size);
     }
     input_close(input);
-    files->report->muted = muted;
+    files->diagnostics->muted = muted;
     const char *tool = by_content(head, size);
     return tool ? tool : by_name(path);
 }

@@ -29,19 +29,20 @@ static const char *choose_tool(int argc, char **argv, struct files *files)
         }
         const char *found = detect_tool(files, argv[i], tool);
         if (found && tool && strcmp(found, tool) != 0)
-            report_usage(files->report, "%s and %s are in different formats; convert one trace at a time",
-                         path_shown(chosen_by), path_shown(argv[i]));
+            diagnostics_usage(files->diagnostics,
+                              "%s and %s are in different formats; convert one trace at a time",
+                              path_shown(chosen_by), path_shown(argv[i]));
         *(found ? &chosen_by : &unknown) = argv[i];
         tool = found ? found : tool;
     }
     if (!tool && !unknown)
-        report_usage(files->report, "no input; expected a trace's files or their folder");
+        diagnostics_usage(files->diagnostics, "no input; expected a trace's files or their folder");
     else if (!tool && strcmp(unknown, "-") != 0 && files_check(files, unknown) < 0)
-        report_refusal(files->report, "%s: %s", unknown, strerror(errno));
+        diagnostics_refuse(files->diagnostics, "%s: %s", unknown, strerror(errno));
     else if (!tool)
-        report_refusal(files->report, "%s: not a TAU, OTF2, OTF, Paraver or rastro trace%s",
-                       path_shown(unknown),
-                       path_is_folder(unknown) ? "; name the very folder that holds its files" : "");
+        diagnostics_refuse(files->diagnostics, "%s: not a TAU, OTF2, OTF, Paraver or rastro trace%s",
+                           path_shown(unknown),
+                           path_is_folder(unknown) ? "; name the very folder that holds its files" : "");
     return tool;
 }
 
@@ -65,25 +66,25 @@ static void hand_over_pipes(int argc, char **argv, struct files *files, struct p
 }
 
 /* Returns only if it cannot. */
-static void run_sibling(const char *tool, char **argv, struct report *report)
+static void run_sibling(const char *tool, char **argv, struct diagnostics *diagnostics)
 {
     char self[PATH_MAX] = "";
     int folder = readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? (int)(path_base(self) - self) : 0;
     argv[0] = mem_printf("%.*s%s", folder, self, tool);
     execvp(argv[0], argv);
-    report_refusal(report, "this trace needs %s: %s", argv[0], strerror(errno));
+    diagnostics_refuse(diagnostics, "this trace needs %s: %s", argv[0], strerror(errno));
     free(argv[0]);
 }
 
 static bool asks_about(int argc, char **argv)
 {
     struct command command = {0};
-    struct report report = {0};
+    struct diagnostics diagnostics = {0};
     if (argc == 2)
-        command_parse(&command, &any_format, argc, argv, &report);
+        command_parse(&command, &any_format, argc, argv, &diagnostics);
     bool about = command.help || command.usage || command.version;
     command_free(&command, &any_format);
-    report_free(&report);
+    diagnostics_free(&diagnostics);
     return about;
 }
 
@@ -91,19 +92,19 @@ int main(int argc, char **argv)
 {
     if (asks_about(argc, argv))
         return tool_main(argc, argv, &any_format, detect_tool);
-    struct report report = {0};
-    struct files files = {.report = &report};
+    struct diagnostics diagnostics = {0};
+    struct files files = {.diagnostics = &diagnostics};
     struct paths names = {0};
     const char *tool = choose_tool(argc, argv, &files);
-    if (tool && !report.refusal) {
+    if (tool && !diagnostics.refusal) {
         hand_over_pipes(argc, argv, &files, &names);
-        run_sibling(tool, argv, &report);
+        run_sibling(tool, argv, &diagnostics);
     }
     struct console console = console_open(any_format.tool, false);
-    console_report(&console, &report);
-    int status = report.usage ? 2 : 1;
+    console_diagnostics(&console, &diagnostics);
+    int status = diagnostics.usage ? 2 : 1;
     paths_free(&names);
     files_free(&files);
-    report_free(&report);
+    diagnostics_free(&diagnostics);
     return status;
 }

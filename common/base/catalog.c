@@ -18,10 +18,10 @@ void *catalog_put(struct catalog *catalog, uint64_t id, size_t size)
     if (entry)
         return entry;
     entry = arena_zeroed(&catalog->arena, size);
-    REACH(catalog->entries, catalog->capacity, catalog->count);
+    GROW_TO(catalog->entries, catalog->capacity, catalog->count);
     catalog->entries[catalog->count++] = entry;
     if (id < ALWAYS_SMALL + SLOTS_PER_ENTRY * catalog->count) {
-        REACH(catalog->small, catalog->small_capacity, id);
+        GROW_TO(catalog->small, catalog->small_capacity, id);
         catalog->small[id] = entry;
     } else {
         map_set(&catalog->large, (struct key){id, 0, 0}, (uintptr_t)entry);

@@ -41,7 +41,7 @@ char *mem_printf(const char *format, ...)
     return checked(length < 0 ? NULL : text);
 }
 
-void *mem_reach(void *items, size_t *capacity, size_t index, size_t size)
+void *mem_grow_to(void *items, size_t *capacity, size_t index, size_t size)
 {
     size_t grown = MAX(MAX(*capacity * 2, index + 1), 4);
     char *bytes = mem_resize(items, grown, size);

@@ -24,12 +24,12 @@ _Noreturn void mem_exhausted(void);
 NEVER_NULL void *mem_zeroed(size_t count, size_t size);
 NEVER_NULL void *mem_resize(void *block, size_t count, size_t size);
 NEVER_NULL char *mem_printf(const char *format, ...) PRINTF_LIKE(1);
-NEVER_NULL void *mem_reach(void *items, size_t *capacity, size_t index, size_t size);
+NEVER_NULL void *mem_grow_to(void *items, size_t *capacity, size_t index, size_t size);
 
 /* Makes items[index] exist. New items are zero; `capacity` is a size_t. */
-#define REACH(items, capacity, index)                                                           \
-    (UNLIKELY((index) >= (capacity))                                                            \
-         ? (void)((items) = mem_reach(items, &(capacity), index, sizeof(__typeof__(*(items))))) \
+#define GROW_TO(items, capacity, index)                                                           \
+    (UNLIKELY((index) >= (capacity))                                                              \
+         ? (void)((items) = mem_grow_to(items, &(capacity), index, sizeof(__typeof__(*(items))))) \
          : (void)0)
 
 /* Many small blocks that are released together. Starts zeroed. */

@@ -64,7 +64,7 @@ bool text_ends_with(const char *text, const char *suffix)
 
 void ranges_add(struct ranges *ranges, uint64_t first, uint64_t last)
 {
-    REACH(ranges->items, ranges->capacity, ranges->count);
+    GROW_TO(ranges->items, ranges->capacity, ranges->count);
     ranges->items[ranges->count++] = (struct range){first, last};
 }
 

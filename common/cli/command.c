@@ -111,28 +111,30 @@ static const struct option_spec *find(const struct table_of_options *table, int 
 }
 
 static void apply(struct command *command, const struct table_of_options *table,
-                  const struct option_spec *spec, struct report *report)
+                  const struct option_spec *spec, struct diagnostics *diagnostics)
 {
     bool own = spec < table->specs + table->own;
     char *base = !own ? (char *)command : spec->common ? (char *)&command->settings : command->options;
     bool edge = spec->parse == parse_moment, slice = spec->parse == parse_slice;
     if ((edge && command->settings.before_to) ||
         (slice && !command->settings.before_to && (command->settings.from.unit || command->settings.to.unit)))
-        report_usage(report, "--slice cannot go with --from or --to");
+        diagnostics_usage(diagnostics, "--slice cannot go with --from or --to");
     const char *expected = spec->parse(optarg, base + spec->offset);
     if (expected)
-        report_usage(report, "--%s: expected %s, not '%s'", spec->name, expected, optarg);
+        diagnostics_usage(diagnostics, "--%s: expected %s, not '%s'", spec->name, expected, optarg);
 }
 
-static void complain(const struct table_of_options *table, int code, const char *word, struct report *report)
+static void complain(const struct table_of_options *table, int code, const char *word,
+                     struct diagnostics *diagnostics)
 {
     const struct option_spec *spec = find(table, optopt);
     if (spec)
-        report_usage(report, "--%s %s", spec->name, code == ':' ? "needs a value" : "takes no value");
+        diagnostics_usage(diagnostics, "--%s %s", spec->name,
+                          code == ':' ? "needs a value" : "takes no value");
     else if (optopt)
-        report_usage(report, "unknown option -%c", optopt);
+        diagnostics_usage(diagnostics, "unknown option -%c", optopt);
     else
-        report_usage(report, "unknown or ambiguous option %s", word);
+        diagnostics_usage(diagnostics, "unknown or ambiguous option %s", word);
 }
 
 static unsigned usable_cores(void)
@@ -141,7 +143,7 @@ static unsigned usable_cores(void)
     return sched_getaffinity(0, sizeof cores, &cores) ? MAX_DEFAULT_JOBS : (unsigned)CPU_COUNT(&cores);
 }
 
-static void settle(struct settings *settings, const struct format *format, struct report *report)
+static void settle(struct settings *settings, const struct format *format, struct diagnostics *diagnostics)
 {
     const char *output = settings->output ? settings->output : "";
     if (!settings->format)
@@ -151,9 +153,9 @@ static void settle(struct settings *settings, const struct format *format, struc
                                ? FORMAT_SUMMARY
                                : FORMAT_PAJE;
     if (settings->hostfile && settings->group && settings->group != GROUP_HOST)
-        report_usage(report, "--hostfile groups by host, so it cannot go with another grouping");
+        diagnostics_usage(diagnostics, "--hostfile groups by host, so it cannot go with another grouping");
     if (settings->format == FORMAT_CSV && (settings->comment || settings->comment_file))
-        report_usage(report, "CSV has no place for a comment");
+        diagnostics_usage(diagnostics, "CSV has no place for a comment");
     if (!settings->group)
         settings->group = settings->hostfile ? GROUP_HOST : format->group;
     if (!settings->jobs)
@@ -161,7 +163,7 @@ static void settle(struct settings *settings, const struct format *format, struc
 }
 
 void command_parse(struct command *command, const struct format *format, int argc, char **argv,
-                   struct report *report)
+                   struct diagnostics *diagnostics)
 {
     struct table_of_options table;
     struct option longs[MAX_OPTIONS + 1] = {0};
@@ -175,17 +177,17 @@ void command_parse(struct command *command, const struct format *format, int arg
          !command->help && (optopt = 0, code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
         bool wrong = code == ':' || (code == '?' && optopt != '?');
         if (wrong)
-            complain(&table, code, argv[optind - 1], report);
+            complain(&table, code, argv[optind - 1], diagnostics);
         else
-            apply(command, &table, find(&table, code), report);
+            apply(command, &table, find(&table, code), diagnostics);
         if (code == 'o' && optind < argc && text_ends_with(argv[optind - 1], "o"))
             command->after_only_mpi = argv[optind];
     }
     command->inputs = (const char *const *)argv + optind;
     command->input_count = command->help ? 0 : (size_t)(argc - optind);
     if (!command->input_count)
-        report_usage(report, "no input; expected %s", format->inputs);
-    settle(&command->settings, format, report);
+        diagnostics_usage(diagnostics, "no input; expected %s", format->inputs);
+    settle(&command->settings, format, diagnostics);
 }
 
 bool command_takes_value(const struct format *format, const char *word)

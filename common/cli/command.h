@@ -14,9 +14,9 @@ struct command {
     bool help, usage, version;
 };
 
-/* Wrong usage goes to the report. May reorder argv. */
+/* Wrong usage goes to the diagnostics. May reorder argv. */
 void command_parse(struct command *command, const struct format *format, int argc, char **argv,
-                   struct report *report);
+                   struct diagnostics *diagnostics);
 /* Whether the word is exactly an option of the format's, whose value is the next word. */
 bool command_takes_value(const struct format *format, const char *word);
 void command_print_help(const struct format *format, FILE *out);

@@ -60,24 +60,25 @@ void console_progress(void *user, uint64_t events)
     fprintf(stderr, "\r%s: %" PRIu64 " million events read\033[K", console->tool, events / 1000000);
 }
 
-void console_report(struct console *console, const struct report *report)
+void console_diagnostics(struct console *console, const struct diagnostics *diagnostics)
 {
     clear_progress(console);
-    if (report->usage) {
-        console_error(console, "%s", report->refusal);
+    if (diagnostics->usage) {
+        console_error(console, "%s", diagnostics->refusal);
         fprintf(stderr, "Try '%s --help' for more.\n", console->tool);
         return;
     }
-    for (size_t i = 0; i < report->flaw_count && !console->quiet; i++) {
-        const struct flaw *flaw = &report->flaws[i];
+    for (size_t i = 0; i < diagnostics->flaw_count && !console->quiet; i++) {
+        const struct flaw *flaw = &diagnostics->flaws[i];
         console_error(console, "warning: %s%s%s%s: %" PRIu64 "; %s", flaw->kind->what,
                       *flaw->name ? " (" : "", flaw->name, *flaw->name ? ")" : "", flaw->count,
                       flaw->kind->advice);
     }
-    for (size_t i = 0; i < MIN(report->damage_count, REPORT_MESSAGES); i++)
-        console_error(console, "%s", report->messages[i]);
-    if (report->damage_count > REPORT_MESSAGES)
-        console_error(console, "and %" PRIu64 " more errors", report->damage_count - REPORT_MESSAGES);
-    if (report->refusal)
-        console_error(console, "%s", report->refusal);
+    for (size_t i = 0; i < MIN(diagnostics->damage_count, DIAGNOSTICS_MESSAGES); i++)
+        console_error(console, "%s", diagnostics->messages[i]);
+    if (diagnostics->damage_count > DIAGNOSTICS_MESSAGES)
+        console_error(console, "and %" PRIu64 " more errors",
+                      diagnostics->damage_count - DIAGNOSTICS_MESSAGES);
+    if (diagnostics->refusal)
+        console_error(console, "%s", diagnostics->refusal);
 }

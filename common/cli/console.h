@@ -2,7 +2,7 @@
 #ifndef TOPAJE_CONSOLE_H
 #define TOPAJE_CONSOLE_H
 
-#include "common/base/report.h"
+#include "common/base/diagnostics.h"
 
 struct console {
     const char *tool;
@@ -16,6 +16,6 @@ void console_error(struct console *console, const char *format, ...) PRINTF_LIKE
 /* These two take a console, and say nothing if it is quiet. Progress shows on a terminal, after a second. */
 void console_note(void *console, const char *text);
 void console_progress(void *console, uint64_t events);
-void console_report(struct console *console, const struct report *report);
+void console_diagnostics(struct console *console, const struct diagnostics *diagnostics);
 
 #endif

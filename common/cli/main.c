@@ -40,9 +40,10 @@ static void check_misplaced_output(const struct command *command, struct files *
     const char *next = command->after_only_mpi, *last = command->inputs[command->input_count - 1];
     if (next && next[0] != '-' && !detect(files, next, tool) &&
         (!path_exists(next) || looks_like_output(next)))
-        report_usage(files->report, "-o means --only-mpi; to write to %s, use -O (a capital o)", next);
+        diagnostics_usage(files->diagnostics, "-o means --only-mpi; to write to %s, use -O (a capital o)",
+                          next);
     else if (command->input_count > 1 && looks_like_output(last) && !detect(files, last, tool))
-        report_usage(files->report, "%s is no trace; to write to it, put -O before it", last);
+        diagnostics_usage(files->diagnostics, "%s is no trace; to write to it, put -O before it", last);
 }
 
 static void check_tool(const struct command *command, struct files *files, const char *tool,
@@ -59,7 +60,8 @@ static void check_tool(const struct command *command, struct files *files, const
         }
     }
     if (other)
-        report_usage(files->report, "%s is in another format; use %s, or topaje", path_shown(path), other);
+        diagnostics_usage(files->diagnostics, "%s is in another format; use %s, or topaje", path_shown(path),
+                          other);
 }
 
 static char *read_comment(const struct settings *settings, struct files *files)
@@ -75,7 +77,8 @@ static char *read_comment(const struct settings *settings, struct files *files)
     for (const char *line; input && (line = input_line(input));)
         fprintf(stream, "%s\n", line);
     if (settings->comment_file && (!input || input->failed))
-        report_refusal(files->report, "%s: no comment to be had from this file", settings->comment_file);
+        diagnostics_refuse(files->diagnostics, "%s: no comment to be had from this file",
+                           settings->comment_file);
     input_close(input);
     if (fclose(stream))
         mem_exhausted();
@@ -86,7 +89,7 @@ static char *read_comment(const struct settings *settings, struct files *files)
 static int run_into(const struct job *job, bool *converted)
 {
     const struct settings *settings = job->settings;
-    const struct report *report = job->files->report;
+    const struct diagnostics *diagnostics = job->files->diagnostics;
     if (settings->dummy) {
         *converted = job_run(job, NULL);
         return 0;
@@ -99,15 +102,15 @@ static int run_into(const struct job *job, bool *converted)
     struct output *output = output_open(destination.descriptor, gzip, settings->jobs);
     *converted = job_run(job, output);
     error = output_close(output);
-    int closing =
-        destination_close(&destination, !error && !report->refusal && (*converted || !report->damage_count));
+    int closing = destination_close(&destination, !error && !diagnostics->refusal &&
+                                                      (*converted || !diagnostics->damage_count));
     return error ? error : closing;
 }
 
 static int run(struct command *command, const struct format *format, struct files *files)
 {
     struct settings *settings = &command->settings;
-    struct report *report = files->report;
+    struct diagnostics *diagnostics = files->diagnostics;
     struct console console = console_open(format->tool, settings->quiet);
     struct job job = {format,
                       command->options,
@@ -117,34 +120,34 @@ static int run(struct command *command, const struct format *format, struct file
                       files,
                       .progress = {console_progress, &console},
                       .note = console_note};
-    if (!report->refusal && format->configure)
+    if (!diagnostics->refusal && format->configure)
         format->configure(command->options, settings, files);
-    if (!report->refusal && settings->hostfile)
+    if (!diagnostics->refusal && settings->hostfile)
         hostfile_read(&job.hostfile, files, settings->hostfile);
-    char *comment = report->refusal ? NULL : read_comment(settings, files);
+    char *comment = diagnostics->refusal ? NULL : read_comment(settings, files);
     job.comment = comment;
     bool converted = false;
-    int error = report->refusal ? 0 : run_into(&job, &converted);
+    int error = diagnostics->refusal ? 0 : run_into(&job, &converted);
     if (!error)
-        console_report(&console, report);
+        console_diagnostics(&console, diagnostics);
     else if (error != EPIPE)
         console_error(&console, "%s: %s", settings->output ? settings->output : "standard output",
                       strerror(error));
     free(comment);
     hostfile_free(&job.hostfile);
-    if (report->usage)
+    if (diagnostics->usage)
         return 2;
     bool forgiven = settings->ignore_errors && converted && !settings->strict;
-    return error || report->refusal || (report->damage_count && !forgiven) ||
-           (settings->strict && report->flaw_count);
+    return error || diagnostics->refusal || (diagnostics->damage_count && !forgiven) ||
+           (settings->strict && diagnostics->flaw_count);
 }
 
 int tool_main(int argc, char **argv, const struct format *format, tool_detector *detect)
 {
-    struct report report = {0};
-    struct files files = {.report = &report};
+    struct diagnostics diagnostics = {0};
+    struct files files = {.diagnostics = &diagnostics};
     struct command command = {0};
-    command_parse(&command, format, argc, argv, &report);
+    command_parse(&command, format, argc, argv, &diagnostics);
     int status;
     if (command.help || command.usage || command.version) {
         status = print_about(&command, format);
@@ -152,16 +155,16 @@ int tool_main(int argc, char **argv, const struct format *format, tool_detector 
         files.read_ahead = command.settings.jobs > 1;
         if (command.settings.output)
             files_protect(&files, command.settings.output);
-        if (!report.refusal)
+        if (!diagnostics.refusal)
             check_misplaced_output(&command, &files, format->tool, detect);
         for (size_t i = 0; i < command.input_count; i++)
             files_check(&files, command.inputs[i]);
-        if (!report.refusal)
+        if (!diagnostics.refusal)
             check_tool(&command, &files, format->tool, detect);
         status = run(&command, format, &files);
     }
     command_free(&command, format);
     files_free(&files);
-    report_free(&report);
+    diagnostics_free(&diagnostics);
     return status;
 }

@@ -27,13 +27,13 @@ int64_t correction_moved(const struct correction *correction, uint32_t timeline,
 
 int64_t correction_add_move(struct correction *correction, uint32_t timeline, struct move move)
 {
-    REACH(correction->timelines, correction->timeline_capacity, timeline);
+    GROW_TO(correction->timelines, correction->timeline_capacity, timeline);
     struct moves *moves = &correction->timelines[timeline];
     for (; moves->count && moves->items[moves->count - 1].to >= move.from; moves->count--) {
         move.from = MIN(move.from, moves->items[moves->count - 1].from);
         move.to = MAX(move.to, moves->items[moves->count - 1].to);
     }
-    REACH(moves->items, moves->capacity, moves->count);
+    GROW_TO(moves->items, moves->capacity, moves->count);
     moves->items[moves->count++] = move;
     return move.from;
 }

@@ -48,7 +48,7 @@ void routes_add(struct routes *routes, uint32_t from, uint32_t to, struct flight
     if (slot->value == MAP_ABSENT) {
         if (routes->count == MAX_ROUTES)
             return;
-        REACH(routes->items, routes->capacity, routes->count);
+        GROW_TO(routes->items, routes->capacity, routes->count);
         routes->items[routes->count] = (struct route){.from = from, .to = to};
         map_fill(&routes->index, slot, key, routes->count++);
     }

@@ -18,7 +18,8 @@ void files_protect(struct files *files, const char *output)
 static void check_identity(struct files *files, const char *path, const struct stat *status)
 {
     if (files->has_output && status->st_dev == files->output.st_dev && status->st_ino == files->output.st_ino)
-        report_usage(files->report, "the output would overwrite %s, which is an input", path_shown(path));
+        diagnostics_usage(files->diagnostics, "the output would overwrite %s, which is an input",
+                          path_shown(path));
 }
 
 int64_t files_check(struct files *files, const char *path)
@@ -36,13 +37,13 @@ static const char *temporary_folder(void)
     return folder && *folder ? folder : "/tmp";
 }
 
-static void refuse_temporary(struct report *report, int error)
+static void refuse_temporary(struct diagnostics *diagnostics, int error)
 {
-    report_refusal(report, "temporary file in %s: %s; set TMPDIR to a folder with room", temporary_folder(),
-                   strerror(error));
+    diagnostics_refuse(diagnostics, "temporary file in %s: %s; set TMPDIR to a folder with room",
+                       temporary_folder(), strerror(error));
 }
 
-int files_temporary(struct report *report)
+int files_temporary(struct diagnostics *diagnostics)
 {
     char *path = mem_printf("%s/topaje-XXXXXX", temporary_folder());
     sigset_t all, before;
@@ -50,7 +51,7 @@ int files_temporary(struct report *report)
     pthread_sigmask(SIG_BLOCK, &all, &before);
     int descriptor = mkostemp(path, O_CLOEXEC);
     if (descriptor < 0)
-        refuse_temporary(report, errno);
+        refuse_temporary(diagnostics, errno);
     else
         unlink(path);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -70,28 +71,28 @@ int write_all(int descriptor, const void *bytes, size_t size)
     return 0;
 }
 
-bool files_write_temporary(struct report *report, int descriptor, const void *bytes, size_t size)
+bool files_write_temporary(struct diagnostics *diagnostics, int descriptor, const void *bytes, size_t size)
 {
     int error = write_all(descriptor, bytes, size);
     if (error)
-        refuse_temporary(report, error);
+        refuse_temporary(diagnostics, error);
     return !error;
 }
 
 static int spool(struct files *files, const char *path, int pipe)
 {
-    int copy = files_temporary(files->report);
+    int copy = files_temporary(files->diagnostics);
     if (copy < 0)
         return -1;
-    REACH(files->spools, files->spool_capacity, files->spool_count);
+    GROW_TO(files->spools, files->spool_capacity, files->spool_count);
     files->spools[files->spool_count++] = (struct spool){mem_printf("%s", path), copy};
     char bytes[COPY_BYTES];
     for (ssize_t size; (size = read(pipe, bytes, sizeof bytes)) != 0;) {
         if (size < 0 && errno == EINTR)
             continue;
         if (size < 0)
-            report_refusal(files->report, "%s: %s", path_shown(path), strerror(errno));
-        if (size < 0 || !files_write_temporary(files->report, copy, bytes, (size_t)size))
+            diagnostics_refuse(files->diagnostics, "%s: %s", path_shown(path), strerror(errno));
+        if (size < 0 || !files_write_temporary(files->diagnostics, copy, bytes, (size_t)size))
             break;
     }
     return dup(copy);

@@ -4,11 +4,11 @@
 
 #include <sys/stat.h>
 
-#include "common/base/report.h"
+#include "common/base/diagnostics.h"
 
-/* Starts zeroed, apart from `report`. */
+/* Starts zeroed, apart from `diagnostics`. */
 struct files {
-    struct report *report;
+    struct diagnostics *diagnostics;
     bool read_ahead; /* A lone input may be read and inflated by a thread of its own. */
     bool cores_busy; /* Other stages have them all, so only inflating is worth that thread. */
     bool has_output;
@@ -33,9 +33,9 @@ int files_open(struct files *files, const char *path);
 void files_free(struct files *files);
 
 /* An unlinked file in $TMPDIR, or -1 once the run is refused. */
-int files_temporary(struct report *report);
+int files_temporary(struct diagnostics *diagnostics);
 /* False once the run is refused. */
-bool files_write_temporary(struct report *report, int descriptor, const void *bytes, size_t size);
+bool files_write_temporary(struct diagnostics *diagnostics, int descriptor, const void *bytes, size_t size);
 /* Returns 0, or errno. */
 MUST_USE int write_all(int descriptor, const void *bytes, size_t size);
 

@@ -27,7 +27,7 @@ static struct input *open_as(struct files *files, const char *path, size_t width
     size_t chunk = width <= 1 ? LONE_CHUNK : MAX(MIN(SHARED_BYTES / width, MAX_CHUNK), MIN_CHUNK);
     struct bytes *bytes = bytes_open(files, path, chunk, zlib);
     if (!bytes) {
-        report_damage(files->report, "%s: %s", path_shown(path), strerror(errno));
+        diagnostics_damage(files->diagnostics, "%s: %s", path_shown(path), strerror(errno));
         return NULL;
     }
     struct input *input = mem_zeroed(1, sizeof *input);
@@ -137,8 +137,8 @@ size_t input_refill(struct input *input, size_t want)
         input->ended = !size;
         if (input->ended && bytes_error(input->bytes)) {
             input->failed = true;
-            report_damage(input->files->report, "%s: byte %" PRIu64 ": %s", input->name, input->end_offset,
-                          bytes_error(input->bytes));
+            diagnostics_damage(input->files->diagnostics, "%s: byte %" PRIu64 ": %s", input->name,
+                               input->end_offset, bytes_error(input->bytes));
         }
     }
     return (size_t)(input->end - input->at);
@@ -168,6 +168,7 @@ void input_damage(struct input *input, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report_damage_at(input->files->report, input->name, "byte", input_offset(input), format, arguments);
+    diagnostics_damage_at(input->files->diagnostics, input->name, "byte", input_offset(input), format,
+                          arguments);
     va_end(arguments);
 }

@@ -36,8 +36,9 @@ char *input_line(struct input *input)
     }
     uint8_t *end = find_line_end(input);
     if (!end) {
-        report_refusal(input->files->report, "%s: line %" PRIu64 ": longer than %d bytes, which is the limit",
-                       input->name, input->line + 1, LIMIT_LINE_BYTES);
+        diagnostics_refuse(input->files->diagnostics,
+                           "%s: line %" PRIu64 ": longer than %d bytes, which is the limit", input->name,
+                           input->line + 1, LIMIT_LINE_BYTES);
         return give_up(input);
     }
     uint8_t *line = input->at;
@@ -64,6 +65,6 @@ void input_line_damage(struct input *input, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report_damage_at(input->files->report, input->name, "line", input->line, format, arguments);
+    diagnostics_damage_at(input->files->diagnostics, input->name, "line", input->line, format, arguments);
     va_end(arguments);
 }

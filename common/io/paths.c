@@ -48,7 +48,7 @@ char *path_or_gzipped(char *path)
 
 void paths_add(struct paths *paths, const char *path)
 {
-    REACH(paths->items, paths->capacity, paths->count);
+    GROW_TO(paths->items, paths->capacity, paths->count);
     paths->items[paths->count++] = mem_printf("%s", path);
 }
 

@@ -9,11 +9,11 @@
 void spill_write(struct spill *spill, const void *bytes, size_t size)
 {
     if (!spill->open) {
-        spill->descriptor = files_temporary(spill->report);
+        spill->descriptor = files_temporary(spill->diagnostics);
         spill->open = spill->descriptor >= 0;
     }
-    if (spill->open && !spill->report->refusal &&
-        files_write_temporary(spill->report, spill->descriptor, bytes, size))
+    if (spill->open && !spill->diagnostics->refusal &&
+        files_write_temporary(spill->diagnostics, spill->descriptor, bytes, size))
         spill->size += size;
 }
 
@@ -21,7 +21,8 @@ bool spill_read(struct spill *spill, uint64_t offset, void *bytes, size_t size)
 {
     ssize_t got = pread(spill->descriptor, bytes, size, (off_t)offset);
     if (got != (ssize_t)size)
-        report_refusal(spill->report, "temporary file: %s", got < 0 ? strerror(errno) : "it was cut short");
+        diagnostics_refuse(spill->diagnostics, "temporary file: %s",
+                           got < 0 ? strerror(errno) : "it was cut short");
     return got == (ssize_t)size;
 }
 

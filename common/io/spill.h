@@ -2,11 +2,11 @@
 #ifndef TOPAJE_SPILL_H
 #define TOPAJE_SPILL_H
 
-#include "common/base/report.h"
+#include "common/base/diagnostics.h"
 
-/* Starts zeroed, apart from `report`. The file is made by the first write. */
+/* Starts zeroed, apart from `diagnostics`. The file is made by the first write. */
 struct spill {
-    struct report *report;
+    struct diagnostics *diagnostics;
     int descriptor;
     bool open;
     uint64_t size;

@@ -38,8 +38,8 @@ static bool intern(struct defs *defs, struct table *table, const struct table_ki
     if (slot->value != MAP_ABSENT)
         return false;
     if (table->count == kind->limit) {
-        report_refusal(defs->report, "the trace has more than %u %s, which is the limit", kind->limit,
-                       kind->what);
+        diagnostics_refuse(defs->diagnostics, "the trace has more than %u %s, which is the limit",
+                           kind->limit, kind->what);
         return false;
     }
     *id = table->count++;
@@ -49,11 +49,11 @@ static bool intern(struct defs *defs, struct table *table, const struct table_ki
     return true;
 }
 
-struct defs *defs_open(struct report *report, bool normalize_mpi)
+struct defs *defs_open(struct diagnostics *diagnostics, bool normalize_mpi)
 {
     struct defs *defs = mem_zeroed(1, sizeof *defs);
     defs->ticks_per_second = 1e9;
-    defs->report = report;
+    defs->diagnostics = diagnostics;
     defs->normalize_mpi = normalize_mpi;
     defs_type(defs, TYPE_STATE, "STATE");
     return defs;

@@ -4,13 +4,13 @@
  * the first batch of each stream has been read is laid out in order; from then on, `sealed` is set and a
  * definition that events have used must not change.
  *
- * Past a limit, a function refuses the run (see report.h) and returns id 0.
+ * Past a limit, a function refuses the run (see diagnostics.h) and returns id 0.
  */
 #ifndef TOPAJE_DEFS_H
 #define TOPAJE_DEFS_H
 
+#include "common/base/diagnostics.h"
 #include "common/base/limits.h"
-#include "common/base/report.h"
 #include "common/model/event.h"
 #include "common/model/names.h"
 
@@ -90,10 +90,10 @@ struct defs {
     struct map index;
     struct names names;
     struct arena arena;
-    struct report *report;
+    struct diagnostics *diagnostics;
 };
 
-struct defs *defs_open(struct report *report, bool normalize_mpi);
+struct defs *defs_open(struct diagnostics *diagnostics, bool normalize_mpi);
 void defs_close(struct defs *defs);
 
 /* Each returns the id of that definition, and adds it if it is new. Names are taken as the trace spells

@@ -53,7 +53,7 @@ static bool add_line(struct hostfile *hostfile, const char *line)
     }
     if (memchr(name, '[', length) || !parse_words(line, &slots)) /* Not a range such as node[1-4]. */
         return false;
-    REACH(hostfile->lines, hostfile->capacity, hostfile->count);
+    GROW_TO(hostfile->lines, hostfile->capacity, hostfile->count);
     struct hostfile_line *entry = &hostfile->lines[hostfile->count++];
     *entry = (struct hostfile_line){mem_printf("%.*s", (int)MIN(length, LIMIT_NAME_BYTES), name), 0, slots};
     if (hostfile->count > 1)
@@ -64,16 +64,18 @@ static bool add_line(struct hostfile *hostfile, const char *line)
 void hostfile_read(struct hostfile *hostfile, struct files *files, const char *path)
 {
     struct input *input = input_open(files, path, 1);
-    for (char *line; input && !files->report->refusal && (line = input_line(input));) {
+    for (char *line; input && !files->diagnostics->refusal && (line = input_line(input));) {
         line[strcspn(line, "#")] = 0;
         if (hostfile->count == LIMIT_TRACKS)
-            report_refusal(files->report, "%s: more than %d hosts, which is the limit", path, LIMIT_TRACKS);
+            diagnostics_refuse(files->diagnostics, "%s: more than %d hosts, which is the limit", path,
+                               LIMIT_TRACKS);
         else if (!add_line(hostfile, line))
-            report_refusal(files->report, "%s: line %" PRIu64 ": expected NAME, NAME:N or NAME slots=N", path,
-                           input->line);
+            diagnostics_refuse(files->diagnostics,
+                               "%s: line %" PRIu64 ": expected NAME, NAME:N or NAME slots=N", path,
+                               input->line);
     }
     if (!hostfile_slots(hostfile) || !input || input->failed)
-        report_refusal(files->report, "%s: no hosts to be had from this hostfile", path);
+        diagnostics_refuse(files->diagnostics, "%s: no hosts to be had from this hostfile", path);
     input_close(input);
 }
 

@@ -16,7 +16,7 @@ static uint32_t add_site(struct hosts *hosts, uint32_t parent, const char *name,
     if (known != MAP_ABSENT)
         return (uint32_t)known;
     uint32_t id = (uint32_t)hosts->count++;
-    REACH(hosts->sites, hosts->capacity, id);
+    GROW_TO(hosts->sites, hosts->capacity, id);
     struct site site = parent == NONE ? (struct site){0} : hosts->sites[parent];
     for (uint32_t level = site.depth; level < HOST_LEVELS; level++)
         site.above[level] = parent == NONE ? id : parent;

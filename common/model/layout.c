@@ -23,7 +23,7 @@ enum {
 
 static uint32_t add(struct layout *layout, enum container_kind kind, uint32_t parent, const char *name)
 {
-    REACH(layout->containers, layout->capacity, layout->count);
+    GROW_TO(layout->containers, layout->capacity, layout->count);
     layout->containers[layout->count] = (struct container){
         kind, names_add(&layout->names, 0, name, strlen(name)), parent, NONE, layout->start, layout->start};
     return (uint32_t)layout->count++;
@@ -134,7 +134,7 @@ static uint32_t place_side(struct layout *layout, const struct track *track)
 
 uint32_t layout_place(struct layout *layout, uint32_t id)
 {
-    REACH(layout->placed, layout->placed_capacity, id);
+    GROW_TO(layout->placed, layout->placed_capacity, id);
     if (layout->placed[id])
         return layout->placed[id];
     const struct track *track = track_at(layout->defs, id);

@@ -5,7 +5,7 @@
 
 void reading_add_stream(struct reading *reading, enum stream_order order, uint32_t process)
 {
-    REACH(reading->streams, reading->stream_capacity, reading->stream_count);
+    GROW_TO(reading->streams, reading->stream_capacity, reading->stream_count);
     reading->streams[reading->stream_count++] = (struct stream_info){order, process};
 }
 
@@ -16,7 +16,7 @@ void reading_list_files(const struct reading *reading, const char *suffix, struc
         if (!path_is_folder(input))
             paths_add(paths, input);
         else if (!paths_list(paths, input, suffix))
-            report_damage(reading->report, "%s: no %s file in this folder", input, suffix);
+            diagnostics_damage(reading->diagnostics, "%s: no %s file in this folder", input, suffix);
     }
 }
 
@@ -39,10 +39,10 @@ static char *index_in_folder(const struct reading *reading, const char *folder, 
     struct paths found = {0};
     char *path = NULL;
     if (paths_list(&found, folder, suffix) > 1)
-        report_usage(reading->report, "%s holds several traces, such as %s and %s; name one", folder,
-                     path_base(found.items[0]), path_base(found.items[1]));
+        diagnostics_usage(reading->diagnostics, "%s holds several traces, such as %s and %s; name one",
+                          folder, path_base(found.items[0]), path_base(found.items[1]));
     else if (!(path = found.count ? mem_printf("%s", found.items[0]) : with_suffix(folder, suffix)))
-        report_damage(reading->report, "%s: no %s file here; %s", folder, suffix, advice);
+        diagnostics_damage(reading->diagnostics, "%s: no %s file here; %s", folder, suffix, advice);
     paths_free(&found);
     return path;
 }
@@ -51,12 +51,13 @@ char *reading_find_index(const struct reading *reading, const char *suffix, cons
 {
     const char *input = reading->inputs[0];
     if (reading->input_count > 1) {
-        report_usage(reading->report, "name one trace only: its %s file, or the folder that holds it",
-                     suffix);
+        diagnostics_usage(reading->diagnostics,
+                          "name one trace only: its %s file, or the folder that holds it", suffix);
         return NULL;
     }
     if (!strcmp(input, "-")) {
-        report_usage(reading->report, "this kind of trace is several files, so it cannot come from a pipe");
+        diagnostics_usage(reading->diagnostics,
+                          "this kind of trace is several files, so it cannot come from a pipe");
         return NULL;
     }
     if (path_is_folder(input))
@@ -69,8 +70,8 @@ void reading_refuse_two_traces(const struct reading *reading, const char *one, c
 {
     const char *missing = path_is_missing(one) ? one : path_is_missing(other) ? other : NULL;
     if (missing)
-        report_refusal(reading->report, "%s: %s", missing, strerror(errno));
+        diagnostics_refuse(reading->diagnostics, "%s: %s", missing, strerror(errno));
     else
-        report_usage(reading->report, "%s and %s are of two traces; convert one at a time", path_shown(one),
-                     path_shown(other));
+        diagnostics_usage(reading->diagnostics, "%s and %s are of two traces; convert one at a time",
+                          path_shown(one), path_shown(other));
 }

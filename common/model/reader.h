@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 
-#include "common/cli/option.h"
 #include "common/io/files.h"
 #include "common/model/defs.h"
+#include "common/model/option.h"
 
 enum stream_order {
     /* One timeline's records, in about the order of time. */
@@ -27,7 +27,7 @@ struct reading {
     size_t input_count;
     const void *options; /* The format's own. */
     struct files *files;
-    struct report *report;
+    struct diagnostics *diagnostics;
     struct defs *defs;
 
     /* Set by open(). Streams are in an order that does not depend on that of the inputs, since the

@@ -11,7 +11,7 @@ struct stacks {
 
 static inline struct events *stacks_of(struct stacks *stacks, uint32_t track)
 {
-    REACH(stacks->tracks, stacks->capacity, track);
+    GROW_TO(stacks->tracks, stacks->capacity, track);
     return &stacks->tracks[track];
 }
 

@@ -39,7 +39,7 @@ static uint32_t claim_entry(struct transfers *transfers, struct events *out, int
     if (transfers->used == PENDING_TRANSFERS)
         transfers_finish(transfers, out, time);
     transfers->used++;
-    REACH(transfers->pool, transfers->capacity, transfers->used);
+    GROW_TO(transfers->pool, transfers->capacity, transfers->used);
     return (uint32_t)transfers->used;
 }
 
@@ -67,7 +67,7 @@ void transfers_finish(struct transfers *transfers, struct events *out, int64_t t
     for (size_t i = 0; i < chains->capacity; i++)
         if (chains->slots[i].value != MAP_ABSENT)
             count += draw_chain(transfers, out, (uint32_t)chains->slots[i].value, time);
-    report_flaw(transfers->report, &flaw_incomplete, count);
+    diagnostics_flaw(transfers->diagnostics, &flaw_incomplete, count);
     transfers_free(transfers);
 }
 
@@ -75,5 +75,5 @@ void transfers_free(struct transfers *transfers)
 {
     free(transfers->pool);
     map_free(&transfers->chains);
-    *transfers = (struct transfers){.report = transfers->report};
+    *transfers = (struct transfers){.diagnostics = transfers->diagnostics};
 }

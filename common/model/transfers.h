@@ -2,8 +2,8 @@
 #ifndef TOPAJE_TRANSFERS_H
 #define TOPAJE_TRANSFERS_H
 
+#include "common/base/diagnostics.h"
 #include "common/base/map.h"
-#include "common/base/report.h"
 #include "common/model/event.h"
 
 struct transfer {
@@ -13,9 +13,10 @@ struct transfer {
     uint32_t next;     /* Private. */
 };
 
-/* Those of one stream. Starts zeroed, apart from `report`. Each transfer becomes exactly one RMA arrow. */
+/* Those of one stream. Starts zeroed, apart from `diagnostics`. Each transfer becomes exactly one RMA arrow.
+ */
 struct transfers {
-    struct report *report;
+    struct diagnostics *diagnostics;
     struct transfer *pool; /* Entry 0 is not used, so that 0 ends a chain. */
     size_t used, capacity;
     uint32_t free;

@@ -1,6 +1,6 @@
 #include "common/order/merge.h"
 
-#include "common/order/forecast.h"
+#include "common/order/read_ahead.h"
 #include "common/order/tournament.h"
 
 enum {
@@ -21,9 +21,9 @@ struct cursor {
  */
 struct merge {
     struct source *source;
-    size_t first;              /* Its first stream. */
-    struct forecast *forecast; /* Or NULL. */
-    struct merge **inner;      /* What it merges; NULL if that is streams. */
+    size_t first;             /* Its first stream. */
+    struct read_ahead *ahead; /* Or NULL. */
+    struct merge **inner;     /* What it merges; NULL if that is streams. */
     size_t count, leftovers;
     struct cursor *cursors;
     struct events *batches;
@@ -36,8 +36,8 @@ static void fill(struct merge *merge, struct events *batch, size_t size);
 
 static bool fetch(struct merge *merge, size_t stream, struct events *batch)
 {
-    if (merge->forecast)
-        return forecast_next(merge->forecast, batch);
+    if (merge->ahead)
+        return read_ahead_next(merge->ahead, batch);
     if (!merge->inner)
         return source_next(merge->source, (uint32_t)(merge->first + stream), batch);
     fill(merge->inner[stream], batch, INNER_BATCH);
@@ -57,13 +57,13 @@ static NEVER_INLINE bool refill(struct merge *merge, size_t stream)
     return true;
 }
 
-static struct merge *open_node(struct source *source, size_t first, size_t streams, struct forecast *forecast)
+static struct merge *open_node(struct source *source, size_t first, size_t streams, struct read_ahead *ahead)
 {
     size_t span = 1;
     while (span * FAN_IN < streams)
         span *= FAN_IN;
     struct merge *merge = mem_zeroed(1, sizeof *merge);
-    *merge = (struct merge){source, first, forecast, .count = (streams + span - 1) / span};
+    *merge = (struct merge){source, first, ahead, .count = (streams + span - 1) / span};
     merge->inner = span > 1 ? mem_zeroed(merge->count, sizeof(struct merge *)) : NULL;
     merge->cursors = mem_zeroed(merge->count, sizeof *merge->cursors);
     merge->batches = mem_zeroed(merge->count, sizeof *merge->batches);
@@ -82,13 +82,13 @@ static struct merge *open_node(struct source *source, size_t first, size_t strea
 struct merge *merge_open(struct source *source, bool threaded)
 {
     size_t streams = source->reading->stream_count;
-    bool ahead = threaded && source->format->slow && streams > 1 && streams <= FAN_IN;
-    return open_node(source, 0, streams, ahead ? forecast_open(source) : NULL);
+    bool early = threaded && source->format->slow && streams > 1 && streams <= FAN_IN;
+    return open_node(source, 0, streams, early ? read_ahead_open(source) : NULL);
 }
 
 bool merge_reads_ahead(const struct merge *merge)
 {
-    return merge->forecast != NULL;
+    return merge->ahead != NULL;
 }
 
 static bool next_alone(struct merge *merge, struct events *batch)
@@ -170,7 +170,7 @@ void merge_close(struct merge *merge)
         if (merge->inner)
             merge_close(merge->inner[i]);
     }
-    forecast_close(merge->forecast);
+    read_ahead_close(merge->ahead);
     free(merge->inner);
     tournament_free(&merge->tournament);
     free(merge->batches);

@@ -26,10 +26,11 @@ struct order {
     const struct keyed_event *late;
 };
 
-struct order *order_open(enum stream_order kind, struct report *report, order_fetch *fetch, void *user)
+struct order *order_open(enum stream_order kind, struct diagnostics *diagnostics, order_fetch *fetch,
+                         void *user)
 {
     struct order *order = mem_zeroed(1, sizeof *order);
-    *order = (struct order){kind, fetch, user, sorter_open(report, SORTER_RUN), .horizon = INT64_MIN};
+    *order = (struct order){kind, fetch, user, sorter_open(diagnostics, SORTER_RUN), .horizon = INT64_MIN};
     return order;
 }
 
@@ -67,7 +68,7 @@ static inline int64_t key_of(struct order *order, const struct event *event)
         return MIN(link_start(event), link_end(event));
     if (order->kind == STREAM_BY_TIME)
         return event->time;
-    REACH(order->track_keys, order->track_capacity, event->track);
+    GROW_TO(order->track_keys, order->track_capacity, event->track);
     int64_t key = MAX(order->track_keys[event->track] ^ INT64_MIN, event->time);
     order->track_keys[event->track] = key ^ INT64_MIN;
     return key;

@@ -13,7 +13,8 @@ struct order;
 /* Replaces the batch with the stream's next events, at least one. False at the end. */
 typedef bool order_fetch(void *user, struct events *batch);
 
-struct order *order_open(enum stream_order kind, struct report *report, order_fetch *fetch, void *user);
+struct order *order_open(enum stream_order kind, struct diagnostics *diagnostics, order_fetch *fetch,
+                         void *user);
 /* The first reading, batch by batch. Leaves only the late events in the batch. */
 void order_sift(struct order *order, struct events *batch);
 /* Starts a later reading, once the stream is rewound. */

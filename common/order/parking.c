@@ -27,7 +27,7 @@ static void flush(struct parking *parking)
 
 void parking_put(struct parking *parking, const struct events *batch)
 {
-    REACH(parking->bytes, parking->capacity, parking->size + batch->count * sizeof(struct event));
+    GROW_TO(parking->bytes, parking->capacity, parking->size + batch->count * sizeof(struct event));
     uint8_t *at = parking->bytes + parking->size;
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
         memcpy(at, event, sizeof *event);
@@ -47,7 +47,7 @@ void parking_end(struct parking *parking, struct parked *parked)
 bool parking_read(struct parking *parking, struct parked *parked, struct events *out, size_t want)
 {
     size_t size = MIN(parked->end - parked->next, want * TYPICAL_BYTES + sizeof(struct event)), at = 0;
-    REACH(parking->bytes, parking->capacity, size + sizeof(struct event));
+    GROW_TO(parking->bytes, parking->capacity, size + sizeof(struct event));
     if (!size || !spill_read(&parking->spill, parked->next, parking->bytes, size))
         return false;
     struct event *event = events_room(out, want);

@@ -5,7 +5,7 @@
 #include "common/io/spill.h"
 #include "common/model/event.h"
 
-/* Starts zeroed, apart from the spill's report. */
+/* Starts zeroed, apart from the spill's diagnostics. */
 struct parking {
     struct spill spill;
     uint8_t *bytes;

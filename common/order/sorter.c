@@ -29,10 +29,10 @@ struct ticket {
     size_t index;
 };
 
-struct sorter *sorter_open(struct report *report, size_t run_events)
+struct sorter *sorter_open(struct diagnostics *diagnostics, size_t run_events)
 {
     struct sorter *sorter = mem_zeroed(1, sizeof *sorter);
-    sorter->spill.report = report;
+    sorter->spill.diagnostics = diagnostics;
     sorter->run_events = run_events;
     return sorter;
 }
@@ -64,7 +64,7 @@ static void sort_held(struct sorter *sorter)
 static void end_run(struct sorter *sorter, bool spill)
 {
     sort_held(sorter);
-    REACH(sorter->runs, sorter->run_capacity, sorter->run_count);
+    GROW_TO(sorter->runs, sorter->run_capacity, sorter->run_count);
     struct run *run = &sorter->runs[sorter->run_count++];
     if (!spill)
         return;
@@ -78,7 +78,7 @@ void sorter_add(struct sorter *sorter, int64_t key, const struct event *event)
 {
     if (sorter->count == sorter->run_events)
         end_run(sorter, true);
-    REACH(sorter->held, sorter->capacity, sorter->count);
+    GROW_TO(sorter->held, sorter->capacity, sorter->count);
     sorter->held[sorter->count++] = (struct keyed_event){key, *event};
 }
 
@@ -108,7 +108,7 @@ const struct keyed_event *sorter_first(struct sorter *sorter)
         end_run(sorter, sorter->run_count > 0);
         sorter->read_events =
             sorter->run_count > 1 ? MAX(sorter->run_events / sorter->run_count, MIN_READ) : 0;
-        REACH(sorter->held, sorter->capacity, MAX(sorter->read_events * sorter->run_count, 1) - 1);
+        GROW_TO(sorter->held, sorter->capacity, MAX(sorter->read_events * sorter->run_count, 1) - 1);
     }
     tournament_open(&sorter->tournament, sorter->run_count);
     for (size_t i = 0; i < sorter->run_count; i++) {

@@ -2,7 +2,7 @@
 #ifndef TOPAJE_SORTER_H
 #define TOPAJE_SORTER_H
 
-#include "common/base/report.h"
+#include "common/base/diagnostics.h"
 #include "common/model/event.h"
 
 enum {
@@ -16,7 +16,7 @@ struct keyed_event {
 
 struct sorter;
 
-struct sorter *sorter_open(struct report *report, size_t run_events);
+struct sorter *sorter_open(struct diagnostics *diagnostics, size_t run_events);
 void sorter_add(struct sorter *sorter, int64_t key, const struct event *event);
 /* Ends the adding, and returns the first event, or NULL. May be called again to start over. */
 const struct keyed_event *sorter_first(struct sorter *sorter);

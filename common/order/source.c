@@ -31,7 +31,7 @@ static bool read_ticks(struct source_stream *stream, struct events *batch)
                             ? !parking_read(&source->parking, &stream->parked, batch, source->want)
                             : !(stream->skimming ? source->format->skim : source->format->read)(
                                   source->reader, stream->index, batch, source->want);
-        if (source->reading->report->refusal) {
+        if (source->reading->diagnostics->refusal) {
             stream->ended = true;
             batch->count = 0;
         }
@@ -45,10 +45,11 @@ static bool read_ticks(struct source_stream *stream, struct events *batch)
 static void to_nanoseconds(struct source *source, struct events *batch)
 {
     ticks_convert(&source->ticks, batch);
-    if (source->ticks.strayed && !source->strayed && !source->reading->report->muted) {
+    if (source->ticks.strayed && !source->strayed && !source->reading->diagnostics->muted) {
         source->strayed = true;
-        report_damage(source->reading->report, "%s: a time lies more than 36 years from the first record's",
-                      path_shown(source->reading->inputs[0]));
+        diagnostics_damage(source->reading->diagnostics,
+                           "%s: a time lies more than 36 years from the first record's",
+                           path_shown(source->reading->inputs[0]));
     }
     if (source->correction)
         correction_apply(source->correction, source->reading->defs, batch);
@@ -111,10 +112,10 @@ static void peek(struct source_stream *stream, struct events *scratch)
     struct source *source = stream->source;
     struct reading *reading = source->reading;
     struct stream_info info = reading->streams[stream->index];
-    bool muted = reading->report->muted, ordered = info.order == STREAM_ORDERED;
+    bool muted = reading->diagnostics->muted, ordered = info.order == STREAM_ORDERED;
     stream->skipped = source->ranks && info.process != NONE &&
                       !ranges_have(source->ranks, process_at(reading->defs, info.process)->rank);
-    reading->report->muted |= stream->skipped || !ordered;
+    reading->diagnostics->muted |= stream->skipped || !ordered;
     bool any = read_ticks(stream, &stream->first);
     if (any && ordered && source->measuring)
         find_last(stream, scratch);
@@ -124,7 +125,7 @@ static void peek(struct source_stream *stream, struct events *scratch)
         rewind_stream(stream);
     else if (!stream->ended && reading->max_open && ++source->open > reading->max_open)
         park(stream, scratch);
-    reading->report->muted = muted;
+    reading->diagnostics->muted = muted;
 }
 
 static int64_t earliest_tick(const struct source *source)
@@ -140,10 +141,10 @@ static void survey_unordered(struct source_stream *stream, struct events *batch)
 {
     struct source *source = stream->source;
     struct reading *reading = source->reading;
-    bool muted = reading->report->muted;
-    reading->report->muted = true;
+    bool muted = reading->diagnostics->muted;
+    reading->diagnostics->muted = true;
     events_free(&stream->first);
-    stream->order = order_open(reading->streams[stream->index].order, reading->report, fetch, stream);
+    stream->order = order_open(reading->streams[stream->index].order, reading->diagnostics, fetch, stream);
     stream->skimming = source->format->skim && !source->correction; /* Which would change what is late. */
     while (fetch(stream, batch)) {
         survey_note(&source->survey, reading->defs, batch);
@@ -158,7 +159,7 @@ static void survey_unordered(struct source_stream *stream, struct events *batch)
     }
     rewind_stream(stream);
     order_start(stream->order);
-    reading->report->muted = muted;
+    reading->diagnostics->muted = muted;
 }
 
 static void survey_ordered(struct source_stream *stream)
@@ -179,14 +180,14 @@ void source_start(struct source *source)
     struct events scratch = {0};
     source->want = count <= 1 ? LONE_BATCH : MAX(MIN(ALL_BATCHES / count, MAX_BATCH), MIN_BATCH);
     source->streams = mem_zeroed(count, sizeof *source->streams);
-    source->parking.spill.report = reading->report;
+    source->parking.spill.diagnostics = reading->diagnostics;
     source->survey = SURVEY_EMPTY;
     for (uint32_t i = 0; i < count; i++) {
-        source->streams[i] = (struct source_stream){source, i, .ended = reading->report->refusal};
+        source->streams[i] = (struct source_stream){source, i, .ended = reading->diagnostics->refusal};
         peek(&source->streams[i], &scratch);
     }
     source->ticks = ticks_at_rate(reading->defs->ticks_per_second, earliest_tick(source));
-    for (size_t i = 0; i < count && !reading->report->refusal; i++) {
+    for (size_t i = 0; i < count && !reading->diagnostics->refusal; i++) {
         if (reading->streams[i].order == STREAM_ORDERED)
             survey_ordered(&source->streams[i]);
         else
@@ -206,7 +207,7 @@ void source_start(struct source *source)
 bool source_next(struct source *source, uint32_t index, struct events *batch)
 {
     struct source_stream *stream = &source->streams[index];
-    if (stream->skipped || source->reading->report->refusal)
+    if (stream->skipped || source->reading->diagnostics->refusal)
         return false;
     if (stream->first.count) {
         events_free(batch);

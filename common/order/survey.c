@@ -3,7 +3,7 @@
 void survey_note(struct survey *survey, const struct defs *defs, const struct events *batch)
 {
     for (; survey->count < defs->tracks.count; survey->count++) {
-        REACH(survey->tracks, survey->capacity, survey->count);
+        GROW_TO(survey->tracks, survey->capacity, survey->count);
         survey->tracks[survey->count] = (struct track_survey){.first = INT64_MAX, .last = INT64_MIN};
     }
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {

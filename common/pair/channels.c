@@ -8,7 +8,7 @@ static uint32_t new_half(struct channels *channels)
         channels->free_list = channels->halves[index].next;
         return index;
     }
-    if (channels->used == channels->capacity) { /* Not REACH, which would touch pages ahead of their use. */
+    if (channels->used == channels->capacity) { /* Not GROW_TO, which would touch pages ahead of their use. */
         channels->capacity = MAX(2 * channels->capacity, 64);
         channels->halves = mem_resize(channels->halves, channels->capacity, sizeof *channels->halves);
     }

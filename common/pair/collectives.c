@@ -76,7 +76,7 @@ static void take_member(struct collectives *all, struct series *series, const st
     struct key key =
         channel_key(event->link, event->comm, track_at(all->defs, event->track)->process, event->id, 0);
     size_t id = find(all, key, &all->member_count);
-    REACH(all->members, all->member_capacity, id);
+    GROW_TO(all->members, all->member_capacity, id);
     struct member *member = &all->members[id];
     member->channel = key;
     bool issued = member->seen++ < series->first + series->count;
@@ -93,7 +93,7 @@ static void take_member(struct collectives *all, struct series *series, const st
     } else {
         channels_meet(all->channels, key, &half, &unused);
         if (!member->listed) {
-            REACH(series->waiters, series->waiter_capacity, series->waiter_count);
+            GROW_TO(series->waiters, series->waiter_capacity, series->waiter_count);
             series->waiters[series->waiter_count++] = (struct waiter){half.time, (uint32_t)id};
         }
         member->listed = true;
@@ -150,7 +150,7 @@ static void take_root(struct collectives *all, struct series *series, const stru
             done++;
         forget_calls(all, series, done >= series->count / 2 ? done : 0);
     }
-    REACH(series->calls, series->capacity, series->count);
+    GROW_TO(series->calls, series->capacity, series->count);
     struct call *call = &series->calls[series->count++];
     uint32_t others = MIN(event->tag, LIMIT_TRACKS) - 1;
     *call = (struct call){half_of(event, !from_root(event->link)), others, others};
@@ -168,7 +168,7 @@ void collectives_take(struct collectives *all, const struct event *event)
         collectives_finish(all); /* Only with a new communicator for each call. */
     uint32_t root = event->kind == EVENT_ROOT ? track_at(all->defs, event->track)->process : event->id;
     size_t id = find(all, channel_key(event->link, event->comm, NONE, root, 0), &all->series_count);
-    REACH(all->series, all->series_capacity, id);
+    GROW_TO(all->series, all->series_capacity, id);
     (event->kind == EVENT_ROOT ? take_root : take_member)(all, &all->series[id], event);
 }
 

@@ -251,21 +251,21 @@ bool pair_settled(const struct pair *pair, int64_t time)
     return pair->head == pair->tail || held_at(pair, pair->head)->event.time > time;
 }
 
-int64_t pair_finish(struct pair *pair, struct report *report, bool whole)
+int64_t pair_finish(struct pair *pair, struct diagnostics *diagnostics, bool whole)
 {
     drain(pair, 0);
     collectives_finish(&pair->collectives);
     channels_finish(&pair->channels);
-    report_flaw(report, &flaw_backward, pair->links.backward);
-    report_flaw(report, &flaw_given_up, pair->channels.given_up);
-    report_flaw(report, &flaw_late_request, pair->late);
+    diagnostics_flaw(diagnostics, &flaw_backward, pair->links.backward);
+    diagnostics_flaw(diagnostics, &flaw_given_up, pair->channels.given_up);
+    diagnostics_flaw(diagnostics, &flaw_late_request, pair->late);
     for (size_t link = 0; whole && link < LINK_KINDS; link++) {
         const uint64_t *lonely = pair->channels.lonely[link];
         if (link == LINK_PTP) {
-            report_flaw(report, &flaw_lonely_send, lonely[0]);
-            report_flaw(report, &flaw_lonely_receive, lonely[1]);
+            diagnostics_flaw(diagnostics, &flaw_lonely_send, lonely[0]);
+            diagnostics_flaw(diagnostics, &flaw_lonely_receive, lonely[1]);
         } else if (link < LINK_1TN || !pair->ranks) { /* A root cannot know which members were left out. */
-            report_named_flaw(report, &flaw_lonely_arrow, link_names[link], lonely[0] + lonely[1]);
+            diagnostics_named_flaw(diagnostics, &flaw_lonely_arrow, link_names[link], lonely[0] + lonely[1]);
         }
     }
     return pair->links.latest;

@@ -25,7 +25,7 @@ void pair_take(struct pair *pair, const struct event *event);
 /* Whether every arrow that ends by `time` has been made, of the events taken. */
 bool pair_settled(const struct pair *pair, int64_t time);
 /* Makes the last arrows, and returns the latest time of any. Unless `whole`, halves left are no flaw. */
-int64_t pair_finish(struct pair *pair, struct report *report, bool whole);
+int64_t pair_finish(struct pair *pair, struct diagnostics *diagnostics, bool whole);
 void pair_close(struct pair *pair);
 
 #endif

@@ -27,7 +27,7 @@ static NEVER_INLINE void any_interval(struct repair *repair, const struct event 
     int64_t end = event->time + event->duration;
     if (stack->due != INT64_MAX) {
         if (UNLIKELY(stack->due > MAX(event->time, stack->boundary))) {
-            report_flaw(repair->report, &flaw_overlap, stack->due != ENDLESS);
+            diagnostics_flaw(repair->diagnostics, &flaw_overlap, stack->due != ENDLESS);
             stack->due = MAX(event->time, stack->boundary);
         }
         flat_settle(repair, event->track);

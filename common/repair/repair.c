@@ -10,18 +10,18 @@ const struct flaw_kind flaw_open_at_end = {
     "they close at their timeline's last record. Some tracers never end a few, and a killed run leaves more"};
 const struct flaw_kind flaw_overlap = {"states that overlap the next", "each ends where the next begins"};
 
-struct repair *repair_open(const struct defs *defs, struct report *report, struct events *out)
+struct repair *repair_open(const struct defs *defs, struct diagnostics *diagnostics, struct events *out)
 {
     struct repair *repair = mem_zeroed(1, sizeof *repair);
     repair->defs = defs;
-    repair->report = report;
+    repair->diagnostics = diagnostics;
     repair->out = out;
     return repair;
 }
 
 static void add_stacks(struct repair *repair, uint32_t track)
 {
-    REACH(repair->stacks, repair->capacity, track);
+    GROW_TO(repair->stacks, repair->capacity, track);
     while (repair->count <= track)
         repair->stacks[repair->count++] =
             (struct stack){.frames = mem_zeroed(2, sizeof(struct frame)), .last = -1, .due = INT64_MAX};
@@ -44,13 +44,13 @@ static void leave(struct repair *repair, const struct event *event)
     while (at > stack->floor && event->id != NONE && stack->frames[at].value != event->id)
         at--;
     if (at > stack->floor) {
-        report_flaw(repair->report, &flaw_closed_by_outer, stack->depth - at);
+        diagnostics_flaw(repair->diagnostics, &flaw_closed_by_outer, stack->depth - at);
         stack_cut(repair, event->track, at - 1);
     } else if (stack->depth > stack->floor && value_at(repair->defs, event->id)->task &&
                value_at(repair->defs, stack->frames[stack->depth].value)->task) {
         stack_cut(repair, event->track, stack->depth - 1);
     } else {
-        report_flaw(repair->report, &flaw_stray_leave, 1);
+        diagnostics_flaw(repair->diagnostics, &flaw_stray_leave, 1);
     }
 }
 
@@ -162,7 +162,7 @@ void repair_finish(struct repair *repair, int64_t horizon)
         /* Where values merely follow one another, there is always a last one. */
         if (stack->boundary <= horizon &&
             !type_at(repair->defs, track_at(repair->defs, track)->type)->guessed)
-            report_flaw(repair->report, &flaw_open_at_end, stack->depth);
+            diagnostics_flaw(repair->diagnostics, &flaw_open_at_end, stack->depth);
         stack_cut(repair, track, 0);
     }
 }

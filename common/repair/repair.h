@@ -10,7 +10,7 @@ extern const struct flaw_kind flaw_step_back, flaw_stray_leave, flaw_closed_by_o
 struct repair;
 
 /* Appends to `out`. */
-struct repair *repair_open(const struct defs *defs, struct report *report, struct events *out);
+struct repair *repair_open(const struct defs *defs, struct diagnostics *diagnostics, struct events *out);
 /* Hands arrows and their halves to `pair`, or leaves them out if that is NULL. */
 void repair_take(struct repair *repair, const struct events *batch, struct pair *pair);
 /* Closes what is open, at the last record of its timeline. That is a flaw unless it is after `horizon`. */

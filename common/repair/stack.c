@@ -3,9 +3,9 @@
 bool stack_make_room(struct repair *repair, struct stack *stack, uint32_t value)
 {
     if (stack->depth == LIMIT_DEPTH) {
-        report_refusal(repair->report,
-                       "states nest more than %d deep, which is the limit; is \"%.200s\" never left?",
-                       LIMIT_DEPTH, value_at(repair->defs, value)->name);
+        diagnostics_refuse(repair->diagnostics,
+                           "states nest more than %d deep, which is the limit; is \"%.200s\" never left?",
+                           LIMIT_DEPTH, value_at(repair->defs, value)->name);
         return false;
     }
     stack->capacity = stack->capacity ? 2 * stack->capacity : 4;

@@ -28,7 +28,7 @@ struct stack {
 
 struct repair {
     const struct defs *defs;
-    struct report *report;
+    struct diagnostics *diagnostics;
     struct events *out;
     struct stack *stacks;
     size_t count, capacity;
@@ -49,7 +49,7 @@ static inline void stack_advance(struct repair *repair, struct stack *stack, int
     if (LIKELY(time >= stack->boundary))
         stack->boundary = time;
     else
-        report_flaw(repair->report, &flaw_step_back, 1);
+        diagnostics_flaw(repair->diagnostics, &flaw_step_back, 1);
 }
 
 /* Adds a frame and writes nothing. False once the run is refused. */

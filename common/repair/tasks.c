@@ -14,10 +14,10 @@ static uint32_t park_state(struct repair *repair, uint32_t value, uint32_t next)
         repair->parked_free = repair->parked_states[index].next;
     } else if (repair->parked_used < LIMIT_PARKED) {
         index = (uint32_t)repair->parked_used++;
-        REACH(repair->parked_states, repair->parked_capacity, index);
+        GROW_TO(repair->parked_states, repair->parked_capacity, index);
     } else {
-        report_refusal(repair->report, "suspended tasks hold more than %d states, which is the limit",
-                       LIMIT_PARKED);
+        diagnostics_refuse(repair->diagnostics,
+                           "suspended tasks hold more than %d states, which is the limit", LIMIT_PARKED);
         return next;
     }
     repair->parked_states[index] = (struct parked_state){value, next};

@@ -39,14 +39,14 @@ static bool take_messages(void *user, struct events *batch)
 static void read_messages(const struct job *job, struct defs *defs, struct study *study,
                           const struct correction *correction)
 {
-    job->files->report->muted = true;
+    job->files->diagnostics->muted = true;
     if (pass_open(&study->pass, job, defs)) {
         study->pass.source.correction = correction;
         source_start(&study->pass.source);
         pass_run(&study->pass, true, INT64_MAX, take_messages, study);
     }
     pass_free(&study->pass);
-    job->files->report->muted = false;
+    job->files->diagnostics->muted = false;
 }
 
 static void tell(const struct job *job, char *text)
@@ -84,7 +84,7 @@ bool job_fix_clocks(const struct job *job, struct defs *defs, struct correction 
 {
     struct study study = {.defs = defs};
     read_messages(job, defs, &study, NULL);
-    bool needed = study.backward && !job->files->report->refusal;
+    bool needed = study.backward && !job->files->diagnostics->refusal;
     if (needed) {
         tell(job,
              mem_printf("repairing %" PRIu64 " messages received before they were sent", study.backward));

@@ -1,7 +1,7 @@
 /* The conversion itself: the last pass, through the selection into a writer. */
+#include "common/model/writer.h"
 #include "common/run/pass.h"
 #include "common/select/select.h"
-#include "common/write/writer.h"
 
 struct conversion {
     const struct job *job;
@@ -36,10 +36,10 @@ static int64_t measure(const struct conversion *conversion)
     if (!is_inner_share(settings->from) && !is_inner_share(settings->to))
         return -1;
     struct pass pass = {0};
-    struct report *report = conversion->job->files->report;
-    struct defs *own = conversion->correction ? NULL : defs_open(report, false);
+    struct diagnostics *diagnostics = conversion->job->files->diagnostics;
+    struct defs *own = conversion->correction ? NULL : defs_open(diagnostics, false);
     int64_t last = -1;
-    report->muted = true;
+    diagnostics->muted = true;
     if (pass_open(&pass, conversion->job, own ? own : conversion->defs) && any_ordered(&pass.reading)) {
         pass.source.correction = conversion->correction;
         pass.source.measuring = true;
@@ -48,7 +48,7 @@ static int64_t measure(const struct conversion *conversion)
     }
     pass_free(&pass);
     defs_close(own);
-    report->muted = false;
+    diagnostics->muted = false;
     return last;
 }
 
@@ -82,8 +82,8 @@ static void choose_window(struct conversion *conversion, int64_t last)
     if (window->rebase)
         window->from = window->rebase;
     if (window->from > window->to)
-        report_usage(job->files->report, "the window ends at %.9f s, before its start at %.9f s",
-                     (double)window->to / 1e9, (double)window->from / 1e9);
+        diagnostics_usage(job->files->diagnostics, "the window ends at %.9f s, before its start at %.9f s",
+                          (double)window->to / 1e9, (double)window->from / 1e9);
 }
 
 static bool consume(void *user, struct events *batch)
@@ -153,7 +153,7 @@ static void open_writer(struct conversion *conversion, struct output *output)
                                            job->input_count,
                                            job->comment,
                                            conversion->window.rebase,
-                                           .report = job->files->report};
+                                           .diagnostics = job->files->diagnostics};
     conversion->writer = writers[job->settings->format];
     conversion->state = conversion->writer->open(&conversion->writing);
 }
@@ -224,7 +224,7 @@ static bool convert(struct conversion *conversion, struct output *output)
         source->needed = reach(settings, resolve(settings->to, source, last, INT64_MAX));
     source_start(source);
     choose_window(conversion, last);
-    if (job->files->report->refusal)
+    if (job->files->diagnostics->refusal)
         return false;
     if (job->format->list && list_instead(conversion, output))
         return source->events > 0;
@@ -241,14 +241,14 @@ static bool convert(struct conversion *conversion, struct output *output)
 
 bool job_run(const struct job *job, struct output *output)
 {
-    struct report *report = job->files->report;
+    struct diagnostics *diagnostics = job->files->diagnostics;
     struct correction correction = {0};
-    struct conversion conversion = {job, .defs = defs_open(report, job->settings->normalize_mpi)};
+    struct conversion conversion = {job, .defs = defs_open(diagnostics, job->settings->normalize_mpi)};
     if (job->settings->fix_clocks && job_fix_clocks(job, conversion.defs, &correction)) {
         conversion.correction = &correction;
     } else if (job->settings->fix_clocks) { /* Afresh, for the very bytes of a run without the option. */
         defs_close(conversion.defs);
-        conversion.defs = defs_open(report, job->settings->normalize_mpi);
+        conversion.defs = defs_open(diagnostics, job->settings->normalize_mpi);
     }
     bool any = convert(&conversion, output);
     pass_free(&conversion.pass);

@@ -12,7 +12,7 @@ struct job {
     const struct settings *settings;
     const char *const *inputs;
     size_t input_count;
-    struct files *files; /* All that goes wrong ends up in its report. */
+    struct files *files; /* All that goes wrong ends up in its diagnostics. */
     struct hostfile hostfile;
     const char *comment;
     struct progress progress;

@@ -16,11 +16,11 @@ bool pass_open(struct pass *pass, const struct job *job, struct defs *defs)
 {
     defs->sealed = false;
     pass->job = job;
-    pass->reading = (struct reading){job->inputs, job->input_count,   job->options,
-                                     job->files,  job->files->report, .defs = defs};
+    pass->reading = (struct reading){job->inputs, job->input_count,        job->options,
+                                     job->files,  job->files->diagnostics, .defs = defs};
     pass->source = (struct source){job->format, job->format->open(&pass->reading), &pass->reading,
                                    .progress = job->progress};
-    return pass->source.reader && !pass->reading.report->refusal;
+    return pass->source.reader && !pass->reading.diagnostics->refusal;
 }
 
 static bool fill_batch(void *user, unsigned slot)
@@ -43,7 +43,7 @@ static bool hand_over(struct pass *pass, pass_consumer *consume, void *user)
 static void show_signs_of_life(struct pass *pass, struct merged *merged, pass_consumer *consume, void *user)
 {
     struct events *batch = &merged->batches[0];
-    pass->report.muted = true;
+    pass->diagnostics.muted = true;
     while (merge_leftover(merged->merge, batch)) {
         repair_take(pass->repair, batch, NULL);
         hand_over(pass, consume, user);
@@ -54,7 +54,7 @@ static void show_signs_of_life(struct pass *pass, struct merged *merged, pass_co
         if (survey->tracks[track].first <= survey->tracks[track].last)
             events_add(batch, EVENT_TOUCH, survey->tracks[track].last + pass->source.shift, track, 0);
     repair_take(pass->repair, batch, NULL);
-    pass->report.muted = false;
+    pass->diagnostics.muted = false;
 }
 
 void pass_run(struct pass *pass, bool links, int64_t until, pass_consumer *consume, void *user)
@@ -64,14 +64,14 @@ void pass_run(struct pass *pass, bool links, int64_t until, pass_consumer *consu
         LIMIT_UNPAIRED,
         MAX(LIMIT_LOOK_AHEAD, LOOK_AHEAD_PER_STREAM * MIN(pass->reading.stream_count, 1 << 14))};
     struct pair *pair = pair_open(defs, pass->source.ranks, limits, &pass->out);
-    pass->repair = repair_open(defs, &pass->report, &pass->out);
+    pass->repair = repair_open(defs, &pass->diagnostics, &pass->out);
     /* No reading ahead of a stop, or the flaws found would depend on how far that got. */
     bool may_stop = until != INT64_MAX, stopped = false, wanted = true;
     bool threaded = pass->job->settings->jobs > 1 && !may_stop;
     pass->job->files->cores_busy = threaded && pass->job->settings->jobs == 2;
     struct merged merged = {.merge = merge_open(&pass->source, threaded)};
     struct feed *feed = feed_open(fill_batch, &merged, threaded && !merge_reads_ahead(merged.merge));
-    for (int slot; wanted && !stopped && !pass->report.refusal && (slot = feed_next(feed)) >= 0;) {
+    for (int slot; wanted && !stopped && !pass->diagnostics.refusal && (slot = feed_next(feed)) >= 0;) {
         repair_take(pass->repair, &merged.batches[slot], links ? pair : NULL);
         wanted = hand_over(pass, consume, user);
         stopped = may_stop && merge_time(merged.merge) > until && merge_time(merged.merge) != INT64_MAX &&
@@ -84,8 +84,8 @@ void pass_run(struct pass *pass, bool links, int64_t until, pass_consumer *consu
     pass->job->files->cores_busy = false;
     for (size_t i = 0; i < FEED_SLOTS; i++)
         events_free(&merged.batches[i]);
-    bool whole = wanted && !stopped && !pass->report.refusal && !pass->reading.report->refusal;
-    pass->end = pair_finish(pair, &pass->report, whole);
+    bool whole = wanted && !stopped && !pass->diagnostics.refusal && !pass->reading.diagnostics->refusal;
+    pass->end = pair_finish(pair, &pass->diagnostics, whole);
     repair_finish(pass->repair, whole ? INT64_MAX : stopped ? until : -1);
     hand_over(pass, consume, user);
     for (uint32_t track = 0; track < defs->tracks.count; track++)
@@ -98,7 +98,7 @@ void pass_end(struct pass *pass)
     if (pass->source.reader)
         pass->job->format->close(pass->source.reader);
     pass->source.reader = NULL;
-    report_absorb(pass->reading.report, &pass->report);
+    diagnostics_absorb(pass->reading.diagnostics, &pass->diagnostics);
 }
 
 void pass_free(struct pass *pass)

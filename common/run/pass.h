@@ -14,7 +14,7 @@ struct pass {
     struct reading reading;
     struct source source; /* The caller sets what it wants of this between opening and starting. */
     struct repair *repair;
-    struct report report; /* Of the stages after the merge. */
+    struct diagnostics diagnostics; /* Of the stages after the merge. */
     struct events out;
     int64_t end; /* Once run: the latest time that was seen. */
 };
@@ -23,7 +23,7 @@ struct pass {
 bool pass_open(struct pass *pass, const struct job *job, struct defs *defs);
 /* Runs what source_start() has prepared, no further than is needed for all up to `until`. */
 void pass_run(struct pass *pass, bool links, int64_t until, pass_consumer *consume, void *user);
-/* Closes the reader, and moves the stages' flaws to the job's report. */
+/* Closes the reader, and moves the stages' flaws to the job's diagnostics. */
 void pass_end(struct pass *pass);
 void pass_free(struct pass *pass);
 

@@ -51,7 +51,7 @@ static bool is_interval(const struct select *select, uint32_t value)
 
 static bool keeps_value(struct select *select, uint32_t id)
 {
-    REACH(select->values, select->value_capacity, id);
+    GROW_TO(select->values, select->value_capacity, id);
     if (UNLIKELY(select->values[id] == UNKNOWN)) {
         const struct settings *settings = select->settings;
         const struct value *value = value_at(select->defs, id);
@@ -75,7 +75,7 @@ struct select *select_open(const struct defs *defs, const struct settings *setti
 
 static struct view *view_of(struct select *select, uint32_t track)
 {
-    REACH(select->views, select->view_capacity, track);
+    GROW_TO(select->views, select->view_capacity, track);
     struct view *view = &select->views[track];
     if (UNLIKELY(view->verdict == UNKNOWN)) {
         uint32_t process = track_at(select->defs, track)->process;

@@ -1,7 +1,7 @@
 /* The rows that `pj_dump -u -l 9` prints for our Paje, each as soon as it is complete. */
 #include "common/model/stacks.h"
+#include "common/model/writer.h"
 #include "common/write/fields.h"
-#include "common/write/writer.h"
 
 /* ", NAME", with room to copy it in whole words. */
 struct cell {
@@ -70,7 +70,7 @@ static inline char *put_cell(char *at, struct cell cell)
 
 static inline struct cell cell_of(struct csv *csv, struct cells *cells, uint32_t id)
 {
-    REACH(cells->items, cells->capacity, id);
+    GROW_TO(cells->items, cells->capacity, id);
     if (UNLIKELY(!cells->items[id].text))
         cells->items[id] = make_cell(csv, cells == &csv->types ? type_at(csv->writing->defs, id)->name
                                                                : value_at(csv->writing->defs, id)->name);
@@ -88,7 +88,7 @@ static void add_track(struct csv *csv, uint32_t id)
 
 static inline const struct csv_track *track_of(struct csv *csv, uint32_t id)
 {
-    REACH(csv->tracks, csv->track_capacity, id);
+    GROW_TO(csv->tracks, csv->track_capacity, id);
     if (UNLIKELY(!csv->tracks[id].name.text))
         add_track(csv, id);
     return &csv->tracks[id];

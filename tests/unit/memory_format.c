@@ -47,8 +47,8 @@ const char *memory_convert(struct memory_run *run)
     static const struct format format = {
         .tool = "memory", .slow = true, .open = memory_open, .read = memory_read, .close = free};
     static const char *const inputs[] = {"memory"};
-    report_free(&run->report);
-    struct files files = {.report = &run->report};
+    diagnostics_free(&run->diagnostics);
+    struct files files = {.diagnostics = &run->diagnostics};
     struct job job = {&format, run, &run->settings, inputs, 1, &files, .note = ignore_note};
     int file = memfd_create("out", 0);
     struct output *output = output_open(file, false, run->settings.jobs);
@@ -71,7 +71,7 @@ void memory_free(struct memory_run *run)
 {
     for (size_t i = 0; i < MEMORY_TRACKS; i++)
         events_free(&run->tracks[i]);
-    report_free(&run->report);
+    diagnostics_free(&run->diagnostics);
     settings_free(&run->settings);
     free(run->text);
 }

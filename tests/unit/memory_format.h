@@ -17,7 +17,7 @@ enum {
 struct memory_run {
     struct events tracks[MEMORY_TRACKS];
     struct settings settings;
-    struct report report;
+    struct diagnostics diagnostics;
     char *text; /* The output. */
     struct tally tally;
 };

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "common/cli/option.h"
 #include "common/model/defs.h"
+#include "common/model/option.h"
 #include "common/order/ticks.h"
 #include "common/write/digits.h"
 #include "paraver2paje/fields.h"
@@ -51,8 +51,8 @@ END_TEST
 
 START_TEST(names_that_differed_stay_different)
 {
-    struct report report = {0};
-    struct defs *defs = defs_open(&report, false);
+    struct diagnostics diagnostics = {0};
+    struct defs *defs = defs_open(&diagnostics, false);
     const char *names[] = {"a,b", "a;b~", "a;b", "a;b^"}, *want[] = {"a;b", "a;b~", "a;b^", "a;b^~"};
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
         ck_assert_uint_eq(defs_value(defs, MAIN_TYPE, names[i]), i);
@@ -77,8 +77,8 @@ static const char *const calls[][2] = {{"MPI_Send()  ", "MPI_Send"},
 
 START_TEST(mpi_calls_are_known_by_their_function)
 {
-    struct report report = {0};
-    struct defs *defs = defs_open(&report, true);
+    struct diagnostics diagnostics = {0};
+    struct defs *defs = defs_open(&diagnostics, true);
     const struct value *value = value_at(defs, defs_value(defs, MAIN_TYPE, calls[_i][0]));
     ck_assert_int_eq(value->mpi, calls[_i][1] != NULL);
     ck_assert_str_eq(value->name, calls[_i][1] ? calls[_i][1] : calls[_i][0]);

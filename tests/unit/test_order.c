@@ -37,8 +37,8 @@ static const size_t run_sizes[] = {1, 7, 100, EVENTS - 1, EVENTS, SORTER_RUN};
 
 START_TEST(sorter_is_stable_in_memory_and_on_disk)
 {
-    struct report report = {0};
-    struct sorter *sorter = sorter_open(&report, run_sizes[_i]);
+    struct diagnostics diagnostics = {0};
+    struct sorter *sorter = sorter_open(&diagnostics, run_sizes[_i]);
     uint64_t state = 1;
     for (uint32_t i = 0; i < EVENTS; i++)
         sorter_add(sorter, (int64_t)test_random(&state, 300) - 150, &(struct event){.id = i});
@@ -73,8 +73,8 @@ static bool fetch(void *user, struct events *batch)
 /* Appends the events in the order that comes out, and returns how many were late. */
 static size_t reorder(struct file *file, enum stream_order kind, struct events *all)
 {
-    struct report report = {0};
-    struct order *order = order_open(kind, &report, fetch, file);
+    struct diagnostics diagnostics = {0};
+    struct order *order = order_open(kind, &diagnostics, fetch, file);
     struct events batch = {0};
     size_t late = 0;
     for (; fetch(file, &batch); late += batch.count)

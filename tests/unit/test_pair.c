@@ -7,7 +7,7 @@
 
 /* Track and process N are rank N. */
 struct bench {
-    struct report report;
+    struct diagnostics diagnostics;
     struct defs *defs;
     struct events out;
     struct pair *pair;
@@ -16,7 +16,7 @@ struct bench {
 
 static void begin(struct bench *bench, struct pair_limits limits)
 {
-    *bench = (struct bench){.defs = defs_open(&bench->report, false)};
+    *bench = (struct bench){.defs = defs_open(&bench->diagnostics, false)};
     for (uint32_t rank = 0; rank < 4; rank++)
         defs_thread(bench->defs, defs_process(bench->defs, 0, rank), 0);
     bench->pair = pair_open(bench->defs, NULL, limits, &bench->out);
@@ -24,7 +24,7 @@ static void begin(struct bench *bench, struct pair_limits limits)
 
 static void finish(struct bench *bench)
 {
-    pair_finish(bench->pair, &bench->report, true);
+    pair_finish(bench->pair, &bench->diagnostics, true);
     for (size_t i = 0, length = 0; i < bench->out.count && length < sizeof bench->arrows - 64; i++) {
         const struct event *link = &bench->out.items[i];
         length += (size_t)sprintf(bench->arrows + length, "%s%u@%" PRId64 ">%u@%" PRId64, i ? " " : "",
@@ -37,7 +37,7 @@ static void end(struct bench *bench)
     pair_close(bench->pair);
     events_free(&bench->out);
     defs_close(bench->defs);
-    report_free(&bench->report);
+    diagnostics_free(&bench->diagnostics);
 }
 
 static const struct pair_limits roomy = {1000, 1000};
@@ -107,7 +107,8 @@ START_TEST(halves_pair_as_mpi_matches_them)
         pair_take(bench.pair, event);
     finish(&bench);
     ck_assert_str_eq(bench.arrows, scenes[_i].arrows);
-    ck_assert_uint_eq(bench.report.flaw_count, report_flaw_count(&bench.report, &flaw_backward));
+    ck_assert_uint_eq(bench.diagnostics.flaw_count,
+                      diagnostics_flaw_count(&bench.diagnostics, &flaw_backward));
     end(&bench);
 }
 END_TEST
@@ -124,7 +125,7 @@ START_TEST(a_request_that_never_completes_holds_up_only_so_much)
     }
     pair_take(bench.pair, &(struct event)RECEIVE(300, REQUEST(7)));
     finish(&bench);
-    ck_assert_uint_eq(report_flaw_count(&bench.report, &flaw_late_request), 1);
+    ck_assert_uint_eq(diagnostics_flaw_count(&bench.diagnostics, &flaw_late_request), 1);
     end(&bench);
 }
 END_TEST
@@ -148,8 +149,8 @@ START_TEST(halves_given_up_are_counted_and_the_rest_pair_rightly)
     ck_assert_uint_le(bench.out.count, 64);
     for (size_t i = 0; i < bench.out.count; i++)
         ck_assert_int_eq(bench.out.items[i].duration, 1000);
-    ck_assert_uint_eq(2 * bench.out.count + report_flaw_count(&bench.report, &flaw_given_up) +
-                          report_flaw_count(&bench.report, &flaw_lonely_receive),
+    ck_assert_uint_eq(2 * bench.out.count + diagnostics_flaw_count(&bench.diagnostics, &flaw_given_up) +
+                          diagnostics_flaw_count(&bench.diagnostics, &flaw_lonely_receive),
                       (size_t)2 * MESSAGES);
     end(&bench);
 }

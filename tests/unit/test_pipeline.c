@@ -68,8 +68,8 @@ START_TEST(states_are_repaired_by_the_rules)
     for (const struct event *event = scenes[_i].events; event->time || event->id; event++)
         events_copy(&run.tracks[event->track], event);
     assert_states(&run, scenes[_i].states);
-    ck_assert_uint_eq(run.report.flaw_count, scenes[_i].flaw != NULL);
-    ck_assert_uint_eq(report_flaw_count(&run.report, scenes[_i].flaw), scenes[_i].flaw != NULL);
+    ck_assert_uint_eq(run.diagnostics.flaw_count, scenes[_i].flaw != NULL);
+    ck_assert_uint_eq(diagnostics_flaw_count(&run.diagnostics, scenes[_i].flaw), scenes[_i].flaw != NULL);
     memory_free(&run);
 }
 END_TEST
@@ -100,7 +100,7 @@ static void add_noise(struct memory_run *run, uint64_t *state, const enum event_
 
 static uint64_t flaws(const struct memory_run *run, const struct flaw_kind *kind)
 {
-    return report_flaw_count(&run->report, kind);
+    return diagnostics_flaw_count(&run->diagnostics, kind);
 }
 
 START_TEST(each_record_is_converted_left_out_or_reported)
@@ -188,7 +188,7 @@ START_TEST(fixed_clocks_lose_no_message)
     ck_assert_pstr_eq(memory_convert(&run), NULL);
     ck_assert_uint_eq(run.tally.links, ROUNDS);
     ck_assert_uint_eq(run.tally.backward_messages, 0);
-    ck_assert_uint_eq(run.report.flaw_count, 0);
+    ck_assert_uint_eq(run.diagnostics.flaw_count, 0);
     memory_free(&run);
 }
 END_TEST

@@ -1,16 +1,16 @@
 /* The figures behind the summary and the page. */
 #include <string.h>
 
-#include "common/report/bins.h"
-#include "common/report/histogram.h"
-#include "common/report/matrix.h"
-#include "common/report/profile.h"
-#include "common/report/text.h"
+#include "common/figures/histogram.h"
+#include "common/figures/matrix.h"
+#include "common/figures/profile.h"
+#include "common/figures/text.h"
+#include "common/write/html/bins.h"
 #include "tests/unit/suite.h"
 
 /* A trace of one thread, fed to the statistics by hand. */
 struct scene {
-    struct report report;
+    struct diagnostics diagnostics;
     struct settings settings;
     struct hostfile hostfile;
     struct defs *defs;
@@ -28,7 +28,7 @@ static bool want_all(void *user, uint32_t track)
 static void scene_open(struct scene *scene)
 {
     *scene = (struct scene){0};
-    scene->defs = defs_open(&scene->report, false);
+    scene->defs = defs_open(&scene->diagnostics, false);
     scene->track = defs_thread(scene->defs, defs_process(scene->defs, 0, 0), 0);
     scene->layout = layout_open(scene->defs, &scene->settings, &scene->hostfile, want_all, NULL);
     scene->stats = stats_open(scene->defs, scene->layout);

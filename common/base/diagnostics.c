@@ -1,0 +1,144 @@
+#include "common/base/diagnostics.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MESSAGE_BYTES = 8192,
+    NAMED_FLAWS = 100
+};
+
+const struct flaw_kind flaw_not_converted = {"records not converted", "Paje has no counterpart for them"};
+const struct flaw_kind flaw_undefined = {"definitions missing", "their ids stand in for names"};
+const struct flaw_kind flaw_unknown_peer = {"sends and receives whose peer is no rank of the trace",
+                                            "they are left out"};
+const struct flaw_kind flaw_unfinished_file = {
+    "files or threads with no closing record",
+    "was the run killed? What the tracer had not yet written is missing"};
+
+void diagnostics_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, uint64_t count)
+{
+    diagnostics_named_flaw(diagnostics, kind, "", count);
+}
+
+void diagnostics_named_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, const char *name,
+                            uint64_t count)
+{
+    if (diagnostics->muted || !count)
+        return;
+    for (size_t i = 0; i < diagnostics->flaw_count; i++) {
+        if (diagnostics->flaws[i].kind == kind && !strcmp(diagnostics->flaws[i].name, name)) {
+            diagnostics->flaws[i].count += count;
+            return;
+        }
+    }
+    if (*name && diagnostics->flaw_count >= NAMED_FLAWS) {
+        diagnostics_flaw(diagnostics, kind, count);
+        return;
+    }
+    GROW_TO(diagnostics->flaws, diagnostics->flaw_capacity, diagnostics->flaw_count);
+    diagnostics->flaws[diagnostics->flaw_count++] = (struct flaw){kind, mem_printf("%s", name), count};
+}
+
+uint64_t diagnostics_flaw_count(const struct diagnostics *diagnostics, const struct flaw_kind *kind)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < diagnostics->flaw_count; i++)
+        count += diagnostics->flaws[i].kind == kind ? diagnostics->flaws[i].count : 0;
+    return count;
+}
+
+static char *message(const char *format, va_list arguments)
+{
+    char text[MESSAGE_BYTES];
+    vsnprintf(text, sizeof text, format, arguments);
+    return mem_printf("%s", text);
+}
+
+/* Counts the damage, and returns where its message goes if there is room for one. */
+static char **next_message(struct diagnostics *diagnostics)
+{
+    if (diagnostics->muted || diagnostics->damage_count++ >= DIAGNOSTICS_MESSAGES)
+        return NULL;
+    return &diagnostics->messages[diagnostics->damage_count - 1];
+}
+
+void diagnostics_damage(struct diagnostics *diagnostics, const char *format, ...)
+{
+    char **slot = next_message(diagnostics);
+    if (!slot)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    *slot = message(format, arguments);
+    va_end(arguments);
+}
+
+void diagnostics_damage_at(struct diagnostics *diagnostics, const char *path, const char *unit,
+                           uint64_t position, const char *format, va_list arguments)
+{
+    char **slot = next_message(diagnostics);
+    if (!slot)
+        return;
+    char *cause = message(format, arguments);
+    *slot = mem_printf("%s: %s %" PRIu64 ": %s", path, unit, position, cause);
+    free(cause);
+}
+
+static void refuse(struct diagnostics *diagnostics, bool usage, const char *format, va_list arguments)
+{
+    if (diagnostics->refusal)
+        return;
+    diagnostics->refusal = message(format, arguments);
+    diagnostics->usage = usage;
+}
+
+void diagnostics_refuse(struct diagnostics *diagnostics, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    refuse(diagnostics, false, format, arguments);
+    va_end(arguments);
+}
+
+void diagnostics_usage(struct diagnostics *diagnostics, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    refuse(diagnostics, true, format, arguments);
+    va_end(arguments);
+}
+
+static int compare_flaws(const void *left, const void *right)
+{
+    const struct flaw *a = left, *b = right;
+    int order = strcmp(a->kind->what, b->kind->what);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+void diagnostics_absorb(struct diagnostics *into, struct diagnostics *from)
+{
+    for (size_t i = 0; i < from->flaw_count; i++)
+        diagnostics_named_flaw(into, from->flaws[i].kind, from->flaws[i].name, from->flaws[i].count);
+    if (into->flaw_count)
+        qsort(into->flaws, into->flaw_count, sizeof *into->flaws, compare_flaws);
+    uint64_t kept = MIN(from->damage_count, DIAGNOSTICS_MESSAGES);
+    for (uint64_t i = 0; i < kept; i++)
+        diagnostics_damage(into, "%s", from->messages[i]);
+    into->damage_count += from->damage_count - kept;
+    if (from->refusal)
+        (from->usage ? diagnostics_usage : diagnostics_refuse)(into, "%s", from->refusal);
+    diagnostics_free(from);
+}
+
+void diagnostics_free(struct diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < diagnostics->flaw_count; i++)
+        free(diagnostics->flaws[i].name);
+    for (size_t i = 0; i < DIAGNOSTICS_MESSAGES; i++)
+        free(diagnostics->messages[i]);
+    free(diagnostics->flaws);
+    free(diagnostics->refusal);
+    *diagnostics = (struct diagnostics){0};
+}

@@ -1,0 +1,59 @@
+/* What went wrong in a run, kept until the command-line layer prints it. One thread writes to each. */
+#ifndef TOPAJE_DIAGNOSTICS_H
+#define TOPAJE_DIAGNOSTICS_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+#include "common/base/mem.h"
+
+/* An ordinary flaw of a trace, as a static constant. The user sees "warning: WHAT: COUNT; ADVICE". */
+struct flaw_kind {
+    const char *what, *advice;
+};
+
+struct flaw {
+    const struct flaw_kind *kind;
+    char *name; /* Printed after WHAT; may be empty. */
+    uint64_t count;
+};
+
+enum {
+    DIAGNOSTICS_MESSAGES = 10
+};
+
+/* Starts zeroed. */
+struct diagnostics {
+    struct flaw *flaws;
+    size_t flaw_count, flaw_capacity;
+    char *messages[DIAGNOSTICS_MESSAGES]; /* About the first damage found. */
+    uint64_t damage_count;
+    char *refusal; /* Why the run cannot go on, or NULL. */
+    bool usage;    /* The refusal is about the command line. */
+    bool muted;    /* Set while records are read that will be read again: only a refusal is kept. */
+};
+
+/* What several readers find. The first two are named by the kind of record or definition. */
+extern const struct flaw_kind flaw_not_converted, flaw_undefined;
+extern const struct flaw_kind flaw_unfinished_file, flaw_unknown_peer;
+
+void diagnostics_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, uint64_t count);
+void diagnostics_named_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, const char *name,
+                            uint64_t count);
+uint64_t diagnostics_flaw_count(const struct diagnostics *diagnostics, const struct flaw_kind *kind);
+
+/* Some input is lost, and the rest is still converted. The text gives file, position and cause. */
+void diagnostics_damage(struct diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2);
+/* The same, as "PATH: UNIT POSITION: text", where the unit is "byte" or "line". */
+void diagnostics_damage_at(struct diagnostics *diagnostics, const char *path, const char *unit,
+                           uint64_t position, const char *format, va_list arguments);
+/* A limit is passed or a temporary file fails: reading stops, and the status is 1 even with -i. */
+void diagnostics_refuse(struct diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2);
+/* A refusal with status 2. */
+void diagnostics_usage(struct diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2);
+
+/* Moves all of `from` into `into`, and sorts the flaws by their text. */
+void diagnostics_absorb(struct diagnostics *into, struct diagnostics *from);
+void diagnostics_free(struct diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,43 @@
+#include "common/figures/diagnostic_lines.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void add_line(struct diagnostic_lines *text, char *line)
+{
+    GROW_TO(text->lines, text->capacity, text->count);
+    text->lines[text->count++] = line;
+}
+
+/* The same trace gives the same report, by whatever path it was reached. */
+static const char *without_folders(const char *message)
+{
+    const char *end = strstr(message, ": ");
+    const char *slash = end ? memrchr(message, '/', (size_t)(end - message)) : NULL;
+    return slash && slash + 1 < end ? slash + 1 : message;
+}
+
+struct diagnostic_lines diagnostic_lines_of(const struct diagnostics *diagnostics)
+{
+    struct diagnostic_lines text = {0};
+    if (diagnostics->refusal)
+        add_line(&text, mem_printf("stopped early: %s", without_folders(diagnostics->refusal)));
+    for (size_t i = 0; i < MIN(diagnostics->damage_count, DIAGNOSTICS_MESSAGES); i++)
+        add_line(&text, mem_printf("damage: %s", without_folders(diagnostics->messages[i])));
+    if (diagnostics->damage_count > DIAGNOSTICS_MESSAGES)
+        add_line(&text,
+                 mem_printf("damage: %" PRIu64 " more", diagnostics->damage_count - DIAGNOSTICS_MESSAGES));
+    for (size_t i = 0; i < diagnostics->flaw_count; i++) {
+        const struct flaw *flaw = &diagnostics->flaws[i];
+        add_line(&text, mem_printf("%s%s%s: %" PRIu64 "; %s", flaw->kind->what, *flaw->name ? " " : "",
+                                   flaw->name, flaw->count, flaw->kind->advice));
+    }
+    return text;
+}
+
+void diagnostic_lines_free(struct diagnostic_lines *text)
+{
+    for (size_t i = 0; i < text->count; i++)
+        free(text->lines[i]);
+    free(text->lines);
+}

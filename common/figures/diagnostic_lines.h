@@ -1,0 +1,15 @@
+/* What was wrong with a trace, as lines of text: a refusal, then damage, then ordinary flaws. */
+#ifndef TOPAJE_DIAGNOSTIC_LINES_H
+#define TOPAJE_DIAGNOSTIC_LINES_H
+
+#include "common/base/diagnostics.h"
+
+struct diagnostic_lines {
+    char **lines; /* Not yet printable. Files are named without their folders. */
+    size_t count, capacity;
+};
+
+struct diagnostic_lines diagnostic_lines_of(const struct diagnostics *diagnostics);
+void diagnostic_lines_free(struct diagnostic_lines *text);
+
+#endif

@@ -1,0 +1,87 @@
+#include "common/figures/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    ESCAPE_BYTES = 4,
+    NANO = 1000000000
+};
+
+static bool is_harmless(uint32_t code)
+{
+    bool control = code < ' ' || (code >= 0x7f && code < 0xa0);
+    bool steers = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    bool surrogate = code >= 0xd800 && code < 0xe000;
+    return !control && !steers && !surrogate && code <= 0x10ffff;
+}
+
+/* The length of the character at the front, or 0 if its first byte has to be spelled out. */
+static size_t harmless_length(const unsigned char *bytes, size_t left)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (bytes[0] < 0x80)
+        return is_harmless(bytes[0]);
+    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8 || length > left)
+        return 0;
+    uint32_t code = bytes[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    return code >= smallest[length] && is_harmless(code) ? length : 0;
+}
+
+char *text_printable(const char *text, size_t length, size_t limit)
+{
+    char *copy = mem_zeroed(MIN(length * ESCAPE_BYTES, limit) + ESCAPE_BYTES + sizeof "...", 1);
+    size_t at = 0, used = 0;
+    while (at < length && used < limit) {
+        size_t size = harmless_length((const unsigned char *)text + at, length - at);
+        memcpy(copy + used, text + at, size);
+        if (size)
+            used += size;
+        else if (text[at] == '\t')
+            copy[used++] = ' ';
+        else
+            used += (size_t)snprintf(copy + used, ESCAPE_BYTES + 1, "\\x%02x", (unsigned char)text[at]);
+        at += MAX(size, 1);
+    }
+    if (at < length)
+        memcpy(copy + used, "...", sizeof "...");
+    return copy;
+}
+
+bool text_next_line(const char **text, const char **line, size_t *length)
+{
+    if (!*text || !**text)
+        return false;
+    *line = *text;
+    *length = strcspn(*line, "\n");
+    *text += *length + ((*line)[*length] == '\n');
+    *length -= *length && (*line)[*length - 1] == '\r';
+    return true;
+}
+
+struct figure figure_whole(__uint128_t number)
+{
+    struct figure figure = {0};
+    size_t length = 1;
+    for (__uint128_t rest = number; rest >= 10; rest /= 10)
+        length++;
+    for (; length; number /= 10)
+        figure.text[--length] = (char)('0' + (int)(number % 10));
+    return figure;
+}
+
+struct figure figure_seconds(__int128_t nanoseconds, int decimals)
+{
+    struct figure figure;
+    __uint128_t size = (__uint128_t)(nanoseconds < 0 ? -nanoseconds : nanoseconds);
+    int length = snprintf(figure.text, sizeof figure.text, "%s%.30s.%09u", nanoseconds < 0 ? "-" : "",
+                          figure_whole(size / NANO).text, (unsigned)(size % NANO));
+    figure.text[length - (9 - decimals)] = '\0';
+    return figure;
+}

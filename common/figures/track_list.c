@@ -1,0 +1,74 @@
+#include "common/figures/track_list.h"
+
+#include <string.h>
+
+enum {
+    SORT_WORDS = 6
+};
+
+struct placing {
+    uint64_t words[SORT_WORDS];
+    struct member member;
+};
+
+static uint32_t host_container(const struct layout *layout, uint32_t container)
+{
+    while (container && layout->containers[container].kind != CONTAINER_HOST)
+        container = layout->containers[container].parent;
+    return container;
+}
+
+static struct placing placing_of(const struct layout *layout, uint32_t index)
+{
+    const struct container *container = &layout->containers[index];
+    const struct track *track = track_at(layout->defs, container->track);
+    const struct track *timeline = track_at(layout->defs, track->owner);
+    const struct process *process = process_at(layout->defs, track->process);
+    return (struct placing){
+        {host_container(layout, index), process->application, process->rank, timeline->kind, timeline->number,
+         track != timeline},
+        {container->name, container->track, track->process, track == timeline},
+    };
+}
+
+static int compare_placings(const void *left, const void *right)
+{
+    const struct placing *a = left, *b = right;
+    for (size_t i = 0; i < SORT_WORDS; i++)
+        if (a->words[i] != b->words[i])
+            return a->words[i] < b->words[i] ? -1 : 1;
+    return strcmp(a->member.name, b->member.name);
+}
+
+struct track_list track_list_of(const struct layout *layout)
+{
+    struct track_list list = {0};
+    struct placing *placings = mem_zeroed(layout->count, sizeof *placings);
+    for (uint32_t i = 0; i < layout->count; i++)
+        if (layout->containers[i].track != NONE)
+            placings[list.count++] = placing_of(layout, i);
+    qsort(placings, list.count, sizeof *placings, compare_placings);
+
+    list.members = mem_zeroed(list.count, sizeof *list.members);
+    for (size_t i = 0; i < list.count; i++) {
+        struct member member = list.members[i] = placings[i].member;
+        list.ranks += !i || member.process != list.members[i - 1].process;
+        list.timelines += member.timeline;
+        list.devices += track_at(layout->defs, member.track)->kind == TRACK_DEVICE;
+    }
+    free(placings);
+    return list;
+}
+
+void track_list_free(struct track_list *list)
+{
+    free(list->members);
+}
+
+size_t track_list_rank_end(const struct track_list *list, size_t start)
+{
+    size_t end = start + 1;
+    while (end < list->count && list->members[end].process == list->members[start].process)
+        end++;
+    return end;
+}

@@ -1,0 +1,24 @@
+/* The timelines and side tracks of a layout in reading order, wherever a late definition put them. */
+#ifndef TOPAJE_TRACK_LIST_H
+#define TOPAJE_TRACK_LIST_H
+
+#include "common/model/layout.h"
+
+/* By host if the layout groups them so, then by rank, threads before devices, each before its side tracks. */
+struct track_list {
+    struct member {
+        const char *name;
+        uint32_t track, process;
+        bool timeline;
+    } * members;
+    size_t count;
+    size_t ranks, timelines, devices; /* Devices are timelines too. */
+};
+
+struct track_list track_list_of(const struct layout *layout);
+void track_list_free(struct track_list *list);
+
+/* Where the rank's members end, given where they start. */
+size_t track_list_rank_end(const struct track_list *list, size_t start);
+
+#endif

@@ -1,0 +1,64 @@
+/*
+ * What the space-time chart draws, in bounded memory. Each row keeps its states exactly until all rows
+ * together hold too many; then the fullest row gives them up for bins. Times count from `origin`.
+ */
+#ifndef TOPAJE_CHART_H
+#define TOPAJE_CHART_H
+
+#include "common/figures/track_list.h"
+#include "common/write/html/bins.h"
+
+enum {
+    CHART_TIMELINES = 512, /* Past this, only every n-th rank is drawn. As many side tracks may be added. */
+    CHART_MARKS = 300000,
+    CHART_ARROWS = 30000, /* Past this, none is drawn. */
+    CHART_BINS = 1 << 18,
+    CHART_ROW_BINS = 1 << 14,
+};
+
+/* A state starts, or with NONE the innermost ends. */
+struct mark {
+    uint64_t time;
+    uint32_t value;
+};
+
+struct chart_row {
+    struct mark *marks;
+    size_t mark_count, mark_capacity;
+    struct bins *bins; /* NULL while the row is exact. */
+
+    uint32_t *stack; /* Kept for the bins only. */
+    size_t depth, stack_capacity;
+    uint64_t now;
+};
+
+struct chart {
+    const struct defs *defs;
+    int64_t origin;
+    struct chart_row rows[2 * CHART_TIMELINES];
+    size_t count, timelines, binned, marks;
+    size_t last_binned;   /* How many marks the row that was binned last had then. */
+    struct events arrows; /* LINK events between drawn timelines. */
+    bool arrows_dropped;
+
+    uint32_t *rows_by_track; /* 0 if undecided, NONE if not drawn, else 1 + the row. */
+    uint32_t *rank_turns;    /* By process: 0 if undecided, else 1 + how many came before it. */
+    size_t track_capacity, rank_capacity, ranks, stride;
+};
+
+/* The list is that of the tracks known so far; later ones get rows while there is room. */
+struct chart *chart_open(const struct defs *defs, const struct track_list *list, int64_t origin);
+void chart_add(struct chart *chart, const struct event *events, size_t count);
+void chart_close(struct chart *chart);
+
+/* NULL if the track is not drawn. A side track gets its row with its first state. */
+const struct chart_row *chart_row_of(const struct chart *chart, uint32_t track);
+
+/* Turns the exact row with the most states into bins. */
+void chart_bin_fullest(struct chart *chart);
+/* Bins the rows about as full as those that are, so that like timelines are drawn alike. */
+void chart_bin_alike(struct chart *chart);
+/* Gives all rows' bins one width, of at least 2^shift, and returns its shift. Call it before reading bins. */
+unsigned chart_widen(struct chart *chart, unsigned shift);
+
+#endif

@@ -1,0 +1,254 @@
+#include "common/write/paje/paje_defs.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#include "common/model/colour.h"
+
+static const struct definition {
+    const char *event, *fields;
+    int id;
+    bool extra;
+} definitions[] = {
+    {"PushState", "Time Container Type Value", 0, false},
+    {"PopState", "Time Container Type", 1, false},
+    {"StartLink", "Time Container Type StartContainer Value Key Size Mark", 2, true},
+    {"EndLink", "Time Container Type EndContainer Value Key", 3, false},
+    {"SetVariable", "Time Container Type Value", 4, false},
+    {"NewEvent", "Time Container Type Value", 5, false},
+    {"CreateContainer", "Time Alias Type Container Name", 6, false},
+    {"DestroyContainer", "Time Type Name", 7, false},
+    {"StartLink", "Time Container Type StartContainer Value Key", 8, false},
+    {"NewEvent", "Time Container Type Value Fields", 9, true},
+    {"DefineContainerType", "Alias Type Name", 10, false},
+    {"DefineStateType", "Alias Type Name", 11, false},
+    {"DefineEventType", "Alias Type Name", 12, false},
+    {"DefineVariableType", "Alias Type Name Color", 13, false},
+    {"DefineLinkType", "Alias Type StartContainerType EndContainerType Name", 14, false},
+    {"DefineEntityValue", "Alias Type Name Color", 15, false},
+    {"PushState", "Time Container Type Value MsgSize", 20 + FLAG_SIZE, true},
+    {"PushState", "Time Container Type Value SendMark", 20 + FLAG_MARK, true},
+    {"PushState", "Time Container Type Value MsgSize SendMark", 20 + (FLAG_SIZE | FLAG_MARK), true},
+    {"PushState", "Time Container Type Value Task", 20 + FLAG_TASK, true},
+};
+
+static void write_header(struct output *output, bool basic)
+{
+    for (const struct definition *one = definitions; one < definitions + COUNT_OF(definitions); one++) {
+        if (one->extra && basic)
+            continue;
+        output_printf(output, "%%EventDef Paje%s %d\n", one->event, one->id);
+        const char *rest = one->fields, *field;
+        for (size_t length; (length = scan_word(&rest, &field));) {
+            const char *type = !strncmp(field, "Time", 4)                     ? "date"
+                               : !strncmp(field, "Color", 5)                  ? "color"
+                               : !strcmp(one->event, "SetVariable") && !*rest ? "double"
+                                                                              : "string";
+            output_printf(output, "%% %.*s %s\n", (int)length, field, type);
+        }
+        output_text(output, "%EndEventDef\n");
+    }
+}
+
+/* ViTE knows no comments, and only gets past one that is a single quoted string. */
+static void write_comment(struct output *output, const char *text)
+{
+    while (text && *text) {
+        size_t length = MIN(strcspn(text, "\n"), LIMIT_NAME_BYTES);
+        char *at = mempcpy(output_room(output), "# \"", 3);
+        for (size_t i = 0; i < length; i++)
+            *at++ = (char)(text[i] == '"' ? '\'' : iscntrl((unsigned char)text[i]) ? ' ' : text[i]);
+        if (length)
+            output->at = mempcpy(at, "\"\n", 2);
+        text += length + (text[length] == '\n');
+    }
+}
+
+/* The words that pj_dump's other parser takes for its own. */
+static bool is_keyword(const char *name, size_t length)
+{
+    static const char keywords[] =
+        " Time Name Type Container StartContainerType EndContainerType StartContainer EndContainer Color "
+        "Value"
+        " Key Alias Line File ContainerType EntityType SourceContainerType DestContainerType SourceContainer"
+        " DestContainer string float double int hex date color ";
+    if (!strncmp(name, "Paje", 4))
+        return true;
+    for (const char *at = keywords; (at = strstr(at, name)); at++)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
+}
+
+char *paje_put_name(char *at, const char *name)
+{
+    size_t length = strlen(name);
+    bool quoted = strpbrk(name, " #'%") || is_keyword(name, length);
+    at = mempcpy(at, " \"", 1 + (size_t)quoted);
+    return mempcpy(mempcpy(at, name, length), "\"", quoted);
+}
+
+/* " @" and the number in base 62. No name looks like that (names.h). */
+static struct slot alias_of(size_t number)
+{
+    struct slot slot = {" @", 2};
+    do {
+        slot.text[slot.length++] =
+            "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"[number % 62];
+        number /= 62;
+    } while (number);
+    return slot;
+}
+
+static struct slot joined(struct slot first, const char *second)
+{
+    size_t length = strlen(second);
+    memcpy(first.text + first.length, second, length);
+    first.length = (uint8_t)(first.length + length);
+    return first;
+}
+
+/* `colour` is NONE for a definition that has none. */
+static void end_line(struct output *output, const char *name, uint32_t colour)
+{
+    output->at = paje_put_name(output_room(output), name);
+    if (colour != NONE)
+        output_printf(output, " \"%.3g %.3g %.3g\"", (colour >> 16 & 255) / 255.0,
+                      (colour >> 8 & 255) / 255.0, (colour & 255) / 255.0);
+    output_text(output, "\n");
+}
+
+/* A Paje container type has one parent type, so a HOST under a GROUP is not the HOST under the ROOT. */
+static uint32_t define_container_type(struct paje_defs *defs, enum container_kind kind, uint32_t parent)
+{
+    struct key key = {kind, parent, 0};
+    uint64_t known = map_get(&defs->index, key);
+    if (known != MAP_ABSENT)
+        return (uint32_t)known;
+    uint32_t id = (uint32_t)defs->container_type_count++;
+    GROW_TO(defs->container_types, defs->container_type_capacity, id);
+    defs->container_types[id].alias = alias_of(defs->type_count++);
+    map_set(&defs->index, key, id);
+    output_printf(defs->writing->output, "10%s%s %s\n", defs->container_types[id].alias.text,
+                  parent == NONE ? " 0" : defs->container_types[parent].alias.text, container_kinds[kind]);
+    return id;
+}
+
+static void start_container_line(struct output *output, const char *id, int64_t time)
+{
+    output_text(output, id);
+    output->at = put_seconds(output_room(output), time);
+}
+
+static void create_containers(struct paje_defs *defs)
+{
+    struct output *output = defs->writing->output;
+    for (const struct layout *layout = defs->writing->layout; defs->created < layout->count;
+         defs->created++) {
+        const struct container *container = &layout->containers[defs->created];
+        bool root = container->parent == NONE;
+        GROW_TO(defs->type_of_container, defs->created_capacity, defs->created);
+        uint32_t type = defs->type_of_container[defs->created] = define_container_type(
+            defs, container->kind, root ? NONE : defs->type_of_container[container->parent]);
+        struct slot alias = alias_of(defs->created), parent = alias_of(container->parent);
+        start_container_line(output, "6 ", container->start);
+        output_printf(output, "%s%s%s", alias.text, defs->container_types[type].alias.text,
+                      root ? " 0" : parent.text);
+        end_line(output, container->name, NONE);
+    }
+}
+
+void paje_defs_open(struct paje_defs *defs, struct writing *writing)
+{
+    *defs = (struct paje_defs){.writing = writing};
+    write_header(writing->output, writing->settings->basic);
+    write_comment(writing->output, writing->comment);
+    create_containers(defs);
+    GROW_TO(defs->values, defs->value_capacity, 0);
+    defs->values[0] = (struct slot){"\n", 1};
+}
+
+const struct slot *paje_define_type(struct paje_defs *defs, uint32_t container_type, uint32_t id)
+{
+    static const int ids[] = {[TYPE_STATE] = 11, [TYPE_INSTANT] = 12, [TYPE_COUNTER] = 13};
+    struct container_type *owner = &defs->container_types[container_type];
+    GROW_TO(owner->types, owner->capacity, id);
+    if (!owner->types[id].length) {
+        const struct type *type = type_at(defs->writing->defs, id);
+        owner->types[id] = alias_of(defs->type_count++);
+        output_printf(defs->writing->output, "%d%s%s", ids[type->kind], owner->types[id].text,
+                      owner->alias.text);
+        end_line(defs->writing->output, type->name,
+                 type->kind == TYPE_COUNTER ? colour_of_name(type->name, strlen(type->name)) : NONE);
+    }
+    return &owner->types[id];
+}
+
+const struct paje_track *paje_define_track(struct paje_defs *defs, uint32_t id)
+{
+    const struct track *track = track_at(defs->writing->defs, id);
+    uint32_t container = layout_place(defs->writing->layout, id);
+    create_containers(defs);
+    GROW_TO(defs->tracks, defs->track_capacity, id);
+    struct paje_track *slots = &defs->tracks[id];
+    slots->container = slots->state = alias_of(container);
+    slots->container_type = defs->type_of_container[container];
+    slots->key = key_part(defs->writing->defs, id);
+    if (track->kind <= TRACK_SIDE)
+        slots->state =
+            joined(slots->container, paje_define_type(defs, slots->container_type, track->type)->text);
+    return slots;
+}
+
+const struct slot *paje_define_value(struct paje_defs *defs, const struct event *enter)
+{
+    const struct value *value = value_at(defs->writing->defs, enter->id);
+    const struct paje_track *track = &defs->tracks[enter->track];
+    struct slot alias = alias_of(defs->value_count++);
+    output_printf(defs->writing->output, "15%s%s", alias.text, track->state.text + track->container.length);
+    end_line(defs->writing->output, value->name, value->colour);
+    GROW_TO(defs->values, defs->value_capacity, (size_t)enter->id + 1);
+    defs->values[enter->id + 1] = joined(alias, "\n");
+    return &defs->values[enter->id + 1];
+}
+
+struct slot paje_define_links(struct paje_defs *defs, uint32_t track)
+{
+    struct slot alias = alias_of(defs->type_count++);
+    const char *ends = defs->container_types[defs->tracks[track].container_type].alias.text;
+    output_printf(defs->writing->output, "14%s%s%s%s LINK\n", alias.text, defs->container_types[0].alias.text,
+                  ends, ends);
+    return joined(alias_of(0), alias.text);
+}
+
+struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *links, enum link_kind kind)
+{
+    static const uint32_t colours[LINK_KINDS] = {0xffffff, 0x00e0ff, 0x40ff40, 0xffe000, 0xff80ff,
+                                                 0xffb060, 0xffb060, 0xffb060, 0xffb060};
+    struct slot alias = alias_of(defs->value_count++);
+    output_printf(defs->writing->output, "15%s%s", alias.text, links->text + alias_of(0).length);
+    end_line(defs->writing->output, link_names[kind], colours[kind]);
+    return joined(alias, " ");
+}
+
+void paje_defs_close(struct paje_defs *defs)
+{
+    const struct layout *layout = defs->writing->layout;
+    create_containers(defs);
+    for (size_t turn = 1; turn <= layout->count; turn++) {
+        size_t id = turn % layout->count; /* The root comes last, and takes the other parents with it. */
+        if (id && layout->containers[id].track == NONE)
+            continue;
+        struct slot alias = alias_of(id);
+        start_container_line(defs->writing->output, "7 ", layout->containers[id].end);
+        output_printf(defs->writing->output, "%s%s\n",
+                      defs->container_types[defs->type_of_container[id]].alias.text, alias.text);
+    }
+    for (size_t i = 0; i < defs->container_type_count; i++)
+        free(defs->container_types[i].types);
+    free(defs->container_types);
+    free(defs->type_of_container);
+    free(defs->tracks);
+    free(defs->values);
+    map_free(&defs->index);
+}

@@ -1,0 +1,52 @@
+/* The Paje writer's header, and its definitions, each of which is written just before its first use. */
+#ifndef TOPAJE_PAJE_DEFS_H
+#define TOPAJE_PAJE_DEFS_H
+
+#include "common/model/writer.h"
+#include "common/write/fields.h"
+
+/* All slots are empty until their definitions are written. */
+struct paje_track {
+    struct slot state;     /* " CONTAINER STATE-TYPE" */
+    struct slot container; /* " CONTAINER" */
+    struct slot key;
+    uint32_t container_type;
+    uint32_t padding[3]; /* To a cache line. */
+};
+
+struct container_type {
+    struct slot alias;
+    struct slot *types; /* " TYPE" for each type of the definitions. */
+    size_t capacity;
+};
+
+struct paje_defs {
+    struct writing *writing;
+    struct paje_track *tracks;
+    size_t track_capacity;
+    struct slot *values; /* " VALUE\n" at id + 1, after the bare "\n" of a pop. */
+    size_t value_capacity;
+    struct container_type *container_types;
+    size_t container_type_count, container_type_capacity;
+    uint32_t *type_of_container;
+    size_t created, created_capacity;
+    struct map index;
+    uint32_t type_count, value_count;
+};
+
+/* Writes the header, the comment and the containers known so far. */
+void paje_defs_open(struct paje_defs *defs, struct writing *writing);
+const struct paje_track *paje_define_track(struct paje_defs *defs, uint32_t track);
+const struct slot *paje_define_type(struct paje_defs *defs, uint32_t container_type, uint32_t type);
+const struct slot *paje_define_value(struct paje_defs *defs, const struct event *enter);
+/* Defines a link type between timelines like `track`. Returns " ROOT LINK-TYPE". */
+struct slot paje_define_links(struct paje_defs *defs, uint32_t track);
+/* Returns " VALUE ", for the link type just named. */
+struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *links, enum link_kind kind);
+/* Destroys the containers. */
+void paje_defs_close(struct paje_defs *defs);
+
+/* A blank, then a clean name, in quotes only if some reader needs them. */
+char *paje_put_name(char *at, const char *name);
+
+#endif
