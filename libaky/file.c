@@ -1,19 +1,46 @@
 #include "libaky/file.h"
 
+#include "libaky/descriptor.h"
 #include "libaky/folder.h"
 #include "libaky/platform.h"
 #include "libaky/record.h"
+#include "libaky/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/resource.h>
+
+enum {
+    MAX_OPEN_FILES =
+        16, /* That stay open between saves, since an open is costly on a parallel file system. */
+};
 
 static bool fail(const struct file *file, int error)
 {
     char path[FOLDER_PATH_SIZE];
-    folder_path(path, file->stage, file->thread);
+    folder_path(path, &file->identity, file->thread);
     tracer_stop(path, error);
     return false;
+}
+
+static bool open_file(struct file *file)
+{
+    char path[FOLDER_PATH_SIZE];
+    folder_path(path, &file->identity, file->thread);
+    file->fd = descriptor_open(path, O_WRONLY | (file->header_size ? 0 : O_CREAT | O_EXCL));
+    return file->fd >= 0 || fail(file, errno);
+}
+
+static void close_file(struct file *file)
+{
+    if (file->fd >= 0 && descriptor_close(file->fd) != 0)
+        fail(file, errno);
+    file->fd = -1;
+}
+
+static void close_unless_private(struct file *file)
+{
+    if (!writer_has_private_descriptors() || file->fd >= MAX_OPEN_FILES)
+        close_file(file);
 }
 
 /* Returns 0 or an errno value. */
@@ -24,7 +51,7 @@ static int write_all(int fd, const char *bytes, size_t size, uint64_t offset)
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + size > limit.rlim_cur)
         return EFBIG;
     for (size_t done = 0; done < size;) {
-        ssize_t count = pwrite(fd, bytes + done, size - done, (off_t)(offset + done));
+        long count = descriptor_write_at(fd, bytes + done, size - done, offset + done);
         if (count > 0)
             done += (size_t)count;
         else if (count == 0 || errno != EINTR)
@@ -33,18 +60,22 @@ static int write_all(int fd, const char *bytes, size_t size, uint64_t offset)
     return 0;
 }
 
-static bool write_at(const struct file *file, const char *bytes, size_t size, uint64_t offset)
+static bool write_at(struct file *file, const char *bytes, size_t size, uint64_t offset)
 {
+    if (tracer.stopped || (file->fd < 0 && !open_file(file)))
+        return false;
     int error = write_all(file->fd, bytes, size, offset);
     if (!error)
         return true;
     fail(file, error);
-    return ftruncate(file->fd, (off_t)file->size) == 0 ? false : fail(file, errno);
+    char path[FOLDER_PATH_SIZE];
+    folder_path(path, &file->identity, file->thread);
+    return truncate(path, (off_t)file->size) == 0 ? false : fail(file, errno);
 }
 
 static char *put_header(char *at, const struct file *file)
 {
-    const struct identity *identity = &tracer.identities[file->stage];
+    const struct identity *identity = &tracer.identity;
     at = put_i(at, RASTRO_HEADER(RASTRO_INIT, RASTRO_FIELDS_LLS) | RASTRO_NEW_BASE);
     at = put_l(put_l(put_l(at, 0), NANOSECONDS), file->start_time);
     at = put_s(put_l(put_l(at, identity->rank), file->thread), tracer.host, strlen(tracer.host));
@@ -65,59 +96,59 @@ static char *put_header(char *at, const struct file *file)
 static bool write_header(struct file *file)
 {
     char header[RECORD_MAX];
-    size_t size = (size_t)(put_header(header, file) - header);
+    uint32_t size = (uint32_t)(put_header(header, file) - header);
     if (!write_at(file, header, size, 0))
         return false;
-    if (!file->size)
-        file->size = size;
+    if (!file->header_size)
+        file->size = file->header_size = size;
     return true;
 }
 
-static bool open_file(struct file *file)
-{
-    char path[FOLDER_PATH_SIZE];
-    folder_path(path, file->stage, file->thread);
-    file->fd = open(path, O_WRONLY | O_CLOEXEC | (file->size ? 0 : O_CREAT | O_EXCL), 0666);
-    return file->fd >= 0 || fail(file, errno);
-}
-
-static bool take_name(const struct file *file, enum stage stage)
+static void update_name(struct file *file)
 {
     char from[FOLDER_PATH_SIZE], to[FOLDER_PATH_SIZE];
-    folder_path(from, file->stage, file->thread);
-    folder_path(to, stage, file->thread);
-    return rename(from, to) == 0 || fail(file, errno);
+    folder_path(from, &file->identity, file->thread);
+    folder_path(to, &tracer.identity, file->thread);
+    if (strcmp(from, to) != 0 && rename(from, to) != 0)
+        fail(file, errno);
+    file->identity = tracer.identity;
 }
 
-static bool bring_up_to_date(struct file *file)
+/* The header comes first, so that a file with the name of a rank never holds another. */
+static void bring_up_to_date(struct file *file)
 {
-    enum stage stage = tracer.stage;
     uint32_t flags = tracer.flags;
-    bool stale = !file->size || file->stage != stage || file->flags != flags;
-    if (file->size && file->stage < STAGE_NAMED && file->stage != stage && !take_name(file, stage))
-        return false;
-    file->stage = stage;
+    if (!file->header_size)
+        file->identity = tracer.identity;
+    else if (file->identity.revision == tracer.identity.revision && file->flags == flags)
+        return;
     file->flags = flags;
-    return (file->fd >= 0 || open_file(file)) && (!stale || write_header(file));
+    if (write_header(file))
+        update_name(file);
 }
 
 void file_append(struct file *file, const char *records, size_t size)
 {
-    if (!tracer.stopped && bring_up_to_date(file) && size && write_at(file, records, size, file->size))
+    bool was_closed = file->fd < 0;
+    bring_up_to_date(file);
+    if (size && write_at(file, records, size, file->size))
         file->size += size;
+    /* The file of a thread that has ended must not stay open after a change of its header. */
+    if (was_closed && !size)
+        close_file(file);
+    close_unless_private(file);
+}
+
+void file_overwrite(struct file *file, uint64_t position, uint32_t word)
+{
+    write_at(file, (const char *)&word, sizeof word, file->header_size + position);
+    close_unless_private(file);
 }
 
 void file_mark_complete(struct file *file, uint64_t time)
 {
     char stop[16];
     size_t size = (size_t)(put_head(stop, RASTRO_STOP, RASTRO_FIELDS_NONE, time) - stop);
-    if (!tracer.stopped)
-        write_at(file, stop, size, file->size);
-}
-
-void file_close(struct file *file)
-{
-    if (file->fd >= 0 && close(file->fd) != 0)
-        fail(file, errno);
-    file->fd = -1;
+    write_at(file, stop, size, file->size);
+    close_file(file);
 }

@@ -1,15 +1,14 @@
 #include "libaky/folder.h"
 
+#include "libaky/descriptor.h"
+
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 static int make_folders(const char *name)
 {
@@ -49,20 +48,29 @@ static bool is_trace_file(const char *name)
     return suffix && (strcmp(suffix, ".rst") == 0 || strcmp(suffix, ".rst.gz") == 0);
 }
 
-static void move_aside(int folder, const char *name, uint64_t run)
+static void move_aside(const char *name, uint64_t run)
 {
-    char path[NAME_MAX + 64];
-    int length = snprintf(path, sizeof path, "before-%016" PRIx64, run);
-    mkdirat(folder, path, 0777);
-    snprintf(path + length, sizeof path - (size_t)length, "/%s", name);
+    char from[FOLDER_PATH_SIZE], to[FOLDER_PATH_SIZE];
+    snprintf(from, sizeof from, "%s/%s", tracer.folder, name);
+    int length = snprintf(to, sizeof to, "%s/before-%016" PRIx64, tracer.folder, run);
+    mkdir(to, 0777);
+    snprintf(to + length, sizeof to - (size_t)length, "/%s", name);
     /* ENOENT: a rank on another host was quicker. */
-    if (renameat(folder, name, folder, path) != 0 && errno != ENOENT)
+    if (rename(from, to) != 0 && errno != ENOENT)
         tracer_stop(tracer.folder, errno);
 }
 
-void folder_set_aside(uint64_t run)
+static bool is_replaced(const char *name, uint32_t rank, uint32_t ranks)
 {
-    int folder = tracer.stopped ? -1 : open(tracer.folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (!is_trace_file(name))
+        return false;
+    unsigned long long owner = strtoull(name + strlen("rastro-"), NULL, 10);
+    return owner == rank || (rank == 0 && owner >= ranks);
+}
+
+void folder_set_aside(uint64_t run, uint32_t rank, uint32_t ranks)
+{
+    int folder = tracer.stopped ? -1 : descriptor_open(tracer.folder, O_RDONLY | O_DIRECTORY);
     if (folder < 0) {
         tracer_stop(tracer.folder, errno);
         return;
@@ -70,23 +78,22 @@ void folder_set_aside(uint64_t run)
     /* opendir allocates, which a signal handler must not. */
     _Alignas(struct dirent64) char entries[4096];
     long size;
-    while ((size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0) {
+    while ((size = descriptor_list(folder, entries, sizeof entries)) > 0) {
         for (long at = 0; at < size;) {
             const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
-            if (is_trace_file(entry->d_name))
-                move_aside(folder, entry->d_name, run);
+            if (is_replaced(entry->d_name, rank, ranks))
+                move_aside(entry->d_name, run);
             at += entry->d_reclen;
         }
     }
-    close(folder);
+    descriptor_close(folder);
 }
 
-void folder_path(char path[FOLDER_PATH_SIZE], enum stage stage, uint32_t thread)
+void folder_path(char path[FOLDER_PATH_SIZE], const struct identity *identity, uint32_t thread)
 {
-    const struct identity *identity = &tracer.identities[stage];
     char *at = stpcpy(path, tracer.folder);
-    if (stage == STAGE_UNNAMED) {
-        sprintf(at, "/rastro-%016" PRIx64 "-%" PRIu32 ".part", identity->run, thread);
+    if (!identity->named) {
+        sprintf(at, "/rastro-%016" PRIx64 "-%" PRIu32 ".part", tracer.process_id, thread);
         return;
     }
     if (identity->spawned) {

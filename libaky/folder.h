@@ -5,17 +5,17 @@
 #include "libaky/tracer.h"
 
 enum {
-    FOLDER_PATH_SIZE = PATH_MAX + 128,
+    FOLDER_PATH_SIZE = PATH_MAX + NAME_MAX + 64,
 };
 
 /* Sets tracer.folder from AKY_DIR, creating it if need be. */
 void folder_choose(void);
 
-/* Moves the trace files now in the folder to a subfolder named after the run that replaces them.
- * Several processes of that run may do so at once. Safe in a signal handler, as is the next. */
-void folder_set_aside(uint64_t run);
+/* Moves the trace files of `rank`, and for rank 0 those of the ranks from `ranks` on, to a subfolder named
+ * after `run`. Rank 0 of 1 so moves all. Several processes may do so at once. For the writer's jobs. */
+void folder_set_aside(uint64_t run, uint32_t rank, uint32_t ranks);
 
-/* The path of a thread's file at that stage. Creates the subfolder of a spawned world. */
-void folder_path(char path[FOLDER_PATH_SIZE], enum stage stage, uint32_t thread);
+/* The path of a thread's file. Creates the subfolder of a spawned world. Safe in a signal handler. */
+void folder_path(char path[FOLDER_PATH_SIZE], const struct identity *identity, uint32_t thread);
 
 #endif

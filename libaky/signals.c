@@ -5,10 +5,18 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/mman.h>
 
-/* SimGrid handles SIGSEGV on a stack too small for a chain of one handler for each rank. */
+enum {
+    STACK_SIZE =
+        1 << 20, /* The program's own SA_ONSTACK handlers run on it too. Unused pages cost nothing. */
+    GUARD_SIZE = 1 << 16,
+};
+
+/* Not SIGPIPE, SIGALRM or the user's signals: libraries take those over only if nobody handles them.
+ * SimGrid handles SIGSEGV on a stack too small for a chain of one handler for each rank. */
 static const int fatal_signals[] = {
-    SIGTERM, SIGINT, SIGHUP, SIGXCPU, SIGABRT,
+    SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGXCPU, SIGABRT, SIGFPE, SIGBUS, SIGILL,
 #if !SIMULATED
     SIGSEGV,
 #endif
@@ -16,23 +24,48 @@ static const int fatal_signals[] = {
 
 static struct sigaction previous[NSIG];
 
+static bool is_crash(int number)
+{
+    return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL || number == SIGABRT;
+}
+
+/* Whether libaky's handler runs on the alternate stack although the program's would not. */
+static bool changes_stack(int number)
+{
+    return number == SIGSEGV && !(previous[number].sa_flags & SA_ONSTACK);
+}
+
+/* Steps aside, so that the signal has the effect that it has with no tracer. `info` may be NULL. */
+static void deliver_again(int number, const siginfo_t *info)
+{
+    sigaction(number, &previous[number], NULL);
+    /* A real fault happens again when the handler returns, and so keeps its address. */
+    if (number != SIGSEGV || !info || info->si_code <= 0 || previous[number].sa_handler == SIG_DFL)
+        raise(number);
+}
+
 static void handle(int number, siginfo_t *info, void *context)
 {
     int program_errno = errno;
     const struct sigaction *next = &previous[number];
+    struct sigaction current;
+    sigaction(number, NULL, &current);
+    /* A later handler may call the one that it replaced. It would not have called the default action. */
+    bool installed = current.sa_sigaction == handle;
+    bool dies = next->sa_handler == SIG_DFL && (installed || is_crash(number));
     tracer_save_at_end(false);
     /* The handlers that libraries have for a crash print a backtrace, then die. */
-    if (next->sa_handler == SIG_DFL || number == SIGSEGV || number == SIGABRT)
+    if (dies || is_crash(number))
         tracer_wait_for_other_ranks();
     errno = program_errno;
-    if (next->sa_handler == SIG_DFL) {
-        sigaction(number, next, NULL);
-        raise(number);
-    } else if (next->sa_flags & SA_SIGINFO) {
+    if (dies || (installed && changes_stack(number)))
+        deliver_again(number, current.sa_flags & SA_SIGINFO ? info : NULL);
+    else if (next->sa_handler == SIG_DFL)
+        return;
+    else if (next->sa_flags & SA_SIGINFO)
         next->sa_sigaction(number, info, context);
-    } else {
+    else
         next->sa_handler(number);
-    }
 }
 
 void signals_install(void)
@@ -43,7 +76,35 @@ void signals_install(void)
             continue;
         struct sigaction action = previous[number];
         action.sa_sigaction = handle;
+        if (changes_stack(number))
+            action.sa_flags = SA_ONSTACK;
+        else if (previous[number].sa_handler == SIG_DFL)
+            action.sa_flags = 0;
         action.sa_flags |= SA_SIGINFO;
         sigaction(number, &action, NULL);
     }
+}
+
+void *signals_add_stack(void)
+{
+    stack_t current;
+    if (SIMULATED || sigaltstack(NULL, &current) != 0 || !(current.ss_flags & SS_DISABLE))
+        return NULL;
+    char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (stack == MAP_FAILED)
+        return NULL;
+    mprotect(stack, GUARD_SIZE, PROT_NONE);
+    sigaltstack(&(stack_t){.ss_sp = stack + GUARD_SIZE, .ss_size = STACK_SIZE - GUARD_SIZE}, NULL);
+    return stack;
+}
+
+void signals_remove_stack(void *stack)
+{
+    stack_t current;
+    if (!stack || sigaltstack(NULL, &current) != 0)
+        return;
+    bool in_use = current.ss_sp == (char *)stack + GUARD_SIZE;
+    if (!in_use || sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0)
+        munmap(stack, STACK_SIZE);
 }

@@ -1,46 +1,19 @@
 #include "libaky/stream.h"
 
+#include "libaky/signals.h"
+#include "libaky/writer.h"
+
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 
 PER_THREAD struct thread this_thread;
 
-/* What a thread gets back after saving. */
-struct held {
-    sigset_t signals;
-    int cancel_state, program_errno;
-};
-
-/* A handler must not find the lock held by the thread that it interrupts, nor a cancelled thread keep it.
- * Returns false once the tracer has stopped: in a forked child, the holder may no longer exist. */
-static bool lock(struct stream *stream, struct held *held)
+static void save(struct stream *stream, bool complete)
 {
-    if (tracer.stopped)
-        return false;
-    sigset_t all;
-    sigfillset(&all);
-    held->program_errno = errno;
-    pthread_sigmask(SIG_SETMASK, &all, &held->signals);
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &held->cancel_state);
-    while (atomic_flag_test_and_set(&stream->saving))
-        platform_sleep_ms(1);
-    return true;
-}
-
-static void unlock(struct stream *stream, const struct held *held)
-{
-    /* The ranks of a simulation would together run out of descriptors. */
-    if (SIMULATED || !stream->buffer)
-        file_close(&stream->file);
-    atomic_flag_clear(&stream->saving);
-    pthread_setcancelstate(held->cancel_state, NULL);
-    pthread_sigmask(SIG_SETMASK, &held->signals, NULL);
-    errno = held->program_errno;
-}
-
-static void save_locked(struct stream *stream, bool complete)
-{
+    if (!stream->buffer) {
+        file_append(&stream->file, NULL, 0);
+        return;
+    }
     char *end = atomic_load_explicit(&stream->cursor, memory_order_acquire);
     file_append(&stream->file, stream->saved, (size_t)(end - stream->saved));
     stream->saved = end;
@@ -49,43 +22,63 @@ static void save_locked(struct stream *stream, bool complete)
         file_mark_complete(&stream->file, SIMULATED ? stream->file.start_time : platform_time());
 }
 
-void stream_save(struct stream *stream, bool complete)
+void streams_save(bool complete)
 {
-    struct held held;
-    if (!lock(stream, &held))
-        return;
-    if (stream->buffer)
-        save_locked(stream, complete);
-    else if (stream->file.stage < STAGE_NAMED && stream->file.stage != tracer.stage)
-        file_append(&stream->file, NULL, 0);
-    unlock(stream, &held);
+    for (struct stream *stream = tracer.streams; stream && !tracer.stopped; stream = stream->next)
+        save(stream, complete);
+}
+
+static void drain_job(void *full)
+{
+    struct stream *stream = full;
+    save(stream, false);
+    stream->drained = stream_position(stream, stream->saved);
+    stream->saved = stream->buffer;
+    stream_commit(stream, stream->buffer);
 }
 
 char *stream_drain(struct stream *stream)
 {
-    struct held held;
-    if (!lock(stream, &held))
-        return stream->limit; /* Nothing more will be saved, so any room will do. */
-    save_locked(stream, false);
-    stream->saved = stream->buffer;
-    stream_commit(stream, stream->buffer);
-    unlock(stream, &held);
-    return stream->buffer;
+    /* Once nothing more will be saved, any room will do. */
+    return !tracer.stopped && writer_run(drain_job, stream) ? stream->buffer : stream->limit;
+}
+
+struct replacement {
+    struct stream *stream;
+    uint64_t position;
+    uint32_t header;
+};
+
+static void replace_header_job(void *argument)
+{
+    const struct replacement *replacement = argument;
+    save(replacement->stream, false);
+    file_overwrite(&replacement->stream->file, replacement->position, replacement->header);
+}
+
+void stream_replace_header(struct stream *stream, uint64_t position, uint32_t header)
+{
+    writer_run(replace_header_job, &(struct replacement){stream, position, header});
+}
+
+static void end_job(void *ended)
+{
+    struct stream *stream = ended;
+    save(stream, true);
+    stream->buffer = NULL;
 }
 
 void stream_end(void *ended)
 {
     struct stream *stream = ended;
-    struct held held;
+    char *buffer = stream->buffer;
     this_thread.stream = NULL;
-    tracer.live_threads--;
-    if (!lock(stream, &held))
+    if (!writer_run(end_job, stream))
         return;
-    save_locked(stream, true);
-    free(stream->buffer);
+    free(buffer);
     free(stream->caches);
-    stream->buffer = stream->caches = NULL;
-    unlock(stream, &held);
+    signals_remove_stack(stream->signal_stack);
+    writer_release();
 }
 
 static struct stream *create(void)
@@ -101,14 +94,15 @@ static struct stream *create(void)
         tracer_stop("a buffer of RST_BUFFER_SIZE bytes", ENOMEM);
         return NULL;
     }
-    uint32_t thread = tracer_add_thread();
+    writer_hold();
     *stream = (struct stream){
         .cursor = buffer,
         .limit = buffer + tracer.buffer_size - RECORD_MAX,
         .watch.enabled = tracer.counts_ticks,
+        .signal_stack = signals_add_stack(),
         .buffer = buffer,
         .saved = buffer,
-        .file = {.thread = thread, .start_time = platform_time(), .fd = -1},
+        .file = {.thread = tracer.threads++, .start_time = platform_time(), .fd = -1},
         .next = tracer.streams,
     };
     while (!atomic_compare_exchange_weak(&tracer.streams, &stream->next, stream))
@@ -121,10 +115,12 @@ static struct stream *create(void)
 struct stream *stream_prepare(void)
 {
     struct stream *stream = this_thread.stream;
+    if (tracer.stopped) {
+        tracer_print_failure();
+        return NULL;
+    }
     if (!stream)
         return create();
-    if (tracer.stopped)
-        return NULL;
     uint64_t start = stream_time(stream);
     stream_drain(stream);
     stream_put(stream, RASTRO_FLUSH_ENTER, start);

@@ -1,4 +1,4 @@
-/* One thread's buffer of records. Only that thread adds to it, with no lock; any thread may save it. */
+/* One thread's buffer of records. Only that thread adds to it, with no lock; the writer saves it. */
 #ifndef LIBAKY_STREAM_H
 #define LIBAKY_STREAM_H
 
@@ -11,10 +11,12 @@ struct stream {
     char *limit;                       /* A record may start up to here. */
     void *caches;                      /* The MPI layer's; freed when the thread ends. */
     struct stopwatch watch;
+    void *signal_stack;
 
-    atomic_flag saving; /* Guards the next three. */
-    char *buffer;       /* NULL once the thread has ended. */
-    char *saved;        /* What lies before it is in the file. */
+    /* Only the writer's jobs change these. */
+    char *buffer;     /* NULL once the thread has ended. */
+    char *saved;      /* What lies before it is in the file. */
+    uint64_t drained; /* The bytes that were recorded before those in the buffer. */
     struct file file;
 
     struct stream *next;
@@ -39,8 +41,11 @@ struct stream *stream_prepare(void);
 /* Empties the calling thread's buffer, and returns where the next record goes. */
 char *stream_drain(struct stream *stream);
 
-/* As tracer_save, for one stream. */
-void stream_save(struct stream *stream, bool complete);
+/* The work of tracer_save, for the writer's jobs. */
+void streams_save(bool complete);
+
+/* Replaces the header word of an earlier record, at a position that stream_position gave. */
+void stream_replace_header(struct stream *stream, uint64_t position, uint32_t header);
 
 /* Runs when the stream's thread ends. */
 void stream_end(void *ended);
@@ -70,6 +75,12 @@ static inline char *stream_reserve(struct stream *stream)
 static inline void stream_commit(struct stream *stream, char *end)
 {
     atomic_store_explicit(&stream->cursor, end, memory_order_release);
+}
+
+/* Of a place in the buffer, counted from the thread's first record. */
+static inline uint64_t stream_position(const struct stream *stream, const char *at)
+{
+    return stream->drained + (uint64_t)(at - stream->buffer);
 }
 
 /* Adds a record with no fields. */

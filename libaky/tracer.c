@@ -3,10 +3,11 @@
 #include "libaky/folder.h"
 #include "libaky/signals.h"
 #include "libaky/stream.h"
+#include "libaky/writer.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 enum {
     DEFAULT_BUFFER_SIZE = 1 << 20,
@@ -17,45 +18,103 @@ enum {
 
 struct tracer tracer;
 
+static struct {
+    char line[PATH_MAX + 200];
+    atomic_int length;      /* 0 once it is printed. */
+    struct stat error_file; /* The standard error that the process was started with. */
+} failure;
+
+__attribute__((constructor)) static void note_error_file(void)
+{
+    fstat(STDERR_FILENO, &failure.error_file);
+}
+
+/* A program that has closed its standard error may have a file of its own under that number. */
+static bool has_first_error_file(void)
+{
+    struct stat now;
+    return fstat(STDERR_FILENO, &now) == 0 && now.st_dev == failure.error_file.st_dev &&
+           now.st_ino == failure.error_file.st_ino;
+}
+
+void tracer_print_failure(void)
+{
+    int length = writer_has_private_descriptors() ? 0 : atomic_exchange(&failure.length, 0);
+    if (length && has_first_error_file() && write(STDERR_FILENO, failure.line, (size_t)length) < 0)
+        return;
+}
+
 void tracer_stop(const char *subject, int error)
 {
     if (atomic_exchange(&tracer.stopped, true))
         return;
-    char line[PATH_MAX + 200];
-    int length = snprintf(line, sizeof line, "libaky: %.*s: %s; tracing stops, the program goes on\n",
-                          PATH_MAX, subject, strerror(error));
-    if (write(STDERR_FILENO, line, (size_t)length) < 0)
-        return;
+    failure.length =
+        snprintf(failure.line, sizeof failure.line, "libaky: %.*s: %s; tracing stops, the program goes on\n",
+                 PATH_MAX, subject, strerror(error));
+    tracer_print_failure();
 }
 
-void tracer_publish(enum stage stage, const struct identity *identity)
+bool tracer_owns_process(void)
 {
-    tracer.identities[stage] = *identity;
-    tracer.stage = stage;
+    return tracer.pid == getpid();
+}
+
+static void publish_job(void *identity)
+{
+    uint32_t revision = tracer.identity.revision + 1;
+    tracer.identity = *(const struct identity *)identity;
+    tracer.identity.revision = revision;
+    streams_save(false);
+}
+
+void tracer_publish(const struct identity *identity)
+{
+    tracer.has_peers = identity->ranks > 1;
+    writer_run(publish_job, (void *)identity);
+}
+
+static void clear_folder_job(void *run)
+{
+    folder_set_aside(*(const uint64_t *)run, 0, 1);
+}
+
+void tracer_clear_folder(uint64_t run)
+{
+    writer_run(clear_folder_job, &run);
+}
+
+static void save_job(void *complete)
+{
+    streams_save(*(const bool *)complete);
 }
 
 void tracer_save(bool complete)
 {
-    for (struct stream *stream = tracer.streams; stream; stream = stream->next)
-        stream_save(stream, complete);
+    writer_run(save_job, &complete);
+}
+
+static void save_at_end_job(void *complete)
+{
+    struct identity *identity = &tracer.identity;
+    if (!identity->named && tracer.streams) {
+        if (!identity->spawned)
+            folder_set_aside(tracer.process_id, identity->rank, identity->ranks);
+        identity->named = true;
+        identity->revision++;
+    }
+    save_job(complete);
 }
 
 void tracer_save_at_end(bool complete)
 {
-    static atomic_flag naming = ATOMIC_FLAG_INIT;
-    enum stage unnamed = STAGE_UNNAMED;
-    if (tracer.stage == unnamed && tracer.streams && !tracer.stopped && !atomic_flag_test_and_set(&naming)) {
-        folder_set_aside(tracer.identities[STAGE_ALONE].run);
-        atomic_compare_exchange_strong(&tracer.stage, &unnamed, STAGE_ALONE);
-    }
-    tracer_save(complete);
+    writer_run(save_at_end_job, &complete);
 }
 
 void tracer_wait_for_other_ranks(void)
 {
     uint64_t ms = tracer.save_ms < MAX_WAIT_MS / 3 ? 3 * tracer.save_ms : MAX_WAIT_MS;
     static atomic_bool waited;
-    if (tracer.in_mpi && tracer.identities[STAGE_NAMED].ranks > 1 && !waited) {
+    if (tracer.in_mpi && tracer.has_peers && !waited && tracer_owns_process()) {
         platform_sleep_ms(ms);
         waited = true;
     }
@@ -64,8 +123,6 @@ void tracer_wait_for_other_ranks(void)
 /* Not atexit: this runs after the program's own exit handlers, which may call MPI_Finalize. */
 __attribute__((destructor)) static void save_at_exit(void)
 {
-    if (!tracer.started)
-        return;
     tracer_save_at_end(!tracer.in_mpi);
     tracer_wait_for_other_ranks();
 }
@@ -75,42 +132,7 @@ static void stop_in_child(void)
 {
     tracer.stopped = true;
     tracer.in_mpi = false;
-}
-
-static bool claim_saver(void)
-{
-    return tracer.save_ms && tracer.live_threads && !tracer.stopped &&
-           !atomic_exchange(&tracer.saver_runs, true);
-}
-
-/* Ends with the last traced thread, or a program whose main calls pthread_exit would never end. */
-static void *save_regularly(void *unused)
-{
-    do {
-        platform_sleep_ms(tracer.save_ms);
-        tracer_save(false);
-        tracer.saver_runs = false;
-    } while (claim_saver());
-    return unused;
-}
-
-static void start_saver(void)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t saver;
-    if (pthread_create(&saver, NULL, save_regularly, NULL) == 0)
-        pthread_detach(saver);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-}
-
-uint32_t tracer_add_thread(void)
-{
-    tracer.live_threads++;
-    if (claim_saver())
-        start_saver();
-    return tracer.threads++;
+    failure.length = 0;
 }
 
 /* Leaves *value alone, and returns false, unless the variable holds a number. */
@@ -137,10 +159,13 @@ static void read_settings(void)
     read_setting("AKY_SAVE_MS", &tracer.save_ms);
     if (SIMULATED)
         tracer.save_ms = 0;
+    uint64_t sync = 1;
+    read_setting("AKY_SYNC", &sync);
+    tracer.synchronizes = sync != 0;
 }
 
 /* The upper half is the date in seconds, and the lower half tells apart the processes of that second. */
-static uint64_t new_run_id(void)
+static uint64_t new_process_id(void)
 {
     uint64_t now = platform_real_time();
     return now / NANOSECONDS << 32 | (uint32_t)(now % NANOSECONDS ^ (uint64_t)getpid() * 0x9E3779B1);
@@ -151,8 +176,8 @@ static void start_once(void)
     int program_errno = errno;
     read_settings();
     platform_host(tracer.host, sizeof tracer.host);
-    tracer.identities[STAGE_UNNAMED] = (struct identity){.run = new_run_id(), .ranks = 1};
-    tracer.identities[STAGE_ALONE] = tracer.identities[STAGE_UNNAMED];
+    tracer.process_id = new_process_id();
+    tracer.identity = (struct identity){.run = tracer.process_id, .ranks = 1};
     tracer.counts_ticks = stopwatch_is_possible();
     folder_choose();
     if (!SIMULATED) {
@@ -160,9 +185,10 @@ static void start_once(void)
         if (error)
             tracer_stop("thread key", error);
         pthread_atfork(NULL, NULL, stop_in_child);
+        at_quick_exit(save_at_exit);
     }
+    tracer.pid = getpid();
     signals_install();
-    tracer.started = true;
     errno = program_errno;
 }
 

@@ -28,7 +28,7 @@ AKY_LINK = $(if $(AKY_HAS_FORTRAN),$(MPIFC) -Xlinker --no-as-needed,$(AKY_CC) $(
 AKY_CORE := $(wildcard libaky/*.c)
 AKY_HOOKS := $(wildcard libaky/mpi/*.c)
 AKY_OBJECTS := $(patsubst libaky/%.c,$(AKY)/native/%.o,$(AKY_CORE) $(if $(AKY_HAS_MPI),$(AKY_HOOKS) libaky/wrappers.c))
-AKY_SMPI_OBJECTS := $(patsubst libaky/%.c,$(AKY)/smpi/%.o,$(filter-out %/fortran.c,$(AKY_CORE) $(AKY_HOOKS)) libaky/wrappers.c)
+AKY_SMPI_OBJECTS := $(patsubst libaky/%.c,$(AKY)/smpi/%.o,$(filter-out %/fortran.c %/exec.c,$(AKY_CORE) $(AKY_HOOKS)) libaky/wrappers.c)
 AKY_TABLES := libaky/calls.def libaky/mpi/hooks.txt
 
 .PHONY: libaky install-libaky uninstall-libaky tidy-libaky aky-always

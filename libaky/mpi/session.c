@@ -1,6 +1,5 @@
 #include "libaky/mpi/session.h"
 
-#include "libaky/folder.h"
 #include "libaky/mpi/comms.h"
 #include "libaky/mpi/hosts.h"
 #include "libaky/mpi/orphans.h"
@@ -9,6 +8,7 @@
 #include <stdlib.h>
 
 static struct hosts hosts;
+static struct identity own;
 
 /* Messages would cost simulated time. The ranks share an environment instead, where the first to come
  * leaves the run's id. */
@@ -23,7 +23,7 @@ static void agree_in_simulation(struct identity *identity)
     char text[17];
     snprintf(text, sizeof text, "%" PRIx64, identity->run);
     setenv(variable, text, 1);
-    folder_set_aside(identity->run);
+    tracer_clear_folder(identity->run);
 }
 
 static void agree(struct identity *identity)
@@ -35,7 +35,7 @@ static void agree(struct identity *identity)
     PMPI_Bcast(&identity->run, 1, MPI_UINT64_T, 0, hosts.world);
     /* Each host may have a folder of its own. No rank writes until all are clear. */
     if (hosts.leaders != MPI_COMM_NULL && !identity->spawned)
-        folder_set_aside(identity->run);
+        tracer_clear_folder(identity->run);
     identity->first = hosts_compare_clocks(&hosts);
     PMPI_Barrier(hosts.world);
 }
@@ -49,17 +49,16 @@ void session_begin(int result)
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
     PMPI_Query_thread(&level);
-    struct identity identity = {
-        .run = tracer.identities[STAGE_UNNAMED].run, .rank = (uint32_t)rank, .ranks = (uint32_t)ranks};
+    own = (struct identity){.run = tracer.process_id, .rank = (uint32_t)rank, .ranks = (uint32_t)ranks};
     if (SIMULATED)
-        agree_in_simulation(&identity);
+        agree_in_simulation(&own);
     else
-        agree(&identity);
+        agree(&own);
     comms_open();
     pending_open(level == MPI_THREAD_MULTIPLE);
-    tracer_publish(STAGE_NAMED, &identity);
+    own.named = true;
     stream_get();
-    tracer_save(false);
+    tracer_publish(&own);
     tracer.in_mpi = true;
 }
 
@@ -76,9 +75,8 @@ void session_finalize_begin(struct call *call)
         return;
     /* Another rank may fail while this one waits for it. */
     tracer_save(false);
-    struct identity identity = tracer.identities[STAGE_NAMED];
-    identity.last = hosts_compare_clocks(&hosts);
-    tracer_publish(STAGE_FINALIZED, &identity);
+    own.last = hosts_compare_clocks(&hosts);
+    tracer_publish(&own);
     hosts_close(&hosts);
 }
 

@@ -1,14 +1,17 @@
 /* Preloaded after libaky, to stand in for what one machine cannot give:
- *   MOCK_HOST   the host's name
- *   MOCK_SKEW   seconds by which the real-time clock is off; it then also runs 10 % fast
- *   MOCK_DISK   bytes that fit in a file written with pwrite */
+ *   MOCK_HOST        the host's name
+ *   MOCK_SKEW        seconds by which the real-time clock is off; it then also runs 10 % fast
+ *   MOCK_DISK        bytes that fit in a trace file
+ *   MOCK_OLD_KERNEL  if set, there is no close_range */
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -44,13 +47,30 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     return result;
 }
 
-ssize_t pwrite64(int fd, const void *bytes, size_t size, off64_t offset)
+/* libaky writes with the system call pwritev, one piece at a time. */
+long syscall(long number, ...)
 {
-    const char *disk = getenv("MOCK_DISK");
-    off64_t room = disk ? strtoll(disk, NULL, 10) - offset : (off64_t)size;
-    if (room <= 0 && size) {
+    long (*real)(long, ...) = (long (*)(long, ...))dlsym(RTLD_NEXT, "syscall");
+    long a[6];
+    va_list arguments;
+    va_start(arguments, number);
+    for (int i = 0; i < 6; i++)
+        a[i] = va_arg(arguments, long);
+    va_end(arguments);
+    const char *disk = number == SYS_pwritev ? getenv("MOCK_DISK") : NULL;
+    if (number == SYS_close_range && getenv("MOCK_OLD_KERNEL")) {
+        errno = ENOSYS;
+        return -1;
+    }
+    if (!disk)
+        return real(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+    struct iovec *given;
+    memcpy((void *)&given, &a[1], sizeof a[1]);
+    long room = strtol(disk, NULL, 10) - a[3];
+    if (room <= 0) {
         errno = ENOSPC;
         return -1;
     }
-    return syscall(SYS_pwrite64, fd, bytes, room < (off64_t)size ? (size_t)room : size, offset);
+    struct iovec piece = {given->iov_base, (size_t)room < given->iov_len ? (size_t)room : given->iov_len};
+    return real(number, a[0], &piece, 1, a[3], a[4]);
 }
