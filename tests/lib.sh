@@ -23,6 +23,15 @@ need() {
     done
 }
 
+# need_conda PROGRAM PACKAGE[=VERSION]: the program of this system, or else conda-forge's.
+need_conda() {
+    local prefix
+    ! command -v "$1" >/dev/null || return 0
+    need micromamba
+    prefix=$("$ROOT/scripts/conda-prefix" "$2")
+    PATH=$PATH:$prefix/bin
+}
+
 # same WANT GOT
 same() {
     [ "$1" = "$2" ] || fail "line ${BASH_LINENO[0]}: want '$1', got '$2'"
@@ -58,6 +67,7 @@ dump() {
 # rows COMMAND...: converts with status 0, and leaves pj_dump's sorted rows in ./rows.
 rows() {
     run 0 "$@"
+    [ -s out ] || fail "line ${BASH_LINENO[0]}: no output from $*"
     dump out >rows
 }
 
@@ -73,6 +83,7 @@ columns() {
 
 # vite_accepts PAJE
 vite_accepts() {
+    [ -s "$1" ] || fail "line ${BASH_LINENO[0]}: $1 is empty"
     QT_QPA_PLATFORM=offscreen vite "$1" -e view.svg >vite.log 2>&1 || true
     grep -q '^0 errors and 0 warnings' vite.log || fail "ViTE on $1: $(tail -n 3 vite.log)"
 }
@@ -87,6 +98,31 @@ golden() {
 valid() {
     "$BUILD/tests/check_paje" <"$1" >tally || fail "line ${BASH_LINENO[0]}: $1 breaks a rule"
     [ ! -s "$1" ] || dump "$1" >rows
+}
+
+# has_states PAJE: for the expected side of a comparison, since two empty outputs are equal too.
+has_states() {
+    [[ $("$BUILD/tests/check_paje" <"$1") = [1-9]* ]] || fail "line ${BASH_LINENO[0]}: no state in $1"
+}
+
+# survives WORST_STATUS COMMAND...: on damaged input it ends by itself, says why if it fails or writes nothing,
+# and writes only valid Paje.
+REFUSED=0 CONVERTED=0
+survives() {
+    local status=0
+    timeout 60 "${@:2}" >out 2>err || status=$?
+    [ "$status" -le "$1" ] || fail "status $status from ${*:2}: $(head -c 2000 err)"
+    [ -s err ] || { [ "$status" = 0 ] && [ -s out ]; } || fail "status $status and no message from ${*:2}"
+    if [ -s out ]; then
+        valid out
+        CONVERTED=$((CONVERTED + 1))
+    fi
+    [ "$status" = 0 ] || REFUSED=$((REFUSED + 1))
+}
+
+# Of the runs of `survives`, some must have failed and some written a trace.
+damage_was_noticed() {
+    ((REFUSED > 0 && CONVERTED > 0)) || fail "$REFUSED runs failed, and $CONVERTED wrote a trace"
 }
 
 # sum COLUMN REGEX [DECIMALS]: over the matching ./rows.

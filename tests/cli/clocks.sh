@@ -52,6 +52,7 @@ test_consistent_trace_is_unchanged() {
     local trace
     for trace in "${SAMPLES[@]}"; do
         run 0 topaje "$trace"
+        has_states out
         ! grep -q fix-clocks err || continue
         topaje --fix-clocks "$trace" 2>again | cmp out
         cmp err again

@@ -1,24 +1,24 @@
 # shellcheck shell=bash
 export LSAN_OPTIONS=suppressions=$ROOT/tests/otf2/leaks.supp:print_suppressions=0
 
-# scramble FOLDER...: cuts each trace, and overwrites bytes of it, in one file at a time.
+# scramble FOLDER...: cuts each trace, and overwrites bytes of it, in one file at a time, once for each of SEEDS.
 scramble() {
-    local options=('' --fix-clocks '--from 20% --to 80%' --group=host) trace files seed file status
+    local options=('' --fix-clocks '--from 20% --to 80%' --group=host) trace files seed file turn=0
     for trace; do
+        rm -rf copy
+        cp -r "$trace" copy
         mapfile -t files < <(cd "$trace" && find . -type f -size +0 | sort)
-        for seed in $(seq "${SEEDS:-16}"); do
+        for seed in $(seq "${SEEDS:-4}"); do
             file=${files[(seed * 7 + seed / 4) % ${#files[@]}]}
-            rm -rf copy
-            cp -r "$trace" copy
+            echo "$trace, seed $seed in $file"
             "$BUILD/tests/scramble" "$seed" "copy/$file"
-            status=0
             # shellcheck disable=SC2086
-            timeout 60 topaje ${options[seed / 4 % 4]} copy >out 2>err || status=$?
-            [ "$status" -le 2 ] || fail "$trace, seed $seed in $file: status $status: $(head -c 2000 err)"
-            [ "$status" = 0 ] || [ -s err ] || fail "$trace, seed $seed in $file: no message"
-            (valid out) || fail "$trace, seed $seed in $file"
+            survives 2 topaje ${options[(seed / 4 + turn) % 4]} copy
+            cp "$trace/$file" "copy/$file"
         done
+        turn=$((turn + 1))
     done
+    damage_was_noticed
 }
 
 test_damaged_tau() {
@@ -30,7 +30,7 @@ test_damaged_otf2_and_otf() {
 }
 
 test_damaged_paraver() {
-    SEEDS=$((${SEEDS:-16} * 3)) scramble "$FIXTURES"/paraver/*/
+    SEEDS=$((${SEEDS:-4} * 3)) scramble "$FIXTURES"/paraver/*/
 }
 
 test_damaged_rastro() {

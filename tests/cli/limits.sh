@@ -35,16 +35,15 @@ test_too_deep_a_stack() {
 }
 
 test_too_many_names_types_and_timelines() {
-    local line cause
-    while IFS='|' read -r line cause; do
-        prv t 1
-        seq 2100000 | sed "s/.*/$line/" >>t.prv
+    local line limit what
+    while IFS='|' read -r line limit what; do
+        seq $((limit + 100)) | awk -v line="$line" '{ printf line "\n", $1 }' | piped_prv 1
         capped 900 1 paraver2paje -d t.prv
-        has err "more than $cause, which is the limit"
+        has err "more than $limit $what, which is the limit"
     done <<'END'
-1:1:1:1:1:0:1:&|2097152 names
-2:1:1:1:1:0:&:1|65536 event types
-1:1:1:1:&:0:1:1|1048576 timelines
+1:1:1:1:1:0:1:%d|2097152|names
+2:1:1:1:1:0:%d:1|65536|event types
+1:1:1:1:%d:0:1:1|1048576|timelines
 END
 }
 

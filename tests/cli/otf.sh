@@ -60,12 +60,14 @@ test_vite_accepts_the_output() {
 
 test_every_form_and_name_gives_the_same_bytes() {
     otf2paje -q "$FIXTURES/otf/short/run.otf" >want
+    has_states want
     otf2paje -q "$FIXTURES/otf/long/run" | cmp - want
     otf2paje -q "$FIXTURES/otf/deflated" | cmp - want
 }
 
 test_files_as_people_save_them() {
     otf2paje -q "$FIXTURES/otf/long" >want
+    has_states want
     local form file
     for form in short long; do
         cp -r "$FIXTURES/otf/$form" "$form été"
@@ -100,6 +102,7 @@ test_share_of_the_span_is_found_from_the_end_of_the_file() {
     trace
     seq 0 19999 | awk '{ printf "%x\n*1\nE1\n%x\n*1\nL\n", 2 * $1, 2 * $1 + 2 }' >t.1.events
     otf2paje --to 400 t.otf >want
+    has_states want
     otf2paje --to 1% t.otf | cmp - want
 }
 
@@ -164,7 +167,7 @@ test_what_is_no_trace_is_refused() {
 }
 
 test_any_cut_or_overwritten_byte_is_survived() {
-    local file size round status
+    local file size round
     RANDOM=1
     cp -r "$FIXTURES/otf/short" "$FIXTURES/otf/deflated" .
     for file in short/run.{otf,0.def,1.events,b.events} deflated/run.1.events.z; do
@@ -177,13 +180,11 @@ test_any_cut_or_overwritten_byte_is_survived() {
             else
                 truncate -s $((RANDOM % size)) "$file"
             fi
-            status=0
-            timeout 20 otf2paje "${file%/*}" >out 2>err || status=$?
-            [ "$status" -le 1 ] || fail "status $status: $(cat err)"
-            [ ! -s out ] || dump out >rows
+            survives 1 otf2paje "${file%/*}"
             cp intact "$file"
         done
     done
+    damage_was_noticed
 }
 
 test_a_missing_timer_resolution_is_told() {

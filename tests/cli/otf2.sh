@@ -78,6 +78,7 @@ test_clean_archives_leave_standard_error_silent() {
     local name
     for name in lo2s-samples tau-jacobi untied-tasks-rma; do
         run 0 otf22paje --strict "$FIXTURES/otf2/$name"
+        has_states out
         same "" "$(cat err)"
     done
 }

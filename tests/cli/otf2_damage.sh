@@ -17,15 +17,6 @@ long_archive() {
     } | "$BUILD/tests/otf2/write_archive" "$1"
 }
 
-# survives FOLDER: the tool ends by itself, with valid output if there is any.
-survives() {
-    local status=0
-    timeout 20 otf22paje "$1" >out 2>err || status=$?
-    [ "$status" -le 1 ] || fail "status $status: $(cat err)"
-    lacks err "[OTF2]"
-    [ ! -s out ] || dump out >rows
-}
-
 test_cut_event_file_gives_its_whole_records() {
     long_archive whole
     local size
@@ -147,9 +138,11 @@ test_any_cut_or_overwritten_byte_is_survived() {
                 else
                     truncate -s $((RANDOM % size)) "$file"
                 fi
-                survives "$name"
+                survives 1 otf22paje "$name"
+                lacks err '[OTF2]'
                 cp intact "$file"
             done
         done
     done
+    damage_was_noticed
 }

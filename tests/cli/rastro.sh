@@ -96,6 +96,7 @@ test_rows_are_those_of_aky_converter() {
 test_folder_files_and_gzip_give_the_same_bytes() {
     copy subcomm
     rst2paje trace >folder.paje
+    has_states folder.paje
     rst2paje trace/rastro-{5,3,1,0,2,4}-0.rst trace/rastro-0-0.rst | cmp - folder.paje
     mv trace/rastro-1-0.rst "trace/any name.rst"
     gzip trace/rastro-[024]-0.rst

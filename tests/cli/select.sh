@@ -101,6 +101,7 @@ test_ranks_keep_their_threads_times_and_messages() {
         table "$trace"
         mv table whole
         table --ranks 1-2,70 "$trace"
+        has table $'State\trank1'
         # shellcheck disable=SC2016
         cut_table 'function kept(name) { return name ~ /^rank[12]($|\.)/ } $1 == "Link" ? kept($8) && kept($9) : kept($2)' |
             diff - <(grep -E $'^(Link|[A-Za-z]*\trank)' table)
@@ -139,6 +140,7 @@ test_percentages_do_not_depend_on_how_the_span_is_found() {
         cp -r "$trace" packed
         gzip packed/*
         topaje -q --from 50% --to 99.9% packed >want
+        has_states want
         topaje -q --from 50% --to 99.9% "$trace" | cmp want
     done
 }

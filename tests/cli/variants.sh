@@ -17,6 +17,7 @@ holds() {
     local folder=$1 names=$2 copy="$PWD/résultats d'été, 100%" variant name
     shift 2
     (cd "$folder" && "$@") >want 2>want.err
+    has_states want
     for variant in crlf bom blanks blank-lines no-newline all; do
         rm -rf "$copy"
         cp -r "$folder" "$copy"
@@ -44,6 +45,7 @@ test_odd_folder_and_gzipped_files() {
     local trace copy="./-été [1] & 50%"
     for trace in "${SAMPLES[@]}"; do
         topaje -q "$trace" >want
+        has_states want
         rm -rf "$copy"
         cp -r "$trace" "$copy"
         topaje -q "$copy" | cmp want
@@ -66,6 +68,7 @@ test_locale_with_a_decimal_comma() {
     for trace in "${SAMPLES[@]}"; do
         for format in paje csv summary html; do
             topaje -q --format "$format" --from 0.5% "$trace" >want
+            [ -s want ]
             env LOCPATH="$PWD" LC_ALL=comma topaje -q --format "$format" --from 0.5% "$trace" | cmp want
         done
     done
