@@ -1,5 +1,6 @@
-# Tests, fuzzing, benchmark and lint.
-.PHONY: check check-tools check-sanitized check-threads test-programs fuzz fuzzers bench lint
+# Tests, fuzzing and the benchmark.
+.PHONY: check check-units check-sanitized check-threads check-stub test-programs fuzz fuzzers bench
+CLANG ?= clang
 
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 GENERATORS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(if $(OTF2_LIBS),,%_otf2.c),$(wildcard bench/gen_*.c)))
@@ -17,19 +18,27 @@ $(BUILD)/tests/scramble: $(call objects,tests/support/scramble.c)
 
 test-programs: tools $(UNIT_TESTS) $(GENERATORS) $(OTF2_WRITERS) $(addprefix $(BUILD)/,tests/check_paje tests/scramble bench/measure)
 
-check: all check-tools
-check-tools: test-programs $(if $(SANITIZE),,all)
-	@set -e; for suite in $(UNIT_TESTS); do $$suite; done
-	BUILD=$(BUILD) tests/run $(filter-out $(if $(SANITIZE),$(UNSANITIZED)),$(wildcard tests/cli/*.sh))
+check: all test-programs check-units
+	BUILD=$(BUILD) tests/run
+check-units: $(UNIT_TESTS)
+	@set -e; for suite in $^; do $$suite; done
 
-# Without ISA-L, so that both codecs are tested.
-check-sanitized:
-	$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined ISAL=no check-tools
+# Only the converters are sanitized. The programs that write and judge traces are those of the plain build.
+# Without ISA-L, so that both codecs are tested, and unoptimised, since most runs are over in milliseconds.
+ASAN := BUILD=$(BUILD)/asan CC='$(CLANG)' CFLAGS='-O0 -g' SANITIZE=address,undefined ISAL=no
+check-sanitized: test-programs
+	$(MAKE) $(ASAN) tools check-units fuzzers
+	tests/fuzz/run $(BUILD)/asan 0
+	BUILD=$(BUILD) BIN=$(BUILD)/asan/bin SEEDS=$(or $(SEEDS),16) tests/run $(filter-out $(UNSANITIZED),$(wildcard tests/cli/*.sh))
 
 # ThreadSanitizer before LLVM 18 and gcc 14 cannot run with the address randomization of recent kernels.
-check-threads:
-	$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread test-programs
-	BUILD=$(BUILD)/tsan setarch -R tests/run tests/cli/jobs.sh
+check-threads: test-programs
+	$(MAKE) BUILD=$(BUILD)/tsan CC='$(CLANG)' CFLAGS='-O1 -g1' SANITIZE=thread tools
+	BUILD=$(BUILD) BIN=$(BUILD)/tsan/bin setarch -R tests/run tests/cli/jobs.sh
+
+# Fails if a test passes although the converters do nothing.
+check-stub: all test-programs
+	BUILD=$(BUILD) tests/against-stub
 
 FUZZED := tau2paje otf2paje paraver2paje rst2paje
 $(BUILD)/obj/%/entry.o: %/main.c $(BUILD)/obj/flags
@@ -44,20 +53,9 @@ fuzzers: $(addprefix $(BUILD)/fuzzers/,$(FUZZED))
 
 # make fuzz [FUZZ_SECONDS=300] [FUZZ_TARGETS='prv pcf']. With 0 seconds, only the seeds are run.
 fuzz:
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined,fuzzer-no-link ISAL=no fuzzers
+	$(MAKE) BUILD=$(BUILD)/fuzz CC='$(CLANG)' SANITIZE=address,undefined,fuzzer-no-link ISAL=no fuzzers
 	tests/fuzz/run $(BUILD)/fuzz $(or $(FUZZ_SECONDS),300) $(FUZZ_TARGETS)
 
 # make bench [BENCH='speed width'], with the variables of bench/run.
 bench: all $(GENERATORS) $(BUILD)/bench/measure
 	BUILD=$(BUILD) bench/run $(BENCH)
-
-C_SOURCES = $(wildcard $(addsuffix /*.[ch],common/* common/*/* $(ALL_TOOLS) libaky libaky/* bench examples tests/* tests/otf2/*))
-TIDIED = $(filter-out libaky/% examples/% tests/mpi/% tests/otf2/programs/% bench/tracer.c $(if $(HAS_ISAL),,%_isal.c),$(filter %.c,$(C_SOURCES)))
-SCRIPTS = .ci/run .ci/releases tests/run tests/fuzz/run bench/run $(wildcard scripts/* bench/*.sh tests/*.sh tests/cli/*.sh completion/*)
-
-lint: $(addprefix tidy/,$(TIDIED)) tidy-libaky
-	clang-format --dry-run -Werror $(C_SOURCES) $(wildcard tests/mpi/*.cpp)
-	shellcheck -x $(SCRIPTS)
-
-tidy/%: always | $(ASSETS)
-	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(OTF2_CFLAGS) $(XML_CFLAGS) 2>/dev/null

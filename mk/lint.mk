@@ -1,0 +1,31 @@
+# Formatting and static analysis of all C, shell and Python, wherever it is in the tree.
+.PHONY: lint lint-format lint-shell lint-python
+
+# $(call find_sources,TESTS): the project's own files that pass those tests of find(1).
+find_sources = $(patsubst ./%,%,$(sort $(shell find . \( -name .git -o -name node_modules -o -path ./build -o -path './$(BUILD)' \
+    -o -path ./tests/fixtures \) -prune -o -type f $1)))
+# $(call find_scripts,REGEX): the programs whose first line names such an interpreter.
+find_scripts = $(call find_sources,-perm -u=x -exec awk '/^.!.*[ \/]$1/ { print FILENAME } { nextfile }' {} +)
+
+C_SOURCES := $(call find_sources,-name '*.[ch]' -print)
+SHELL_SOURCES = $(sort $(call find_sources,-name '*.*sh' -print) $(call find_scripts,(ba)?sh))
+PYTHON_SOURCES = $(sort $(call find_sources,-name '*.py' -print) $(call find_scripts,python))
+TYPED_PYTHON = $(filter-out tests/%,$(PYTHON_SOURCES))
+# What includes mpi.h is left to tidy-libaky.
+TIDIED := $(filter-out libaky/% $(AKY_PROGRAMS) tests/otf2/programs/% $(if $(HAS_ISAL),,%_isal.c),$(filter %.c,$(C_SOURCES)))
+RUFF ?= $(or $(shell command -v ruff),"$$(scripts/conda-prefix ruff=0.16.9 --no-deps)/bin/ruff")
+
+lint: lint-format lint-shell lint-python tidy-libaky $(addprefix tidy/,$(TIDIED))
+
+lint-format:
+	clang-format --dry-run -Werror $(C_SOURCES) $(call find_sources,-name '*.cpp' -print)
+
+lint-shell:
+	shellcheck -x $(SHELL_SOURCES)
+
+lint-python:
+	$(if $(PYTHON_SOURCES),$(RUFF) check --quiet --no-cache $(PYTHON_SOURCES))
+	$(if $(TYPED_PYTHON),mypy --disallow-untyped-defs --scripts-are-modules --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON))
+
+tidy/%: always | $(ASSETS)
+	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(OTF2_CFLAGS) $(XML_CFLAGS) 2>/dev/null
