@@ -97,7 +97,7 @@ void folder_path(char path[FOLDER_PATH_SIZE], const struct identity *identity, u
         return;
     }
     if (identity->spawned) {
-        at += sprintf(at, "/spawn-%016" PRIx64, identity->run);
+        at += sprintf(at, "/spawn-%016" PRIx64, identity->run ? identity->run : tracer.process_id);
         mkdir(path, 0777);
     }
     sprintf(at, "/rastro-%" PRIu32 "-%" PRIu32 ".rst", identity->rank, thread);

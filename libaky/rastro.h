@@ -79,6 +79,13 @@ enum rastro_type {
     RASTRO_FLUSH_ENTER,
     RASTRO_FLUSH_LEAVE,
 
+    /* These came with version 2.
+     * l communicator, l sent, l received, [l request], i members, i root, w operation, w flags */
+    RASTRO_COLLECTIVE,
+    RASTRO_COLLECTIVE_DONE, /* l request */
+    RASTRO_SEND_DONE,       /* l mark */
+    RASTRO_WITHDRAWN,       /* Was the send record of a collective that failed. */
+
     RASTRO_STOP = 16382,
     RASTRO_INIT, /* l rank, l thread, s host */
 
@@ -88,10 +95,12 @@ enum rastro_type {
 };
 
 #define RASTRO_SIGNATURE "libaky"
+#define RASTRO_NO_ROOT UINT32_MAX
 
 enum {
-    RASTRO_VERSION = 1,
+    RASTRO_VERSION = 2,
     RASTRO_FLAG_CANCELS_SENDS = 1, /* Some thread of this process wrote a RASTRO_SEND_CANCELLED. */
+    RASTRO_COLLECTIVE_INTER = 1,   /* A flag of RASTRO_COLLECTIVE: it is on an inter-communicator. */
 };
 
 #endif

@@ -76,7 +76,7 @@ void stream_end(void *ended)
     if (!writer_run(end_job, stream))
         return;
     free(buffer);
-    free(stream->caches);
+    free(stream->comm_cache);
     signals_remove_stack(stream->signal_stack);
     writer_release();
 }

@@ -9,7 +9,7 @@
 struct stream {
     _Alignas(64) char *_Atomic cursor; /* The end of the last whole record. */
     char *limit;                       /* A record may start up to here. */
-    void *caches;                      /* The MPI layer's; freed when the thread ends. */
+    struct cached_comm *comm_cache;    /* The MPI layer's; freed when the thread ends. */
     struct stopwatch watch;
     void *signal_stack;
 

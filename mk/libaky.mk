@@ -62,7 +62,7 @@ $(AKY)/native/%.o: libaky/%.c $(AKY)/choice
 	$(AKY_CC) $(AKY_CFLAGS) -c -o $@ $<
 # Two thousand trivial functions: more than -O1 only takes longer to build.
 $(AKY)/native/wrappers.o: $(AKY)/native/wrappers.c
-	$(AKY_CC) $(AKY_CFLAGS) -O1 -g0 -c -o $@ $<
+	$(AKY_CC) $(AKY_CFLAGS) $(if $(filter -O0,$(CFLAGS)),,-O1) -g0 -c -o $@ $<
 $(AKY)/smpi/%.o: libaky/%.c
 	@mkdir -p $(@D)
 	$(AKY_SMPI_CC) $(AKY_CFLAGS) -c -o $@ $<
@@ -116,7 +116,7 @@ tidy-libaky:
 	clang-tidy --quiet --checks=-clang-analyzer-optin.mpi.MPI-Checker $(AKY_CORE) $(if $(AKY_HAS_MPI),$(AKY_HOOKS) $(AKY_PROGRAMS)) -- \
 	    $(AKY_FLAGS) -Ilibaky $(call aky_includes,$(MPICC))
 ifneq ($(AKY_HAS_SMPI),)
-	clang-tidy --quiet libaky/stream.c libaky/mpi/session.c -- $(AKY_FLAGS) -DAKY_SMPI $(call aky_includes,$(SMPICC))
+	clang-tidy --quiet libaky/stream.c libaky/mpi/lifecycle.c libaky/mpi/identity.c -- $(AKY_FLAGS) -DAKY_SMPI $(call aky_includes,$(SMPICC))
 endif
 
 -include $(AKY_OBJECTS:.o=.d) $(AKY_SMPI_OBJECTS:.o=.d)

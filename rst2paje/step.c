@@ -87,6 +87,10 @@ static bool add_addition(struct step *step, const struct rastro_fields *fields)
     switch (step->record.type) {
     case RASTRO_FORMAT:
     case RASTRO_CLOCK:
+    case RASTRO_COLLECTIVE:
+    case RASTRO_COLLECTIVE_DONE:
+    case RASTRO_SEND_DONE:
+    case RASTRO_WITHDRAWN:
         return true;
     case RASTRO_POSTED:
         return add_request(step, EVENT_POST);

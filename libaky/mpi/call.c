@@ -39,9 +39,10 @@ bool call_open(struct call *call, uint32_t type)
 
 int call_close(struct call *call)
 {
-    if (UNLIKELY(atomic_load_explicit(&tracer.has_orphans, memory_order_relaxed)) && tracer.in_mpi)
-        orphans_check(call, false);
     stream_put(call->stream, call->type + 1, call->time);
+    /* After the leave, or this call would seem to have waited for their messages. */
+    if (UNLIKELY(atomic_load_explicit(&tracer.has_orphans, memory_order_relaxed)) && tracer.in_mpi)
+        orphans_check();
     this_thread.depth--;
     return call->result;
 }

@@ -36,6 +36,20 @@ static inline void call_returned(struct call *call, int result)
 /* Writes the leave record, and returns the result. */
 int call_close(struct call *call);
 
+static inline int result_class(int result)
+{
+    int class = MPI_SUCCESS;
+    if (UNLIKELY(result != MPI_SUCCESS))
+        PMPI_Error_class(result, &class);
+    return class;
+}
+
+/* Whether a call with this result did its communication. One that truncated a message did. */
+static inline bool result_moved_data(int result)
+{
+    return result == MPI_SUCCESS || result_class(result) == MPI_ERR_TRUNCATE;
+}
+
 /* The bytes in a buffer, or 0 for arguments that the library is about to refuse. */
 static inline uint64_t buffer_bytes(MPI_Count count, MPI_Datatype type)
 {

@@ -1,73 +1,57 @@
 #include "libaky/mpi/collectives.h"
 
 #include "libaky/mpi/comms.h"
+#include "libaky/mpi/messages.h"
 
-/* This process's part in a collective. */
-struct role {
-    bool linked, root;
-    uint32_t members; /* With the root, which on an inter-communicator is not among the peers. */
-    uint32_t number;  /* What records give first: the members at the root, elsewhere the root's rank. */
-    uint32_t comm;
-};
-
-static struct role find_role(const struct call *call, int root, MPI_Comm handle)
+bool collective_describe(const struct call *call, struct share *share, uint16_t operation, MPI_Comm comm)
 {
-    const struct comm *comm = comm_find(call, handle);
-    if (!comm)
-        return (struct role){0};
-    struct role role = {
-        .root = root == (comm->inter ? MPI_ROOT : comm->rank),
-        .members = (uint32_t)comm->peers + comm->inter,
-        .comm = (uint32_t)comm->id,
+    const struct comm *known = result_moved_data(call->result) ? comm_find(call, comm) : NULL;
+    if (!known)
+        return false;
+    share->comm = known;
+    share->handle = comm;
+    share->record = (struct collective){
+        .comm = known->id,
+        .members = (uint32_t)known->members,
+        .root = RASTRO_NO_ROOT,
+        .operation = operation,
+        .flags = known->inter ? RASTRO_COLLECTIVE_INTER : 0,
     };
-    role.linked = comm_world_rank(comm, role.root ? 0 : root) >= 0;
-    role.number = role.root ? role.members : (uint32_t)comm_world_rank(comm, root);
-    return role;
+    return true;
 }
 
-static void enter_as_sender(const struct call *call, const struct role *role, uint32_t type, uint64_t bytes)
+static void record(const struct call *call, const struct collective *collective, bool has_request)
 {
-    stream_put_l(call->stream, call->type, call->time, role->members);
-    if (role->members == 1)
+    char *at = put_long_head(stream_reserve(call->stream), RASTRO_COLLECTIVE,
+                             has_request ? 0x44447755 : 0x4447755, call->time);
+    at = put_l(put_l(put_l(at, collective->comm), collective->sent), collective->received);
+    at = put_i(put_i(has_request ? put_l(at, collective->id) : at, collective->members), collective->root);
+    stream_commit(call->stream, put_pair(at, (uint32_t)collective->flags << 16 | collective->operation));
+}
+
+void collective_record_start(const struct call *call, struct collective *collective)
+{
+    collective->id = message_next_request();
+    record(call, collective, true);
+}
+
+void collective_finished(const struct call *call, const struct share *share)
+{
+    record(call, &share->record, false);
+}
+
+void collective_started(const struct call *call, const struct share *share, const MPI_Request *request)
+{
+    if (call->result != MPI_SUCCESS)
         return;
-    uint32_t upper = (uint32_t)(bytes >> 32);
-    char *at = put_long_head(stream_reserve(call->stream), type, upper ? 0x4775555 : 0x47755, call->time);
-    at = put_pair(put_i(put_i(put_l(at, role->members), role->number), (uint32_t)bytes), role->comm);
-    stream_commit(call->stream, upper ? put_pair(at, upper) : at);
+    struct pending pending = {.collective = share->record, .parts = PENDING_COLLECTIVE, .active = true};
+    collective_record_start(call, &pending.collective);
+    pending_store_request(call, &pending, request);
 }
 
-/* The count and the type mean something only where the data is sent. */
-static void enter(const struct call *call, struct collective *collective, const struct role *role, bool sends,
-                  uint32_t send, MPI_Count count, MPI_Datatype type)
+void collective_prepared(const struct call *call, const struct share *share, const MPI_Request *request)
 {
-    *collective = (struct collective){.number = role->number, .comm = role->comm};
-    if (role->linked && sends) {
-        enter_as_sender(call, role, send, buffer_bytes(count, type));
-        return;
-    }
-    call_enter(call);
-    if (role->linked && role->members > 1)
-        collective->type = send + 1;
-}
-
-void one_to_all_enter(const struct call *call, struct collective *collective, uint32_t send, MPI_Count count,
-                      MPI_Datatype type, int root, MPI_Comm comm)
-{
-    struct role role = find_role(call, root, comm);
-    enter(call, collective, &role, role.root, send, count, type);
-}
-
-void all_to_one_enter(const struct call *call, struct collective *collective, uint32_t send, MPI_Count count,
-                      MPI_Datatype type, int root, MPI_Comm comm)
-{
-    struct role role = find_role(call, root, comm);
-    enter(call, collective, &role, !role.root, send, count, type);
-}
-
-void collective_returned(const struct call *call, const struct collective *collective)
-{
-    if (!collective->type)
-        return;
-    char *at = put_head(stream_reserve(call->stream), collective->type, RASTRO_FIELDS_IWW, call->time);
-    stream_commit(call->stream, put_pair(put_i(at, collective->number), collective->comm));
+    struct pending pending = {.collective = share->record, .parts = PENDING_COLLECTIVE, .persistent = true};
+    if (call->result == MPI_SUCCESS)
+        pending_store_request(call, &pending, request);
 }

@@ -1,17 +1,29 @@
 #include "libaky/mpi/comms.h"
 
-#include "libaky/mpi/caches.h"
 #include "libaky/mpi/hash.h"
 #include "libaky/mpi/pending.h"
+#include "libaky/mpi/world.h"
 
 #include <errno.h>
+#include <stdlib.h>
+
+enum {
+    CACHED_COMMS = 16,
+};
+
+/* Each thread has an array of these, which spares it the library's lock. */
+struct cached_comm {
+    MPI_Comm handle;
+    struct comm *comm;
+    uint64_t epoch;
+};
 
 static struct {
     struct comm world;
     int keyval;             /* The attribute that holds a struct comm. */
     _Atomic uint64_t epoch; /* Changes when a handle is freed, and may come to mean another communicator. */
     pthread_mutex_t adopting;
-} comms = {.epoch = 1, .adopting = PTHREAD_MUTEX_INITIALIZER};
+} comms = {.adopting = PTHREAD_MUTEX_INITIALIZER};
 
 void comm_hold(struct comm *comm)
 {
@@ -35,96 +47,91 @@ static int forget(MPI_Comm handle, int keyval, void *comm, void *extra)
     return MPI_SUCCESS;
 }
 
-void comms_open(void)
+void comms_open(int rank, int ranks)
 {
-    PMPI_Comm_rank(MPI_COMM_WORLD, &comms.world.rank);
-    PMPI_Comm_size(MPI_COMM_WORLD, &comms.world.peers);
+    comms.world.rank = rank;
+    comms.world.size = comms.world.peers = comms.world.members = ranks;
+    comms.epoch++;
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &comms.keyval, NULL);
 }
 
-/* Returns the world ranks of the local or remote group, for the caller to free, or NULL. */
-static int *list_members(MPI_Comm handle, bool remote, int *count)
+int comms_own_world_rank(void)
 {
-    MPI_Group group, world;
-    (remote ? PMPI_Comm_remote_group : PMPI_Comm_group)(handle, &group);
-    PMPI_Comm_group(MPI_COMM_WORLD, &world);
-    PMPI_Group_size(group, count);
-    int *ranks = calloc((size_t)*count, sizeof *ranks), *members = calloc((size_t)*count, sizeof *members);
-    if (ranks && members) {
-        for (int i = 0; i < *count; i++)
-            ranks[i] = i;
-        PMPI_Group_translate_ranks(group, *count, ranks, world, members);
-        for (int i = 0; i < *count; i++)
-            members[i] = members[i] == MPI_UNDEFINED ? -1 : members[i];
-    } else {
-        tracer_stop("the members of a communicator", ENOMEM);
-        free(members);
-        members = NULL;
-    }
-    free(ranks);
-    PMPI_Group_free(&group);
-    PMPI_Group_free(&world);
-    return members;
+    return comms.world.rank;
 }
 
-static bool is_inter(MPI_Comm handle)
+static bool is_identity(const int *ranks, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (ranks[i] != i)
+            return false;
+    return true;
+}
+
+/* Makes the local or the remote group the peers, and adds it to the members and the id. The id is a sum,
+ * since the two sides of an inter-communicator see its groups swapped. */
+static bool add_group(struct comm *comm, MPI_Comm handle, bool remote)
+{
+    MPI_Group group;
+    (remote ? PMPI_Comm_remote_group : PMPI_Comm_group)(handle, &group);
+    PMPI_Group_size(group, &comm->peers);
+    free(comm->world_ranks);
+    comm->world_ranks = world_ranks_of(group, comm->peers);
+    PMPI_Group_free(&group);
+    if (!comm->world_ranks)
+        return false;
+    uint64_t hash = 0;
+    for (int i = 0; i < comm->peers; i++) {
+        hash = hash_mix(hash, (uint64_t)comm->world_ranks[i]);
+        comm->members += comm->world_ranks[i] >= 0;
+    }
+    comm->id += hash;
+    if (is_identity(comm->world_ranks, comm->peers)) {
+        free(comm->world_ranks);
+        comm->world_ranks = NULL;
+    }
+    return true;
+}
+
+/* Returns it with a hash of its members for an id, or NULL. */
+static struct comm *describe(MPI_Comm handle)
 {
     int inter = 0;
     /* SMPI has no inter-communicators. */
     if (!SIMULATED)
         PMPI_Comm_test_inter(handle, &inter);
-    return inter;
-}
-
-static uint64_t hash_group(MPI_Comm handle, bool remote)
-{
-    int count, *members = list_members(handle, remote, &count);
-    uint64_t hash = 0;
-    for (int i = 0; members && i < count; i++)
-        hash = hash_mix(hash, (uint64_t)members[i]);
-    free(members);
-    return hash;
-}
-
-/* A sum, since the two sides of an inter-communicator see its groups swapped. */
-static uint64_t hash_members(MPI_Comm handle)
-{
-    return hash_group(handle, false) + (is_inter(handle) ? hash_group(handle, true) : 0);
-}
-
-static bool ranks_are_the_worlds(const struct comm *comm)
-{
-    for (int i = 0; i < comm->peers; i++)
-        if (comm->world_ranks[i] != i)
-            return false;
-    return true;
-}
-
-void comm_name(MPI_Comm handle, uint64_t id)
-{
-    if (handle == MPI_COMM_NULL)
-        return;
-    struct comm found = {.id = id, .users = 1, .inter = is_inter(handle)};
-    PMPI_Comm_rank(handle, &found.rank);
-    found.world_ranks = list_members(handle, found.inter, &found.peers);
-    struct comm *comm = found.world_ranks ? malloc(sizeof *comm) : NULL;
-    if (!comm || ranks_are_the_worlds(&found)) {
-        free(found.world_ranks);
-        found.world_ranks = NULL;
+    struct comm *comm = malloc(sizeof *comm);
+    if (comm) {
+        *comm = (struct comm){.users = 1, .inter = inter};
+        PMPI_Comm_rank(handle, &comm->rank);
+        PMPI_Comm_size(handle, &comm->size);
+        if (add_group(comm, handle, false) && (!inter || add_group(comm, handle, true)))
+            return comm;
     }
-    if (!comm) {
-        tracer_stop("a communicator", ENOMEM);
-        return;
-    }
-    *comm = found;
+    free(comm);
+    tracer_stop("a communicator", ENOMEM);
+    return NULL;
+}
+
+static void attach(MPI_Comm handle, struct comm *comm, uint64_t origin)
+{
+    comm->id = hash_mix(origin, comm->id);
     PMPI_Comm_set_attr(handle, comms.keyval, comm);
 }
 
-static struct comm *attribute_of(MPI_Comm handle)
+void comm_name(MPI_Comm handle, uint64_t origin)
+{
+    struct comm *comm = handle == MPI_COMM_NULL ? NULL : describe(handle);
+    if (comm)
+        attach(handle, comm, origin);
+}
+
+struct comm *comm_if_known(MPI_Comm handle)
 {
     struct comm *comm;
     int found = 0;
-    PMPI_Comm_get_attr(handle, comms.keyval, &comm, &found);
+    if (handle && handle != MPI_COMM_NULL)
+        PMPI_Comm_get_attr(handle, comms.keyval, (void *)&comm, &found);
     return found ? comm : NULL;
 }
 
@@ -132,29 +139,30 @@ static struct comm *attribute_of(MPI_Comm handle)
 static struct comm *adopt(MPI_Comm handle)
 {
     pthread_mutex_lock(&comms.adopting);
-    if (!attribute_of(handle))
-        comm_name(handle, hash_members(handle));
+    if (!comm_if_known(handle))
+        comm_name(handle, 0);
     pthread_mutex_unlock(&comms.adopting);
-    return attribute_of(handle);
+    return comm_if_known(handle);
 }
 
 struct comm *comm_find(const struct call *call, MPI_Comm handle)
 {
     if (handle == MPI_COMM_WORLD)
         return &comms.world;
-    struct caches *caches = caches_get(call);
-    if (!caches || !handle || handle == MPI_COMM_NULL)
+    if (UNLIKELY(!call->stream->comm_cache))
+        call->stream->comm_cache = calloc(CACHED_COMMS, sizeof(struct cached_comm));
+    if (!call->stream->comm_cache || !handle || handle == MPI_COMM_NULL)
         return NULL;
-    struct cached_comm *cached = &caches->comms[hash_mix(0, (uintptr_t)handle) % CACHED_COMMS];
+    struct cached_comm *cached = &call->stream->comm_cache[hash_mix(0, (uintptr_t)handle) % CACHED_COMMS];
     uint64_t epoch = comms.epoch;
     if (cached->handle != handle || cached->epoch != epoch) {
-        struct comm *comm = attribute_of(handle);
+        struct comm *comm = comm_if_known(handle);
         *cached = (struct cached_comm){handle, comm ? comm : adopt(handle), epoch};
     }
     return cached->comm;
 }
 
-uint64_t comm_next_id(const struct call *call, MPI_Comm parent)
+uint64_t comm_next_origin(const struct call *call, MPI_Comm parent)
 {
     struct comm *comm = comm_find(call, parent);
     return comm ? hash_mix(comm->id, comm->children++) : 0;
@@ -163,18 +171,21 @@ uint64_t comm_next_id(const struct call *call, MPI_Comm parent)
 void comm_derived(const struct call *call, MPI_Comm parent, const MPI_Comm *created)
 {
     if (call->result == MPI_SUCCESS)
-        comm_name(*created, comm_next_id(call, parent));
+        comm_name(*created, comm_next_origin(call, parent));
 }
 
-void comm_gathered(const struct call *call, MPI_Comm parent, int tag, const MPI_Comm *created)
+void comm_gathered(const struct call *call, MPI_Comm parent, uint64_t tag, const MPI_Comm *created)
 {
-    if (call->result != MPI_SUCCESS || *created == MPI_COMM_NULL)
+    struct comm *comm = call->result != MPI_SUCCESS || *created == MPI_COMM_NULL ? NULL : describe(*created);
+    if (!comm)
         return;
-    const struct comm *comm = comm_find(call, parent);
-    uint64_t family = hash_mix(hash_mix(hash_members(*created), comm ? comm->id : 0), (uint64_t)tag);
-    struct pending count = {.kind = PENDING_COMM};
-    pending_find(TABLE_FAMILIES, family, &count);
-    count.id++;
-    pending_store(TABLE_FAMILIES, family, &count);
-    comm_name(*created, hash_mix(family, count.id));
+    const struct comm *from = comm_find(call, parent);
+    uint64_t family = hash_mix(hash_mix(comm->id, from ? from->id : 0), tag);
+    attach(*created, comm, hash_mix(family, pending_count(family)));
+}
+
+void comm_from_group(const struct call *call, const char *tag, const MPI_Comm *created)
+{
+    if (call->result == MPI_SUCCESS)
+        comm_gathered(call, MPI_COMM_NULL, hash_text(tag), created);
 }

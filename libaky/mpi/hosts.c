@@ -6,25 +6,20 @@ enum {
     ROUND_TRIPS = 50,
 };
 
-static int host_colour(void)
-{
-    uint64_t hash = 0;
-    for (const char *at = tracer.host; *at; at++)
-        hash = hash_mix(hash, (unsigned char)*at);
-    return (int)(hash & INT_MAX);
-}
-
-void hosts_open(struct hosts *hosts)
+void hosts_open(struct hosts *hosts, MPI_Comm everyone, int rank)
 {
     MPI_Comm node;
-    int local_rank;
-    PMPI_Comm_dup(MPI_COMM_WORLD, &hosts->world);
+    int local_rank, local_size, size;
+    PMPI_Comm_split(everyone, 0, rank, &hosts->world);
     /* Containers on one node may differ in name and clock, and two nodes may have one name. */
     PMPI_Comm_split_type(hosts->world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-    PMPI_Comm_split(node, host_colour(), 0, &hosts->local);
+    PMPI_Comm_split(node, (int)(hash_text(tracer.host) & INT_MAX), 0, &hosts->local);
     PMPI_Comm_free(&node);
     PMPI_Comm_rank(hosts->local, &local_rank);
     PMPI_Comm_split(hosts->world, local_rank == 0 ? 0 : MPI_UNDEFINED, 0, &hosts->leaders);
+    PMPI_Comm_size(hosts->local, &local_size);
+    PMPI_Comm_size(hosts->world, &size);
+    hosts->several = local_size < size;
 }
 
 void hosts_close(struct hosts *hosts)

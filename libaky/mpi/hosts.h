@@ -5,12 +5,14 @@
 #include "libaky/mpi/call.h"
 
 struct hosts {
-    MPI_Comm world;   /* A copy of MPI_COMM_WORLD, where the program's receives cannot match. */
+    MPI_Comm world;   /* All the ranks, where the program's receives cannot match. */
     MPI_Comm local;   /* The ranks of this host. */
     MPI_Comm leaders; /* The first rank of each host; MPI_COMM_NULL on the others. */
+    bool several;
 };
 
-void hosts_open(struct hosts *hosts);
+/* `everyone` has all the ranks of the world, in any order, and `rank` is this one's in the world. */
+void hosts_open(struct hosts *hosts, MPI_Comm everyone, int rank);
 void hosts_close(struct hosts *hosts);
 
 /* All ranks of a host get the same sample: zeros on rank 0's host. */

@@ -1,6 +1,10 @@
 /* What the tracer remembers about a handle from one call to another, for all threads.
- * The key is the handle's value, so that copies of it work. Locks are taken only under
- * MPI_THREAD_MULTIPLE, and never held across a call to the library. */
+ * The key is the handle's value, so that copies of it work. Locks are taken only if several threads may be
+ * in MPI at once, and never held across a call to the library.
+ *
+ * Several entries may have one key. Libraries give one handle to all the requests that they complete at
+ * once, and a handle that one thread's call has freed may go to another thread before the first sees to it.
+ */
 #ifndef LIBAKY_MPI_PENDING_H
 #define LIBAKY_MPI_PENDING_H
 
@@ -9,49 +13,93 @@
 enum pending_table {
     TABLE_REQUESTS,
     TABLE_MESSAGES, /* Matched by a probe, not received yet. */
-    TABLE_FAMILIES, /* How many communicators had the same parent, members and tag. */
+    TABLE_COUNTS,   /* See pending_count. */
     TABLE_COUNT,
 };
 
-enum pending_kind {
-    PENDING_NONE,
-    PENDING_SEND,
-    PENDING_RECEIVE,
-    PENDING_COMM,
+struct send {
+    uint64_t mark, bytes;
+    int peer; /* In the world; negative if there is no message to record. */
+    int tag;
+    uint32_t comm;
+};
+
+struct receive {
+    uint64_t id;
+    struct comm *wildcard; /* Of a receive from any source: held, to translate the sender's rank. */
+    int peer, tag;
+    uint32_t comm;
+};
+
+/* This process's share of a collective, as RASTRO_COLLECTIVE has it. */
+struct collective {
+    uint64_t id; /* Of its request, if it has one. */
+    uint64_t comm, sent, received;
+    uint32_t members, root;
+    uint16_t operation, flags;
+};
+
+/* A request of MPI_Isendrecv has the first two, and one with nothing to record has none. */
+enum pending_part {
+    PENDING_SEND = 1,
+    PENDING_RECEIVE = 2,
+    PENDING_COLLECTIVE = 4,
+    PENDING_COMM = 8,
 };
 
 struct pending {
-    uint64_t id; /* A send's mark, a receive's request id, or a new communicator's id. */
     union {
-        uint64_t bytes;        /* Of a send. */
-        struct comm *wildcard; /* Of a receive from any source: held, to translate the sender's rank. */
-        MPI_Comm created;
+        struct {
+            struct send send;
+            struct receive receive;
+        };
+        struct collective collective;
+        struct {
+            uint64_t id;
+            MPI_Comm handle;
+        } comm;
+        uint64_t count;
     };
-    int peer; /* In the world. */
-    int tag;
-    uint32_t comm;
-    uint32_t serial; /* Set by pending_store; tells an entry from a later one with the same handle. */
-    uint32_t copies; /* Libraries give one handle to all the sends that they complete at once. */
-    uint8_t kind;
+    const void *address; /* Where the program was given the handle, or NULL. */
+    uint8_t parts;
     bool persistent, active;
-    bool shared; /* It has had several copies, so id may be another send's. */
+    bool guessed; /* Set by pending_take: another entry with this key may be the right one. */
 };
 
 #define PENDING_KEY(handle) ((uint64_t)(uintptr_t)(handle))
+#define PENDING_ANY_AGE UINT64_MAX
 
-/* Call once, after MPI_Init. */
+/* Call when MPI starts, with whether several threads may be in it at once. */
 void pending_open(bool threads);
 
-/* Copies the entry to *found. Returns false, and leaves *found alone, if there is none. */
-bool pending_find(enum pending_table table, uint64_t key, struct pending *found);
+/* Returns a number that no other call returns for this counter. */
+uint64_t pending_next(_Atomic uint64_t *counter);
 
-/* Adds or replaces an entry. */
 void pending_store(enum pending_table table, uint64_t key, const struct pending *pending);
 
-/* Removes a copy of the entry that pending_find gave, unless the handle has been used again since. */
-void pending_remove(enum pending_table table, uint64_t key, const struct pending *found);
+/* A limit for pending_take that the entries stored from now on are beyond. */
+uint64_t pending_now(void);
 
-/* Whether several threads may be in MPI at once. */
-bool pending_has_threads(void);
+/* Moves an entry that was stored before `limit` to *taken: the newest, or rather one stored for `address`.
+ * Returns false, and leaves *taken alone, if there is none. */
+bool pending_take(enum pending_table table, uint64_t key, const void *address, uint64_t limit,
+                  struct pending *taken);
+
+/* Returns how many times it has been called with this key before. */
+uint64_t pending_count(uint64_t key);
+
+/* The `address` of a request. A Fortran binding passes that of a temporary, which means nothing. */
+static inline const void *pending_address(const struct call *call, const MPI_Request *request)
+{
+    return call->from_fortran ? NULL : request;
+}
+
+/* Stores the entry of a request that the call has just made. */
+static inline void pending_store_request(const struct call *call, struct pending *pending,
+                                         const MPI_Request *request)
+{
+    pending->address = pending_address(call, request);
+    pending_store(TABLE_REQUESTS, PENDING_KEY(*request), pending);
+}
 
 #endif

@@ -12,6 +12,19 @@ function add_call(name, type) {
     record[name] = type
 }
 
+function set_hook(name, kind, text) {
+    hooked["MPI_" name] = 1
+    hook["MPI_" name, kind] = text
+}
+
+# `ending` is the hook that records this form, and `after_comm` the number of parameters after the communicator.
+function set_collective(name, blocking, text, ending, after_comm) {
+    set_hook(name, "collective", text)
+    hook["MPI_" name, "operation"] = "RASTRO_MPI_" blocking
+    hook["MPI_" name, "ending"] = ending
+    hook["MPI_" name, "after_comm"] = after_comm
+}
+
 function read_hook(    i, text) {
     if ($0 !~ /^ /) {
         group_size = split($0, group, " ")
@@ -20,8 +33,13 @@ function read_hook(    i, text) {
     text = trim(substr(trim($0), length($1) + 1))
     gsub(/\$/, "a", text)
     for (i = 1; i <= group_size; i++) {
-        hooked["MPI_" group[i]] = 1
-        hook["MPI_" group[i], $1] = text
+        if ($1 != "collective") {
+            set_hook(group[i], $1, text)
+            continue
+        }
+        set_collective(group[i], group[i], text, "collective_finished", 0)
+        set_collective("I" tolower(group[i]), group[i], text, "collective_started", 1)
+        set_collective(group[i] "_init", group[i], text, "collective_prepared", 2)
     }
 }
 
@@ -50,11 +68,12 @@ function rename(text, name,    brackets, bare) {
     return trim(text) " " name brackets
 }
 
-# Sets parameters, arguments, and the number of Fortran arguments: C's, ierror, and each string's length.
+# Sets parameters, arguments, parameter_count, and the number of Fortran arguments: C's, ierror, and each string's length.
 function parse(name,    list, count, i) {
     count = declared[name] == "void" ? 0 : split(declared[name], list, ",")
     parameters = count ? "" : "void"
     arguments = ""
+    parameter_count = count
     fortran_count = count + 1
     for (i = 1; i <= count; i++) {
         if (list[i] ~ /\.\.\./) {
@@ -82,23 +101,41 @@ function write_plain(name, call) {
     print "    return result;\n}"
 }
 
-function write_traced(name, call, real,    bare) {
-    bare = (call, "bare") in hook
+function write_collective(call,    after_comm) {
+    after_comm = hook[call, "after_comm"]
+    statement("struct share share")
+    print "    if (collective_describe(&call, &share, " hook[call, "operation"] ", a" parameter_count - after_comm ")) {"
+    statement(hook[call, "collective"])
+    statement(hook[call, "ending"] "(&call, &share" (after_comm ? ", a" parameter_count : "") ")")
+    print "    }"
+}
+
+function write_recorded(call, real) {
+    statement("struct call call")
+    print "    if (call_open(&call, " record[call] ")) {"
+    statement((call, "enter") in hook ? hook[call, "enter"] : "call_enter(&call)")
+    statement(hook[call, "before"])
+    statement("call_returned(&call, " ((call, "unless") in hook ? hook[call, "unless"] " ? MPI_SUCCESS : " : "") real ")")
+    statement(hook[call, "after"])
+    if ((call, "collective") in hook)
+        write_collective(call)
+    statement("result = call_close(&call)")
+    print "    } else"
+}
+
+function write_traced(name, call, real) {
     print "static __attribute__((noinline)) int traced_" name "(" parameters ")\n{"
-    if (bare) {
-        statement("this_thread.expected = 0")
-    } else {
-        statement("struct call call")
-        statement("if (!call_open(&call, " record[call] "))\n        return " real)
-    }
+    statement("int result")
     if ((call, "state") in hook)
         statement(hook[call, "state"] " state")
-    if (!bare)
-        statement((call, "enter") in hook ? hook[call, "enter"] : "call_enter(&call)")
-    statement(hook[call, "before"])
-    statement(bare ? "int result = " real : "call_returned(&call, " real ")")
-    statement(hook[call, "after"])
-    print "    return " (bare ? "result" : "call_close(&call)") ";\n}"
+    if ((call, "bare") in hook)
+        statement("this_thread.expected = 0")
+    statement(hook[call, "first"])
+    if (!((call, "bare") in hook))
+        write_recorded(call, real)
+    statement("result = " real)
+    statement(hook[call, "last"])
+    print "    return result;\n}"
 }
 
 function write_hooked(name, call,    real, traced) {
@@ -133,7 +170,7 @@ function write_fortran(symbol, call,    type, list, names, i, real) {
 
 # The linker names of mpif.h and `use mpi`, then those of `use mpi_f08` without and with descriptors.
 function write_fortran_names(name, call,    symbol) {
-    if (name ~ /^MPI_T_|_(c2f|f2c|c2f08|f082c)$/)
+    if (name ~ /^MPI_T_|_(c2f|f2c|c2f08|f082c|toint|fromint)$/)
         return
     symbol = tolower(call)
     if (name != call) {
@@ -181,7 +218,7 @@ END {
     add_call("MPI_Init", "RASTRO_MPI_START")
     add_call("MPI_Init_thread", "RASTRO_MPI_START")
     print "/* Written by wrappers.awk. */"
-    count = split("collectives comms completion fortran messages session", headers, " ")
+    count = split("comms completion fortran identity lifecycle orphans posting rooted volumes", headers, " ")
     for (i = 1; i <= count; i++)
         print "#include \"libaky/mpi/" headers[i] ".h\""
     print "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\""

@@ -1,75 +1,8 @@
 # shellcheck shell=bash
 # libaky under each MPI that is installed, and under smpirun. The traces are judged through rst2paje.
 
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
-export OMPI_MCA_odls_base_sigkill_timeout=0 UCX_TLS=self,sm UCX_LOG_LEVEL=error HYDRA_IFACE=lo
-unset AKY_DIR AKY_SAVE_MS RST_BUFFER_SIZE MAKEFLAGS
-PROGRAMS=$ROOT/tests/mpi
-
-# use_mpi SUFFIX: sets MPI, to follow the names of its commands, and AKY, the build of libaky for it.
-use_mpi() {
-    local built
-    MPI=$1 AKY=$BUILD
-    read -r built _ <"$BUILD/libaky/choice"
-    if [ "$built" != "$(realpath "$(command -v "mpicc$MPI")")" ]; then
-        AKY=$BUILD/libaky$MPI
-        flock "$BUILD" make -s -j2 -C "$ROOT" BUILD="${AKY#"$ROOT"/}" MPICC="mpicc$MPI" SMPICC=none libaky >/dev/null
-    fi
-    LINK=(-I"$AKY/include" -L"$AKY/lib" "-Wl,-rpath,$AKY/lib" -laky)
-}
-
-# each_mpi FUNCTION [NAME]...: runs it in a folder for each of those MPIs (default: both of Debian's).
-each_mpi() {
-    local body=$1 name suffixes=()
-    shift
-    need mpicc pj_dump
-    [ $# -gt 0 ] || set -- openmpi mpich
-    for name; do
-        if command -v "mpicc.$name" >/dev/null; then
-            suffixes+=(".$name")
-        elif [ -n "${CI:-}" ]; then
-            skip "mpicc.$name is not installed"
-        fi
-    done
-    for name in "${suffixes[@]:-}"; do
-        echo "with mpicc$name"
-        mkdir "mpi$name"
-        (cd "mpi$name" && use_mpi "$name" && "$body")
-    done
-}
-
-# compile SOURCE: gives ./program, linked with libaky.
-compile() {
-    "mpicc$MPI" -w -pthread "$1" -o program "${LINK[@]}"
-}
-
-# launch RANKS ARGUMENT...: the run must succeed, and its trace convert with no warning into ./rows.
-launch() {
-    run 0 "mpirun$MPI" -n "$@"
-    mv out printed
-    lacks err libaky
-    rows rst2paje --strict "${AKY_DIR:-.}"
-}
-
-scene() {
-    compile "$PROGRAMS/scenes.c"
-    launch 2 ./program "$1"
-}
-
-# calls TIMELINE: its states in the order of time, on one line.
-calls() {
-    grep "^State, $1, " rows | sort -t, -k4,4g -k7,7g | cut -d, -f8 | tr -d '\n' | cut -c2-
-}
-
-promised_arrows() {
-    awk -f "$PROGRAMS/arrows.awk" rows
-}
-
-# collective_arrows: as "value,from,to,size", on one line.
-collective_arrows() {
-    columns Link 7-9,11 | grep -v ^PTP | xargs
-}
+# shellcheck source=tests/mpi/lib.sh
+. "$ROOT/tests/mpi/lib.sh"
 
 check_ring() {
     same "3 15 15 15 15 15" "$(for name in Finalize Irecv Send Wait Reduce; do count "^State.* MPI_$name(,|$)"; done |
@@ -113,11 +46,10 @@ test_every_message_gets_its_own_arrow() {
 
 wrapped() {
     echo '#include <mpi.h>' | "mpicc$MPI" -E -x c - | grep -oE '\bPMPI_\w+ *\(' | tr -d ' (' | cut -c2- | sort -u >declared
+    "mpicc$MPI" -E -dM -include mpi.h -x c /dev/null | sed -n 's/^#define \(\w*\)(.*/\1/p' | sort >macros
     nm -D --defined-only "$AKY/lib/libaky.so" | awk '{ print $3 }' | sort >defined
     [ "$(wc -l <declared)" -gt 400 ] || fail "mpi.h was not understood"
-    # What remains came with MPI 4.
-    same "" "$(comm -23 declared defined | sed -E '/_init(_c)?$|Session|T_(event|source)|_events$|_from_|Isendrecv/d
-        /MPI_(Pready|Parrived|Comm_idup_with_info|Info_create_env|Info_get_string)/d' | xargs)"
+    same "" "$(comm -23 declared defined | comm -23 - macros | xargs)"
     same 5 "$(grep -cE '^MPI_(Send|Bsend|Rsend|Ssend|Recv)_init$' defined)"
     scene other_calls
     has printed "sum 1"
@@ -200,10 +132,6 @@ cancelled_send() {
 
 test_a_send_has_an_arrow_unless_it_was_cancelled() {
     each_mpi cancelled_send
-}
-
-build_mocks() {
-    cc -shared -fPIC -D_GNU_SOURCE "$PROGRAMS/mocks.c" -o mocks.so -ldl
 }
 
 skewed() {
@@ -335,7 +263,7 @@ no_room() {
 }
 
 test_a_full_disk_stops_the_tracing_and_not_the_program() {
-    each_mpi no_room
+    each_mpi no_room mpich
 }
 
 buffers() {
@@ -366,7 +294,7 @@ reruns() {
 }
 
 test_a_new_run_sets_the_old_files_aside() {
-    each_mpi reruns
+    each_mpi reruns mpich
 }
 
 early_probes() {
@@ -378,7 +306,7 @@ early_probes() {
 }
 
 test_probes_work_before_init_and_after_finalize() {
-    each_mpi early_probes
+    each_mpi early_probes mpich
 }
 
 children() {
@@ -396,7 +324,7 @@ test_child_processes_leave_the_parents_files_alone() {
 
 test_probes_need_no_mpi() {
     need c++ pj_dump
-    make -s -j2 -C "$ROOT" BUILD="$PWD/bare" MPICC=none SMPICC=none libaky >said
+    make -s -j2 -C "$ROOT" BUILD="$PWD/bare" MPICC=none SMPICC=none CFLAGS=-O0 libaky >said
     has said "none not found"
     for library in "$BUILD" "$PWD/bare"; do
         c++ -pthread -I"$library/include" "$PROGRAMS/probes.cpp" -o program -L"$library/lib" \

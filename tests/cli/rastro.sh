@@ -76,11 +76,21 @@ test_version_1_probes_sizes_and_cancellation() {
     golden rastro-v1.rows all
 }
 
+test_version_2_converts_whole() {
+    local name
+    for name in collectives nonblocking failed mpi4 messages; do
+        rows rst2paje --strict "$RASTRO/v2-$name"
+        echo "$name $(count ^State) $(count ^Link) $(grep -E '^(State|Link), ' rows | cksum)"
+    done >sums
+    same 157 "$(awk -f "$ROOT/tests/mpi/arrows.awk" rows)"
+    golden rastro-v2.cksum sums
+}
+
 test_a_newer_version_is_refused() {
     copy v1-huge
-    overwrite trace/rastro-1-0.rst 88 4 2
+    overwrite trace/rastro-1-0.rst 88 4 3
     run 1 rst2paje -i trace
-    has err "rastro-1-0.rst has format version 2, and this rst2paje reads up to 1"
+    has err "rastro-1-0.rst has format version 3, and this rst2paje reads up to 2"
 }
 
 test_rows_are_those_of_aky_converter() {

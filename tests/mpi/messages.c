@@ -1,19 +1,14 @@
 /* Sends messages in every way that MPI has, on three ranks. Each has a size of its own, and the call that
  * completes it is inside a region that lists "SENDER>SIZE", so the trace says which arrows are right.
  * usage: messages [simulated] */
-#include <aky.h>
-#include <mpi.h>
+#include "scene.h"
+
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     ROOM = 4096,
     MANY = 100
 };
-
-#define WORLD MPI_COMM_WORLD
-#define TAKES(arrows, ...) (aky_begin(arrows), (void)(__VA_ARGS__), aky_end(arrows))
 
 static int rank, simulated;
 static char out[ROOM], in[MANY][ROOM];
@@ -330,6 +325,8 @@ static void unusual_ends(void)
         request = post(5, MPI_ANY_SOURCE, 0, WORLD);
         MPI_Request_free(&request);
         require(request == MPI_REQUEST_NULL, "a freed request is not null");
+        /* Its message may be noticed after any call from here on. */
+        aky_begin("0>90");
     }
     MPI_Barrier(WORLD);
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
@@ -340,7 +337,8 @@ static void unusual_ends(void)
         for (int size = 91; size < 95; size++)
             send(size, 1, 0, WORLD);
     } else if (rank == 1) {
-        TAKES("0>90 0>91", poll_status(request = post(0, 0, 0, WORLD)));
+        TAKES("0>91", poll_status(request = post(0, 0, 0, WORLD)));
+        aky_end("0>90");
         MPI_Wait(&request, MPI_STATUS_IGNORE);
         TAKES("0>92", MPI_Recv(in[0], 1, MPI_CHAR, 0, 0, WORLD, MPI_STATUS_IGNORE));
         MPI_Irecv(in[0], 1, MPI_CHAR, 0, 0, WORLD, &request);

@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# libaky in programs with no MPI: it must not change what they do, and their traces must survive their ends.
+
+# shellcheck source=tests/mpi/lib.sh
+. "$ROOT/tests/mpi/lib.sh"
+
+compile_both() {
+    need pj_dump
+    ulimit -c 0
+    cc -w -pthread -D_GNU_SOURCE -DUNTRACED -I"$BUILD/include" "$PROGRAMS/alone.c" -o untraced
+    cc -w -pthread -D_GNU_SOURCE -I"$BUILD/include" "$PROGRAMS/alone.c" -o traced -L"$BUILD/lib" \
+        "-Wl,-rpath,$BUILD/lib" -laky
+}
+
+# alike STATUS SCENE: it ends and prints as it does with no tracer, and has a trace in the folder SCENE.
+# Nothing is saved in the background, unless AKY_SAVE_MS says so.
+alike() {
+    run "$1" ./untraced "$2"
+    cat out err >expected
+    rm -rf "$2"
+    run "$1" env AKY_DIR="$2" AKY_SAVE_MS="${AKY_SAVE_MS:-0}" ./traced "$2"
+    same "$(cat expected)" "$(cat out err)"
+}
+
+# has_regions FOLDER COUNT [OPTION]: the region "work", and that many "again".
+has_regions() {
+    rows topaje "${@:3}" "$1"
+    same "1 $2" "$(count '^State.* work$') $(count '^State.* again$')"
+}
+
+test_the_programs_descriptors_are_its_own() {
+    compile_both
+    export RST_BUFFER_SIZE=4096
+    AKY_SAVE_MS=1 alike 0 reuses_descriptors
+    has out "0 wrong numbers, 0 bytes"
+    has_regions reuses_descriptors 5000 --strict
+    alike 0 reuses_standard_error
+    has out "descriptor 2, 0 bytes"
+    alike 0 takes_all_descriptors
+    has_regions takes_all_descriptors 10000 --strict
+}
+
+test_an_old_kernel_has_no_file_left_open() {
+    compile_both
+    build_mocks
+    RST_BUFFER_SIZE=4096 MOCK_OLD_KERNEL=1 LD_PRELOAD=$PWD/mocks.so alike 0 reuses_descriptors
+    has_regions reuses_descriptors 5000 --strict
+}
+
+test_the_trace_survives_a_stack_overflow_and_each_fatal_signal() {
+    local name
+    compile_both
+    for name in overflows overflows_with_a_handler; do
+        alike 139 $name
+        has_regions $name 0
+    done
+    alike 139 overflows_in_thread
+    has_regions overflows_in_thread 1
+    for name in HUP INT QUIT ILL ABRT BUS FPE SEGV TERM XCPU; do
+        SIGNAL=$(kill -l $name) alike $((128 + $(kill -l $name))) raises
+        has_regions raises 0
+    done
+}
+
+test_the_programs_signal_handlers_work_as_before() {
+    compile_both
+    alike 0 recovers
+    has_regions recovers 3 --strict
+    alike 0 chains_handlers
+    has_regions chains_handlers 1 --strict
+}
+
+test_the_trace_survives_exec_and_the_other_exits() {
+    local name
+    compile_both
+    for name in execs_with_list execs_from_path exits_at_once ends_its_thread; do
+        alike 0 $name
+        has_regions $name 0 --strict
+    done
+    for name in fails_to_exec starts_a_child; do
+        alike 0 $name
+        has_regions $name 1 --strict
+    done
+    alike 3 exits_quickly
+    has_regions exits_quickly 0 --strict
+}
