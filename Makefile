@@ -45,12 +45,17 @@ LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lm $(LDLIBS)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 COMMON := $(filter-out common/io/codec_$(if $(HAS_ISAL),zlib,isal).c,$(wildcard common/*/*.c common/*/*/*.c))
 ASSETS := $(patsubst common/write/html/%,$(BUILD)/gen/%.inc,$(wildcard $(addprefix common/write/html/*.,html css js)))
-LIBRARY := $(BUILD)/obj/libcommon.a
-ALL_TOOLS := tau2paje otf22paje otf2paje paraver2paje rst2paje topaje
-TOOLS := $(if $(HAS_ZLIB)$(HAS_ISAL),$(filter-out $(if $(OTF2_LIBS),,otf22paje),$(ALL_TOOLS)))
+LIBRARY := $(BUILD)/obj/product.a
+# Each reader's folder has the name of its program. All programs but topaje are links to it.
+READERS := $(wildcard *2paje)
+ALL_TOOLS := $(READERS) topaje
+OTHER_NAMES := $(READERS) aky_converter
+TOOLS := $(if $(HAS_ZLIB)$(HAS_ISAL),topaje $(OTHER_NAMES))
+PRODUCT := $(COMMON) $(wildcard $(addsuffix /*.c,$(READERS))) topaje/registry.c
+PRODUCT_LIBS = $(OTF2_LIBS) $(XML_LIBS)
 MANUALS := $(patsubst man/%,$(BUILD)/man/%,$(wildcard man/*.[13]))
 
-tools: $(addprefix $(BUILD)/bin/,$(TOOLS) $(if $(TOOLS),aky_converter)) $(MANUALS)
+tools: $(addprefix $(BUILD)/bin/,$(TOOLS)) $(MANUALS)
 	$(if $(TOOLS),,@echo "skipping every converter: zlib not found (Debian: zlib1g-dev)" && false)
 	$(if $(OTF2_LIBS),,@echo "skipping otf22paje: neither pkg-config nor $(OTF2_CONFIG) finds OTF2 (Debian: libotf2-trace-dev)")
 	$(if $(HAS_XML),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
@@ -69,25 +74,24 @@ $(BUILD)/gen/%.inc: common/write/html/%
 	@mkdir -p $(@D)
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-$(LIBRARY): $(call objects,$(COMMON))
-	@rm -f $@ && $(AR) rcs $@ $^
+$(LIBRARY): $(call objects,$(PRODUCT))
+	@rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/obj/otf22paje/%.o $(BUILD)/obj/tests/otf2/%.o $(BUILD)/obj/bench/gen_otf2.o: OWN_CFLAGS = $(OTF2_CFLAGS)
-$(BUILD)/bin/otf22paje $(BUILD)/tests/otf2/% $(BUILD)/bench/gen_otf2: OWN_LIBS = $(OTF2_LIBS)
+$(BUILD)/tests/otf2/% $(BUILD)/bench/gen_otf2: OWN_LIBS = $(OTF2_LIBS)
 $(BUILD)/obj/paraver2paje/%.o: OWN_CFLAGS = $(XML_CFLAGS)
-$(BUILD)/bin/paraver2paje: OWN_LIBS = $(XML_LIBS)
+$(BUILD)/bin/topaje: OWN_LIBS = $(PRODUCT_LIBS)
 
 define link
 @mkdir -p $(@D)
 $(CC) $(ALL_LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(OWN_LIBS) $(LIBS)
 endef
 
-$(foreach tool,$(ALL_TOOLS),$(eval $(BUILD)/bin/$(tool): $(call objects,$(wildcard $(tool)/*.c) topaje/detect.c)))
-$(addprefix $(BUILD)/bin/,$(ALL_TOOLS)): $(LIBRARY)
+$(BUILD)/bin/topaje: $(call objects,topaje/main.c) $(LIBRARY)
 	$(link)
 
-$(BUILD)/bin/aky_converter: $(BUILD)/bin/rst2paje
-	ln -sf rst2paje $@
+$(addprefix $(BUILD)/bin/,$(OTHER_NAMES)): | $(BUILD)/bin/topaje
+	ln -sf topaje $@
 
 # A line `.\" include NAME` stands for man/NAME.roff.
 $(BUILD)/man/%: man/% $(wildcard man/*.roff) man/include.awk

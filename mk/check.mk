@@ -40,16 +40,12 @@ check-threads: test-programs
 check-stub: all test-programs
 	BUILD=$(BUILD) tests/against-stub
 
-FUZZED := tau2paje otf2paje paraver2paje rst2paje
-$(BUILD)/obj/%/entry.o: %/main.c $(BUILD)/obj/flags
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -Dmain=tool_entry -c -o $@ $<
-$(foreach tool,$(FUZZED),$(eval $(BUILD)/fuzzers/$(tool): $(BUILD)/obj/$(tool)/entry.o \
-    $(call objects,$(filter-out %/main.c,$(wildcard $(tool)/*.c)) topaje/detect.c tests/fuzz/target.c tests/support/rules.c)))
-$(BUILD)/fuzzers/%: OWN_LIBS = -fsanitize=fuzzer $(XML_LIBS)
-$(addprefix $(BUILD)/fuzzers/,$(FUZZED)): $(LIBRARY)
+# One fuzzer, which like topaje keeps to the format of the name that it is run by.
+$(BUILD)/fuzzers/topaje: OWN_LIBS = -fsanitize=fuzzer $(PRODUCT_LIBS)
+$(BUILD)/fuzzers/topaje: $(call objects,tests/fuzz/target.c tests/support/rules.c) $(LIBRARY)
 	$(link)
-fuzzers: $(addprefix $(BUILD)/fuzzers/,$(FUZZED))
+	for tool in $(OTHER_NAMES); do ln -sf topaje $(@D)/$$tool; done
+fuzzers: $(BUILD)/fuzzers/topaje
 
 # make fuzz [FUZZ_SECONDS=300] [FUZZ_TARGETS='prv pcf']. With 0 seconds, only the seeds are run.
 fuzz:

@@ -8,15 +8,16 @@ install: install-tools install-libaky
 
 install-tools: tools
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(COMPLETIONDIR)"
-	install $(addprefix $(BUILD)/bin/,$(TOOLS)) "$(DESTDIR)$(BINDIR)"
-	ln -sf rst2paje "$(DESTDIR)$(BINDIR)/aky_converter"
-	install -m 644 $(patsubst %,$(BUILD)/man/%.1,$(TOOLS)) "$(DESTDIR)$(MANDIR)/man1"
+	install $(BUILD)/bin/topaje "$(DESTDIR)$(BINDIR)"
+	install -m 644 $(filter %.1,$(MANUALS)) "$(DESTDIR)$(MANDIR)/man1"
 	ln -sf rst2paje.1 "$(DESTDIR)$(MANDIR)/man1/aky_converter.1"
 	install -m 644 completion/topaje.bash "$(DESTDIR)$(COMPLETIONDIR)/topaje"
-	for tool in $(filter-out topaje,$(TOOLS)) aky_converter; do ln -sf topaje "$(DESTDIR)$(COMPLETIONDIR)/$$tool" || exit; done
+	for tool in $(OTHER_NAMES); do \
+	    ln -sf topaje "$(DESTDIR)$(BINDIR)/$$tool" && ln -sf topaje "$(DESTDIR)$(COMPLETIONDIR)/$$tool" || exit; \
+	done
 
 uninstall: uninstall-libaky
-	for tool in $(ALL_TOOLS) aky_converter; do \
+	for tool in topaje $(OTHER_NAMES); do \
 	    rm -f "$(DESTDIR)$(BINDIR)/$$tool" "$(DESTDIR)$(MANDIR)/man1/$$tool.1" "$(DESTDIR)$(COMPLETIONDIR)/$$tool" || exit; \
 	done
 

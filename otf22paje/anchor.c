@@ -95,7 +95,8 @@ static OTF2_ErrorCode keep_quiet(void *user __attribute__((unused)), const char 
 
 bool anchor_load(struct anchor *anchor, struct reading *reading)
 {
-    anchor->path = reading_find_index(reading, ".otf2", "a tracer writes it last, so was the run killed?");
+    anchor->path = find_main_file(reading->inputs, reading->input_count, ".otf2",
+                                  "a tracer writes it last, so was the run killed?", reading->diagnostics);
     if (!anchor->path)
         return false;
     uint8_t *bytes = mem_resize(NULL, ANCHOR_BYTES, 1);

@@ -4,6 +4,7 @@
 
 #include <otf2/otf2.h>
 
+#include "common/io/find.h"
 #include "common/model/reader.h"
 
 /* Starts zeroed. */

@@ -8,7 +8,8 @@ enum {
     LARGEST_EXPONENT = 1100
 };
 
-static const struct flaw_kind flaw_undefined_metric = {"values of an undefined metric", "they are left out"};
+static const struct flaw_kind flaw_undefined_metric = {.what = "values of an undefined metric",
+                                                       .advice = "they are left out"};
 
 /* A type under the trace's name, or one made from its id. */
 static uint32_t define_type(struct archive *archive, enum type_kind kind, uint32_t name_ref, uint32_t id)
@@ -78,19 +79,17 @@ void archive_resolve_metrics(struct archive *archive)
     }
 }
 
-static void set_value(struct event *event, const struct metric_member *member, OTF2_Type type,
-                      OTF2_MetricValue value)
+static struct number number_of(const struct metric_member *member, OTF2_Type type, OTF2_MetricValue value)
 {
-    event->number.whole = value.unsigned_int;
-    event->flags = type == OTF2_TYPE_DOUBLE ? FLAG_REAL : type == OTF2_TYPE_INT64 ? FLAG_SIGNED : 0;
+    struct number number = {.whole = value.unsigned_int};
+    number.form = type == OTF2_TYPE_DOUBLE  ? NUMBER_REAL
+                  : type == OTF2_TYPE_INT64 ? NUMBER_INTEGER
+                                            : NUMBER_WHOLE;
     if (LIKELY(!member->exponent))
-        return;
-    double raw = type == OTF2_TYPE_DOUBLE  ? value.floating_point
-                 : type == OTF2_TYPE_INT64 ? (double)value.signed_int
-                                           : (double)value.unsigned_int;
+        return number;
     /* Dividing by 1000 rounds once; multiplying by 0.001 would round twice. */
-    event->number.real = member->exponent < 0 ? raw / member->scale : raw * member->scale;
-    event->flags = FLAG_REAL;
+    double raw = number_as_real(number);
+    return number_real(member->exponent < 0 ? raw / member->scale : raw * member->scale);
 }
 
 static uint32_t counter_track(struct stream *stream, const struct metric *metric)
@@ -112,8 +111,8 @@ static OTF2_CallbackCode on_metric(RECORD, OTF2_MetricRef ref, uint8_t count, co
         const struct metric_member *member = metric->members[i];
         if (!member)
             continue;
-        set_value(events_add(stream->out, EVENT_COUNTER, (int64_t)time, track, member->type), member,
-                  types[i], values[i]);
+        events_add_sample(stream->out, EVENT_COUNTER, (int64_t)time, track, member->type,
+                          number_of(member, types[i], values[i]));
         drawn++;
     }
     if (drawn < count)
@@ -125,7 +124,8 @@ static struct event *add_parameter(struct stream *stream, OTF2_TimeStamp time, O
 {
     const struct parameter *parameter = catalog_get(&stream->archive->parameters, ref);
     struct event *instant = stream_add(stream, EVENT_INSTANT, time, NONE);
-    instant->tag = define_type(stream->archive, TYPE_INSTANT, parameter ? parameter->name_ref : NONE, ref);
+    instant->sample.type =
+        define_type(stream->archive, TYPE_INSTANT, parameter ? parameter->name_ref : NONE, ref);
     return instant;
 }
 
@@ -133,21 +133,20 @@ static OTF2_CallbackCode on_string_parameter(RECORD, OTF2_ParameterRef ref, OTF2
 {
     struct stream *stream = user;
     struct event *instant = add_parameter(stream, time, ref);
-    instant->id = defs_value(stream->archive->defs, instant->tag, archive_string(stream->archive, text));
+    instant->value =
+        defs_value(stream->archive->defs, instant->sample.type, archive_string(stream->archive, text));
     return OTF2_CALLBACK_SUCCESS;
 }
 
 static OTF2_CallbackCode on_signed_parameter(RECORD, OTF2_ParameterRef ref, int64_t value)
 {
-    struct event *instant = add_parameter(user, time, ref);
-    instant->flags = FLAG_SIGNED;
-    instant->number.integer = value;
+    add_parameter(user, time, ref)->sample.number = number_integer(value);
     return OTF2_CALLBACK_SUCCESS;
 }
 
 static OTF2_CallbackCode on_unsigned_parameter(RECORD, OTF2_ParameterRef ref, uint64_t value)
 {
-    add_parameter(user, time, ref)->number.whole = value;
+    add_parameter(user, time, ref)->sample.number = number_whole(value);
     return OTF2_CALLBACK_SUCCESS;
 }
 

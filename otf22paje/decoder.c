@@ -28,8 +28,8 @@ struct decoder {
     uint64_t done; /* Of the chunk's records. */
 };
 
-static const struct flaw_kind flaw_no_events = {"locations with no .evt file",
-                                                "their timelines are empty; is the archive complete?"};
+static const struct flaw_kind flaw_no_events = {
+    .what = "locations with no .evt file", .advice = "their timelines are empty; is the archive complete?"};
 
 static char *location_path(const struct stream *stream, const char *suffix)
 {

@@ -15,8 +15,8 @@
 #define SINCE_3(parameter)
 #endif
 
-static const struct flaw_kind flaw_no_clock = {"archives with no clock resolution",
-                                               "a tick is taken for a nanosecond"};
+static const struct flaw_kind flaw_no_clock = {.what = "archives with no clock resolution",
+                                               .advice = "a tick is taken for a nanosecond"};
 
 static OTF2_CallbackCode on_clock(void *user, uint64_t resolution, uint64_t offset,
                                   uint64_t length SINCE_3(uint64_t date))

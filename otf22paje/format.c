@@ -1,4 +1,5 @@
-#include "otf22paje/format.h"
+/* OTF2 archives, as Score-P, APEX, EZTrace, TAU and lo2s write them. */
+#include <string.h>
 
 #include "otf22paje/decoder.h"
 #include "otf22paje/stream.h"
@@ -16,7 +17,8 @@ struct reader {
 };
 
 static const struct flaw_kind flaw_no_local_definitions = {
-    "locations with no .def file, where others have one", "their names, peers and times may be wrong"};
+    .what = "locations with no .def file, where others have one",
+    .advice = "their names, peers and times may be wrong"};
 
 static OTF2_EvtReaderCallbacks *new_callbacks(void)
 {
@@ -114,6 +116,28 @@ static bool last_time(void *opaque, uint32_t stream, int64_t *ticks)
     return found;
 }
 
+static enum likeness probe(const char *head, size_t size)
+{
+    return size > 7 && !memcmp(head + 2, "OTF2", 5) ? LIKENESS_SURE : LIKENESS_NONE;
+}
+
+static bool is_event_file(const char *path)
+{
+    return path_stem(path, ".evt") >= 0;
+}
+
+static bool holds_event_files(const char *path)
+{
+    return path_or_entry_matches(path, is_event_file);
+}
+
+static const char *advise(const char *path)
+{
+    return path_or_entry_matches(path, holds_event_files) ? "it has OTF2 events but no anchor file (.otf2), "
+                                                            "which a tracer writes last; was the run killed?"
+                                                          : NULL;
+}
+
 static const struct option_spec options[] = {
     {"hostfile", 'h', "FILE", parse_path, offsetof(struct settings, hostfile),
      "group by the hosts of an MPI hostfile", true},
@@ -122,12 +146,17 @@ static const struct option_spec options[] = {
 };
 
 const struct format otf2_format = {
+    .name = "OTF2",
     .tool = "otf22paje",
     .inputs = "ARCHIVE",
     .summary = "Convert an OTF2 archive, given as its .otf2 file or its folder, to Paje.",
+    .suffixes = {".otf2"},
+    .companions = {".evt"},
     .options = options,
     .group = GROUP_HOST,
     .slow = true,
+    .probe = probe,
+    .advise = advise,
     .open = open_reader,
     .read = read_stream,
     .drop = drop_stream,

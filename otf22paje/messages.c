@@ -11,17 +11,15 @@ static inline struct event *add_half(struct stream *stream, enum event_kind kind
         stream_touch(stream, time);
         return NULL;
     }
-    struct event *half = stream_add(stream, kind, time, peer->owner->process);
-    half->link = LINK_PTP;
-    half->comm = communicator;
-    half->tag = tag;
-    return half;
+    struct event *event = stream_add(stream, kind, time, LINK_PTP);
+    event->half = (struct half){.comm = communicator, .peer = peer->owner->process, .tag = tag};
+    return event;
 }
 
 static OTF2_CallbackCode add_request(struct stream *stream, enum event_kind kind, OTF2_TimeStamp time,
                                      uint64_t request)
 {
-    stream_add(stream, kind, time, 0)->request = request;
+    stream_add(stream, kind, time, 0)->half.request = request;
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -30,8 +28,8 @@ static OTF2_CallbackCode on_send(RECORD, uint32_t receiver, OTF2_CommRef communi
 {
     struct event *send = add_half(user, EVENT_SEND, time, receiver, communicator, tag);
     if (send) {
-        send->flags = FLAG_SIZE;
-        send->size = size;
+        send->flags = FLAG_SIZE | FLAG_TAG;
+        send->half.size = size;
     }
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -41,9 +39,9 @@ static OTF2_CallbackCode on_isend(RECORD, uint32_t receiver, OTF2_CommRef commun
 {
     struct event *send = add_half(user, EVENT_SEND, time, receiver, communicator, tag);
     if (send) {
-        send->flags = FLAG_SIZE | FLAG_REQUEST;
-        send->size = size;
-        send->request = request;
+        send->flags = FLAG_SIZE | FLAG_TAG | FLAG_REQUEST;
+        send->half.size = size;
+        send->half.request = request;
     }
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -63,7 +61,7 @@ static OTF2_CallbackCode on_irecv(RECORD, uint32_t sender, OTF2_CommRef communic
     if (!receive)
         return add_request(user, EVENT_RECEIVE_CANCEL, time, request);
     receive->flags = FLAG_REQUEST;
-    receive->request = request;
+    receive->half.request = request;
     return OTF2_CALLBACK_SUCCESS;
 }
 

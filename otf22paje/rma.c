@@ -2,7 +2,8 @@
 #include "otf22paje/stream.h"
 
 static const struct flaw_kind flaw_unknown_target = {
-    "one-sided transfers whose target is no rank of the trace", "their arrows stay on the origin"};
+    .what = "one-sided transfers whose target is no rank of the trace",
+    .advice = "their arrows stay on the origin"};
 
 static uint32_t target_track(struct stream *stream, OTF2_RmaWinRef ref, uint32_t rank)
 {

@@ -6,8 +6,8 @@ enum {
     SAMPLE_DEPTH = 1024
 };
 
-static const struct flaw_kind flaw_undefined_context = {"records of an undefined calling context",
-                                                        "they are left out"};
+static const struct flaw_kind flaw_undefined_context = {.what = "records of an undefined calling context",
+                                                        .advice = "they are left out"};
 
 static OTF2_CallbackCode on_enter(RECORD, OTF2_RegionRef region)
 {
@@ -124,7 +124,7 @@ static OTF2_CallbackCode on_flush(RECORD, OTF2_TimeStamp stop)
     struct defs *defs = stream->archive->defs;
     uint32_t track = defs_flush_track(defs, stream_track(stream)), value = defs_flush_value(defs);
     uint64_t duration = stop - time;
-    events_add(stream->out, EVENT_INTERVAL, (int64_t)time, track, value)->duration =
+    events_add(stream->out, EVENT_INTERVAL, (int64_t)time, track, value)->interval.duration =
         duration >> LIMIT_TIME_BITS ? 0 : (int64_t)duration;
     return stream_touch(stream, time);
 }

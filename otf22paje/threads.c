@@ -5,15 +5,12 @@
 #define TEAM_BIT (UINT64_C(1) << 63)
 
 /* Both ends of these arrows lie in one process. */
-static struct event *add_half(struct stream *stream, enum event_kind kind, OTF2_TimeStamp time,
-                              enum link_kind link, uint64_t comm, uint32_t tag)
+static struct event *add_half(struct stream *stream, enum event_kind kind, OTF2_TimeStamp time, uint32_t link,
+                              uint64_t comm, uint32_t tag)
 {
-    struct event *half = stream_add(stream, kind, time, 0);
-    half->id = stream->location->owner->process;
-    half->link = (uint8_t)link;
-    half->comm = comm;
-    half->tag = tag;
-    return half;
+    struct event *event = stream_add(stream, kind, time, link);
+    event->half = (struct half){.comm = comm, .peer = stream->location->owner->process, .tag = tag};
+    return event;
 }
 
 static uint64_t task_id(uint32_t creator, uint32_t generation)
@@ -25,7 +22,7 @@ static OTF2_CallbackCode create_task(struct stream *stream, OTF2_TimeStamp time,
 {
     struct event *send = add_half(stream, EVENT_SEND, time, LINK_TASK, task, team);
     send->flags = FLAG_MARK;
-    send->request = task;
+    send->half.mark = task;
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -45,17 +42,17 @@ static OTF2_CallbackCode on_task_create(RECORD, OTF2_CommRef team, uint32_t crea
 static OTF2_CallbackCode on_task_switch(RECORD, OTF2_CommRef team, uint32_t creator, uint32_t generation)
 {
     struct event *event = stream_add(user, EVENT_TASK_SWITCH, time, 0);
-    event->comm = team;
-    event->request = task_id(creator, generation);
-    event->flags = generation ? 0 : FLAG_IMPLICIT;
+    event->task.team = team;
+    event->task.id = task_id(creator, generation);
+    event->task.implicit = !generation;
     return generation ? run_task(user, time, team, task_id(creator, generation)) : OTF2_CALLBACK_SUCCESS;
 }
 
 static OTF2_CallbackCode on_task_complete(RECORD, OTF2_CommRef team, uint32_t creator, uint32_t generation)
 {
     struct event *event = stream_add(user, EVENT_TASK_END, time, 0);
-    event->comm = team;
-    event->request = task_id(creator, generation);
+    event->task.team = team;
+    event->task.id = task_id(creator, generation);
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -100,7 +97,7 @@ static void fork_team(struct stream *stream, OTF2_CommRef ref, const struct grou
         struct event *send = add_half(stream, EVENT_SEND, stream->fork_time, LINK_FORK, TEAM_BIT | ref,
                                       team ? member->track : NONE);
         send->flags = FLAG_MARK;
-        send->request = rank;
+        send->half.mark = rank;
     }
 }
 
@@ -125,7 +122,7 @@ static OTF2_CallbackCode on_thread_create(RECORD, OTF2_CommRef contingent, uint6
         return stream_leave_out(user, time, "ThreadCreate");
     struct event *send = add_half(user, EVENT_SEND, time, LINK_FORK, sequence, contingent);
     send->flags = FLAG_MARK;
-    send->request = sequence;
+    send->half.mark = sequence;
     return OTF2_CALLBACK_SUCCESS;
 }
 

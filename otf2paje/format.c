@@ -1,4 +1,4 @@
-#include "otf2paje/format.h"
+/* OTF 1 traces, as VampirTrace writes them. */
 
 #include "otf2paje/fields.h"
 #include "otf2paje/records.h"
@@ -118,13 +118,13 @@ static bool last_time(void *opaque, uint32_t index, int64_t *ticks)
     return found;
 }
 
-static const struct option_spec options[] = {{0}};
-
 const struct format otf_format = {
+    .name = "OTF",
     .tool = "otf2paje",
     .inputs = "TRACE",
     .summary = "Convert an OTF 1 trace, given as its .otf file or its folder, to Paje.",
-    .options = options,
+    .suffixes = {".otf"},
+    .companions = {".events", ".events.z"},
     .slow = true,
     .open = open_reader,
     .read = read_stream,

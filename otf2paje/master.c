@@ -4,6 +4,8 @@
 #include "otf2paje/fields.h"
 #include "otf2paje/trace.h"
 
+#include "common/io/find.h"
+
 /* STREAM:PROCESS,PROCESS... */
 static bool parse_stream(struct trace *trace, char *line)
 {
@@ -47,7 +49,8 @@ static bool parse_master(struct trace *trace, struct input *input)
 
 bool trace_read_master(struct trace *trace)
 {
-    char *path = reading_find_index(trace->reading, ".otf", "if the run left a .uctl file, run vtunify");
+    char *path = find_main_file(trace->reading->inputs, trace->reading->input_count, ".otf",
+                                "if the run left a .uctl file, run vtunify", trace->reading->diagnostics);
     struct input *input = path ? input_open(trace->reading->files, path, 1) : NULL;
     bool named = input && path_stem(path, ".otf") >= 0, read = named && parse_master(trace, input);
     if (input && !named)

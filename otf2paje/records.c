@@ -59,17 +59,17 @@ static bool parse_half(struct stream *stream, char *text, enum event_kind kind)
         !take_field(&text, key_tag, &tag) || !take_field(&text, key_communicator, &communicator))
         return false;
     const struct timeline *peer = find_peer(stream, id), *self = stream->timeline;
-    struct event *half = add(stream, peer ? kind : EVENT_TOUCH, peer ? peer->process : 0);
+    struct event *event = add(stream, peer ? kind : EVENT_TOUCH, LINK_PTP);
     if (!peer)
         return true;
     /* Messages pair between processes, but OTF names the very threads: these become part of the channel. */
     const struct timeline *sender = kind == EVENT_SEND ? self : peer,
                           *receiver = kind == EVENT_SEND ? peer : self;
-    half->comm = communicator << 32 | (sender->number << 16 ^ receiver->number);
-    half->tag = (uint32_t)tag;
-    half->link = LINK_PTP;
-    half->flags = kind == EVENT_SEND ? FLAG_SIZE : 0;
-    half->size = size;
+    event->half.comm = communicator << 32 | (sender->number << 16 ^ receiver->number);
+    event->half.tag = (uint32_t)tag;
+    event->half.peer = peer->process;
+    event->flags = kind == EVENT_SEND ? FLAG_SIZE | FLAG_TAG : 0;
+    event->half.size = size;
     return true;
 }
 
@@ -90,18 +90,19 @@ static bool parse_counter(struct stream *stream, char *text)
         return false;
     const struct counter *counter = catalog_get(&stream->trace->counters, id);
     counter = counter ? counter : trace_undefined_counter(stream->trace, id);
-    struct event *event = add(stream, EVENT_COUNTER, counter->type);
+    struct sample *sample = &add(stream, EVENT_COUNTER, NONE)->sample;
     uint64_t type = counter->properties & VALUE_TYPE;
-    event->number.whole = bits;
-    event->flags = type == VALUE_FLOAT || type == VALUE_DOUBLE ? FLAG_REAL
-                   : type & VALUE_SIGNED                       ? FLAG_SIGNED
-                                                               : 0;
+    sample->type = counter->type;
+    sample->number.whole = bits;
+    sample->number.form = type == VALUE_FLOAT || type == VALUE_DOUBLE ? NUMBER_REAL
+                          : type & VALUE_SIGNED                       ? NUMBER_INTEGER
+                                                                      : NUMBER_WHOLE;
     if (type == VALUE_FLOAT) {
         union {
             uint32_t bits;
             float real;
         } single = {(uint32_t)bits};
-        event->number.real = single.real;
+        sample->number.real = single.real;
     }
     return true;
 }
@@ -113,7 +114,7 @@ static bool parse_comment(struct stream *stream, char *text)
         return false;
     struct defs *defs = stream->trace->defs;
     uint32_t type = defs_type(defs, TYPE_INSTANT, "COMMENT");
-    add(stream, EVENT_INSTANT, defs_value(defs, type, comment))->tag = type;
+    add(stream, EVENT_INSTANT, defs_value(defs, type, comment))->sample.type = type;
     return true;
 }
 

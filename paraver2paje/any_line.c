@@ -3,10 +3,11 @@
 
 #include "paraver2paje/records.h"
 
-static const struct flaw_kind flaw_empty_state = {"states that end no later than they begin",
-                                                  "they are left out"};
-static const struct flaw_kind flaw_undeclared = {"records of threads that the header lacks",
-                                                 "they get timelines here, though Paraver drops them"};
+static const struct flaw_kind flaw_empty_state = {.what = "states that end no later than they begin",
+                                                  .advice = "they are left out"};
+static const struct flaw_kind flaw_undeclared = {.what = "records of threads that the header lacks",
+                                                 .advice =
+                                                     "they get timelines here, though Paraver drops them"};
 
 struct line {
     struct paraver *paraver;
@@ -90,8 +91,7 @@ static void parse_state(struct line *line, struct events *out)
     if (!is_whole(line))
         return;
     if (end > begin || endless)
-        add_state(line->paraver, track_of(line, object), begin, end, state, out)->flags =
-            endless ? FLAG_ENDLESS : 0;
+        add_state(line->paraver, track_of(line, object), begin, end, state, out)->interval.endless = endless;
     else
         diagnostics_flaw(line->paraver->reading->diagnostics, &flaw_empty_state, 1);
 }
@@ -127,9 +127,10 @@ static void parse_message(struct line *line, struct events *out)
     if (!is_whole(line))
         return;
     uint32_t sender = track_of(line, from);
-    struct event *link = add_message(sender, sent, track_of(line, to), posted, arrived, out);
-    link->size = sized ? size : 0;
-    link->request = line->negative ? (uint32_t)tag : tag;
+    add_message(line->paraver,
+                (struct message){sender, track_of(line, to), sent, posted, arrived, sized ? size : 0,
+                                 line->negative ? (uint32_t)tag : tag},
+                out);
 }
 
 void parse_any_line(struct paraver *paraver, const char *text, struct events *out)

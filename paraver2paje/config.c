@@ -21,8 +21,8 @@ enum {
     MAX_CONFIG_BYTES = 1 << 22
 };
 
-static const struct flaw_kind flaw_not_applied = {"elements of the configuration that are not applied",
-                                                  "the rest of it is"};
+static const struct flaw_kind flaw_not_applied = {
+    .what = "elements of the configuration that are not applied", .advice = "the rest of it is"};
 
 struct config {
     struct paraver_options *options;
@@ -115,13 +115,13 @@ static void take_cutter(struct config *config, xmlNode *cutter)
         else if (is(node, "original_time"))
             original_time = number_of(config, node);
         else if (is(node, "minimum_time") || is(node, "maximum_time"))
-            times[is(node, "maximum_time")] = (struct moment){MOMENT_LITERAL, number_of(config, node), 0};
+            times[is(node, "maximum_time")] = (struct moment){MOMENT_TICKS, number_of(config, node), 0};
         else if (is(node, "minimum_time_percentage") || is(node, "maximum_time_percentage"))
             parse_element(config, node, "%", parse_moment, &shares[is(node, "maximum_time_percentage")]);
         else if (is(node, "remove_first_states"))
-            settings->drop_first = number_of(config, node);
+            config->options->state_flags |= number_of(config, node) ? FLAG_UNCUT_START : 0;
         else if (is(node, "remove_last_states"))
-            settings->drop_last = number_of(config, node);
+            config->options->state_flags |= number_of(config, node) ? FLAG_UNCUT_END : 0;
         else if (is(node, "break_states")                                ? !number_of(config, node)
                  : is(node, "keep_events") || is(node, "max_trace_size") ? number_of(config, node) != 0
                                                                          : true)
@@ -148,7 +148,7 @@ static void take_states(struct config *config, xmlNode *states)
     free(text);
     for (xmlNode *node = xmlFirstElementChild(states); node; node = xmlNextElementSibling(node)) {
         if (is(node, "min_state_time"))
-            config->settings->min_interval = number_of(config, node);
+            config->options->min_state_ticks = number_of(config, node);
         else
             pass_over(config, node);
     }
@@ -195,7 +195,7 @@ static void take_filter(struct config *config, xmlNode *filter)
         else if (is(node, "discard_communications"))
             config->settings->no_links |= number_of(config, node) != 0;
         else if (is(node, "comms"))
-            config->settings->min_message = (uint64_t)number_of(config, node);
+            config->options->min_message_bytes = (uint64_t)number_of(config, node);
         else if (is(node, "states"))
             take_states(config, node);
         else if (is(node, "types"))
@@ -248,7 +248,7 @@ void paraver_read_config(struct paraver_options *options, struct settings *setti
     else
         diagnostics_refuse(files->diagnostics, "%s: not an XML configuration of less than 4 MiB",
                            options->config);
-    settings->filtered = true;
+
     xmlFreeDoc(document);
     input_close(input);
 }

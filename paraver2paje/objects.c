@@ -40,7 +40,7 @@ static bool scan_application(const char **text, struct objects *objects, uint32_
     if (!scan_literal(text, "("))
         return false;
     for (uint32_t rank = 0; rank < tasks && objects->thread_count <= LIMIT_TRACKS; rank++) {
-        struct task task = {.application = application, .rank = rank};
+        struct paraver_task task = {.application = application, .rank = rank};
         if ((rank && !scan_literal(text, ",")) || !scan_unsigned(text, &task.threads) ||
             !scan_literal(text, ":") || !scan_unsigned(text, &task.node))
             return false;
@@ -74,7 +74,8 @@ static void define_threads(struct objects *objects, struct defs *defs)
 {
     objects->threads = mem_zeroed(objects->thread_count, sizeof *objects->threads);
     objects->thread_count = 0;
-    for (struct task *task = objects->tasks; task && task < objects->tasks + objects->task_count; task++) {
+    for (struct paraver_task *task = objects->tasks; task && task < objects->tasks + objects->task_count;
+         task++) {
         task->process = defs_process(defs, task->application, task->rank);
         map_set(&objects->index, (struct key){task->application, task->rank, 0}, task->threads);
         for (uint64_t thread = 0; thread < task->threads; thread++) {

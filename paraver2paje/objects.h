@@ -7,7 +7,7 @@
 
 /* Starts zeroed. */
 struct objects {
-    struct task {
+    struct paraver_task {
         uint32_t application, rank, process;
         uint64_t threads, node; /* Nodes count from 1; 0 is none. */
     } * tasks;

@@ -6,11 +6,11 @@
 #include "paraver2paje/records.h"
 
 static const struct flaw_kind flaw_no_pcf = {
-    "traces with no .pcf file",
-    "Extrae's standard numbering is assumed; put the file beside the trace, or name it"};
+    .what = "traces with no .pcf file",
+    .advice = "Extrae's standard numbering is assumed; put the file beside the trace, or name it"};
 
-static const struct flaw_kind flaw_unknown_state = {"states of the configuration that the .pcf lacks",
-                                                    "spell them as it does"};
+static const struct flaw_kind flaw_unknown_state = {.what = "states of the configuration that the .pcf lacks",
+                                                    .advice = "spell them as it does"};
 
 /* Owned paths; NULL where there is none. */
 struct trace_paths {
@@ -20,7 +20,7 @@ struct trace_paths {
 static void set_path(struct reading *reading, char **slot, const char *path)
 {
     if (*slot && strcmp(*slot, path) != 0)
-        reading_refuse_two_traces(reading, *slot, path);
+        refuse_two_traces(*slot, path, reading->diagnostics);
     else if (!*slot)
         *slot = mem_printf("%s", path);
 }
@@ -39,7 +39,7 @@ static struct trace_paths find_paths(struct reading *reading)
 {
     struct trace_paths paths = {0};
     struct paths listed = {0};
-    reading_list_files(reading, ".prv", &listed);
+    find_files(reading->inputs, reading->input_count, ".prv", &listed, reading->diagnostics);
     for (size_t i = 0; i < listed.count; i++) {
         const char *path = listed.items[i];
         set_path(reading,
@@ -94,6 +94,7 @@ static void *paraver_open(struct reading *reading)
 {
     struct paraver *paraver = mem_zeroed(1, sizeof *paraver);
     paraver->reading = reading;
+    reading->hides = ((const struct paraver_options *)reading->options)->config;
     paraver->types = (struct types){reading->defs, &paraver->labels, .options = reading->options};
     struct trace_paths paths = find_paths(reading);
     if (paths.prv && !reading->diagnostics->refusal)
@@ -157,7 +158,7 @@ static bool paraver_list(void *reader, FILE *out)
         more = paraver_read(paraver, 0, &batch, 1024);
         for (size_t i = 0; i < batch.count; i++)
             if (batch.items[i].kind == EVENT_INSTANT)
-                counts[batch.items[i].tag]++;
+                counts[batch.items[i].sample.type]++;
     }
     if (types->count)
         qsort(types->items, types->count, sizeof(struct event_type *), compare_types);
@@ -165,7 +166,7 @@ static bool paraver_list(void *reader, FILE *out)
     for (size_t i = 0; i < types->count; i++) {
         const struct event_type *type = types->items[i];
         char label[NAME_BUFFER];
-        name_clean(label, type->label, strlen(type->label));
+        name_plain(label, type->label, strlen(type->label));
         fprintf(out, "%10" PRIu64 "  %-8s  %12" PRIu64 "  %s\n", type->number, types_class_name(types, type),
                 counts[type->index], label);
     }
@@ -195,6 +196,26 @@ static void free_options(void *user)
     free(options->rules);
 }
 
+static enum likeness probe(const char *head, size_t size)
+{
+    (void)size;
+    scan_literal(&head, "\xef\xbb\xbf");
+    scan_blanks(&head);
+    return strncasecmp(head, "#Paraver", 8) ? LIKENESS_NONE : LIKENESS_SURE;
+}
+
+static bool is_unmerged(const char *path)
+{
+    return path_stem(path, ".mpits") >= 0 || path_stem(path, ".mpit") >= 0;
+}
+
+static const char *advise(const char *path)
+{
+    return path_or_entry_matches(path, is_unmerged)
+               ? "Extrae's files are not merged yet; run mpi2prv -f TRACE.mpits -o run.prv"
+               : NULL;
+}
+
 #define OPTION(field) offsetof(struct paraver_options, field)
 
 static const struct option_spec paraver_options[] = {
@@ -212,11 +233,16 @@ static const struct option_spec paraver_options[] = {
 };
 
 const struct format paraver_format = {
+    .name = "Paraver",
     .tool = "paraver2paje",
     .inputs = "FILE.prv[.gz] [FILE.pcf] [FILE.row]",
     .summary = "Converts a Paraver trace to Paje. - reads standard input.",
+    .suffixes = {".prv"},
+    .companions = {".pcf", ".row"},
     .options = paraver_options,
     .options_size = sizeof(struct paraver_options),
+    .probe = probe,
+    .advise = advise,
     .configure = configure,
     .free_options = free_options,
     .open = paraver_open,

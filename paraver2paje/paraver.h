@@ -2,9 +2,8 @@
 #ifndef TOPAJE_PARAVER_H
 #define TOPAJE_PARAVER_H
 
+#include "common/io/find.h"
 #include "common/model/reader.h"
-
-extern const struct format paraver_format;
 
 struct paraver_options {
     struct ranges flat, nested, counters;
@@ -14,6 +13,9 @@ struct paraver_options {
 
     /* From the filter file. */
     bool no_states, no_types, discard_types;
+    uint16_t state_flags; /* Whether to leave out the states that span the window's start, or its end. */
+    int64_t min_state_ticks;
+    uint64_t min_message_bytes;
     struct paths states; /* Their labels; empty for all. */
     struct type_rule {
         struct ranges types, values; /* No values stands for all. */

@@ -50,9 +50,8 @@ static ALWAYS_INLINE const uint8_t *parse_message(struct paraver *paraver, struc
     if (!take_object(paraver, fields, &to) || !fields_time(fields, &posted) ||
         !fields_time(fields, &arrived) || !fields_time(fields, &size) || !fields_time(fields, &tag))
         return NULL;
-    struct event *link = add_message(from, sent, to, posted, arrived, out);
-    link->size = (uint64_t)size;
-    link->request = (uint64_t)tag;
+    add_message(paraver, (struct message){from, to, sent, posted, arrived, (uint64_t)size, (uint64_t)tag},
+                out);
     return fields_next_line(fields);
 }
 

@@ -26,7 +26,8 @@ struct paraver {
     struct objects objects;
     struct types types;
     struct skim skim;
-    bool counting; /* Every pair of an event line becomes an INSTANT whose `tag` is its type's index. */
+    bool counting; /* Every pair of an event line becomes an INSTANT whose sample's `type` is its type's
+                      index. */
 
     struct spellings spellings;
     struct cached_type {
@@ -49,7 +50,9 @@ static ALWAYS_INLINE struct event *add_state(struct paraver *paraver, uint32_t t
     struct event *interval =
         events_add(out, EVENT_INTERVAL, begin, types_track(&paraver->types, states, timeline),
                    types_value(&paraver->types, states, state, false));
-    interval->duration = end - begin;
+    const struct paraver_options *options = paraver->types.options;
+    interval->interval.duration = end - begin;
+    interval->flags = options->state_flags | (end - begin < options->min_state_ticks ? FLAG_HIDDEN : 0);
     return interval;
 }
 
@@ -57,22 +60,19 @@ static inline void add_rare_pair(struct paraver *paraver, uint32_t timeline, int
                                  struct event_type *type, uint64_t value, bool negative, struct events *out)
 {
     if (paraver->counting) {
-        events_add(out, EVENT_INSTANT, time, timeline, NONE)->tag = type->index;
+        events_add(out, EVENT_INSTANT, time, timeline, NONE)->sample.type = type->index;
     } else if (type->kind == CLASS_LEFT_OUT ||
                (type->filtered && !types_keep_value(&paraver->types, type, value))) {
         events_add(out, EVENT_TOUCH, time, timeline, 0);
     } else {
-        bool instant = type->kind == CLASS_INSTANT;
-        struct event *event =
-            events_add(out, instant ? EVENT_INSTANT : EVENT_COUNTER, time, timeline,
-                       instant ? types_value(&paraver->types, type, value, negative) : type->type);
-        event->tag = type->type;
-        event->flags = negative ? FLAG_SIGNED : 0;
-        event->number.whole = value;
-        if (!instant && type->divisor > 0) {
-            event->flags = FLAG_REAL;
-            event->number.real = (negative ? (double)(int64_t)value : (double)value) / type->divisor;
-        }
+        struct number number = negative ? number_integer((int64_t)value) : number_whole(value);
+        if (type->kind == CLASS_INSTANT)
+            events_add_sample(out, EVENT_INSTANT, time, timeline, type->type, number)->value =
+                types_value(&paraver->types, type, value, negative);
+        else
+            events_add_sample(out, EVENT_COUNTER, time, timeline, type->type,
+                              type->divisor > 0 ? number_real(number_as_real(number) / type->divisor)
+                                                : number);
     }
 }
 
@@ -82,23 +82,29 @@ static ALWAYS_INLINE void add_pair(struct paraver *paraver, uint32_t timeline, i
     if (type->kind <= CLASS_GUESSED && LIKELY(!paraver->counting)) {
         struct event *turn = events_add(out, EVENT_SWITCH, time, types_track(&paraver->types, type, timeline),
                                         value ? types_value(&paraver->types, type, value, negative) : NONE);
-        turn->tag = type->index;
-        turn->flags = type->kind == CLASS_NESTED ? FLAG_NESTED : 0;
+        turn->flat = (struct flat){type->index, type->kind == CLASS_NESTED};
     } else if (type->plain_counter && !negative && LIKELY(!paraver->counting)) {
-        events_add(out, EVENT_COUNTER, time, timeline, type->type)->number.whole = value;
+        events_add_sample(out, EVENT_COUNTER, time, timeline, type->type, number_whole(value));
     } else {
         add_rare_pair(paraver, timeline, time, type, value, negative, out);
     }
 }
 
+struct message {
+    uint32_t from, to;
+    int64_t sent, posted, arrived;
+    uint64_t size, tag;
+};
+
 /* As Paraver draws it: from the logical send to the later of the two receives. */
-static inline struct event *add_message(uint32_t from, int64_t sent, uint32_t to, int64_t posted,
-                                        int64_t arrived, struct events *out)
+static inline void add_message(const struct paraver *paraver, struct message message, struct events *out)
 {
-    struct event *link = events_add(out, EVENT_LINK, 0, from, to);
-    link_set_times(link, sent, MAX(posted, arrived));
-    link->flags = FLAG_SIZE;
-    return link;
+    struct event *event = events_add(out, EVENT_LINK, 0, message.from, LINK_PTP);
+    event->link = (struct link){
+        .size = message.size, .mark = message.tag, .to = message.to, .tag = (uint32_t)message.tag};
+    event->flags =
+        FLAG_SIZE | FLAG_TAG | (message.size < paraver->types.options->min_message_bytes ? FLAG_HIDDEN : 0);
+    link_set_times(event, message.sent, MAX(message.posted, message.arrived));
 }
 
 #endif

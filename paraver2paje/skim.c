@@ -111,7 +111,7 @@ static void learn(struct skim *skim, const struct defs *defs, const struct event
     GROW_TO(skim->lasts, skim->capacity, event->track);
     uint32_t timeline = track_at(defs, event->track)->owner; /* Its id is lower. */
     skim->lasts[timeline] = MAX(skim->lasts[timeline], event->time + 1);
-    if (event->track != timeline && event->id != NONE)
+    if (event->track != timeline && event->value != NONE)
         skim->lasts[event->track] = 1;
 }
 

@@ -10,7 +10,7 @@ void spellings_open(struct spellings *spellings, const struct objects *objects)
         count *= 2;
     *spellings = (struct spellings){mem_zeroed(count, sizeof *spellings->slots), count - 1};
     for (size_t i = 0; i < objects->task_count; i++) {
-        const struct task *task = &objects->tasks[i];
+        const struct paraver_task *task = &objects->tasks[i];
         for (uint64_t thread = 1; thread <= task->threads; thread++, next++) {
             char padded[MAX_DIGITS + 64] = "", *start = padded + MAX_DIGITS;
             size_t length = (size_t)sprintf(start, ":%" PRIu32 ":%" PRIu32 ":%" PRIu64, task->application + 1,

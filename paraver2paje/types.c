@@ -147,7 +147,7 @@ void types_open(struct types *types)
                                                           : MAIN_TYPE,
                             .index = NONE,
                             .small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof(uint32_t))};
-    type_at(types->defs, types->states.type)->intervals = true;
+
     for (uint64_t number = FIRST_MPI; number <= LAST_MPI && !types->options->calls; number++)
         if (labels_type(types->labels, number)) /* Now, so that its track comes right after the timeline. */
             defs_type(types->defs, TYPE_STATE, "MPI");

@@ -17,6 +17,8 @@ struct rastro_reader {
     /* By record type, plus 1; 0 until first used. */
     uint32_t call_values[RASTRO_TYPES], instant_values[RASTRO_TYPES];
     struct rastro_regions regions;
+    uint32_t collective_links[4]; /* The values for Scatter, Gather, Bcast and Reduce. */
+    struct attribute_list attributes;
 
     uint32_t unknown_types[RASTRO_NAMED_UNKNOWN], unknown_count;
 };

@@ -46,19 +46,23 @@ static int print_field(char *text, size_t size, uint8_t code, const uint8_t *val
     }
 }
 
-static void add_fields(struct events *out, int64_t time, uint32_t track, const struct rastro_fields *fields)
+/* Returns the attributes of the instant. */
+static uint32_t store_fields(struct rastro_reader *reader, const struct rastro_fields *fields)
 {
+    struct defs *defs = reader->reading->defs;
     char text[MAX_TEXT];
     size_t length = 0;
     for (uint32_t n = 0; n < fields->count && length < sizeof text; n++)
         length +=
             (size_t)print_field(text + length, sizeof text - length, fields->codes[n], fields->values[n]);
     if (length)
-        events_add_text(out, time, track, text + 1, MIN(length, sizeof text - 1) - 1);
+        attribute_list_add_text(&reader->attributes, defs_key(defs, "Fields", true), text + 1,
+                                MIN(length, sizeof text - 1) - 1);
+    return attribute_store_put(defs->attributes, &reader->attributes);
 }
 
-static void add_instant(struct rastro_reader *reader, struct events *out, int64_t time, uint32_t track,
-                        uint32_t type)
+static struct event *add_instant(struct rastro_reader *reader, struct events *out, int64_t time,
+                                 uint32_t track, uint32_t type)
 {
     struct defs *defs = reader->reading->defs;
     if (!reader->instant_values[type]) {
@@ -67,7 +71,9 @@ static void add_instant(struct rastro_reader *reader, struct events *out, int64_
         reader->instant_values[type] = defs_value(defs, defs_type(defs, TYPE_INSTANT, "EVENT"), name) + 1;
     }
     uint32_t value = reader->instant_values[type] - 1;
-    events_add(out, EVENT_INSTANT, time, track, value)->tag = value_at(defs, value)->type;
+    struct event *instant = events_add(out, EVENT_INSTANT, time, track, value);
+    instant->sample.type = value_at(defs, value)->type;
+    return instant;
 }
 
 bool rastro_read_instants(struct rastro_reader *reader, struct rastro_file *file, struct events *out,
@@ -82,8 +88,8 @@ bool rastro_read_instants(struct rastro_reader *reader, struct rastro_file *file
         if (record.type >= RASTRO_STOP) {
             events_add(out, EVENT_TOUCH, time, file->track, 0);
         } else {
-            add_fields(out, time, file->track, &fields);
-            add_instant(reader, out, time, file->track, record.type);
+            add_instant(reader, out, time, file->track, record.type)->attributes =
+                store_fields(reader, &fields);
         }
         if (record.type == RASTRO_STOP)
             return rastro_file_ended(reader, file, true);

@@ -1,4 +1,4 @@
-#include "rst2paje/rastro.h"
+/* rastro traces, as libaky and Akypuera write them. */
 
 #include "rst2paje/convert.h"
 
@@ -20,6 +20,7 @@ static void close_reader(void *opaque)
     for (uint32_t stream = 0; stream < reader->survey.count; stream++)
         drop(reader, stream);
     rastro_survey_free(&reader->survey);
+    attribute_list_free(&reader->attributes);
     free(reader->processes);
     free(reader);
 }
@@ -42,6 +43,10 @@ static void *open_reader(struct reading *reading)
         close_reader(reader);
         return NULL;
     }
+    static const char *const collectives[] = {"1TN", "NT1", "1TA", "AT1"};
+    for (size_t i = 0; i < COUNT_OF(collectives); i++)
+        reader->collective_links[i] =
+            defs_link_value(reading->defs, LINK_TYPE, collectives[i], LINK_IS_COLLECTIVE, 0xffb060);
     reader->processes = mem_zeroed(reader->survey.count, sizeof *reader->processes);
     for (size_t n = 0; n < reader->survey.count; n++)
         define_timeline(reading, &reader->survey.files[n]);
@@ -84,6 +89,14 @@ static bool last_time(void *opaque, uint32_t stream, int64_t *ticks)
     return rastro_last_mpi_time(&reader->survey.files[stream], ticks);
 }
 
+/* The first record's header, in either byte order. */
+static enum likeness probe(const char *head, size_t size)
+{
+    bool known = size >= 4 && (!memcmp(head, "\x10\x44\xff\xff", 4) || !memcmp(head, "\x10\x44\xfe\xff", 4) ||
+                               !memcmp(head, "\xff\xff\x44\x10", 4));
+    return known ? LIKENESS_SURE : LIKENESS_NONE;
+}
+
 static const struct option_spec option_specs[] = {
     {"sync", 'z', "FILE", parse_path, offsetof(struct options, sync),
      "correct the clocks with the output of rastro_timesync", false},
@@ -91,11 +104,15 @@ static const struct option_spec option_specs[] = {
 };
 
 const struct format rastro_format = {
+    .name = "rastro",
     .tool = "rst2paje",
+    .alias = "aky_converter",
     .inputs = "FILE.rst... | FOLDER",
     .summary = "Convert a rastro trace, as written by libaky, to Paje.",
+    .suffixes = {".rst"},
     .options = option_specs,
     .options_size = sizeof(struct options),
+    .probe = probe,
     .open = open_reader,
     .read = read_stream,
     .drop = drop,

@@ -20,20 +20,19 @@ const uint8_t rastro_roles[RASTRO_TYPES] = {
 
 static void add_collective(struct step *step)
 {
-    static const enum link_kind links[] = {LINK_1TN, LINK_NT1, LINK_1TA, LINK_AT1};
     const struct rastro_record *record = &step->record;
-    enum link_kind link = links[(record->type - RASTRO_SCATTER_SEND) / 2];
-    bool sends = (record->type - RASTRO_SCATTER_SEND) % 2 == 0;
-    bool root = sends == (link == LINK_1TN || link == LINK_1TA);
-    struct event *event =
-        root ? add(step, EVENT_ROOT, 0) : add(step, EVENT_MEMBER, process_of(step->reader, record->i[0]));
-    event->link = (uint8_t)link;
-    event->tag = root ? record->i[0] : 0;
-    event->comm = step->file->version ? (uint64_t)rastro_pair(record, 0) + 1 : 0;
-    if (sends) {
-        set_size(event, step, 1, 1);
-        set_mark(event, record);
-    }
+    uint32_t kind = (record->type - RASTRO_SCATTER_SEND) / 2;
+    bool sends = (record->type - RASTRO_SCATTER_SEND) % 2 == 0, to_root = kind % 2, root = sends != to_root;
+    struct event *event = add(step, root ? EVENT_ROOT : EVENT_MEMBER, step->reader->collective_links[kind]);
+    struct group_half *group = &event->group;
+    group->to_root = to_root;
+    group->comm = step->file->version ? (uint64_t)rastro_pair(record, 0) + 1 : 0;
+    if (root)
+        group->members = record->i[0];
+    else
+        group->root = process_of(step->reader, record->i[0]);
+    if (sends)
+        event->flags = take_size(&group->size, step, 1, 1) | take_mark(&group->mark, record);
 }
 
 /* A long name comes in several strings. */
@@ -61,9 +60,10 @@ static bool add_probe(struct step *step, const struct rastro_fields *fields)
         add_region(step, defs_value(defs, MAIN_TYPE, name));
         return true;
     }
-    struct event *event = add(step, EVENT_COUNTER, defs_type(defs, TYPE_COUNTER, name));
-    event->flags = FLAG_REAL;
-    memcpy(&event->number.real, fields->values[0], sizeof event->number.real);
+    double real;
+    memcpy(&real, fields->values[0], sizeof real);
+    add(step, EVENT_COUNTER, NONE)->sample =
+        (struct sample){number_real(real), .type = defs_type(defs, TYPE_COUNTER, name)};
     return true;
 }
 
@@ -76,7 +76,7 @@ static void add_flush(struct step *step, enum event_kind kind)
 static bool add_request(struct step *step, enum event_kind kind)
 {
     if (step->record.l_count)
-        add(step, kind, 0)->request = step->record.l[0];
+        add(step, kind, 0)->half.request = step->record.l[0];
     return step->record.l_count;
 }
 

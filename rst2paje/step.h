@@ -56,21 +56,21 @@ static ALWAYS_INLINE uint32_t pair_of(const struct step *step, uint32_t n)
     return step->file->version ? rastro_pair(&step->record, n) : 0;
 }
 
-/* The size is the i field `low`, and the pair `high`. */
-static ALWAYS_INLINE void set_size(struct event *event, const struct step *step, uint32_t low, uint32_t high)
+/* These two return the flag of what they found, or 0. The size is the i field `low`, and the pair `high`. */
+static ALWAYS_INLINE uint16_t take_size(uint64_t *size, const struct step *step, uint32_t low, uint32_t high)
 {
-    if (step->record.i_count > low) {
-        event->flags |= FLAG_SIZE;
-        event->size = (uint64_t)pair_of(step, high) << 32 | step->record.i[low];
-    }
+    if (step->record.i_count <= low)
+        return 0;
+    *size = (uint64_t)pair_of(step, high) << 32 | step->record.i[low];
+    return FLAG_SIZE;
 }
 
-static ALWAYS_INLINE void set_mark(struct event *event, const struct rastro_record *record)
+static ALWAYS_INLINE uint16_t take_mark(uint64_t *mark, const struct rastro_record *record)
 {
-    if (record->l_count) {
-        event->flags |= FLAG_MARK;
-        event->request = record->l[0];
-    }
+    if (!record->l_count)
+        return 0;
+    *mark = record->l[0];
+    return FLAG_MARK;
 }
 
 static ALWAYS_INLINE void add_enter(struct step *step)
@@ -79,38 +79,40 @@ static ALWAYS_INLINE void add_enter(struct step *step)
     struct event *event = add(step, EVENT_ENTER, call_value(step->reader, record->type));
     bool receives = record->type == RASTRO_MPI_Recv || record->type == RASTRO_MPI_Irecv;
     if (receives || record->type == RASTRO_MPI_Send || record->type == RASTRO_MPI_Isend)
-        set_size(event, step, 0, 0);
+        event->flags |= take_size(&event->state.size, step, 0, 0);
     if (!receives)
-        set_mark(event, record);
+        event->flags |= take_mark(&event->state.mark, record);
     else if (record->l_count && step->file->version)
-        add(step, EVENT_POST, 0)->request = record->l[0];
+        add(step, EVENT_POST, 0)->half.request = record->l[0];
 }
 
 static ALWAYS_INLINE void add_send(struct step *step)
 {
     const struct rastro_record *record = &step->record;
-    struct event *event = add(step, EVENT_SEND, process_of(step->reader, record->i[0]));
-    set_size(event, step, 1, 2);
-    set_mark(event, record);
+    struct event *event = add(step, EVENT_SEND, LINK_PTP);
+    struct half *half = &event->half;
+    half->peer = process_of(step->reader, record->i[0]);
+    event->flags = take_size(&half->size, step, 1, 2) | take_mark(&half->mark, record);
     if (!step->file->version)
         return;
-    event->tag = record->w_count == 1 ? record->w[0] : rastro_pair(record, 0);
-    event->comm = rastro_pair(record, 1);
-    if (UNLIKELY(step->file->cancels_sends))
-        event->flags |= FLAG_REQUEST;
+    half->tag = record->w_count == 1 ? record->w[0] : rastro_pair(record, 0);
+    half->comm = rastro_pair(record, 1);
+    half->request = half->mark;
+    event->flags |= step->file->cancels_sends ? FLAG_TAG | FLAG_REQUEST : FLAG_TAG;
 }
 
 static ALWAYS_INLINE void add_receive(struct step *step)
 {
     const struct rastro_record *record = &step->record;
-    struct event *event = add(step, EVENT_RECEIVE, process_of(step->reader, record->i[0]));
+    struct event *event = add(step, EVENT_RECEIVE, LINK_PTP);
+    event->half.peer = process_of(step->reader, record->i[0]);
     if (!step->file->version || record->i_count < 3)
         return;
-    event->tag = record->i[1];
-    event->comm = record->i[2];
+    event->half.tag = record->i[1];
+    event->half.comm = record->i[2];
     if (record->l_count) {
         event->flags = FLAG_REQUEST;
-        event->request = record->l[0];
+        event->half.request = record->l[0];
     }
 }
 

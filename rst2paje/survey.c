@@ -2,26 +2,28 @@
 
 #include <inttypes.h>
 
+#include "common/io/find.h"
+
 /* Only the first bytes of each file are wanted, so ask for the smallest buffer. */
 enum {
     SURVEY_WIDTH = 1 << 16
 };
 
 static const struct flaw_kind flaw_empty = {
-    "empty files",
-    "their ranks ended before saving anything, as Akypuera's tracer does when a short run aborts",
+    .what = "empty files",
+    .advice = "their ranks ended before saving anything, as Akypuera's tracer does when a short run aborts",
 };
 static const struct flaw_kind flaw_missing_ranks = {
-    "ranks of the run with no file",
-    "their messages have no arrows; gather the files of all hosts in one folder",
+    .what = "ranks of the run with no file",
+    .advice = "their messages have no arrows; gather the files of all hosts in one folder",
 };
 static const struct flaw_kind flaw_unsynchronized = {
-    "files from hosts that the --sync file does not name",
-    "their times are unchanged; the names must be spelled as in the trace",
+    .what = "files from hosts that the --sync file does not name",
+    .advice = "their times are unchanged; the names must be spelled as in the trace",
 };
 static const struct flaw_kind flaw_bad_clock = {
-    "files with impossible clock samples",
-    "their times are unchanged; was a clock set during the run?",
+    .what = "files with impossible clock samples",
+    .advice = "their times are unchanged; was a clock set during the run?",
 };
 
 static bool is_signed_by_libaky(const struct rastro_record *record, const struct rastro_fields *fields)
@@ -219,7 +221,7 @@ static bool synchronize(struct rastro_survey *survey, const struct reading *read
 
 bool rastro_survey(struct rastro_survey *survey, const struct reading *reading, const char *sync)
 {
-    reading_list_files(reading, ".rst", &survey->paths);
+    find_files(reading->inputs, reading->input_count, ".rst", &survey->paths, reading->diagnostics);
     read_headers(survey, reading);
     if (!survey->count || reading->diagnostics->refusal)
         return false;

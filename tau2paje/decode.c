@@ -59,11 +59,12 @@ static inline void add_message(struct decoder *decoder, const struct record *rec
 {
     uint64_t bits = (uint64_t)record->parameter;
     uint32_t peer = decoder_process(decoder, (uint32_t)((bits >> 48 & 0xff00) | (bits >> 24 & 0xff)));
-    struct event *half = events_add(out, sends ? EVENT_SEND : EVENT_RECEIVE, record->time, track, peer);
-    half->tag = (uint32_t)((bits >> 40 & 0xff00) | (bits >> 16 & 0xff));
-    half->comm = bits >> 42 & 0x3f;
-    half->size = (bits >> 16 & 0x3ff0000) | (bits & 0xffff);
-    half->flags = FLAG_SIZE;
+    struct event *event = events_add(out, sends ? EVENT_SEND : EVENT_RECEIVE, record->time, track, LINK_PTP);
+    event->half.peer = peer;
+    event->half.tag = (uint32_t)((bits >> 40 & 0xff00) | (bits >> 16 & 0xff));
+    event->half.comm = bits >> 42 & 0x3f;
+    event->half.size = (bits >> 16 & 0x3ff0000) | (bits & 0xffff);
+    event->flags = FLAG_SIZE | FLAG_TAG;
 }
 
 static void take_bookkeeping(struct defs *defs, struct thread *thread, struct meaning meaning)
@@ -101,10 +102,8 @@ static NEVER_INLINE void take_rare(struct decoder *decoder, struct tau_stream *s
         events_add(out, meaning.role == ROLE_FLUSH_ENTER ? EVENT_ENTER : EVENT_LEAVE, record->time,
                    defs_flush_track(defs, thread->track), defs_flush_value(defs));
     } else if (meaning.role == ROLE_INSTANT) {
-        struct event *instant = events_add(out, EVENT_INSTANT, record->time, thread->track, NONE);
-        instant->tag = meaning.target;
-        instant->flags = FLAG_SIGNED;
-        instant->number.integer = record->parameter;
+        events_add_sample(out, EVENT_INSTANT, record->time, thread->track, meaning.target,
+                          number_integer(record->parameter));
     } else {
         take_bookkeeping(defs, thread, meaning);
         events_add(out, EVENT_TOUCH, record->time, thread->track, 0);

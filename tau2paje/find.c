@@ -6,6 +6,8 @@
 
 #include "common/io/input.h"
 
+#include "common/io/find.h"
+
 struct found {
     struct paths listed, traces, edfs;
     struct map edf_of_node; /* Into `edfs`. */
@@ -77,7 +79,7 @@ static char *edf_for(const struct found *found, const struct trace_file *file)
 
 static void gather(struct reading *reading, struct found *found)
 {
-    reading_list_files(reading, ".trc", &found->listed);
+    find_files(reading->inputs, reading->input_count, ".trc", &found->listed, reading->diagnostics);
     for (size_t i = 0; i < found->listed.count; i++) {
         const char *path = found->listed.items[i];
         uint64_t node;
@@ -89,7 +91,7 @@ static void gather(struct reading *reading, struct found *found)
             else if (!found->general_edf)
                 found->general_edf = path;
             else if (strcmp(found->general_edf, path) != 0)
-                reading_refuse_two_traces(reading, found->general_edf, path);
+                refuse_two_traces(found->general_edf, path, reading->diagnostics);
             paths_add(&found->edfs, path);
         }
     }
@@ -124,9 +126,9 @@ static size_t keep_one_trace(struct reading *reading, struct trace_file *files, 
                      last->thread == file->thread;
         files_check(reading->files, file->path);
         if (file->unmerged == unmerged && again && !same_file(last->path, file->path))
-            reading_refuse_two_traces(reading, last->path, file->path);
+            refuse_two_traces(last->path, file->path, reading->diagnostics);
         if (unmerged && !file->unmerged && (path_stem(file->path, ".trc") < 0 || path_is_missing(file->path)))
-            reading_refuse_two_traces(reading, files[0].path, file->path);
+            refuse_two_traces(files[0].path, file->path, reading->diagnostics);
         if (file->unmerged == unmerged && !again) {
             files[kept++] = *file;
         } else {

@@ -1,12 +1,14 @@
-#include "tau2paje/tau.h"
+/* TAU traces: .trc files, merged or not, and their .edf files. */
 
 #include <errno.h>
+#include <fnmatch.h>
 
 #include "tau2paje/decode.h"
 
 enum {
     LAYOUT_BYTES = 512,
-    LAST_RECORDS = 16
+    LAST_RECORDS = 16,
+    TITLE_BYTES = 64
 };
 
 struct tau_options {
@@ -156,6 +158,31 @@ static bool tau_last_time(void *reader, uint32_t index, int64_t *ticks)
     return true;
 }
 
+/* A .trc file starts with a record whose parameter is 3, in either byte order and either record size. */
+static enum likeness tau_probe(const char *head, size_t size)
+{
+    static const char edf_title[] = " dynamic_trace_events";
+    for (size_t at = 8; at <= 16 && at + 16 <= size; at += 8)
+        if (!memcmp(head + at, "\3\0\0\0\0\0\0\0", 8) || !memcmp(head + at, "\0\0\0\0\0\0\0\3", 8))
+            return LIKENESS_WEAK;
+    return memmem(head, strnlen(head, TITLE_BYTES), edf_title, strlen(edf_title)) ? LIKENESS_WEAK
+                                                                                  : LIKENESS_NONE;
+}
+
+static bool is_profile(const char *path)
+{
+    const char *name = path_base(path);
+    return !fnmatch("profile.*.*.*", name, 0) || !fnmatch("MULTI__*", name, 0) ||
+           !strcmp(name, "tauprofile.xml");
+}
+
+static const char *tau_advise(const char *path)
+{
+    return path_or_entry_matches(path, is_profile)
+               ? "TAU wrote a profile, which has no times; run again with TAU_TRACE=1"
+               : NULL;
+}
+
 static const struct option_spec tau_options[] = {
     {"resolution", 'r', "RATE", parse_rate, offsetof(struct tau_options, resolution),
      .help = "ticks per second of the clock (default: 1e6)"},
@@ -165,11 +192,16 @@ static const struct option_spec tau_options[] = {
 };
 
 const struct format tau_format = {
+    .name = "TAU",
     .tool = "tau2paje",
     .inputs = "FOLDER | FILE.trc... [FILE.edf]",
     .summary = "Converts a TAU trace, merged or not, to Paje. - reads standard input.",
+    .suffixes = {".trc"},
+    .companions = {".edf"},
     .options = tau_options,
     .options_size = sizeof(struct tau_options),
+    .probe = tau_probe,
+    .advise = tau_advise,
     .open = tau_open,
     .read = tau_read,
     .rewind = tau_rewind,

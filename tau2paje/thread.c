@@ -8,9 +8,7 @@ enum direction {
 
 static void add_sample(struct thread *thread, int64_t time, int64_t value, struct events *out)
 {
-    struct event *sample = events_add(out, EVENT_COUNTER, time, thread->track, thread->counter.target);
-    sample->flags = FLAG_SIGNED;
-    sample->number.integer = value;
+    events_add_sample(out, EVENT_COUNTER, time, thread->track, thread->counter.target, number_integer(value));
     if (thread->counter.traits & TRAIT_COPY_SIZE)
         thread->bytes_copied = value;
 }
@@ -76,15 +74,15 @@ static void add_copy_end(struct thread *thread, const struct edf *edf, int64_t l
 {
     bool sends = thread->copy.role == ROLE_COPY_SEND;
     bool on_device = edf->has_devices ? thread->state_traits & TRAIT_DEVICE : thread->state_left;
-    struct event *end = events_add(out, sends ? EVENT_SEND : EVENT_RECEIVE, thread->copy_time, thread->track,
-                                   thread->process);
+    struct event *end =
+        events_add(out, sends ? EVENT_SEND : EVENT_RECEIVE, thread->copy_time, thread->track, LINK_COPY);
     const int64_t key[2] = {thread->copy_key, last_key};
-    end->link = LINK_COPY;
-    end->comm = key_of_text(0, (const char *)key, sizeof key).c;
-    end->tag = thread->copy.traits & TRAIT_RECIPROCAL ? BETWEEN_DEVICES
-               : sends == on_device                   ? TO_HOST
-                                                      : TO_DEVICE;
-    end->size = (uint64_t)(thread->copy_size >= 0 ? thread->copy_size : MAX(thread->bytes_copied, 0));
+    end->half.peer = thread->process;
+    end->half.comm = key_of_text(0, (const char *)key, sizeof key).c;
+    end->half.tag = thread->copy.traits & TRAIT_RECIPROCAL ? BETWEEN_DEVICES
+                    : sends == on_device                   ? TO_HOST
+                                                           : TO_DEVICE;
+    end->half.size = (uint64_t)(thread->copy_size >= 0 ? thread->copy_size : MAX(thread->bytes_copied, 0));
     end->flags = FLAG_MARK | (thread->copy_size >= 0 || thread->bytes_copied > 0 ? FLAG_SIZE : 0);
     thread->bytes_copied = 0;
 }

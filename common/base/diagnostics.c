@@ -9,13 +9,17 @@ enum {
     NAMED_FLAWS = 100
 };
 
-const struct flaw_kind flaw_not_converted = {"records not converted", "Paje has no counterpart for them"};
-const struct flaw_kind flaw_undefined = {"definitions missing", "their ids stand in for names"};
-const struct flaw_kind flaw_unknown_peer = {"sends and receives whose peer is no rank of the trace",
-                                            "they are left out"};
+const struct flaw_kind flaw_not_drawn = {
+    .what = "records not drawn", .advice = "they are understood, and have no picture", .harmless = true};
+const struct flaw_kind flaw_not_converted = {.what = "records not converted",
+                                             .advice = "Paje has no counterpart for them"};
+const struct flaw_kind flaw_undefined = {.what = "definitions missing",
+                                         .advice = "their ids stand in for names"};
+const struct flaw_kind flaw_unknown_peer = {.what = "sends and receives whose peer is no rank of the trace",
+                                            .advice = "they are left out"};
 const struct flaw_kind flaw_unfinished_file = {
-    "files or threads with no closing record",
-    "was the run killed? What the tracer had not yet written is missing"};
+    .what = "files or threads with no closing record",
+    .advice = "was the run killed? What the tracer had not yet written is missing"};
 
 void diagnostics_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, uint64_t count)
 {
@@ -47,6 +51,14 @@ uint64_t diagnostics_flaw_count(const struct diagnostics *diagnostics, const str
     for (size_t i = 0; i < diagnostics->flaw_count; i++)
         count += diagnostics->flaws[i].kind == kind ? diagnostics->flaws[i].count : 0;
     return count;
+}
+
+bool diagnostics_any_flaw(const struct diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < diagnostics->flaw_count; i++)
+        if (!diagnostics->flaws[i].kind->harmless)
+            return true;
+    return false;
 }
 
 static char *message(const char *format, va_list arguments)

@@ -10,6 +10,7 @@
 /* An ordinary flaw of a trace, as a static constant. The user sees "warning: WHAT: COUNT; ADVICE". */
 struct flaw_kind {
     const char *what, *advice;
+    bool harmless; /* Nothing is wrong with the trace: the user sees a note, and --strict passes. */
 };
 
 struct flaw {
@@ -33,14 +34,18 @@ struct diagnostics {
     bool muted;    /* Set while records are read that will be read again: only a refusal is kept. */
 };
 
-/* What several readers find. The first two are named by the kind of record or definition. */
-extern const struct flaw_kind flaw_not_converted, flaw_undefined;
+/* What several readers find. The first three are named by the kind of record or definition. A record that is
+ * understood is "not drawn", which is harmless; one that is not understood is "not converted". */
+extern const struct flaw_kind flaw_not_drawn, flaw_not_converted, flaw_undefined;
 extern const struct flaw_kind flaw_unfinished_file, flaw_unknown_peer;
 
 void diagnostics_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, uint64_t count);
 void diagnostics_named_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, const char *name,
                             uint64_t count);
 uint64_t diagnostics_flaw_count(const struct diagnostics *diagnostics, const struct flaw_kind *kind);
+
+/* Whether any was found that is not harmless. */
+bool diagnostics_any_flaw(const struct diagnostics *diagnostics);
 
 /* Some input is lost, and the rest is still converted. The text gives file, position and cause. */
 void diagnostics_damage(struct diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2);

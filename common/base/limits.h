@@ -8,7 +8,7 @@ enum {
     LIMIT_NAME_BYTES = 3900,    /* ViTE breaks on lines of 4096 bytes. */
     LIMIT_LINE_BYTES = 1 << 26, /* A line of a text input, or one record. */
     LIMIT_DEPTH = 1 << 16,      /* Open states on one track. */
-    LIMIT_PARKED = 1 << 21,     /* Open states of all suspended tasks. */
+    LIMIT_SUSPENDED = 1 << 21,  /* Open states of all suspended tasks. */
     LIMIT_UNPAIRED = 1 << 20,   /* Message halves that wait for a partner. */
     LIMIT_LOOK_AHEAD = 1 << 18, /* Message records held behind a request that has not completed. */
     LIMIT_TIME_BITS = 60,       /* Nanoseconds from the first record: 36 years. */

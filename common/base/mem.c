@@ -1,8 +1,10 @@
 #include "common/base/mem.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     ARENA_BLOCK = 1 << 16,
@@ -13,6 +15,21 @@ struct arena_block {
     struct arena_block *older;
     char bytes[];
 };
+
+static void (*before_exit)(void);
+
+void mem_on_exhaustion(void (*clean_up)(void))
+{
+    before_exit = clean_up;
+}
+
+_Noreturn void mem_exhausted(void)
+{
+    if (before_exit)
+        before_exit();
+    fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
+    _exit(1);
+}
 
 static void *checked(void *block)
 {

@@ -17,8 +17,10 @@
 #define MUST_USE __attribute__((warn_unused_result))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
-/* Defined by the command-line layer, which knows what to clean up. */
+/* Says so, and exits with 1. It first calls the function that was last given to mem_on_exhaustion(), if any.
+ */
 _Noreturn void mem_exhausted(void);
+void mem_on_exhaustion(void (*clean_up)(void));
 
 /* All of these are released with free(). */
 NEVER_NULL void *mem_zeroed(size_t count, size_t size);

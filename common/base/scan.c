@@ -62,6 +62,13 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= tail && !strcmp(text + length - tail, suffix);
 }
 
+char *text_add_choice(char *list, const char *choice, bool last)
+{
+    char *longer = list ? mem_printf("%s%s%s", list, last ? " or " : ", ", choice) : mem_printf("%s", choice);
+    free(list);
+    return longer;
+}
+
 void ranges_add(struct ranges *ranges, uint64_t first, uint64_t last)
 {
     GROW_TO(ranges->items, ranges->capacity, ranges->count);

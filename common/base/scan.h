@@ -16,6 +16,9 @@ size_t scan_word(const char **text, const char **word);
 
 bool text_ends_with(const char *text, const char *suffix);
 
+/* Makes "a, b or c". Takes the allocated list so far, or NULL, and returns it with one more. */
+char *text_add_choice(char *list, const char *choice, bool last);
+
 /* A set of numbers, written as "0-3,8". Starts zeroed. */
 struct ranges {
     struct range {

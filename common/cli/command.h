@@ -1,26 +1,41 @@
-/* The command line: one table of options feeds getopt_long, --help and --usage. */
+/* The command line, parsed. */
 #ifndef TOPAJE_COMMAND_H
 #define TOPAJE_COMMAND_H
 
-#include "common/model/reader.h"
+#include "common/model/registry.h"
 
-/* Starts zeroed. */
-struct command {
-    struct settings settings;
-    void *options; /* The format's own. */
-    const char *const *inputs;
-    size_t input_count;
-    const char *after_only_mpi; /* The argument that followed a -o. */
-    bool help, usage, version;
+struct output_request {
+    const char *path;            /* NULL for standard output. */
+    const struct writer *writer; /* NULL until the parsing ends, unless --format gave it. */
+    bool guessed;                /* Nothing asked for this writer: it is the default. */
 };
 
-/* Wrong usage goes to the diagnostics. May reorder argv. */
-void command_parse(struct command *command, const struct format *format, int argc, char **argv,
-                   struct diagnostics *diagnostics);
-/* Whether the word is exactly an option of the format's, whose value is the next word. */
-bool command_takes_value(const struct format *format, const char *word);
-void command_print_help(const struct format *format, FILE *out);
-void command_print_usage(const struct format *format, FILE *out);
-void command_free(struct command *command, const struct format *format);
+/* Starts zeroed, apart from the first three fields. */
+struct command {
+    const struct registry *registry;
+    const struct format *format; /* Whose options count; NULL for none. */
+    const struct writer *writer; /* The only one, if the program has its name; else NULL. */
+
+    struct settings settings;
+    void *options;         /* The format's own. */
+    void **writer_options; /* For each of the registry's writers. */
+    const char *const *inputs;
+    size_t input_count;
+    struct output_request *outputs; /* At least one. */
+    size_t output_count, output_capacity;
+    const char *after_only_mpi; /* The argument that followed a -o. */
+    bool help, usage, version;
+
+    const struct writer *next_writer; /* Of a --format that waits for its -O. */
+    char *format_choices;
+    char **words;
+};
+
+/* Wrong usage goes to the diagnostics. */
+void command_parse(struct command *command, int argc, char **argv, struct diagnostics *diagnostics);
+/* The name that the program goes by in messages. */
+const char *command_tool(const struct command *command);
+void *command_writer_options(const struct command *command, const struct writer *writer);
+void command_free(struct command *command);
 
 #endif

@@ -60,7 +60,7 @@ void console_progress(void *user, uint64_t events)
     fprintf(stderr, "\r%s: %" PRIu64 " million events read\033[K", console->tool, events / 1000000);
 }
 
-void console_diagnostics(struct console *console, const struct diagnostics *diagnostics)
+void console_diagnostics(struct console *console, const struct diagnostics *diagnostics, bool strict)
 {
     clear_progress(console);
     if (diagnostics->usage) {
@@ -68,11 +68,13 @@ void console_diagnostics(struct console *console, const struct diagnostics *diag
         fprintf(stderr, "Try '%s --help' for more.\n", console->tool);
         return;
     }
-    for (size_t i = 0; i < diagnostics->flaw_count && !console->quiet; i++) {
+    for (size_t i = 0; i < diagnostics->flaw_count; i++) {
         const struct flaw *flaw = &diagnostics->flaws[i];
-        console_error(console, "warning: %s%s%s%s: %" PRIu64 "; %s", flaw->kind->what,
-                      *flaw->name ? " (" : "", flaw->name, *flaw->name ? ")" : "", flaw->count,
-                      flaw->kind->advice);
+        if (console->quiet && (!strict || flaw->kind->harmless))
+            continue;
+        console_error(console, "%s: %s%s%s%s: %" PRIu64 "; %s", flaw->kind->harmless ? "note" : "warning",
+                      flaw->kind->what, *flaw->name ? " (" : "", flaw->name, *flaw->name ? ")" : "",
+                      flaw->count, flaw->kind->advice);
     }
     for (size_t i = 0; i < MIN(diagnostics->damage_count, DIAGNOSTICS_MESSAGES); i++)
         console_error(console, "%s", diagnostics->messages[i]);

@@ -16,6 +16,7 @@ void console_error(struct console *console, const char *format, ...) PRINTF_LIKE
 /* These two take a console, and say nothing if it is quiet. Progress shows on a terminal, after a second. */
 void console_note(void *console, const char *text);
 void console_progress(void *console, uint64_t events);
-void console_diagnostics(struct console *console, const struct diagnostics *diagnostics);
+/* If `strict`, flaws are errors, which even a quiet console tells. */
+void console_diagnostics(struct console *console, const struct diagnostics *diagnostics, bool strict);
 
 #endif

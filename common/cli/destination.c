@@ -8,20 +8,31 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/io/files.h"
+#include "common/base/scan.h"
 
 enum {
     MAX_LINKS = 40
 };
 
-/* For the signal handler. Changed only while signals are blocked, or to NULL. */
-static char *volatile unfinished;
+struct destination {
+    struct destination *older;
+    char *shown;     /* For messages. */
+    char *path;      /* Once links are followed. NULL if it is written in place, as a pipe or a device is. */
+    char *temporary; /* What it is called until then. */
+    int descriptor;
+    struct output *output; /* NULL for a folder. */
+};
 
+/* For the signal handler. A destination is whole before it is listed, and is freed while signals are blocked.
+ */
+static struct destination *volatile newest;
+
+/* A folder is older than its files, so it is empty by its turn. */
 static void remove_unfinished(void)
 {
-    const char *path = unfinished;
-    if (path)
-        unlink(path);
+    for (const struct destination *destination = newest; destination; destination = destination->older)
+        if (destination->temporary && unlink(destination->temporary))
+            rmdir(destination->temporary);
 }
 
 static void on_signal(int number)
@@ -29,13 +40,6 @@ static void on_signal(int number)
     remove_unfinished();
     signal(number, SIG_DFL);
     raise(number);
-}
-
-_Noreturn void mem_exhausted(void)
-{
-    remove_unfinished();
-    fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
-    _exit(1);
 }
 
 static void catch_signals(void)
@@ -62,33 +66,84 @@ static char *follow_links(const char *start)
     return path;
 }
 
-static int open_beside(struct destination *destination, mode_t mode)
+static void fail(struct destinations *destinations, const char *shown, int error)
 {
-    const char *path = destination->path;
+    if (error && !destinations->error) {
+        destinations->error = error;
+        destinations->failed = mem_printf("%s", shown);
+    }
+}
+
+static struct destination *add_destination(const char *shown)
+{
+    struct destination *destination = mem_zeroed(1, sizeof *destination);
+    *destination = (struct destination){newest, mem_printf("%s", shown), .descriptor = -1};
+    return newest = destination;
+}
+
+static mode_t allowed(mode_t mode)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return mode & ~mask;
+}
+
+/* Makes a file or a folder under a temporary name beside the path. Returns 0, or errno. */
+static int create_beside(struct destination *destination, const char *typed, bool folder, mode_t mode)
+{
+    char *path = destination->path = follow_links(typed);
     char *temporary = mem_printf("%.*s.topaje-XXXXXX", (int)(path_base(path) - path), path);
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     catch_signals();
-    destination->descriptor = mkostemp(temporary, O_CLOEXEC);
-    int error = destination->descriptor < 0 ? errno : 0;
-    if (error) {
+    mem_on_exhaustion(remove_unfinished);
+    bool made =
+        folder ? mkdtemp(temporary) != NULL : (destination->descriptor = mkostemp(temporary, O_CLOEXEC)) >= 0;
+    int error = made ? 0 : errno;
+    if (made)
+        chmod(destination->temporary = temporary, mode);
+    else
         free(temporary);
-        free(destination->path);
-    } else {
-        unfinished = temporary;
-        fchmod(destination->descriptor, mode);
-    }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
 }
 
-int destination_open(struct destination *destination, const char *path)
+/* Whether two paths, which need not exist, have one name in one folder. */
+static bool is_same_place(const char *one, const char *other)
 {
-    *destination = (struct destination){.descriptor = STDOUT_FILENO};
-    signal(SIGXFSZ, SIG_IGN); /* So that a limit on file size is a failed write. */
-    if (!path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout"))
+    struct stat folders[2];
+    char *paths[2] = {mem_printf("%.*s.", (int)(path_base(one) - one), one),
+                      mem_printf("%.*s.", (int)(path_base(other) - other), other)};
+    bool same = !strcmp(path_base(one), path_base(other)) && !stat(paths[0], &folders[0]) &&
+                !stat(paths[1], &folders[1]) && folders[0].st_dev == folders[1].st_dev &&
+                folders[0].st_ino == folders[1].st_ino;
+    free(paths[0]);
+    free(paths[1]);
+    return same;
+}
+
+static void check_named_once(struct destinations *destinations, const struct destination *destination)
+{
+    for (const struct destination *other = destination->older; other && destination->path;
+         other = other->older)
+        if (other->path && is_same_place(other->path, destination->path))
+            diagnostics_usage(destinations->files->diagnostics, "%s is named as two outputs",
+                              destination->shown);
+}
+
+bool is_standard_output(const char *path)
+{
+    return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+}
+
+/* Returns 0, or errno. */
+static int open_descriptor(struct destination *destination, const char *path)
+{
+    if (is_standard_output(path)) {
+        destination->descriptor = STDOUT_FILENO;
         return 0;
+    }
     struct stat status;
     bool exists = !stat(path, &status);
     if (exists && !S_ISREG(status.st_mode)) {
@@ -97,24 +152,76 @@ int destination_open(struct destination *destination, const char *path)
     }
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
         return errno;
-    mode_t mask = umask(0);
-    umask(mask);
-    destination->path = follow_links(path);
-    return open_beside(destination, exists ? status.st_mode & 0777 : 0666 & ~mask);
+    return create_beside(destination, path, false, exists ? status.st_mode & 0777 : allowed(0666));
 }
 
-int destination_close(struct destination *destination, bool keep)
+static struct output *open_as(struct destinations *destinations, const char *path, const char *shown)
 {
-    int error = close(destination->descriptor) ? errno : 0;
-    char *temporary = unfinished;
-    if (!temporary)
-        return error;
-    if (keep && !error && rename(temporary, destination->path))
-        error = errno;
-    if (!keep || error)
-        unlink(temporary);
-    unfinished = NULL;
-    free(temporary);
-    free(destination->path);
-    return error;
+    struct destination *destination = add_destination(shown);
+    signal(SIGXFSZ, SIG_IGN); /* So that a limit on file size is a failed write. */
+    fail(destinations, shown, open_descriptor(destination, path));
+    check_named_once(destinations, destination);
+    bool gzip = path && text_ends_with(path, ".gz");
+    return destination->output = output_open(destination->descriptor, gzip, destinations->jobs);
+}
+
+struct output *destination_open(struct destinations *destinations, const char *path)
+{
+    return open_as(destinations, path, path ? path : "standard output");
+}
+
+struct destination_folder destination_open_folder(struct destinations *destinations, const char *path)
+{
+    struct destination_folder folder = {destinations, path, path};
+    if (path_is_folder(path))
+        return folder;
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    char *bare = mem_printf("%.*s", (int)length, path);
+    struct destination *destination = add_destination(path);
+    fail(destinations, path,
+         path_exists(bare) ? ENOTDIR : create_beside(destination, bare, true, allowed(0777)));
+    check_named_once(destinations, destination);
+    free(bare);
+    folder.build = destination->temporary;
+    return folder;
+}
+
+struct output *destination_open_inside(void *user, const char *name)
+{
+    const struct destination_folder *folder = user;
+    char *path = folder->path ? mem_printf("%s/%s", folder->build, name) : mem_printf("%s", name);
+    char *shown = folder->path ? mem_printf("%s/%s", folder->path, name) : mem_printf("%s", name);
+    files_protect(folder->destinations->files, path);
+    struct output *output = open_as(folder->destinations, path, shown);
+    free(path);
+    free(shown);
+    return output;
+}
+
+void destinations_close(struct destinations *destinations, bool keep)
+{
+    for (const struct destination *destination = newest; destination; destination = destination->older) {
+        if (destination->output)
+            fail(destinations, destination->shown, output_close(destination->output));
+        if (destination->descriptor >= 0 && close(destination->descriptor))
+            fail(destinations, destination->shown, errno);
+    }
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    for (struct destination *destination = newest; destination; destination = newest) {
+        if (destination->temporary && keep && !destinations->error &&
+            rename(destination->temporary, destination->path))
+            fail(destinations, destination->shown, errno);
+        if (destination->temporary && (!keep || destinations->error))
+            remove(destination->temporary);
+        newest = destination->older;
+        free(destination->shown);
+        free(destination->path);
+        free(destination->temporary);
+        free(destination);
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

@@ -50,20 +50,46 @@ static int64_t corrected(const struct correction *correction, const struct defs 
     return correction_moved(correction, track->owner, time);
 }
 
-void correction_apply(const struct correction *correction, const struct defs *defs, struct events *batch)
+void correction_apply(const void *correction, const struct defs *defs, struct events *batch)
 {
     for (struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
         if (event->kind == EVENT_LINK) {
             link_set_times(event, corrected(correction, defs, event->track, link_start(event)),
-                           corrected(correction, defs, event->id, link_end(event)));
+                           corrected(correction, defs, event->link.to, link_end(event)));
             continue;
         }
         int64_t time = corrected(correction, defs, event->track, event->time);
         if (event->kind == EVENT_INTERVAL)
-            event->duration =
-                MAX(corrected(correction, defs, event->track, event->time + event->duration) - time, 0);
+            event->interval.duration = MAX(
+                corrected(correction, defs, event->track, event->time + event->interval.duration) - time, 0);
         event->time = time;
     }
+}
+
+struct last_check {
+    struct stage stage;
+    const struct defs *defs;
+};
+
+static void end_messages_after_start(struct stage *stage, struct events *batch)
+{
+    const struct defs *defs = ((struct last_check *)stage)->defs;
+    for (struct event *event = batch->items, *end = event + batch->count; event < end; event++)
+        if (event->kind == EVENT_LINK && event->link.duration < 0 && link_is_message(defs, event))
+            event->link.duration = 0;
+    stage_hand_on(stage, batch);
+}
+
+static void close_last_check(struct stage *stage)
+{
+    free(stage);
+}
+
+struct stage *correction_open_stage(const struct defs *defs)
+{
+    struct last_check *last_check = mem_zeroed(1, sizeof *last_check);
+    *last_check = (struct last_check){{.take = end_messages_after_start, .close = close_last_check}, defs};
+    return &last_check->stage;
 }
 
 void correction_free(struct correction *correction)

@@ -2,7 +2,7 @@
 #ifndef TOPAJE_CORRECTION_H
 #define TOPAJE_CORRECTION_H
 
-#include "common/model/defs.h"
+#include "common/model/stage.h"
 
 /* t becomes t + offset + drift * t. */
 struct line {
@@ -30,7 +30,10 @@ int64_t line_apply(struct line line, int64_t time);
 int64_t correction_moved(const struct correction *correction, uint32_t timeline, int64_t time);
 /* `to` is no earlier than that of the timeline's other moves. Returns the start of the move it joins. */
 int64_t correction_add_move(struct correction *correction, uint32_t timeline, struct move move);
-void correction_apply(const struct correction *correction, const struct defs *defs, struct events *batch);
+/* Takes a struct correction. */
+void correction_apply(const void *correction, const struct defs *defs, struct events *batch);
+/* A stage that moves the end of any message that is still early to its start. */
+struct stage *correction_open_stage(const struct defs *defs);
 void correction_free(struct correction *correction);
 
 #endif

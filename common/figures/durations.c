@@ -9,7 +9,7 @@ enum {
 };
 
 struct buckets {
-    struct sample *chunks[CHUNKS];
+    struct duration_count *chunks[CHUNKS];
 };
 
 static unsigned bucket_shift(int64_t duration)
@@ -42,7 +42,7 @@ static inline struct buckets *buckets_add(struct buckets *buckets, int64_t durat
 {
     unsigned shift = bucket_shift(duration);
     size_t index = ((size_t)shift << DURATIONS_BITS) + (size_t)(duration >> shift);
-    struct sample **chunk = &buckets->chunks[index / CHUNK];
+    struct duration_count **chunk = &buckets->chunks[index / CHUNK];
     if (UNLIKELY(!*chunk)) {
         if (!afford(spent, CHUNK * sizeof **chunk, DURATIONS_BUDGET)) {
             buckets_free(buckets);
@@ -50,7 +50,7 @@ static inline struct buckets *buckets_add(struct buckets *buckets, int64_t durat
         }
         *chunk = mem_zeroed(CHUNK, sizeof **chunk);
     }
-    struct sample *bucket = *chunk + index % CHUNK;
+    struct duration_count *bucket = *chunk + index % CHUNK;
     bucket->duration = bucket->count++ ? MIN(bucket->duration, duration) : duration;
     return buckets;
 }
@@ -113,7 +113,7 @@ void durations_free(struct durations *durations)
         free(durations->store);
 }
 
-static void spread_append(struct spread *spread, struct sample sample)
+static void spread_append(struct spread *spread, struct duration_count sample)
 {
     GROW_TO(spread->samples, spread->capacity, spread->count);
     spread->samples[spread->count++] = sample;
@@ -130,7 +130,7 @@ static void spread_append_buckets(struct spread *spread, const struct buckets *b
 
 static int compare_samples(const void *left, const void *right)
 {
-    const struct sample *a = left, *b = right;
+    const struct duration_count *a = left, *b = right;
     return (a->duration > b->duration) - (a->duration < b->duration);
 }
 
@@ -145,7 +145,7 @@ void spread_add(struct spread *spread, const struct durations *durations)
         spread_append_buckets(spread, durations->store);
     else
         for (size_t i = 0; i < durations->count; i++)
-            spread_append(spread, (struct sample){list[i], 1});
+            spread_append(spread, (struct duration_count){list[i], 1});
     if (spread->count)
         qsort(spread->samples, spread->count, sizeof *spread->samples, compare_samples);
 }
@@ -153,7 +153,7 @@ void spread_add(struct spread *spread, const struct durations *durations)
 int64_t spread_percentile(const struct spread *spread, unsigned percent)
 {
     uint64_t wanted = (uint64_t)(((__uint128_t)spread->total * percent + 99) / 100);
-    const struct sample *sample = spread->samples;
+    const struct duration_count *sample = spread->samples;
     for (uint64_t seen = sample->count; seen < wanted; seen += sample->count)
         sample++;
     return sample->duration;

@@ -26,7 +26,7 @@ void durations_free(struct durations *durations);
 
 /* Durations in rising order. A bucket appears as the shortest duration that fell into it. Starts zeroed. */
 struct spread {
-    struct sample {
+    struct duration_count {
         int64_t duration;
         uint64_t count;
     } * samples;

@@ -26,7 +26,7 @@ static int64_t tick_of(const struct spread *spread)
 
 /* Narrows `first` and `last` to the samples that are no outliers. */
 static void trim(const struct spread *spread, int64_t tick, struct histogram *histogram,
-                 const struct sample **first, const struct sample **last)
+                 const struct duration_count **first, const struct duration_count **last)
 {
     __int128_t lower = spread_percentile(spread, 25), upper = spread_percentile(spread, 75);
     __int128_t reach = 3 * MAX(upper - lower, tick);
@@ -39,7 +39,7 @@ static void trim(const struct spread *spread, int64_t tick, struct histogram *hi
 struct histogram histogram_of(const struct spread *spread)
 {
     struct histogram histogram = {0};
-    const struct sample *first = spread->samples, *last = first + spread->count - 1;
+    const struct duration_count *first = spread->samples, *last = first + spread->count - 1;
     int64_t tick = tick_of(spread), bars = FEWEST_BARS;
     if (spread->total >= FEWEST_TO_TRIM)
         trim(spread, tick, &histogram, &first, &last);
@@ -50,7 +50,7 @@ struct histogram histogram_of(const struct spread *spread)
     int64_t bucket = spread->bucketed ? bucket_width(last->duration) : 1, grain = MAX(MAX(tick, bucket), 1);
     histogram.start = first->duration / grain * grain;
     histogram.width = ((last->duration - histogram.start) / grain / bars + 1) * grain;
-    for (const struct sample *sample = first; sample <= last; sample++) {
+    for (const struct duration_count *sample = first; sample <= last; sample++) {
         size_t bar = (size_t)((sample->duration - histogram.start) / histogram.width);
         histogram.bars[bar] += sample->count;
         histogram.count = bar + 1;

@@ -7,7 +7,7 @@ static int compare_by_time(const void *left, const void *right)
     const struct profile_row *a = left, *b = right;
     if (a->tally->exclusive != b->tally->exclusive)
         return a->tally->exclusive > b->tally->exclusive ? -1 : 1;
-    int order = strcmp(a->value->name, b->value->name);
+    int order = strcmp(a->name, b->name);
     return order ? order : strcmp(a->type, b->type);
 }
 
@@ -37,13 +37,16 @@ static void measure(struct profile_row *row)
 }
 
 /* Sorting whenever the rows hold twice the limit keeps memory apart from the number of names. */
-struct profile profile_of(const struct stats *stats, size_t limit)
+struct profile profile_of(const struct stats *stats, size_t limit, struct plain_names *plain)
 {
     struct profile profile = {.rows = mem_zeroed(2 * limit, sizeof *profile.rows)};
     for (size_t i = 0; i < stats->tally_count; i++) {
         const struct value *value = value_at(stats->defs, stats->tallies[i].value);
         profile.rows[profile.count++] = (struct profile_row){
-            .tally = &stats->tallies[i], .value = value, .type = type_at(stats->defs, value->type)->name};
+            .tally = &stats->tallies[i],
+            .value = value,
+            .name = plain ? plain_value_name(plain, stats->tallies[i].value) : value->name,
+            .type = plain ? plain_type_name(plain, value->type) : type_at(stats->defs, value->type)->name};
         if (profile.count == 2 * limit || i + 1 == stats->tally_count) {
             qsort(profile.rows, profile.count, sizeof *profile.rows, compare_by_time);
             profile.count = MIN(profile.count, limit);

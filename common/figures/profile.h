@@ -3,11 +3,12 @@
 #define TOPAJE_PROFILE_H
 
 #include "common/figures/stats.h"
+#include "common/model/plain_names.h"
 
 struct profile_row {
     const struct tally *tally;
     const struct value *value;
-    const char *type;
+    const char *name, *type;
     uint64_t count;
     int64_t least, most;
     int64_t median, p99; /* Negative if the durations were not kept. */
@@ -21,8 +22,8 @@ struct profile {
     size_t unlisted;
 };
 
-/* Lists the `limit` states with the most exclusive time. */
-struct profile profile_of(const struct stats *stats, size_t limit);
+/* Lists the `limit` states with the most exclusive time. Names are raw if `plain` is NULL. */
+struct profile profile_of(const struct stats *stats, size_t limit, struct plain_names *plain);
 void profile_free(struct profile *profile);
 
 #endif

@@ -63,7 +63,7 @@ static bool claim_outermost(struct stats *stats, const struct track_totals *tota
 static void add_enter(struct stats *stats, const struct event *enter)
 {
     struct track_totals *totals = totals_of(stats, enter);
-    uint32_t tally = tally_of(stats, enter->id);
+    uint32_t tally = tally_of(stats, enter->value);
     bool outermost = claim_outermost(stats, totals, enter->track, tally);
     GROW_TO(totals->frames, totals->capacity, totals->depth);
     totals->frames[totals->depth++] = (struct frame){enter->time, 0, tally, outermost};
@@ -90,16 +90,27 @@ static void add_leave(struct stats *stats, const struct event *leave)
     stats->states++;
 }
 
+static struct traffic *traffic_of(struct stats *stats, uint32_t value)
+{
+    GROW_TO(stats->slots, stats->slot_capacity, value);
+    if (UNLIKELY(!stats->slots[value])) {
+        GROW_TO(stats->traffic, stats->traffic_capacity, stats->traffic_count);
+        stats->traffic[stats->traffic_count++].value = value;
+        stats->slots[value] = (uint32_t)stats->traffic_count;
+    }
+    return &stats->traffic[stats->slots[value] - 1];
+}
+
 static void add_link(struct stats *stats, const struct event *link)
 {
-    struct traffic *traffic = &stats->traffic[link->link];
+    struct traffic *traffic = traffic_of(stats, link->value);
     layout_place(stats->layout, link->track);
-    layout_place(stats->layout, link->id);
+    layout_place(stats->layout, link->link.to);
     traffic->count++;
-    traffic->backward += link->duration < 0;
+    traffic->backward += link->link.duration < 0;
     if (link->flags & FLAG_SIZE) {
         traffic->sized++;
-        traffic->bytes += link->size;
+        traffic->bytes += link->link.size;
     }
 }
 
@@ -121,6 +132,20 @@ void stats_add(struct stats *stats, const struct event *events, size_t count)
     }
 }
 
+static int compare_traffic(const void *left, const void *right)
+{
+    const struct traffic *a = left, *b = right;
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+void stats_finish(struct stats *stats)
+{
+    if (stats->traffic_count)
+        qsort(stats->traffic, stats->traffic_count, sizeof *stats->traffic, compare_traffic);
+    for (uint32_t i = 0; i < stats->traffic_count; i++)
+        stats->slots[stats->traffic[i].value] = i + 1;
+}
+
 void stats_close(struct stats *stats)
 {
     if (!stats)
@@ -131,6 +156,7 @@ void stats_close(struct stats *stats)
     for (size_t i = 0; i < stats->track_capacity; i++)
         free(stats->tracks[i].frames);
     free(stats->tallies);
+    free(stats->traffic);
     free(stats->tracks);
     free(stats->slots);
     map_free(&stats->deep);

@@ -30,10 +30,11 @@ struct track_totals {
     size_t depth, capacity, mpi_depth;
 };
 
-/* Of one kind of arrow. */
+/* Of the links of one value. */
 struct traffic {
     __uint128_t bytes;
     uint64_t count, sized, backward;
+    uint32_t value;
 };
 
 struct stats {
@@ -43,10 +44,11 @@ struct stats {
     size_t tally_count, tally_capacity;
     struct track_totals *tracks; /* By track. */
     size_t track_capacity;
-    struct traffic traffic[LINK_KINDS];
+    struct traffic *traffic; /* After stats_finish(), in the order of their values. */
+    size_t traffic_count, traffic_capacity;
     uint64_t states, instants, samples;
 
-    uint32_t *slots; /* By value: 1 + the index of its tally, or 0. */
+    uint32_t *slots; /* By value: 1 + the index of its tally or its traffic, or 0. */
     size_t slot_capacity;
     struct map deep; /* The (track, tally) of open states that lie too deep to be searched for. */
     size_t spent;
@@ -56,6 +58,8 @@ struct stats {
 struct stats *stats_open(const struct defs *defs, struct layout *layout);
 /* Takes events as a writer gets them. */
 void stats_add(struct stats *stats, const struct event *events, size_t count);
+/* After the last event. */
+void stats_finish(struct stats *stats);
 void stats_close(struct stats *stats);
 
 #endif

@@ -18,16 +18,17 @@ static uint32_t host_container(const struct layout *layout, uint32_t container)
     return container;
 }
 
-static struct placing placing_of(const struct layout *layout, uint32_t index)
+static struct placing placing_of(const struct layout *layout, uint32_t id, struct plain_names *plain)
 {
-    const struct container *container = &layout->containers[index];
-    const struct track *track = track_at(layout->defs, container->track);
+    uint32_t index = layout->placed[id];
+    const struct track *track = track_at(layout->defs, id);
     const struct track *timeline = track_at(layout->defs, track->owner);
     const struct process *process = process_at(layout->defs, track->process);
     return (struct placing){
         {host_container(layout, index), process->application, process->rank, timeline->kind, timeline->number,
          track != timeline},
-        {container->name, container->track, track->process, track == timeline},
+        {plain ? plain_container_name(plain, index) : layout->containers[index].name, id, track->process,
+         track == timeline},
     };
 }
 
@@ -37,16 +38,18 @@ static int compare_placings(const void *left, const void *right)
     for (size_t i = 0; i < SORT_WORDS; i++)
         if (a->words[i] != b->words[i])
             return a->words[i] < b->words[i] ? -1 : 1;
-    return strcmp(a->member.name, b->member.name);
+    int order = strcmp(a->member.name, b->member.name);
+    return order ? order : (a->member.track > b->member.track) - (a->member.track < b->member.track);
 }
 
-struct track_list track_list_of(const struct layout *layout)
+struct track_list track_list_of(const struct layout *layout, struct plain_names *plain)
 {
     struct track_list list = {0};
-    struct placing *placings = mem_zeroed(layout->count, sizeof *placings);
-    for (uint32_t i = 0; i < layout->count; i++)
-        if (layout->containers[i].track != NONE)
-            placings[list.count++] = placing_of(layout, i);
+    struct placing *placings = mem_zeroed(layout->placed_capacity, sizeof *placings);
+    for (uint32_t i = 0; i < layout->placed_capacity; i++)
+        if (layout->placed[i] && track_at(layout->defs, i)->kind <= TRACK_SIDE &&
+            track_at(layout->defs, i)->process != NONE)
+            placings[list.count++] = placing_of(layout, i, plain);
     qsort(placings, list.count, sizeof *placings, compare_placings);
 
     list.members = mem_zeroed(list.count, sizeof *list.members);

@@ -2,7 +2,7 @@
 #ifndef TOPAJE_TRACK_LIST_H
 #define TOPAJE_TRACK_LIST_H
 
-#include "common/model/layout.h"
+#include "common/model/plain_names.h"
 
 /* By host if the layout groups them so, then by rank, threads before devices, each before its side tracks. */
 struct track_list {
@@ -15,7 +15,8 @@ struct track_list {
     size_t ranks, timelines, devices; /* Devices are timelines too. */
 };
 
-struct track_list track_list_of(const struct layout *layout);
+/* Names are raw if `plain` is NULL. */
+struct track_list track_list_of(const struct layout *layout, struct plain_names *plain);
 void track_list_free(struct track_list *list);
 
 /* Where the rank's members end, given where they start. */

@@ -2,9 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "common/base/spill.h"
 
 enum {
     COPY_BYTES = 1 << 16
@@ -12,14 +13,17 @@ enum {
 
 void files_protect(struct files *files, const char *output)
 {
-    files->has_output = !stat(output, &files->output) && S_ISREG(files->output.st_mode);
+    GROW_TO(files->outputs, files->output_capacity, files->output_count);
+    struct stat *status = &files->outputs[files->output_count];
+    files->output_count += !stat(output, status) && S_ISREG(status->st_mode);
 }
 
 static void check_identity(struct files *files, const char *path, const struct stat *status)
 {
-    if (files->has_output && status->st_dev == files->output.st_dev && status->st_ino == files->output.st_ino)
-        diagnostics_usage(files->diagnostics, "the output would overwrite %s, which is an input",
-                          path_shown(path));
+    for (size_t i = 0; i < files->output_count; i++)
+        if (status->st_dev == files->outputs[i].st_dev && status->st_ino == files->outputs[i].st_ino)
+            diagnostics_usage(files->diagnostics, "the output would overwrite %s, which is an input",
+                              path_shown(path));
 }
 
 int64_t files_check(struct files *files, const char *path)
@@ -31,71 +35,23 @@ int64_t files_check(struct files *files, const char *path)
     return status.st_size;
 }
 
-static const char *temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : "/tmp";
-}
-
-static void refuse_temporary(struct diagnostics *diagnostics, int error)
-{
-    diagnostics_refuse(diagnostics, "temporary file in %s: %s; set TMPDIR to a folder with room",
-                       temporary_folder(), strerror(error));
-}
-
-int files_temporary(struct diagnostics *diagnostics)
-{
-    char *path = mem_printf("%s/topaje-XXXXXX", temporary_folder());
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    int descriptor = mkostemp(path, O_CLOEXEC);
-    if (descriptor < 0)
-        refuse_temporary(diagnostics, errno);
-    else
-        unlink(path);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    free(path);
-    return descriptor;
-}
-
-int write_all(int descriptor, const void *bytes, size_t size)
-{
-    for (const char *at = bytes; size;) {
-        ssize_t written = write(descriptor, at, size);
-        if (written < 0 && errno != EINTR)
-            return errno;
-        at += MAX(written, 0);
-        size -= (size_t)MAX(written, 0);
-    }
-    return 0;
-}
-
-bool files_write_temporary(struct diagnostics *diagnostics, int descriptor, const void *bytes, size_t size)
-{
-    int error = write_all(descriptor, bytes, size);
-    if (error)
-        refuse_temporary(diagnostics, error);
-    return !error;
-}
-
+/* Copies all that comes from the pipe to a temporary file. */
 static int spool(struct files *files, const char *path, int pipe)
 {
-    int copy = files_temporary(files->diagnostics);
-    if (copy < 0)
+    struct spill copy = {.diagnostics = files->diagnostics};
+    char bytes[COPY_BYTES];
+    spill_write(&copy, "", 0);
+    if (!copy.open)
         return -1;
     GROW_TO(files->spools, files->spool_capacity, files->spool_count);
-    files->spools[files->spool_count++] = (struct spool){mem_printf("%s", path), copy};
-    char bytes[COPY_BYTES];
-    for (ssize_t size; (size = read(pipe, bytes, sizeof bytes)) != 0;) {
-        if (size < 0 && errno == EINTR)
-            continue;
-        if (size < 0)
+    files->spools[files->spool_count++] = (struct spool){mem_printf("%s", path), copy.descriptor};
+    for (ssize_t size; !files->diagnostics->refusal && (size = read(pipe, bytes, sizeof bytes)) != 0;) {
+        if (size > 0)
+            spill_write(&copy, bytes, (size_t)size);
+        else if (errno != EINTR)
             diagnostics_refuse(files->diagnostics, "%s: %s", path_shown(path), strerror(errno));
-        if (size < 0 || !files_write_temporary(files->diagnostics, copy, bytes, (size_t)size))
-            break;
     }
-    return dup(copy);
+    return dup(copy.descriptor);
 }
 
 /* Takes a descriptor, and returns it or the one to use in its place. */
@@ -134,4 +90,5 @@ void files_free(struct files *files)
         free(files->spools[i].path);
     }
     free(files->spools);
+    free(files->outputs);
 }

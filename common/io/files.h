@@ -11,8 +11,8 @@ struct files {
     struct diagnostics *diagnostics;
     bool read_ahead; /* A lone input may be read and inflated by a thread of its own. */
     bool cores_busy; /* Other stages have them all, so only inflating is worth that thread. */
-    bool has_output;
-    struct stat output;
+    struct stat *outputs;
+    size_t output_count, output_capacity;
     struct spool {
         char *path;
         int descriptor;
@@ -32,13 +32,6 @@ int64_t files_check(struct files *files, const char *path);
 int files_open(struct files *files, const char *path);
 void files_free(struct files *files);
 
-/* An unlinked file in $TMPDIR, or -1 once the run is refused. */
-int files_temporary(struct diagnostics *diagnostics);
-/* False once the run is refused. */
-bool files_write_temporary(struct diagnostics *diagnostics, int descriptor, const void *bytes, size_t size);
-/* Returns 0, or errno. */
-MUST_USE int write_all(int descriptor, const void *bytes, size_t size);
-
 /* A list of paths that owns them. Starts zeroed. */
 struct paths {
     char **items;
@@ -51,6 +44,8 @@ size_t paths_list(struct paths *paths, const char *folder, const char *suffix);
 void paths_add(struct paths *paths, const char *path);
 void paths_free(struct paths *paths);
 
+/* Whether the test holds for the path or, if that is a folder, for anything in it. */
+bool path_or_entry_matches(const char *path, bool (*test)(const char *path));
 bool path_is_folder(const char *path);
 /* The part after the last slash. */
 const char *path_base(const char *path);
@@ -59,6 +54,8 @@ const char *path_shown(const char *path);
 /* If the path ends in `suffix` or in that and ".gz", in any case: the length of what comes before,
  * else -1. */
 int path_stem(const char *path, const char *suffix);
+/* Whether path_stem() finds any of the suffixes. The list may end early, with NULL. */
+bool path_has_suffix(const char *path, const char *const *suffixes, size_t count);
 /* Takes an allocated path, and returns it, or its twin in ".gz" if only that exists. */
 NEVER_NULL char *path_or_gzipped(char *path);
 bool path_exists(const char *path);

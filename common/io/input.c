@@ -144,13 +144,34 @@ size_t input_refill(struct input *input, size_t want)
     return (size_t)(input->end - input->at);
 }
 
-void input_seek(struct input *input, uint64_t offset)
+static void restart_at(struct input *input, uint64_t offset)
 {
     stop_ahead(input);
     bytes_seek(input->bytes, offset);
     input->at = input->end = input->buffer + INPUT_PADDING;
     input->end_offset = offset;
     input->ended = input->failed = false;
+}
+
+void input_seek(struct input *input, uint64_t offset)
+{
+    if (input_size(input) >= 0) {
+        restart_at(input, offset);
+        return;
+    }
+    if (!offset || offset < input_offset(input))
+        restart_at(input, 0);
+    for (size_t have; input_offset(input) < offset && (have = input_fill(input, 1));)
+        input->at += MIN(have, offset - input_offset(input));
+}
+
+void input_snapshot(struct input *input, struct snapshot *snapshot)
+{
+    uint64_t offset = input_offset(input);
+    SNAPSHOT(snapshot, offset);
+    SNAPSHOT(snapshot, input->line);
+    if (snapshot->loading)
+        input_seek(input, offset);
 }
 
 void input_rewind(struct input *input)

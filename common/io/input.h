@@ -2,6 +2,7 @@
 #ifndef TOPAJE_INPUT_H
 #define TOPAJE_INPUT_H
 
+#include "common/base/snapshot.h"
 #include "common/io/files.h"
 
 /* This many bytes before `at` and after `end` may be loaded, whatever they hold. */
@@ -52,8 +53,10 @@ static inline uint64_t input_offset(const struct input *input)
 void input_rewind(struct input *input);
 /* The file's size, or -1 if it is compressed. */
 int64_t input_size(const struct input *input);
-/* Only where input_size() is known. */
+/* In a compressed file, this unpacks all that comes before the offset. */
 void input_seek(struct input *input, uint64_t offset);
+/* Saves or loads the offset and the line's number. */
+void input_snapshot(struct input *input, struct snapshot *snapshot);
 
 /*
  * The next line, or NULL at the end. It has no byte-order mark, line end or trailing blanks, and a NUL

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/base/feed.h"
+#include "common/base/spill.h"
 #include "common/io/codec.h"
-#include "common/io/files.h"
 
 enum {
     BLOCK_BYTES = 1 << 18,

@@ -38,6 +38,14 @@ int path_stem(const char *path, const char *suffix)
     return length >= tail && !strncasecmp(path + length - tail, suffix, tail) ? (int)(length - tail) : -1;
 }
 
+bool path_has_suffix(const char *path, const char *const *suffixes, size_t count)
+{
+    for (size_t i = 0; i < count && suffixes[i]; i++)
+        if (path_stem(path, suffixes[i]) >= 0)
+            return true;
+    return false;
+}
+
 char *path_or_gzipped(char *path)
 {
     char *twin = mem_printf("%s.gz", path);
@@ -85,6 +93,17 @@ size_t paths_list(struct paths *paths, const char *folder, const char *suffix)
     if (paths->count > before)
         qsort(paths->items + before, paths->count - before, sizeof(char *), compare_paths);
     return paths->count - before;
+}
+
+bool path_or_entry_matches(const char *path, bool (*test)(const char *path))
+{
+    struct paths paths = {0};
+    bool matches = test(path);
+    paths_list(&paths, path, "");
+    for (size_t i = 0; i < paths.count && !matches; i++)
+        matches = test(paths.items[i]);
+    paths_free(&paths);
+    return matches;
 }
 
 void paths_free(struct paths *paths)

@@ -10,6 +10,8 @@ enum subject {
     SUBJECT_PROCESS,
     SUBJECT_TYPE,
     SUBJECT_VALUE,
+    SUBJECT_CONTAINER,
+    SUBJECT_KEY,
 };
 
 struct table_kind {
@@ -23,6 +25,7 @@ static const struct table_kind process_table = {"processes", LIMIT_TRACKS, sizeo
 static const struct table_kind track_table = {"timelines", LIMIT_TRACKS, sizeof(struct track)};
 static const struct table_kind type_table = {"types and counters", LIMIT_NAMES, sizeof(struct type)};
 static const struct table_kind value_table = {"names", LIMIT_NAMES, sizeof(struct value)};
+static const struct table_kind key_table = {"names of attributes", LIMIT_NAMES, sizeof(struct attribute_key)};
 
 static uint64_t scope(unsigned subject, uint32_t within)
 {
@@ -55,7 +58,14 @@ struct defs *defs_open(struct diagnostics *diagnostics, bool normalize_mpi)
     defs->ticks_per_second = 1e9;
     defs->diagnostics = diagnostics;
     defs->normalize_mpi = normalize_mpi;
+    defs->attributes = attribute_store_open();
     defs_type(defs, TYPE_STATE, "STATE");
+    defs_type(defs, TYPE_LINK, "LINK");
+    defs_link_value(defs, LINK_TYPE, "PTP", LINK_IS_MESSAGE, 0xffffff);
+    defs_link_value(defs, LINK_TYPE, "RMA", LINK_IS_TRANSFER, 0x00e0ff);
+    defs_link_value(defs, LINK_TYPE, "COPY", LINK_IS_LOCAL, 0x40ff40);
+    defs_link_value(defs, LINK_TYPE, "TASK", LINK_IS_LOCAL, 0xffe000);
+    defs_link_value(defs, LINK_TYPE, "FORK", LINK_IS_LOCAL, 0xff80ff);
     return defs;
 }
 
@@ -63,6 +73,7 @@ void defs_close(struct defs *defs)
 {
     if (!defs)
         return;
+    attribute_store_close(defs->attributes);
     map_free(&defs->index);
     names_free(&defs->names);
     arena_free(&defs->arena);
@@ -72,7 +83,7 @@ void defs_close(struct defs *defs)
 const char *defs_label(struct defs *defs, const char *text)
 {
     size_t length = name_trim(&text);
-    return length ? arena_text(&defs->arena, text, MIN(length, LIMIT_NAME_BYTES)) : NULL;
+    return length ? arena_text(&defs->arena, text, length) : NULL;
 }
 
 uint32_t defs_node(struct defs *defs, uint32_t parent, const char *name)
@@ -80,7 +91,17 @@ uint32_t defs_node(struct defs *defs, uint32_t parent, const char *name)
     uint32_t id;
     size_t length = name_trim(&name);
     if (intern(defs, &defs->nodes, &node_table, key_of_text(scope(SUBJECT_NODE, parent), name, length), &id))
-        *node_at(defs, id) = (struct node){length ? defs_label(defs, name) : "?", parent};
+        *node_at(defs, id) = (struct node){length ? defs_label(defs, name) : "?", parent, .track = NONE};
+    return id;
+}
+
+uint32_t defs_container(struct defs *defs, uint64_t number, uint32_t parent, const char *type,
+                        const char *name)
+{
+    uint32_t id;
+    if (intern(defs, &defs->nodes, &node_table, (struct key){scope(SUBJECT_CONTAINER, 0), number, 0}, &id))
+        *node_at(defs, id) = (struct node){arena_text(&defs->arena, name, strlen(name)), parent,
+                                           arena_text(&defs->arena, type, strlen(type)), .track = NONE};
     return id;
 }
 
@@ -141,15 +162,21 @@ uint32_t defs_node_track(struct defs *defs, uint32_t node)
     return add_track(defs, (struct track){TRACK_NODE, NONE, .owner = node});
 }
 
+static size_t trim(const struct defs *defs, const char **name)
+{
+    return defs->own_tree ? strlen(*name) : name_trim(name);
+}
+
 uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number)
 {
     uint32_t id;
-    size_t length = name_trim(&name);
+    size_t length = trim(defs, &name);
     uint64_t among = scope(SUBJECT_TYPE, kind);
     struct key key = key_of_text(among, name, length);
     key.b += number;
     if (intern(defs, &defs->types, &type_table, key, &id))
-        *type_at(defs, id) = (struct type){kind, .name = names_add(&defs->names, among, name, length)};
+        *type_at(defs, id) =
+            (struct type){kind, names_add(&defs->names, among, name, length), .colour = NONE};
     return id;
 }
 
@@ -160,7 +187,7 @@ uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name)
 
 uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
 {
-    size_t length = name_trim(&name);
+    size_t length = trim(defs, &name);
     const char *call = name;
     size_t call_length = name_mpi_call(&call, length);
     if (call_length && defs->normalize_mpi) {
@@ -171,10 +198,30 @@ uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
     uint64_t among = scope(SUBJECT_VALUE, type);
     if (intern(defs, &defs->values, &value_table, key_of_text(among, name, length), &id))
         *value_at(defs, id) = (struct value){
-            .name = names_add(&defs->names, among, name, length),
+            .name = arena_text(&defs->arena, name, length),
             .type = type,
             .colour = call_length ? colour_of_mpi_call(call, call_length) : colour_of_name(name, length),
             .mpi = call_length > 0,
         };
+    return id;
+}
+
+uint32_t defs_link_value(struct defs *defs, uint32_t type, const char *name, enum link_role role,
+                         uint32_t colour)
+{
+    uint32_t known = defs->values.count, id = defs_value(defs, type, name);
+    if (id == known) {
+        value_at(defs, id)->role = role;
+        value_at(defs, id)->colour = colour == NONE ? value_at(defs, id)->colour : colour;
+    }
+    return id;
+}
+
+uint32_t defs_key(struct defs *defs, const char *name, bool field)
+{
+    uint32_t id;
+    size_t length = name_trim(&name);
+    if (intern(defs, &defs->keys, &key_table, key_of_text(scope(SUBJECT_KEY, field), name, length), &id))
+        *attribute_key_at(defs, id) = (struct attribute_key){arena_text(&defs->arena, name, length), field};
     return id;
 }

@@ -9,15 +9,19 @@
 #ifndef TOPAJE_DEFS_H
 #define TOPAJE_DEFS_H
 
-#include "common/base/diagnostics.h"
 #include "common/base/limits.h"
-#include "common/model/event.h"
+#include "common/model/attributes.h"
 #include "common/model/names.h"
 
-/* A host, or something that holds hosts or devices. */
+/* A container that the trace itself names: a host, something above or inside a host, or any in its own tree.
+ */
 struct node {
     const char *name;
     uint32_t parent; /* Or NONE. */
+    const char
+        *type; /* The name of its container's type; NULL if that follows from its place among the hosts. */
+    uint32_t track; /* In a trace's own tree: the one that gives it its lifetime. */
+    uint32_t attributes;
 };
 
 struct process {
@@ -40,6 +44,7 @@ struct track {
     uint32_t process; /* NONE for a node. */
     uint32_t owner;   /* The timeline of a SIDE, the node of a NODE, else the track itself. */
     uint32_t type;    /* Of its states. */
+    uint32_t node;    /* In a trace's own tree: the container of a timeline. */
     uint64_t number;
     uint64_t id;       /* For --names=id; the track's index unless the reader sets it. */
     const char *label; /* For --names=trace, or NULL. */
@@ -49,21 +54,43 @@ enum type_kind {
     TYPE_STATE,
     TYPE_INSTANT,
     TYPE_COUNTER,
+    TYPE_LINK,
 };
 
+/* The types that exist from the start. */
 enum {
-    MAIN_TYPE = 0
-}; /* STATE, the type of every timeline's states. */
+    MAIN_TYPE, /* STATE: of a timeline's states, unless the reader gives its track another. */
+    LINK_TYPE, /* LINK */
+};
+
+/* The values of LINK_TYPE that exist from the start. */
+enum {
+    LINK_PTP,
+    LINK_RMA,
+    LINK_COPY,
+    LINK_TASK,
+    LINK_FORK,
+};
+
+/* What the links of one value stand for. */
+enum link_role {
+    LINK_IS_OTHER,
+    LINK_IS_MESSAGE,    /* It cannot end before it starts, so it bounds the clocks. */
+    LINK_IS_TRANSFER,   /* Data that one side moves between processes. */
+    LINK_IS_LOCAL,      /* Between timelines of one process. */
+    LINK_IS_COLLECTIVE, /* Between the root and a member. */
+};
 
 struct type {
     enum type_kind kind;
     const char *name;
-    bool intervals; /* Set by the reader: its states come as INTERVAL events. */
-    bool guessed;   /* Set by the reader: whether its SWITCH events nest is to be found out from them. */
-    bool nested;    /* What was found. */
+    uint32_t colour;  /* Of a counter, if the reader sets it; else NONE. */
+    bool accumulates; /* Set by the reader: some samples of this counter are relative. */
+    bool guessed;     /* Set by the reader: whether its SWITCH events nest is to be found out from them. */
+    bool nested;      /* What was found. */
 };
 
-/* The name of a state or of an instant. */
+/* The name of a state, an instant or a link. */
 struct value {
     const char *name;
     uint32_t type;
@@ -71,6 +98,19 @@ struct value {
     bool mpi;        /* By its name, or set by the reader. */
     bool hidden;     /* Left out by one of the reader's own options. */
     bool task;       /* A LEAVE of one task may close another, since tasks are renamed as they run. */
+    enum link_role role;
+};
+
+/* The name of an attribute. */
+struct attribute_key {
+    const char *name;
+    bool field; /* The trace has it as a field of the record, so rows that name no columns show it too. */
+};
+
+/* What some outputs use and the others do not, so that a reader need not always decode it. */
+enum need {
+    NEED_ATTRIBUTES = 1,  /* Those that are no fields. */
+    NEED_COLLECTIVES = 2, /* EVENT_COLLECTIVE and EVENT_COLLECTIVE_BEGIN. */
 };
 
 enum {
@@ -85,8 +125,11 @@ struct table {
 struct defs {
     double ticks_per_second; /* 1e9 unless the reader sets it; from 1e-3 to 1e18. */
     bool literal_times;      /* Count from tick 0, not from the first record. */
+    bool own_tree; /* Set by the reader: its nodes are the containers, node 0 is the root, and names keep
+                      their blanks. */
     bool normalize_mpi, sealed;
-    struct table nodes, processes, tracks, types, values;
+    struct table nodes, processes, tracks, types, values, keys;
+    struct attribute_store *attributes;
     struct map index;
     struct names names;
     struct arena arena;
@@ -96,9 +139,12 @@ struct defs {
 struct defs *defs_open(struct diagnostics *diagnostics, bool normalize_mpi);
 void defs_close(struct defs *defs);
 
-/* Each returns the id of that definition, and adds it if it is new. Names are taken as the trace spells
- * them, and stored fit for any output (names.h). */
+/* Each returns the id of that definition, and adds it if it is new. Names stay as the trace spells
+ * them, without their outer blanks; each writer escapes them for itself. */
 uint32_t defs_node(struct defs *defs, uint32_t parent, const char *name);
+/* A node of a trace's own tree, which `number` tells from all others. The reader then sets its `track`. */
+uint32_t defs_container(struct defs *defs, uint64_t number, uint32_t parent, const char *type,
+                        const char *name);
 uint32_t defs_process(struct defs *defs, uint32_t application, uint64_t rank);
 uint32_t defs_thread(struct defs *defs, uint32_t process, uint64_t number);
 uint32_t defs_device(struct defs *defs, uint32_t process, uint64_t number);
@@ -109,9 +155,12 @@ uint32_t defs_flush_value(struct defs *defs);
 uint32_t defs_process_track(struct defs *defs, uint32_t process);
 uint32_t defs_node_track(struct defs *defs, uint32_t node);
 uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name);
-/* Types of one name and different numbers, from 1, stay apart. */
+/* Types of one name and different numbers, from 1, stay apart: the later ones get marks (names.h). */
 uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number);
 uint32_t defs_value(struct defs *defs, uint32_t type, const char *name);
+uint32_t defs_link_value(struct defs *defs, uint32_t type, const char *name, enum link_role role,
+                         uint32_t colour);
+uint32_t defs_key(struct defs *defs, const char *name, bool field);
 
 /* A copy that lives as long as the definitions, for a label. NULL for a blank text. */
 const char *defs_label(struct defs *defs, const char *text);
@@ -127,6 +176,12 @@ DEFS_AT(process, processes)
 DEFS_AT(track, tracks)
 DEFS_AT(type, types)
 DEFS_AT(value, values)
+DEFS_AT(attribute_key, keys)
+
+static inline bool link_is_message(const struct defs *defs, const struct event *link)
+{
+    return link->value == LINK_PTP || value_at(defs, link->value)->role == LINK_IS_MESSAGE;
+}
 
 static inline bool track_is_timeline(const struct track *track)
 {

@@ -9,101 +9,156 @@
 #define NONE UINT32_MAX
 
 /*
- * Every event has `time` and `track`; the other fields count only where they are named here.
- * A writer gets ENTER, LEAVE, COUNTER, TEXT, INSTANT and LINK: balanced, and in order on each track.
+ * Each comment starts with the member of the event's union that the kind uses, if any.
+ * A writer gets ENTER, LEAVE, COUNTER, INSTANT, LINK and COLLECTIVE, and passes over those it has no use for.
  */
 enum event_kind {
-    EVENT_ENTER, /* id: value. Extra fields: FLAG_SIZE and `size`, FLAG_MARK or FLAG_TASK and `request`. */
-    EVENT_LEAVE, /* id: value, or NONE for the innermost state. */
-    EVENT_TOUCH, /* A record with nothing to draw, which shows that the timeline is still alive. */
+    EVENT_ENTER, /* state. The state named `value` begins. */
+    EVENT_LEAVE, /* The state named `value` ends, or with NONE the innermost. */
+    EVENT_TOUCH, /* A record with nothing to draw, which shows that the timeline exists at this time. */
+    EVENT_RESET, /* All open states of the track end. */
 
-    /* Several independent sources, told apart by `tag`, may share the stack of a track; a track that gets
-     * these gets no ENTER. Ends the source's innermost state, then starts value `id` unless that is NONE.
-     * With FLAG_NESTED, or in a type found to nest, a value ends nothing. */
+    /* flat. Several sources may share the stack of a track, which then gets no ENTER. The source's innermost
+     * state ends, and `value` begins unless it is NONE. Where values nest, a value ends nothing. */
     EVENT_SWITCH,
 
-    EVENT_TASK_SWITCH, /* The thread now runs task (comm, request); with FLAG_IMPLICIT, its own. */
-    EVENT_TASK_END,    /* request is creating thread << 32 | generation. */
+    EVENT_TASK_SWITCH, /* task. The thread now runs this task. */
+    EVENT_TASK_END,    /* task. */
 
-    EVENT_COUNTER, /* id: type. `number`, as its flags say. */
-    EVENT_TEXT,    /* A piece of the next INSTANT's extra field: see events_add_text(). */
-    EVENT_INSTANT, /* tag: type. id: value, or NONE to show `number`. */
+    EVENT_COUNTER, /* sample. */
+    EVENT_INSTANT, /* sample. It is named by `value`, or by its number if that is NONE. */
 
-    /* Halves of an arrow of kind `link`. id: the other side's process. They pair first in, first out on
-     * (link, comm, sender's process, receiver's process, tag). */
-    EVENT_SEND,           /* FLAG_SIZE and `size`. Its Mark is `request` with FLAG_MARK, else the tag. */
-    EVENT_RECEIVE,        /* FLAG_REQUEST: it completes the POST of `request`, and pairs in that order. */
-    EVENT_POST,           /* A receive is posted. request: its id in the process, which may be reused. */
-    EVENT_SEND_DONE,      /* request: that of a SEND with FLAG_REQUEST, which can no longer be cancelled. */
-    EVENT_SEND_CANCEL,    /* These two do nothing if no such request is pending. */
-    EVENT_RECEIVE_CANCEL, /* request: that of a POST. */
+    /* These two lie inside the state of a collective call. BEGIN is optional, and has no fields. */
+    EVENT_COLLECTIVE_BEGIN,
+    EVENT_COLLECTIVE, /* collective. This member's part of the operation has ended. */
 
-    /* A rooted collective draws an arrow between the root and each other member: from the root for LINK_1TN
-     * and LINK_1TA, else to it. The sending side has FLAG_SIZE, `size` and `request` (the Mark). */
-    EVENT_ROOT,   /* link, comm (0 if unknown), tag: how many members the communicator has. */
-    EVENT_MEMBER, /* link, comm as at the root, id: the root's process. */
+    /* half. The ends of a link named `value`. They pair first in, first out on the value, `comm`, `tag` and
+     * both processes; or, if `peer` is NONE, on `comm` and `tag` alone. */
+    EVENT_SEND,
+    EVENT_RECEIVE,        /* With FLAG_REQUEST it pairs in the order of its POST. */
+    EVENT_POST,           /* half.request. A receive is posted. */
+    EVENT_SEND_DONE,      /* half.request. That SEND has completed, and can no longer be cancelled. */
+    EVENT_SEND_CANCEL,    /* half.request. These two do nothing if no such request is pending. */
+    EVENT_RECEIVE_CANCEL, /* half.request. */
 
-    /* These have a `duration`, of less than 2^60 ticks either way. */
-    EVENT_INTERVAL, /* A flat state, on a track that gets no other kind of state. id: value. */
-    EVENT_LINK,     /* A whole arrow from `track` to track `id`; `time` is its later end, and `duration` is
-                       negative if it ends before it starts. link, FLAG_SIZE, size, request (the Mark). */
+    /* group. The ends of links named `value` between one root and each other member of a group. */
+    EVENT_ROOT,
+    EVENT_MEMBER,
+
+    EVENT_END, /* From no reader: the records have ended. What follows only closes the timelines. */
+
+    /* These have a duration, of less than 2^60 ticks either way. */
+    EVENT_INTERVAL, /* interval. A state with both its ends, on a track that gets no other kind of state. */
+    EVENT_LINK,     /* link. A whole link from `track`, named `value`. `time` is its later end. */
 };
 
 enum event_flag {
-    FLAG_SIZE = 1,
+    FLAG_SIZE = 1, /* These five tell that the field of that name is known. */
     FLAG_MARK = 2,
     FLAG_TASK = 4,
-    FLAG_REQUEST = 4,
-    FLAG_REMOTE = 8,    /* A half that another timeline recorded: no sign of life of its own. */
-    FLAG_OPTIONAL = 16, /* A RECEIVE that counts only if its SEND is already waiting. */
-    FLAG_NESTED = 1,
-    FLAG_IMPLICIT = 1,
-    FLAG_ENDLESS = 1, /* An INTERVAL that lasts until the next, or as long as its timeline. */
-    FLAG_SIGNED = 1,  /* Without either, `number` is unsigned. */
-    FLAG_REAL = 2,
+    FLAG_TAG = 8,
+    FLAG_REQUEST = 16,
+    FLAG_REMOTE = 32,       /* A half that another timeline recorded, so its own need not exist then. */
+    FLAG_OPTIONAL = 64,     /* A RECEIVE that counts only if its SEND is already waiting. */
+    FLAG_HIDDEN = 128,      /* An INTERVAL or a link that one of the reader's own options leaves out. */
+    FLAG_UNCUT_START = 256, /* An INTERVAL that is left out, not clipped, if a window starts inside it. */
+    FLAG_UNCUT_END = 512,   /* The same if a window ends inside it. */
 };
 
-enum link_kind {
-    LINK_PTP,
-    LINK_RMA,
-    LINK_COPY,
-    LINK_TASK,
-    LINK_FORK,
-    LINK_1TN,
-    LINK_NT1,
-    LINK_1TA,
-    LINK_AT1,
-    LINK_KINDS,
+enum number_form {
+    NUMBER_WHOLE,
+    NUMBER_INTEGER,
+    NUMBER_REAL,
 };
 
-extern const char *const link_names[LINK_KINDS];
+struct number {
+    union {
+        uint64_t whole;
+        int64_t integer;
+        double real;
+    };
+    enum number_form form;
+};
 
-union number {
-    uint64_t whole;
-    int64_t integer;
-    double real;
+struct state {
+    uint64_t size; /* Of the call's message. */
+    uint64_t mark; /* The number that the trace gives that message. */
+    uint64_t task; /* That the state belongs to. */
+};
+
+struct flat {
+    uint32_t source;
+    bool nested; /* Even if the type is not found to nest. */
+};
+
+struct interval {
+    int64_t duration;
+    bool endless; /* It lasts until the next, or as long as its timeline. */
+};
+
+struct task {
+    uint64_t team;
+    uint64_t id;   /* The creating thread << 32 | its generation. */
+    bool implicit; /* The thread's own work, which never moves to another. */
+};
+
+struct sample {
+    struct number number;
+    uint32_t type;
+    bool relative; /* A real number to add to the counter's last value. No writer gets such a one. */
+};
+
+struct half {
+    uint64_t size, mark;
+    uint64_t comm;
+    uint64_t request; /* Its id in the process, which may be used again. */
+    uint32_t peer;    /* The process at the other end, or NONE. */
+    uint32_t tag;
+};
+
+struct group_half {
+    uint64_t size, mark; /* On the side that sends. */
+    uint64_t comm;       /* 0 if the trace does not tell. */
+    uint32_t root;       /* In a MEMBER: the root's process. */
+    uint32_t members;    /* In a ROOT: how many there are, itself included. */
+    bool to_root;        /* The links end at the root; else they start there. */
+};
+
+struct collective {
+    uint64_t sent, received; /* Bytes, with FLAG_SIZE. */
+    uint64_t comm;           /* The same on all members, and on no other communicator that is in use. */
+    uint32_t members;        /* 0 if they are not known, or are those of an inter-communicator. */
+    uint32_t root;           /* A process; NONE if there is none, or this member does not tell. */
+    uint8_t operation;       /* See collective.h. */
+    bool nonblocking;
+};
+
+struct link {
+    int64_t duration; /* Negative if it ends before it starts. */
+    uint64_t size;
+    uint64_t mark;   /* The number that the trace gives it, or else its tag. */
+    uint64_t serial; /* Once paired: how many links started before it. */
+    uint32_t to;     /* A track. */
+    uint32_t tag;
 };
 
 struct event {
     int64_t time; /* The reader's ticks; from the merge on, nanoseconds since the first record. */
     uint32_t track;
-    uint32_t id;
-    uint8_t kind, flags, link;
-    uint8_t tag_high; /* A LINK that reaches a writer has its serial number in `tag` and here. */
-    uint32_t tag;
+    uint32_t value;
+    uint8_t kind;
+    uint16_t flags;
+    uint32_t attributes; /* See attributes.h; 0 for none. */
     union {
-        struct {
-            union {
-                uint64_t size;
-                union number number;
-            };
-            uint64_t request;
-            union {
-                uint64_t comm;
-                int64_t duration;
-            };
-        };
-        char text[24];
+        struct half half; /* First, as the largest, so that an initializer clears them all. */
+        struct state state;
+        struct flat flat;
+        struct interval interval;
+        struct task task;
+        struct sample sample;
+        struct group_half group;
+        struct collective collective;
+        struct link link;
     };
 };
 
@@ -115,8 +170,6 @@ struct events {
 
 void events_grow(struct events *events, size_t capacity);
 void events_free(struct events *events);
-/* Adds the TEXT events for an INSTANT, which must come next, with the same time and track. */
-void events_add_text(struct events *events, int64_t time, uint32_t track, const char *text, size_t length);
 
 /* Room for `more` events at the end. The caller adds to `count` what it has used. */
 static inline struct event *events_room(struct events *events, size_t more)
@@ -128,11 +181,11 @@ static inline struct event *events_room(struct events *events, size_t more)
 
 /* Appends an event whose other fields are zero. The pointer is valid until the next addition. */
 static inline struct event *events_add(struct events *events, enum event_kind kind, int64_t time,
-                                       uint32_t track, uint32_t id)
+                                       uint32_t track, uint32_t value)
 {
     struct event *event = events_room(events, 1);
     events->count++;
-    *event = (struct event){.time = time, .track = track, .id = id, .kind = (uint8_t)kind};
+    *event = (struct event){.time = time, .track = track, .value = value, .kind = (uint8_t)kind};
     return event;
 }
 
@@ -144,25 +197,58 @@ static inline struct event *events_copy(struct events *events, const struct even
     return event;
 }
 
-static inline int64_t link_start(const struct event *link)
+/* Appends a COUNTER, or an INSTANT that is named by its number. */
+static inline struct event *events_add_sample(struct events *events, enum event_kind kind, int64_t time,
+                                              uint32_t track, uint32_t type, struct number number)
 {
-    return link->time - MAX(link->duration, 0);
+    struct event *event = events_add(events, kind, time, track, NONE);
+    event->sample.type = type;
+    event->sample.number = number;
+    return event;
 }
 
-static inline int64_t link_end(const struct event *link)
+static inline struct number number_whole(uint64_t whole)
 {
-    return link->time + MIN(link->duration, 0);
+    return (struct number){.whole = whole, .form = NUMBER_WHOLE};
 }
 
-static inline void link_set_times(struct event *link, int64_t start, int64_t end)
+static inline struct number number_integer(int64_t integer)
 {
-    link->time = MAX(start, end);
-    link->duration = end - start;
+    return (struct number){.integer = integer, .form = NUMBER_INTEGER};
 }
 
-static inline uint64_t link_serial(const struct event *link)
+static inline struct number number_real(double real)
 {
-    return (uint64_t)link->tag_high << 32 | link->tag;
+    return (struct number){.real = real, .form = NUMBER_REAL};
+}
+
+static inline double number_as_real(struct number number)
+{
+    return number.form == NUMBER_REAL      ? number.real
+           : number.form == NUMBER_INTEGER ? (double)number.integer
+                                           : (double)number.whole;
+}
+
+/* Whether the event is one of those that become links. */
+static inline bool event_is_for_pairing(const struct event *event)
+{
+    return event->kind >= EVENT_SEND && event->kind != EVENT_INTERVAL;
+}
+
+static inline int64_t link_start(const struct event *event)
+{
+    return event->time - MAX(event->link.duration, 0);
+}
+
+static inline int64_t link_end(const struct event *event)
+{
+    return event->time + MIN(event->link.duration, 0);
+}
+
+static inline void link_set_times(struct event *event, int64_t start, int64_t end)
+{
+    event->time = MAX(start, end);
+    event->link.duration = end - start;
 }
 
 #endif

@@ -7,33 +7,42 @@
 
 #include "common/model/hosts.h"
 
-const char *const container_kinds[] = {"ROOT", "GROUP", "HOST", "TASK", "PROCESS", "TRACK"};
+static const char *const type_names[] = {"ROOT", "GROUP", "HOST", "TASK", "PROCESS", "TRACK"};
 
 /* What the index holds beside containers, which are under their kind. */
 enum {
     INDEX_DEVICES = CONTAINER_TRACK + 1,
     INDEX_TIMELINES,
     INDEX_LABELS,
-    INDEX_CLAIMED
+    INDEX_CLAIMED,
+    INDEX_NODES
 };
 
-enum {
-    TEXT_BYTES = 2 * NAME_BUFFER + 128
-};
-
-static uint32_t add(struct layout *layout, enum container_kind kind, uint32_t parent, const char *name)
+static uint32_t append(struct layout *layout, struct container container)
 {
     GROW_TO(layout->containers, layout->capacity, layout->count);
-    layout->containers[layout->count] = (struct container){
-        kind, names_add(&layout->names, 0, name, strlen(name)), parent, NONE, layout->start, layout->start};
+    container.start = container.end = layout->start;
+    layout->containers[layout->count] = container;
     return (uint32_t)layout->count++;
 }
 
-static uint32_t find_or_add(struct layout *layout, struct key key, uint32_t parent, const char *name)
+/* These two take an allocated name, and free it. */
+static uint32_t add(struct layout *layout, enum container_kind kind, uint32_t parent, uint32_t process,
+                    char *name)
+{
+    const char *unique = names_add(&layout->names, 0, name, strlen(name));
+    free(name);
+    return append(layout, (struct container){kind, type_names[kind], unique, parent, process, .track = NONE});
+}
+
+static uint32_t find_or_add(struct layout *layout, struct key key, uint32_t parent, uint32_t process,
+                            char *name)
 {
     struct map_slot *slot = map_slot(&layout->index, key);
     if (slot->value == MAP_ABSENT)
-        map_fill(&layout->index, slot, key, add(layout, (enum container_kind)key.a, parent, name));
+        map_fill(&layout->index, slot, key, add(layout, (enum container_kind)key.a, parent, process, name));
+    else
+        free(name);
     return (uint32_t)slot->value;
 }
 
@@ -49,10 +58,9 @@ static uint32_t place_site(struct layout *layout, struct key key, uint32_t paren
 {
     const char *name = layout->hosts->sites[key.b].name;
     bool reserved = !strncmp(name, "rank", 4) || !strncmp(name, "task", 4); /* Those must keep their names. */
-    char text[TEXT_BYTES];
-    snprintf(text, sizeof text, "%s%s%s", reserved && isdigit((unsigned char)name[4]) ? "host." : "", name,
-             padding ? ".group" : "");
-    return find_or_add(layout, key, parent, text);
+    const char *prefix = reserved && isdigit((unsigned char)name[4]) ? "host." : "";
+    return find_or_add(layout, key, parent, NONE,
+                       mem_printf("%s%s%s", prefix, name, padding ? ".group" : ""));
 }
 
 static uint32_t place_host(struct layout *layout, uint32_t process)
@@ -86,29 +94,26 @@ static int name_process(char *text, const struct process *process, const char *w
 }
 
 /* A label that the trace gives to several things is followed by the usual name. */
-static const char *choose_name(const struct layout *layout, const char *label, const char *usual, char *text)
+static char *choose_name(const struct layout *layout, const char *label, const char *usual)
 {
     if (layout->settings->names != NAMES_TRACE || !label)
-        return usual;
+        return mem_printf("%s", usual);
     uint64_t others = map_get(&layout->index, key_of_text(INDEX_LABELS, label, strlen(label)));
-    if (!others || others == MAP_ABSENT)
-        return label;
-    snprintf(text, TEXT_BYTES, "%s (%s)", label, usual);
-    return text;
+    return !others || others == MAP_ABSENT ? mem_printf("%s", label) : mem_printf("%s (%s)", label, usual);
 }
 
 static uint32_t place_task(struct layout *layout, uint32_t id)
 {
     const struct process *process = process_at(layout->defs, id);
-    char usual[128], text[TEXT_BYTES];
+    char usual[128];
     name_process(usual, process, "task");
-    return find_or_add(layout, (struct key){CONTAINER_TASK, id, 0}, place_host(layout, id),
-                       choose_name(layout, process->label, usual, text));
+    return find_or_add(layout, (struct key){CONTAINER_TASK, id, 0}, place_host(layout, id), id,
+                       choose_name(layout, process->label, usual));
 }
 
 static uint32_t place_timeline(struct layout *layout, const struct track *track)
 {
-    char usual[128], text[TEXT_BYTES];
+    char usual[128];
     char *end = usual + name_process(usual, process_at(layout->defs, track->process), "rank");
     if (layout->settings->names == NAMES_ID)
         sprintf(usual, "t%" PRIu64, track->id);
@@ -118,25 +123,56 @@ static uint32_t place_timeline(struct layout *layout, const struct track *track)
         sprintf(end, ".%" PRIu64, track->number);
     uint32_t parent =
         layout->by_task ? place_task(layout, track->process) : place_host(layout, track->process);
-    return add(layout, CONTAINER_PROCESS, parent, choose_name(layout, track->label, usual, text));
+    return add(layout, CONTAINER_PROCESS, parent, track->process, choose_name(layout, track->label, usual));
 }
 
 static uint32_t place_side(struct layout *layout, const struct track *track)
 {
-    uint32_t owner = layout_place(layout, track->owner);
-    char text[TEXT_BYTES];
-    int stem = snprintf(text, sizeof text, "%s.", layout->containers[owner].name);
-    snprintf(text + stem, sizeof text - (size_t)stem, "%s", type_at(layout->defs, track->type)->name);
-    for (char *blank = text + stem; (blank = strchr(blank, ' '));)
-        *blank = '_';
-    return add(layout, CONTAINER_TRACK, layout->containers[owner].parent, text);
+    uint32_t id = layout_place(layout, track->owner);
+    const struct container *owner = &layout->containers[id];
+    char *name = mem_printf("%s.%s", owner->name, type_at(layout->defs, track->type)->name);
+    for (char *at = name + strlen(owner->name); *at; at++)
+        if (*at == ' ' || iscntrl((unsigned char)*at))
+            *at = '_';
+    return add(layout, CONTAINER_TRACK, owner->parent, track->process, name);
 }
 
-uint32_t layout_place(struct layout *layout, uint32_t id)
+/* The container of a node of the trace's own tree. Its parent must have one. */
+static uint32_t add_own_container(struct layout *layout, uint32_t id)
 {
-    GROW_TO(layout->placed, layout->placed_capacity, id);
-    if (layout->placed[id])
-        return layout->placed[id];
+    const struct node *node = node_at(layout->defs, id);
+    const struct track *track = track_at(layout->defs, node->track);
+    uint32_t parent = (uint32_t)map_get(&layout->index, (struct key){INDEX_NODES, node->parent, 0});
+    enum container_kind kind = !id                        ? CONTAINER_ROOT
+                               : track_is_timeline(track) ? CONTAINER_PROCESS
+                                                          : CONTAINER_GROUP;
+    uint32_t container =
+        append(layout, (struct container){kind, node->type, node->name, parent, track->process,
+                                          id ? node->track : NONE, .attributes = node->attributes});
+    map_set(&layout->index, (struct key){INDEX_NODES, id, 0}, container);
+    return container;
+}
+
+/* Adds the missing ancestors first, from the top. A tree may be too deep for recursion. */
+static uint32_t place_in_own_tree(struct layout *layout, const struct track *track)
+{
+    uint32_t node = track->kind == TRACK_NODE ? track->owner : track_at(layout->defs, track->owner)->node;
+    uint32_t *missing = NULL;
+    size_t count = 0, capacity = 0;
+    uint64_t container;
+    for (; (container = map_get(&layout->index, (struct key){INDEX_NODES, node, 0})) == MAP_ABSENT;
+         node = node_at(layout->defs, node)->parent) {
+        GROW_TO(missing, capacity, count);
+        missing[count++] = node;
+    }
+    while (count)
+        container = add_own_container(layout, missing[--count]);
+    free(missing);
+    return (uint32_t)container;
+}
+
+static uint32_t place_by_rank(struct layout *layout, uint32_t id)
+{
     const struct track *track = track_at(layout->defs, id);
     uint32_t container = track->kind == TRACK_NODE      ? place_node(layout, track->owner)
                          : track->kind == TRACK_PROCESS ? place_task(layout, track->process)
@@ -144,6 +180,16 @@ uint32_t layout_place(struct layout *layout, uint32_t id)
                                                         : place_timeline(layout, track);
     if (track->kind <= TRACK_SIDE)
         layout->containers[container].track = id;
+    return container;
+}
+
+uint32_t layout_place(struct layout *layout, uint32_t id)
+{
+    GROW_TO(layout->placed, layout->placed_capacity, id);
+    if (layout->placed[id])
+        return layout->placed[id];
+    uint32_t container = layout->defs->own_tree ? place_in_own_tree(layout, track_at(layout->defs, id))
+                                                : place_by_rank(layout, id);
     return layout->placed[id] = container;
 }
 
@@ -155,7 +201,7 @@ struct place {
 static struct place place_of(const struct defs *defs, uint32_t id)
 {
     const struct track *track = track_at(defs, id);
-    if (track->kind == TRACK_NODE)
+    if (track->kind == TRACK_NODE || defs->own_tree)
         return (struct place){{UINT64_MAX, id}, id};
     const struct track *owner = track_at(defs, track->owner);
     const struct process *process = process_at(defs, track->process);
@@ -202,10 +248,14 @@ struct layout *layout_open(const struct defs *defs, const struct settings *setti
     struct layout *layout = mem_zeroed(1, sizeof *layout);
     layout->defs = defs;
     layout->settings = settings;
-    layout->hosts = hosts_open(defs, hostfile);
-    names_add(&layout->names, 0, "0", 1); /* Paje's own root. */
-    add(layout, CONTAINER_ROOT, NONE, "root");
-    choose_levels(layout);
+    if (defs->own_tree) {
+        add_own_container(layout, 0);
+    } else {
+        layout->hosts = hosts_open(defs, hostfile);
+        names_add(&layout->names, 0, "0", 1); /* Rows give this name to the parent of the root. */
+        add(layout, CONTAINER_ROOT, NONE, NONE, mem_printf("root"));
+        choose_levels(layout);
+    }
 
     struct place *places = mem_zeroed(defs->tracks.count, sizeof *places);
     size_t count = 0;

@@ -1,4 +1,4 @@
-/* The containers of the output: their tree, their order and their unique names. */
+/* The containers of an output: their tree, types, order, names and lifetimes. */
 #ifndef TOPAJE_LAYOUT_H
 #define TOPAJE_LAYOUT_H
 
@@ -8,21 +8,21 @@
 
 enum container_kind {
     CONTAINER_ROOT,
-    CONTAINER_GROUP, /* Of hosts. */
+    CONTAINER_GROUP, /* Of hosts; in a trace's own tree, anything that is no timeline. */
     CONTAINER_HOST,
     CONTAINER_TASK,
     CONTAINER_PROCESS, /* A timeline. */
     CONTAINER_TRACK,   /* States of another type, beside a timeline. */
 };
 
-/* The names of their Paje types. */
-extern const char *const container_kinds[];
-
 struct container {
     enum container_kind kind;
-    const char *name;
-    uint32_t parent; /* An earlier container; NONE for the root, which is container 0. */
-    uint32_t track;  /* Of a PROCESS or a TRACK, else NONE. */
+    const char *type;
+    const char *name; /* Unique, unless the tree is the trace's own. */
+    uint32_t parent;  /* An earlier container; NONE for the root, which is container 0. */
+    uint32_t process; /* Which gives its rank; or NONE. */
+    uint32_t track;   /* The one that gives it its lifetime; NONE if it lasts as long as the root. */
+    uint32_t attributes;
     int64_t start;
     int64_t end; /* Known when the writer is closed. */
 };
@@ -31,13 +31,15 @@ struct layout {
     struct container *containers; /* In drawing order, then those of tracks that were defined late. */
     size_t count, capacity;
     int64_t start; /* Of a container that is added from now on. */
+    /* For each track, its container, or 0 if it has none yet. In a trace's own tree, side tracks share their
+     * timeline's container, and the root may have tracks. */
+    uint32_t *placed;
+    size_t placed_capacity;
 
     const struct defs *defs;
     const struct settings *settings;
     struct hosts *hosts;
     bool by_host, by_task;
-    uint32_t *placed; /* For each track, its container, or 0. */
-    size_t placed_capacity;
     struct map index;
     struct names names;
 };

@@ -4,7 +4,8 @@
 #include <string.h>
 
 enum {
-    ALIAS_BYTES = 6
+    ALIAS_BYTES = 6,
+    MARK_BYTES = 24
 };
 
 static bool is_blank(char byte)
@@ -32,7 +33,7 @@ static bool looks_like_alias(const char *name, size_t length)
     return true;
 }
 
-size_t name_clean(char clean[NAME_BUFFER], const char *name, size_t length)
+size_t name_plain(char plain[NAME_BUFFER], const char *name, size_t length)
 {
     for (; length && is_blank(*name); length--)
         name++;
@@ -42,29 +43,28 @@ size_t name_clean(char clean[NAME_BUFFER], const char *name, size_t length)
     for (int back = 0; back < 3 && kept < length && (name[kept] & 0xc0) == 0x80; back++)
         kept--; /* Not in the middle of a UTF-8 character. */
     for (size_t i = 0; i < kept; i++)
-        clean[i] = (char)(name[i] == '"' ? '\'' : name[i] == ',' ? ';' : is_blank(name[i]) ? ' ' : name[i]);
+        plain[i] = (char)(name[i] == '"' ? '\'' : name[i] == ',' ? ';' : is_blank(name[i]) ? ' ' : name[i]);
     const char *tail = kept < length ? "..." : !kept ? "?" : looks_like_alias(name, length) ? "~" : "";
-    memcpy(clean + kept, tail, strlen(tail) + 1);
+    memcpy(plain + kept, tail, strlen(tail) + 1);
     return kept + strlen(tail);
 }
 
 const char *names_add(struct names *names, uint64_t scope, const char *name, size_t length)
 {
-    char clean[NAME_BUFFER];
-    size_t stem = length = name_clean(clean, name, length);
-    struct key first = key_of_text(scope, clean, stem), key = first;
+    struct key first = key_of_text(scope, name, length), key = first;
     uint64_t copies = map_get(&names->taken, first) + 1;
+    char *text = memcpy(arena_zeroed(&names->arena, length + 1 + (copies ? MARK_BYTES : 0)), name, length);
     /* Punctuation only, so that a search for the name's words finds each copy. */
     while (map_get(&names->taken, key) != MAP_ABSENT) {
-        length = stem;
+        size_t marked = length;
         for (uint64_t rest = copies++; rest; rest = (rest - 1) / 4)
-            clean[length++] = "~^*!"[(rest - 1) % 4];
-        key = key_of_text(scope, clean, length);
+            text[marked++] = "~^*!"[(rest - 1) % 4];
+        key = key_of_text(scope, text, marked);
     }
     map_set(&names->taken, key, 0);
     if (copies)
         map_set(&names->taken, first, copies - 1);
-    return arena_text(&names->arena, clean, length);
+    return text;
 }
 
 void names_free(struct names *names)

@@ -153,14 +153,6 @@ const char *parse_naming(const char *text, void *field)
     return index < 0 ? list : NULL;
 }
 
-const char *parse_format(const char *text, void *field)
-{
-    const char *list = "paje, csv, summary or html";
-    int index = choice(text, list);
-    *(enum output_format *)field = (enum output_format)(FORMAT_PAJE + index);
-    return index < 0 ? list : NULL;
-}
-
 static void patterns_free(struct patterns *patterns)
 {
     for (size_t i = 0; i < patterns->count; i++)

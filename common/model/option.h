@@ -15,7 +15,7 @@ struct option_spec {
     option_parser *parse;
     size_t offset; /* Of the field. */
     const char *help;
-    bool common; /* In a format's table: the field is one of struct settings. */
+    bool common; /* In a reader's or a writer's table: the field is one of struct settings. */
 };
 
 /* In each comment, the field's type. */
@@ -32,7 +32,6 @@ option_parser parse_slice;    /* struct settings */
 option_parser parse_flat;     /* enum grouping */
 option_parser parse_grouping; /* enum grouping */
 option_parser parse_naming;   /* enum naming */
-option_parser parse_format;   /* enum output_format */
 
 void settings_free(struct settings *settings);
 

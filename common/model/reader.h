@@ -1,12 +1,14 @@
-/* What a format has to provide. A reader only decodes: it fills the definitions and yields streams. */
+/* What an input format has to provide. A reader only decodes: it fills the definitions and yields streams. */
 #ifndef TOPAJE_READER_H
 #define TOPAJE_READER_H
 
 #include <stdio.h>
 
-#include "common/io/files.h"
+#include "common/base/snapshot.h"
 #include "common/model/defs.h"
 #include "common/model/option.h"
+
+struct files;
 
 enum stream_order {
     /* One timeline's records, in about the order of time. */
@@ -29,32 +31,48 @@ struct reading {
     struct files *files;
     struct diagnostics *diagnostics;
     struct defs *defs;
+    unsigned needs; /* See enum need. */
 
     /* Set by open(). Streams are in an order that does not depend on that of the inputs, since the
      * earlier stream wins a tie in time. */
     struct stream_info *streams;
     size_t stream_count, stream_capacity;
     size_t max_open; /* If not 0: streams beyond this many are read to their end one at a time. */
+    bool hides;      /* It may mark values or events as hidden, or as not to be cut. */
 };
 
-void reading_add_stream(struct reading *reading, enum stream_order order, uint32_t process);
-/* Adds each input, or for a folder its files that end in `suffix`. A folder with none is damage. */
-void reading_list_files(const struct reading *reading, const char *suffix, struct paths *paths);
-/*
- * For a trace whose files are found through one that ends in `suffix`: returns its path, for the caller to
- * free. The input may be that file, its name without the suffix, or its folder; any other file is returned as
- * it is. NULL once a fault is reported, which for a folder with no such file ends in `advice`.
- */
-char *reading_find_index(const struct reading *reading, const char *suffix, const char *advice);
-/* For two inputs where one is wanted. It says so if one of them does not exist. */
-void reading_refuse_two_traces(const struct reading *reading, const char *one, const char *other);
+static inline void reading_add_stream(struct reading *reading, enum stream_order order, uint32_t process)
+{
+    GROW_TO(reading->streams, reading->stream_capacity, reading->stream_count);
+    reading->streams[reading->stream_count++] = (struct stream_info){order, process};
+}
+
+enum likeness {
+    LIKENESS_NONE,
+    LIKENESS_WEAK, /* Another format that is sure wins. */
+    LIKENESS_SURE,
+};
+
+enum {
+    PROBE_BYTES = 1 << 16
+};
 
 struct format {
-    const char *tool, *inputs, *summary; /* For --help. */
-    const struct option_spec *options;   /* Ends with a zeroed entry. Its short options override others. */
-    size_t options_size;                 /* Of the struct that they fill, which starts zeroed. */
-    enum grouping group;                 /* Unless the user chooses. */
+    const char *name;             /* As people say it. */
+    const char *tool, *alias;     /* The program that reads this format alone; its older name, or NULL. */
+    const char *inputs, *summary; /* For --help. */
+    const char *suffixes[3];      /* Of the files that make a folder a trace. */
+    const char *companions[4];    /* Of its other files. */
+    const struct option_spec *options; /* NULL, or ends with a zeroed entry. Its letters override others. */
+    size_t options_size;               /* Of the struct that they fill, which starts zeroed. */
+    enum grouping group;               /* Unless the user chooses. */
     bool slow; /* Decoding takes longer than all later stages, so the merge goes on their thread. */
+
+    /* Optional: judges a file by up to PROBE_BYTES from its start, unpacked and followed by a NUL. */
+    enum likeness (*probe)(const char *head, size_t size);
+    /* Optional: for a file or folder that no format recognises, what to do if this format's tracer left it.
+     * Else NULL. */
+    const char *(*advise)(const char *path);
 
     /* Optional: runs once, after the command line is parsed, and may change the settings. */
     void (*configure)(void *options, struct settings *settings, struct files *files);
@@ -71,7 +89,7 @@ struct format {
     /*
      * Optional: read() for the first reading of a STREAM_BY_TIME, which looks for late events and for the
      * span of each track. Events that are in order may be replaced by a TOUCH at the latest of their times,
-     * except arrows, a track's first, and those of guessed types; a TOUCH at the end gives a timeline's last.
+     * except links, a track's first, and those of guessed types; a TOUCH at the end gives a timeline's last.
      */
     bool (*skim)(void *reader, uint32_t stream, struct events *out, size_t want);
     void (*rewind)(void *reader, uint32_t stream);
@@ -80,6 +98,17 @@ struct format {
     /* Optional: the ticks of an ordered stream's last record, if they can be had without reading it all.
      * Called on a reader that is closed soon after. */
     bool (*last_time)(void *reader, uint32_t stream, int64_t *ticks);
+    /*
+     * For an index: saves or loads all that the stream's next read() depends on. It is saved often, so it
+     * must be small and quick, and only between two reads of a stream that has not ended. It may be loaded at
+     * any time, also into a stream that has ended or was never read, and read() then gives the very same
+     * batches. The definitions that were made by then, or later, have the same ids.
+     */
+    void (*snapshot_stream)(void *reader, uint32_t stream, struct snapshot *snapshot);
+    /* Optional, for an index: saves what the reader has learnt from the whole trace and keeps for itself. It
+     * is loaded once, before any stream is, and then takes the place of the first reading of unordered
+     * streams. */
+    void (*snapshot_reader)(void *reader, struct snapshot *snapshot);
     /* Optional: if it returns true, it has printed what the options ask for in place of a conversion. */
     bool (*list)(void *reader, FILE *out);
     /* May still report flaws. */

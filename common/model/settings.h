@@ -19,21 +19,13 @@ enum naming {
     NAMES_ID,
 };
 
-enum output_format {
-    FORMAT_DEFAULT,
-    FORMAT_PAJE,
-    FORMAT_CSV,
-    FORMAT_SUMMARY,
-    FORMAT_HTML,
-};
-
 /* An edge of the window. */
 struct moment {
     enum {
         MOMENT_UNSET,
-        MOMENT_TIME,    /* Nanoseconds, as the output counts them. */
-        MOMENT_LITERAL, /* Nanoseconds since the trace's tick 0. */
-        MOMENT_SHARE,   /* amount / whole of the trace's span. */
+        MOMENT_TIME,  /* Nanoseconds, as the output counts them. */
+        MOMENT_TICKS, /* The trace's own ticks, since its tick 0. */
+        MOMENT_SHARE, /* amount / whole of the trace's span. */
     } unit;
     int64_t amount, whole;
 };
@@ -44,8 +36,8 @@ struct patterns {
 };
 
 struct settings {
-    const char *output, *comment, *comment_file, *hostfile;
-    enum output_format format;
+    const char *comment, *comment_file, *hostfile;
+
     enum grouping group;
     enum naming names;
     bool dummy, ignore_errors, quiet, strict, basic, normalize_mpi, fix_clocks;
@@ -59,12 +51,6 @@ struct settings {
     struct patterns match, exclude;
     unsigned max_depth;
     int64_t min_duration;
-
-    /* What only a cutter or filter file asks for. */
-    bool filtered;              /* There is one, so the reader may have hidden some values. */
-    bool drop_first, drop_last; /* Leave out the intervals that span the window's start, or its end. */
-    int64_t min_interval;
-    uint64_t min_message; /* Bytes. */
 };
 
 static inline bool settings_keep_rank(const struct settings *settings, uint64_t rank)

@@ -6,22 +6,23 @@ enum {
     PENDING_TRANSFERS = 8192
 };
 
-static const struct flaw_kind flaw_incomplete = {"one-sided transfers with no completion",
-                                                 "their arrows end at a later record of the origin"};
+static const struct flaw_kind flaw_incomplete = {.what = "one-sided transfers with no completion",
+                                                 .advice =
+                                                     "their arrows end at a later record of the origin"};
 
 /* Returns how many transfers the chain had. */
-static uint64_t draw_chain(struct transfers *transfers, struct events *out, uint32_t first, int64_t time)
+static uint64_t end_chain(struct transfers *transfers, struct events *out, uint32_t first, int64_t time)
 {
     uint64_t count = 0;
     for (uint32_t at = first, next; at; at = next, count++) {
         struct transfer *transfer = &transfers->pool[at];
-        struct event *link = events_add(out, EVENT_LINK, time, transfer->from, transfer->to);
+        struct event *link = events_add(out, EVENT_LINK, time, transfer->from, LINK_RMA);
         uint64_t duration = (uint64_t)time - (uint64_t)transfer->start;
-        link->duration = duration >> LIMIT_TIME_BITS ? 0 : (int64_t)duration;
-        link->link = LINK_RMA;
+        link->link.duration = duration >> LIMIT_TIME_BITS ? 0 : (int64_t)duration;
+        link->link.to = transfer->to;
         link->flags = FLAG_SIZE;
-        link->size = transfer->size;
-        link->request = transfer->mark;
+        link->link.size = transfer->size;
+        link->link.mark = transfer->mark;
         next = transfer->next;
         transfer->next = transfers->free;
         transfers->free = at;
@@ -57,7 +58,7 @@ void transfers_complete(struct transfers *transfers, struct events *out, struct 
 {
     uint64_t first = map_take(&transfers->chains, key);
     if (first != MAP_ABSENT)
-        draw_chain(transfers, out, (uint32_t)first, time);
+        end_chain(transfers, out, (uint32_t)first, time);
 }
 
 void transfers_finish(struct transfers *transfers, struct events *out, int64_t time)
@@ -66,7 +67,7 @@ void transfers_finish(struct transfers *transfers, struct events *out, int64_t t
     uint64_t count = 0;
     for (size_t i = 0; i < chains->capacity; i++)
         if (chains->slots[i].value != MAP_ABSENT)
-            count += draw_chain(transfers, out, (uint32_t)chains->slots[i].value, time);
+            count += end_chain(transfers, out, (uint32_t)chains->slots[i].value, time);
     diagnostics_flaw(transfers->diagnostics, &flaw_incomplete, count);
     transfers_free(transfers);
 }

@@ -4,7 +4,7 @@
 
 #include "common/base/diagnostics.h"
 #include "common/base/map.h"
-#include "common/model/event.h"
+#include "common/model/defs.h"
 
 struct transfer {
     int64_t start;
@@ -13,7 +13,7 @@ struct transfer {
     uint32_t next;     /* Private. */
 };
 
-/* Those of one stream. Starts zeroed, apart from `diagnostics`. Each transfer becomes exactly one RMA arrow.
+/* Those of one stream. Starts zeroed, apart from `diagnostics`. Each transfer becomes exactly one RMA link.
  */
 struct transfers {
     struct diagnostics *diagnostics;

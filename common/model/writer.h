@@ -2,34 +2,53 @@
 #ifndef TOPAJE_WRITER_H
 #define TOPAJE_WRITER_H
 
-#include "common/io/output.h"
 #include "common/model/layout.h"
+#include "common/model/option.h"
+
+struct output;
 
 /* What a writer borrows from open() to close(). */
 struct writing {
-    struct output *output;
+    struct output *output;   /* NULL if the writer makes a folder. */
     const struct defs *defs; /* Its tables' counts may be read in open() and close() only. */
-    struct layout *layout;
+    struct layout *layout;   /* The writer's own. */
     const struct settings *settings;
+    const void *options; /* The writer's own. */
     const char *tool;
     const char *const *inputs;
     size_t input_count;
     const char *comment; /* Lines of text from the user, or NULL. */
     int64_t rebased;     /* What --rebase took from every time. */
 
-    /* Known when close() is called. The root container then spans the trace, and a tick more. */
-    const struct diagnostics *diagnostics;
-    int64_t end; /* Of the trace, without that tick. */
+    /* Opens one more file, inside the folder if the writer makes one; a name in .gz is compressed. It is
+     * closed after close(), and is kept only if the run succeeds. A failure is told then, so this never
+     * returns NULL. */
+    struct output *(*create_file)(void *place, const char *name);
+    void *place;
+
+    struct diagnostics *diagnostics; /* For open() and close() only. By close(), it holds all flaws. */
+    int64_t end;                     /* Of the trace or the window; known by close(). */
 };
 
 struct writer {
+    const char *name;        /* For --format. */
+    const char *suffixes[4]; /* An output whose name ends in one of these gets this format. */
+    bool folder;             /* The output is a folder, which the writer fills through create_file(). */
+    bool comments;           /* It has a place for --comment. */
+    unsigned needs;          /* See enum need. */
+
+    /* If not NULL, the program of this name writes nothing else, and only it has the options. They then take
+     * the place of any others of the same name or letter. */
+    const char *tool, *summary;
+    const struct option_spec *options; /* NULL, or ends with a zeroed entry. */
+    size_t options_size;               /* Of the struct that they fill, which starts zeroed. */
+
     void *(*open)(struct writing *writing);
-    /* Times are at least the root's start. Events are in order on each track, but not from one track to
-     * the next: a state may come long after later ones of other tracks. A LEAVE has no `id`. */
+    /* Times are at least the root's start. States are balanced, and a LEAVE has no `value`. Events are in
+     * order on each track, but not from one track to the next: a state may come long after later ones of
+     * other tracks. */
     void (*write)(void *writer, const struct event *events, size_t count);
     void (*close)(void *writer);
 };
-
-extern const struct writer paje_writer, csv_writer, summary_writer, html_writer;
 
 #endif

@@ -151,6 +151,12 @@ int64_t merge_time(const struct merge *merge)
     return merge->time;
 }
 
+void merge_stop_reading(struct merge *merge)
+{
+    read_ahead_close(merge->ahead);
+    merge->ahead = NULL;
+}
+
 bool merge_leftover(struct merge *merge, struct events *batch)
 {
     for (; merge->leftovers < merge->count; merge->leftovers++) {

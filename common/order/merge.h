@@ -14,6 +14,8 @@ bool merge_reads_ahead(const struct merge *merge);
 bool merge_next(struct merge *merge, struct events *batch);
 /* The time that the merge has reached. */
 int64_t merge_time(const struct merge *merge);
+/* Ends the thread that reads ahead, if there is one. Only merge_leftover() and merge_close() may follow. */
+void merge_stop_reading(struct merge *merge);
 /* Instead of going on: replaces the batch with what has been read of one more stream. False at the end. */
 bool merge_leftover(struct merge *merge, struct events *batch);
 void merge_close(struct merge *merge);

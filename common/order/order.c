@@ -4,9 +4,9 @@
 
 #include "common/order/sorter.h"
 
-/* A whole arrow is found near its start but belongs at its end. This many wait for it; more count as late. */
+/* A whole link is found near its start but belongs at its end. This many wait for it; more count as late. */
 enum {
-    MAX_IN_FLIGHT = 1 << 17
+    MAX_HELD_LINKS = 1 << 17
 };
 
 struct order {
@@ -18,7 +18,7 @@ struct order {
     int64_t horizon;
     int64_t *track_keys; /* Each track's latest time, less INT64_MIN so that zero is the earliest. */
     size_t track_capacity;
-    struct events flying; /* A heap by time. */
+    struct events held_links; /* A heap by time. */
 
     struct events raw;
     size_t next;
@@ -34,7 +34,7 @@ struct order *order_open(enum stream_order kind, struct diagnostics *diagnostics
     return order;
 }
 
-static void take_off(struct events *heap, const struct event *link)
+static void heap_push(struct events *heap, const struct event *link)
 {
     events_room(heap, 1);
     size_t at = heap->count++;
@@ -43,7 +43,7 @@ static void take_off(struct events *heap, const struct event *link)
     heap->items[at] = *link;
 }
 
-static void land(struct events *heap)
+static void heap_pop(struct events *heap)
 {
     const struct event *last = &heap->items[--heap->count];
     size_t at = 0;
@@ -56,9 +56,9 @@ static void land(struct events *heap)
     heap->items[at] = *last;
 }
 
-static int64_t next_landing(const struct order *order)
+static int64_t next_link_end(const struct order *order)
 {
-    return order->flying.count ? order->flying.items[0].time : INT64_MAX;
+    return order->held_links.count ? order->held_links.items[0].time : INT64_MAX;
 }
 
 /* Where the event stands in the file's order of time. Asking twice changes nothing. */
@@ -74,12 +74,12 @@ static inline int64_t key_of(struct order *order, const struct event *event)
     return key;
 }
 
-/* False if the arrow is late. Both readings must call it with the same arrows in flight. */
-static bool board(struct order *order, const struct event *link)
+/* False if the link is late. Both readings must call it with the same links held. */
+static bool hold_link(struct order *order, const struct event *link)
 {
-    if (link->time < order->horizon || order->flying.count == MAX_IN_FLIGHT)
+    if (link->time < order->horizon || order->held_links.count == MAX_HELD_LINKS)
         return false;
-    take_off(&order->flying, link);
+    heap_push(&order->held_links, link);
     return true;
 }
 
@@ -90,9 +90,9 @@ void order_sift(struct order *order, struct events *batch)
         int64_t key = key_of(order, event);
         order->horizon = MAX(order->horizon, key);
         if (UNLIKELY(event->kind == EVENT_LINK)) {
-            while (next_landing(order) < order->horizon)
-                land(&order->flying);
-            if (board(order, event))
+            while (next_link_end(order) < order->horizon)
+                heap_pop(&order->held_links);
+            if (hold_link(order, event))
                 continue;
             key = event->time;
         } else if (LIKELY(key == order->horizon)) {
@@ -109,31 +109,31 @@ void order_start(struct order *order)
     order->horizon = INT64_MIN;
     if (order->track_keys)
         memset(order->track_keys, 0, order->track_capacity * sizeof *order->track_keys);
-    order->flying.count = order->raw.count = order->next = 0;
+    order->held_links.count = order->raw.count = order->next = 0;
     order->ended = false;
     order->late = sorter_first(order->sorter);
 }
 
-/* The time of the first event that waits, in flight or late. */
+/* The time of the first event that waits, held or late. */
 static int64_t next_due(const struct order *order)
 {
-    return MIN(next_landing(order), order->late ? order->late->key : INT64_MAX);
+    return MIN(next_link_end(order), order->late ? order->late->key : INT64_MAX);
 }
 
 static void release(struct order *order, struct events *out)
 {
-    if (order->late && order->late->key < next_landing(order)) {
+    if (order->late && order->late->key < next_link_end(order)) {
         events_copy(out, &order->late->event);
         order->late = sorter_next(order->sorter);
     } else {
-        events_copy(out, &order->flying.items[0]);
-        land(&order->flying);
+        events_copy(out, &order->held_links.items[0]);
+        heap_pop(&order->held_links);
     }
 }
 
-/* Copies events for as long as they are in order, are no arrows, and nothing that waits comes before them. */
-static const struct event *pass_easy(struct order *order, const struct event *event, const struct event *end,
-                                     int64_t due, struct events *out)
+/* Copies events for as long as they are in order, are no links, and nothing that waits comes before them. */
+static const struct event *copy_in_order(struct order *order, const struct event *event,
+                                         const struct event *end, int64_t due, struct events *out)
 {
     struct event *copy = events_room(out, (size_t)(end - event));
     int64_t horizon = order->horizon;
@@ -148,12 +148,12 @@ static const struct event *pass_easy(struct order *order, const struct event *ev
 }
 
 /* Goes on until the raw batch is used up, or so much was released that `out` is full. */
-static void pass_on(struct order *order, struct events *out, size_t want)
+static void take_raw_batch(struct order *order, struct events *out, size_t want)
 {
     int64_t due = next_due(order);
     const struct event *event = order->raw.items + order->next, *end = order->raw.items + order->raw.count;
     while (event < end) {
-        if (order->kind == STREAM_BY_TIME && (event = pass_easy(order, event, end, due, out)) == end)
+        if (order->kind == STREAM_BY_TIME && (event = copy_in_order(order, event, end, due, out)) == end)
             break;
         int64_t key = key_of(order, event);
         order->horizon = MAX(order->horizon, key);
@@ -165,7 +165,7 @@ static void pass_on(struct order *order, struct events *out, size_t want)
             continue;
         }
         if (UNLIKELY(event->kind == EVENT_LINK)) {
-            board(order, event);
+            hold_link(order, event);
             due = next_due(order);
         } else if (LIKELY(key == order->horizon)) {
             events_copy(out, event);
@@ -180,7 +180,7 @@ bool order_read(struct order *order, struct events *out, size_t want)
     out->count = 0;
     while (out->count < want) {
         if (order->next < order->raw.count) {
-            pass_on(order, out, want);
+            take_raw_batch(order, out, want);
         } else if (!order->ended) {
             order->ended = !order->fetch(order->user, &order->raw);
             order->next = 0;
@@ -198,7 +198,7 @@ void order_close(struct order *order)
     if (!order)
         return;
     sorter_close(order->sorter);
-    events_free(&order->flying);
+    events_free(&order->held_links);
     events_free(&order->raw);
     free(order->track_keys);
     free(order);

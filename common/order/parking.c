@@ -3,12 +3,12 @@
 #include <string.h>
 
 enum {
-    SHORT_BYTES = offsetof(struct event, kind) + 2,
+    SHORT_BYTES = offsetof(struct event, half),
     WRITE_BYTES = 1 << 18,
     TYPICAL_BYTES = 32
 };
 
-static size_t stored_size(uint8_t kind, uint8_t flags)
+static size_t stored_size(uint8_t kind, uint16_t flags)
 {
     return kind <= EVENT_TOUCH && !flags ? SHORT_BYTES : sizeof(struct event);
 }

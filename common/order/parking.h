@@ -2,7 +2,7 @@
 #ifndef TOPAJE_PARKING_H
 #define TOPAJE_PARKING_H
 
-#include "common/io/spill.h"
+#include "common/base/spill.h"
 #include "common/model/event.h"
 
 /* Starts zeroed, apart from the spill's diagnostics. */

@@ -1,6 +1,6 @@
 #include "common/order/sorter.h"
 
-#include "common/io/spill.h"
+#include "common/base/spill.h"
 #include "common/order/tournament.h"
 
 enum {

@@ -1,5 +1,6 @@
 #include "common/order/source.h"
 
+#include "common/io/files.h"
 #include "common/order/order.h"
 
 enum {
@@ -51,8 +52,8 @@ static void to_nanoseconds(struct source *source, struct events *batch)
                            "%s: a time lies more than 36 years from the first record's",
                            path_shown(source->reading->inputs[0]));
     }
-    if (source->correction)
-        correction_apply(source->correction, source->reading->defs, batch);
+    if (source->retiming.apply)
+        source->retiming.apply(source->retiming.user, source->reading->defs, batch);
 }
 
 static bool fetch(void *user, struct events *batch)
@@ -145,7 +146,7 @@ static void survey_unordered(struct source_stream *stream, struct events *batch)
     reading->diagnostics->muted = true;
     events_free(&stream->first);
     stream->order = order_open(reading->streams[stream->index].order, reading->diagnostics, fetch, stream);
-    stream->skimming = source->format->skim && !source->correction; /* Which would change what is late. */
+    stream->skimming = source->format->skim && !source->retiming.apply; /* Which would change what is late. */
     while (fetch(stream, batch)) {
         survey_note(&source->survey, reading->defs, batch);
         order_sift(stream->order, batch);
@@ -196,7 +197,7 @@ void source_start(struct source *source)
     events_free(&scratch);
     survey_finish(&source->survey, reading->defs);
     survey_span(&source->survey, &source->first, &source->last);
-    int64_t base = ticks_base_time(&source->ticks);
+    int64_t base = ticks_since_zero(&source->ticks, source->ticks.base);
     source->shift = reading->defs->literal_times ? MAX(base, -source->first) : -source->first;
     source->zero = source->shift - base;
     source->first += source->shift;
@@ -217,7 +218,7 @@ bool source_next(struct source *source, uint32_t index, struct events *batch)
         return false;
     }
     const int64_t shift = source->shift;
-    if (!shift && !source->ticks.negative && !source->correction)
+    if (!shift && !source->ticks.negative && !source->retiming.apply)
         return true;
     for (struct event *event = batch->items, *end = event + batch->count; event < end; event++)
         event->time = MAX(event->time + shift, 0);

@@ -2,7 +2,6 @@
 #ifndef TOPAJE_SOURCE_H
 #define TOPAJE_SOURCE_H
 
-#include "common/clocks/correction.h"
 #include "common/model/reader.h"
 #include "common/order/parking.h"
 #include "common/order/survey.h"
@@ -13,13 +12,19 @@ struct progress {
     void *user;
 };
 
+/* A change to the times of each batch, before it is put in order. */
+struct retiming {
+    void (*apply)(const void *user, const struct defs *defs, struct events *batch); /* Or NULL. */
+    const void *user;
+};
+
 /* The caller sets the first group of fields, and leaves the rest zero. */
 struct source {
     const struct format *format;
     void *reader;
     struct reading *reading;
-    const struct ranges *ranks;          /* Streams of other processes yield nothing. Or NULL. */
-    const struct correction *correction; /* Or NULL. */
+    const struct ranges *ranks; /* Streams of other processes yield nothing. Or NULL. */
+    struct retiming retiming;
     struct progress progress;
     int64_t needed; /* If not 0: no event is needed that is later than this after the first. */
     bool measuring; /* Only the span is wanted: ordered streams yield nothing. */

@@ -14,10 +14,10 @@ void survey_note(struct survey *survey, const struct defs *defs, const struct ev
             continue;
         }
         struct track_survey *track = &survey->tracks[event->track];
-        int64_t last = event->time + (event->duration & -(int64_t)(event->kind == EVENT_INTERVAL));
+        int64_t last = event->time + (event->interval.duration & -(int64_t)(event->kind == EVENT_INTERVAL));
         track->first = MIN(track->first, event->time);
         track->last = MAX(track->last, last);
-        bool turn = event->kind == EVENT_SWITCH, push = event->id != NONE;
+        bool turn = event->kind == EVENT_SWITCH, push = event->value != NONE;
         track->depth += (uint32_t)((turn & push) - (turn & !push & (track->depth > 0)));
         track->used |= push;
         track->deep |= track->depth > 1;

@@ -19,9 +19,9 @@ static __uint128_t scale(const struct ticks *ticks, uint64_t count)
     return (__uint128_t)count * ticks->whole + (((__uint128_t)count * ticks->fraction + (1ULL << 63)) >> 64);
 }
 
-int64_t ticks_base_time(const struct ticks *ticks)
+int64_t ticks_since_zero(const struct ticks *ticks, int64_t tick)
 {
-    return (int64_t)MIN(scale(ticks, (uint64_t)MAX(ticks->base, 0)), (__uint128_t)1 << 62);
+    return (int64_t)MIN(scale(ticks, (uint64_t)MAX(tick, 0)), (__uint128_t)1 << 62);
 }
 
 static NEVER_INLINE int64_t convert(struct ticks *ticks, uint64_t time)
@@ -37,13 +37,16 @@ static NEVER_INLINE int64_t convert(struct ticks *ticks, uint64_t time)
 
 static NEVER_INLINE void convert_both_ends(struct ticks *ticks, struct event *event)
 {
-    uint64_t time = (uint64_t)event->time, step = (uint64_t)event->duration;
-    bool other_is_start = event->kind == EVENT_LINK && event->duration > 0;
-    int64_t other = convert(ticks, other_is_start ? time - step : time + step);
-    event->time = convert(ticks, time);
-    event->duration = other_is_start ? event->time - other : other - event->time;
-    if (event->kind == EVENT_INTERVAL)
-        event->duration = MAX(event->duration, 0);
+    if (event->kind == EVENT_LINK) {
+        uint64_t time = (uint64_t)event->time;
+        int64_t duration = event->link.duration;
+        link_set_times(event, convert(ticks, time - (uint64_t)MAX(duration, 0)),
+                       convert(ticks, time + (uint64_t)MIN(duration, 0)));
+        return;
+    }
+    int64_t end = convert(ticks, (uint64_t)event->time + (uint64_t)event->interval.duration);
+    event->time = convert(ticks, (uint64_t)event->time);
+    event->interval.duration = MAX(end - event->time, 0);
 }
 
 enum rate {

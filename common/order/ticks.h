@@ -13,8 +13,8 @@ struct ticks {
 };
 
 struct ticks ticks_at_rate(double ticks_per_second, int64_t base);
-/* The base itself, in nanoseconds since tick 0, kept within 0 and 2^62. */
-int64_t ticks_base_time(const struct ticks *ticks);
+/* A tick in nanoseconds since tick 0, kept within 0 and 2^62. */
+int64_t ticks_since_zero(const struct ticks *ticks, int64_t tick);
 /* Converts times and durations in place. */
 void ticks_convert(struct ticks *ticks, struct events *batch);
 

@@ -37,25 +37,26 @@ static void remove_first(struct channels *channels, struct map_slot *queue)
     free_half(channels, first);
 }
 
-static bool is_old(const struct channels *channels, const struct half *half)
+static bool is_old(const struct channels *channels, const struct link_end *half)
 {
     return (uint32_t)(channels->births - half->birth) > channels->limit / 2;
 }
 
-/* Folds the queue's old halves into one ghost at its head. */
+/* Folds the queue's old halves into one placeholder at its head. */
 static void fold_old(struct channels *channels, struct map_slot *queue)
 {
     uint32_t first = first_of(channels, queue);
-    struct half *ghost = &channels->halves[first];
-    if (!ghost->ghost && is_old(channels, ghost)) {
-        ghost->ghost = true;
-        ghost->size = 1;
+    struct link_end *placeholder = &channels->halves[first];
+    if (!placeholder->placeholder && is_old(channels, placeholder)) {
+        placeholder->placeholder = true;
+        placeholder->size = 1;
         channels->given_up++;
     }
-    while (ghost->ghost && first != queue->value && is_old(channels, &channels->halves[ghost->next])) {
-        uint32_t second = ghost->next;
-        ghost->next = channels->halves[second].next;
-        ghost->size++;
+    while (placeholder->placeholder && first != queue->value &&
+           is_old(channels, &channels->halves[placeholder->next])) {
+        uint32_t second = placeholder->next;
+        placeholder->next = channels->halves[second].next;
+        placeholder->size++;
         channels->given_up++;
         queue->value = second == queue->value ? first : queue->value;
         free_half(channels, second);
@@ -68,32 +69,32 @@ static void give_up_old(struct channels *channels)
     for (size_t i = 0; i < queues->capacity; i++)
         if (queues->slots[i].value != MAP_ABSENT)
             fold_old(channels, &queues->slots[i]);
-    /* With a channel for each message, as when tags are running numbers, the ghosts must go too. */
+    /* With a channel for each message, as when tags are running numbers, the placeholders must go too. */
     for (size_t i = 0; i < queues->capacity && channels->waiting > channels->limit / 4 * 3;) {
         struct map_slot *queue = &queues->slots[i];
-        if (queue->value != MAP_ABSENT && channels->halves[first_of(channels, queue)].ghost)
+        if (queue->value != MAP_ABSENT && channels->halves[first_of(channels, queue)].placeholder)
             remove_first(channels, queue);
         else
             i++;
     }
 }
 
-enum meeting channels_meet(struct channels *channels, struct key key, const struct half *half,
-                           struct half *partner)
+enum meeting channels_meet(struct channels *channels, struct key key, const struct link_end *half,
+                           struct link_end *partner)
 {
     if (UNLIKELY(channels->waiting >= channels->limit))
         give_up_old(channels);
     struct map_slot *queue = map_slot(&channels->queues, key);
     if (queue->value != MAP_ABSENT && channels->halves[queue->value].receives != half->receives) {
-        struct half *first = &channels->halves[first_of(channels, queue)];
+        struct link_end *first = &channels->halves[first_of(channels, queue)];
         *partner = *first;
-        if (LIKELY(!first->ghost) || !--first->size)
+        if (LIKELY(!first->placeholder) || !--first->size)
             remove_first(channels, queue);
-        channels->given_up += partner->ghost;
-        return partner->ghost ? MEETING_LOST : MEETING_PAIRED;
+        channels->given_up += partner->placeholder;
+        return partner->placeholder ? MEETING_LOST : MEETING_PAIRED;
     }
     uint32_t index = new_half(channels);
-    struct half *last = &channels->halves[index];
+    struct link_end *last = &channels->halves[index];
     *last = *half;
     last->birth = channels->births++;
     last->next = queue->value == MAP_ABSENT ? index : first_of(channels, queue);
@@ -103,10 +104,17 @@ enum meeting channels_meet(struct channels *channels, struct key key, const stru
     return MEETING_WAITS;
 }
 
-const struct half *channels_peek(const struct channels *channels, struct key key)
+const struct link_end *channels_peek(const struct channels *channels, struct key key)
 {
     uint64_t last = map_get(&channels->queues, key);
     return last == MAP_ABSENT ? NULL : &channels->halves[channels->halves[last].next];
+}
+
+void channels_count_unpaired(struct channels *channels, const struct link_end *half)
+{
+    struct key key = {half->value, half->receives, 0};
+    uint64_t before = map_get(&channels->unpaired, key);
+    map_set(&channels->unpaired, key, before == MAP_ABSENT ? 1 : before + 1);
 }
 
 void channels_finish(struct channels *channels)
@@ -114,8 +122,9 @@ void channels_finish(struct channels *channels)
     for (size_t i = 0; i < channels->queues.capacity; i++) {
         uint64_t last = channels->queues.slots[i].value;
         for (uint64_t at = last; at != MAP_ABSENT;) {
-            const struct half *half = &channels->halves[at];
-            channels->lonely[half->link][half->receives] += !half->ghost;
+            const struct link_end *half = &channels->halves[at];
+            if (!half->placeholder)
+                channels_count_unpaired(channels, half);
             at = half->next == last ? MAP_ABSENT : half->next;
         }
     }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 struct call {
-    struct half root;
+    struct link_end root;
     uint32_t others, missing;
 };
 
@@ -29,9 +29,15 @@ struct member {
     bool listed;
 };
 
-static bool from_root(uint8_t link)
+static struct link_end end_of(const struct event *event)
 {
-    return link == LINK_1TN || link == LINK_1TA;
+    return (struct link_end){.time = event->time,
+                             .size = event->group.size,
+                             .mark = event->group.mark,
+                             .track = event->track,
+                             .value = event->value,
+                             .flags = event->flags,
+                             .receives = event->group.to_root == (event->kind == EVENT_ROOT)};
 }
 
 static size_t find(struct collectives *all, struct key key, size_t *count)
@@ -47,34 +53,34 @@ static uint64_t rank_of(const struct collectives *all, uint32_t track)
     return process_at(all->defs, track_at(all->defs, track)->process)->rank;
 }
 
-static void draw(struct collectives *all, const struct call *call, const struct half *member)
+static void add_link(struct collectives *all, const struct call *call, const struct link_end *member)
 {
     if (!member->receives) {
-        links_add(all->links, member, call->root.track, call->root.time);
+        links_add(all->links, member, &call->root);
         return;
     }
     /* The root's serial numbers go to the members in the order of their ranks. */
-    struct half send = call->root;
+    struct link_end send = call->root;
     uint64_t rank = rank_of(all, member->track);
     send.serial += MIN(rank - (rank > rank_of(all, send.track)), call->others - 1U);
-    links_add(all->links, &send, member->track, member->time);
+    links_add(all->links, &send, member);
 }
 
 static void join(struct collectives *all, struct series *series, size_t index, struct member *member,
-                 const struct half *half)
+                 const struct link_end *half)
 {
     series->calls[index].missing--;
     member->next = series->first + index + 1;
-    draw(all, &series->calls[index], half);
+    add_link(all, &series->calls[index], half);
 }
 
 static void take_member(struct collectives *all, struct series *series, const struct event *event)
 {
-    struct half half = half_of(event, from_root(event->link)), unused;
+    struct link_end half = end_of(event), unused;
     if (!half.receives)
         half.serial = all->links->started++;
-    struct key key =
-        channel_key(event->link, event->comm, track_at(all->defs, event->track)->process, event->id, 0);
+    struct key key = channel_key(event->value, event->group.comm, track_at(all->defs, event->track)->process,
+                                 event->group.root, 0);
     size_t id = find(all, key, &all->member_count);
     GROW_TO(all->members, all->member_capacity, id);
     struct member *member = &all->members[id];
@@ -87,9 +93,9 @@ static void take_member(struct collectives *all, struct series *series, const st
         join(all, series, index, member, &half);
     } else if (half.receives && issued && !member->listed) {
         /* Another member was quicker, and took its place in a call that it had no part in. */
-        struct half send = series->calls[series->count - 1].root;
+        struct link_end send = series->calls[series->count - 1].root;
         send.serial = all->links->started++;
-        links_add(all->links, &send, half.track, half.time);
+        links_add(all->links, &send, &half);
     } else {
         channels_meet(all->channels, key, &half, &unused);
         if (!member->listed) {
@@ -116,11 +122,11 @@ static void serve_waiters(struct collectives *all, struct series *series)
     size_t kept = 0;
     for (size_t i = 0; i < series->waiter_count; i++) {
         struct member *member = &all->members[series->waiters[i].member];
-        struct half half;
+        struct link_end half;
         if (call->missing && channels_peek(all->channels, member->channel) &&
             channels_meet(all->channels, member->channel, &call->root, &half) == MEETING_PAIRED)
             join(all, series, series->count - 1, member, &half);
-        const struct half *next = channels_peek(all->channels, member->channel);
+        const struct link_end *next = channels_peek(all->channels, member->channel);
         member->listed = next != NULL;
         if (next)
             series->waiters[kept++] = (struct waiter){next->time, series->waiters[i].member};
@@ -131,8 +137,8 @@ static void serve_waiters(struct collectives *all, struct series *series)
 static void forget_calls(struct collectives *all, struct series *series, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        all->channels->lonely[series->calls[i].root.link][series->calls[i].root.receives] +=
-            series->calls[i].missing > 0;
+        if (series->calls[i].missing)
+            channels_count_unpaired(all->channels, &series->calls[i].root);
     series->count -= count;
     series->first += count;
     all->open_calls -= count;
@@ -142,7 +148,7 @@ static void forget_calls(struct collectives *all, struct series *series, size_t 
 
 static void take_root(struct collectives *all, struct series *series, const struct event *event)
 {
-    if (event->tag < 2)
+    if (event->group.members < 2)
         return;
     if (series->count == series->capacity) {
         size_t done = all->open_calls > all->channels->limit / 4 ? series->count / 2 : 0;
@@ -152,8 +158,8 @@ static void take_root(struct collectives *all, struct series *series, const stru
     }
     GROW_TO(series->calls, series->capacity, series->count);
     struct call *call = &series->calls[series->count++];
-    uint32_t others = MIN(event->tag, LIMIT_TRACKS) - 1;
-    *call = (struct call){half_of(event, !from_root(event->link)), others, others};
+    uint32_t others = MIN(event->group.members, LIMIT_TRACKS) - 1;
+    *call = (struct call){end_of(event), others, others};
     all->open_calls++;
     if (!call->root.receives) {
         call->root.serial = all->links->started;
@@ -166,8 +172,9 @@ void collectives_take(struct collectives *all, const struct event *event)
 {
     if (all->series_count * 4 + all->member_count > all->channels->limit)
         collectives_finish(all); /* Only with a new communicator for each call. */
-    uint32_t root = event->kind == EVENT_ROOT ? track_at(all->defs, event->track)->process : event->id;
-    size_t id = find(all, channel_key(event->link, event->comm, NONE, root, 0), &all->series_count);
+    uint32_t root =
+        event->kind == EVENT_ROOT ? track_at(all->defs, event->track)->process : event->group.root;
+    size_t id = find(all, channel_key(event->value, event->group.comm, NONE, root, 0), &all->series_count);
     GROW_TO(all->series, all->series_capacity, id);
     (event->kind == EVENT_ROOT ? take_root : take_member)(all, &all->series[id], event);
 }

@@ -1,4 +1,4 @@
-/* Arrows between the root of a collective call and each of its other members. */
+/* Links between the root of a collective call and each of its other members. */
 #ifndef TOPAJE_COLLECTIVES_H
 #define TOPAJE_COLLECTIVES_H
 
@@ -21,7 +21,7 @@ struct collectives {
 
 /* Takes an EVENT_ROOT or an EVENT_MEMBER. */
 void collectives_take(struct collectives *collectives, const struct event *event);
-/* Counts the members that roots still miss as lonely, and forgets everything. */
+/* Counts the members that roots still miss as unpaired, and forgets everything. */
 void collectives_finish(struct collectives *collectives);
 
 #endif

@@ -2,38 +2,47 @@
 
 #include "common/pair/collectives.h"
 
-const struct flaw_kind flaw_lonely_send = {
-    "sends with no receive", "they get no arrow. Are some ranks' files missing, or was the run killed?"};
-const struct flaw_kind flaw_lonely_receive = {
-    "receives with no send", "they get no arrow. Are some ranks' files missing, or was the run killed?"};
-const struct flaw_kind flaw_lonely_arrow = {"arrows with only one end", "they are left out"};
-const struct flaw_kind flaw_backward = {"messages received before they were sent",
-                                        "the clocks disagree, which --fix-clocks repairs"};
-const struct flaw_kind flaw_given_up = {"sends and receives given up to keep memory flat",
-                                        "over a million were waiting for a partner; if clocks are far "
-                                        "apart, try --fix-clocks"};
-const struct flaw_kind flaw_late_request = {"receives that completed too long after they were posted",
-                                            "they pair in the order of completion, so arrows may cross"};
+const struct flaw_kind flaw_unpaired_send = {
+    .what = "sends with no receive",
+    .advice = "they get no arrow. Are some ranks' files missing, or was the run killed?"};
+const struct flaw_kind flaw_unpaired_receive = {
+    .what = "receives with no send",
+    .advice = "they get no arrow. Are some ranks' files missing, or was the run killed?"};
+const struct flaw_kind flaw_unpaired_half = {.what = "arrows with only one end",
+                                             .advice = "they are left out"};
+const struct flaw_kind flaw_backward = {.what = "messages received before they were sent",
+                                        .advice = "the clocks disagree, which --fix-clocks repairs"};
+const struct flaw_kind flaw_given_up = {.what = "sends and receives given up to keep memory flat",
+                                        .advice =
+                                            "over a million were waiting for a partner; if clocks are far "
+                                            "apart, try --fix-clocks"};
+const struct flaw_kind flaw_late_request = {.what = "receives that completed too long after they were posted",
+                                            .advice =
+                                                "they pair in the order of completion, so arrows may cross"};
 
-enum stage {
-    STAGE_READY,
-    STAGE_PENDING, /* A send or a posting whose request is open. */
-    STAGE_VOID,    /* Nothing is left to do for it. */
-    STAGE_POSTED,  /* A posting; `other` is where its receive is held. */
-    STAGE_MATCHED, /* A receive that has its send. */
+enum status {
+    STATUS_READY,
+    STATUS_PENDING, /* A send or a posting whose request is open. */
+    STATUS_VOID,    /* Nothing is left to do for it. */
+    STATUS_POSTED,  /* A posting; `other` is where its receive is held. */
+    STATUS_MATCHED, /* A receive that has become its link, which waits for its turn to keep links in order. */
 };
+
+static const struct flaw_kind flaw_renamed = {.what = "links whose ends differ in value",
+                                              .advice = "each has that of its start"};
 
 struct held {
     struct event event;
-    uint64_t other; /* For a matched receive: the send's serial number. */
-    enum stage stage;
+    uint64_t other;
+    enum status status;
     uint32_t process;
 };
 
 struct pair {
+    struct stage stage;
+    struct stage_context *context;
     const struct defs *defs;
-    const struct ranges *ranks;
-    struct pair_limits limits;
+    struct pair_plan plan;
     struct links links;
     struct channels channels;
     struct collectives collectives;
@@ -45,17 +54,6 @@ struct pair {
     uint64_t abandoned, late;
 };
 
-struct pair *pair_open(const struct defs *defs, const struct ranges *ranks, struct pair_limits limits,
-                       struct events *out)
-{
-    struct pair *pair = mem_zeroed(1, sizeof *pair);
-    *pair =
-        (struct pair){defs, ranks, limits, {.out = out}, {.limit = limits.unpaired}, .head = 1, .tail = 1};
-    pair->collectives =
-        (struct collectives){.defs = defs, .channels = &pair->channels, .links = &pair->links};
-    return pair;
-}
-
 static struct held *held_at(const struct pair *pair, uint64_t position)
 {
     return &pair->ring[position & (pair->capacity - 1)];
@@ -63,77 +61,67 @@ static struct held *held_at(const struct pair *pair, uint64_t position)
 
 static struct key request_key(const struct event *event, uint32_t process, bool receives)
 {
-    return (struct key){event->request, process, receives};
+    return (struct key){event->half.request, process, receives};
 }
 
-/* Keeps the send in the receive's own event until the turn of that comes, so that arrows stay in order. */
-static void match(struct held *receive, const struct half *send)
+static inline struct link_end end_of(const struct event *event, uint64_t serial)
 {
-    struct event *event = &receive->event;
-    event->id = send->track;
-    event->flags = send->flags;
-    event->size = send->size;
-    event->request = send->mark;
-    event->duration = event->time - send->time;
-    receive->other = send->serial;
-    receive->stage = STAGE_MATCHED;
+    return (struct link_end){.time = event->time,
+                             .size = event->half.size,
+                             .mark = event->flags & FLAG_MARK ? event->half.mark : event->half.tag,
+                             .serial = serial,
+                             .track = event->track,
+                             .value = event->value,
+                             .tag = event->half.tag,
+                             .attributes = event->attributes,
+                             .flags = event->flags,
+                             .receives = event->kind == EVENT_RECEIVE};
 }
 
-static void add_matched(struct pair *pair, const struct held *receive)
+static inline struct key channel_of(const struct event *event, uint32_t from, uint32_t to)
 {
-    const struct event *event = &receive->event;
-    struct half send = {
-        event->time - event->duration, event->size,          event->request, receive->other, event->id,
-        .link = event->link,           .flags = event->flags};
-    links_add(&pair->links, &send, event->track, event->time);
+    return LIKELY(event->half.peer != NONE)
+               ? channel_key(event->value, event->half.comm, from, to, event->half.tag)
+               : channel_key(NONE, event->half.comm, NONE, NONE, event->half.tag);
 }
 
-/* Some tracers know the size of a copy only where it arrives. */
-static void share_size(struct half *send, const struct half *receive)
+/* A receive's `serial` is its position, if it was held. */
+static inline void join(struct pair *pair, const struct link_end *send, const struct link_end *receive)
 {
-    if (UNLIKELY(send->link == LINK_COPY) && !send->flags) {
-        send->flags = receive->flags;
-        send->size = receive->size;
+    if (receive->serial < pair->head) {
+        links_add(&pair->links, send, receive);
+        return;
     }
+    struct held *held = held_at(pair, receive->serial);
+    links_join(&pair->links, &held->event, send, receive);
+    held->status = STATUS_MATCHED;
 }
 
 static void take_send(struct pair *pair, const struct event *event, uint32_t process)
 {
-    struct half send = half_of(event, false), receive;
-    send.serial = pair->links.started++;
-    struct key key = channel_key(event->link, event->comm, process, event->id, event->tag);
-    if (channels_meet(&pair->channels, key, &send, &receive) != MEETING_PAIRED)
-        return;
-    share_size(&send, &receive);
-    if (receive.serial >= pair->head)
-        match(held_at(pair, receive.serial), &send);
-    else
-        links_add(&pair->links, &send, receive.track, receive.time);
+    struct link_end send = end_of(event, pair->links.started++), receive;
+    if (channels_meet(&pair->channels, channel_of(event, process, event->half.peer), &send, &receive) ==
+        MEETING_PAIRED)
+        join(pair, &send, &receive);
 }
 
 /* `position` is where the receive is held, if this is the turn of its posting; else 0. */
 static void take_receive(struct pair *pair, const struct event *event, uint32_t process, uint64_t position)
 {
-    struct half receive = half_of(event, true), send;
-    receive.serial = position;
-    struct key key = channel_key(event->link, event->comm, event->id, process, event->tag);
+    struct link_end receive = end_of(event, position), send;
+    struct key key = channel_of(event, event->half.peer, process);
     if (event->flags & FLAG_OPTIONAL && !channels_peek(&pair->channels, key))
         return;
-    if (channels_meet(&pair->channels, key, &receive, &send) != MEETING_PAIRED)
-        return;
-    share_size(&send, &receive);
-    if (position)
-        match(held_at(pair, position), &send);
-    else
-        links_add(&pair->links, &send, receive.track, receive.time);
+    if (channels_meet(&pair->channels, key, &receive, &send) == MEETING_PAIRED)
+        join(pair, &send, &receive);
 }
 
 static void take_link(struct pair *pair, const struct event *event)
 {
-    struct half send = half_of(event, false);
-    send.time = MAX(link_start(event), 0);
-    send.serial = pair->links.started++;
-    links_add(&pair->links, &send, event->id, MAX(link_end(event), 0));
+    struct event *link = events_copy(&pair->links.out, event);
+    link_set_times(link, MAX(link_start(event), 0), MAX(link_end(event), 0));
+    link->link.serial = pair->links.started++;
+    links_count(&pair->links, link);
 }
 
 static void take_in_turn(struct pair *pair, const struct event *event, uint32_t process)
@@ -151,7 +139,7 @@ static void take_in_turn(struct pair *pair, const struct event *event, uint32_t 
 /* Stops waiting for a request: a send stands, and a posting is void. */
 static void abandon(struct held *held)
 {
-    held->stage = held->event.kind == EVENT_POST ? STAGE_VOID : STAGE_READY;
+    held->status = held->event.kind == EVENT_POST ? STATUS_VOID : STATUS_READY;
 }
 
 /* Lets go of what no longer waits for a request, and of more until only `keep` events are held. */
@@ -159,7 +147,7 @@ static void drain(struct pair *pair, size_t keep)
 {
     while (pair->head < pair->tail) {
         struct held *held = held_at(pair, pair->head);
-        if (held->stage == STAGE_PENDING) {
+        if (held->status == STATUS_PENDING) {
             if (pair->tail - pair->head <= keep)
                 return;
             bool posting = held->event.kind == EVENT_POST;
@@ -168,16 +156,16 @@ static void drain(struct pair *pair, size_t keep)
             abandon(held);
         }
         pair->head++;
-        if (held->stage == STAGE_READY)
+        if (held->status == STATUS_READY)
             take_in_turn(pair, &held->event, held->process);
-        else if (held->stage == STAGE_POSTED)
+        else if (held->status == STATUS_POSTED)
             take_receive(pair, &held_at(pair, held->other)->event, held->process, held->other);
-        else if (held->stage == STAGE_MATCHED)
-            add_matched(pair, held);
+        else if (held->status == STATUS_MATCHED)
+            links_count(&pair->links, events_copy(&pair->links.out, &held->event));
     }
 }
 
-static uint64_t hold(struct pair *pair, const struct event *event, uint32_t process, enum stage stage)
+static uint64_t hold(struct pair *pair, const struct event *event, uint32_t process, enum status status)
 {
     if (UNLIKELY(pair->tail - pair->head == pair->capacity)) {
         size_t old = pair->capacity;
@@ -186,7 +174,7 @@ static uint64_t hold(struct pair *pair, const struct event *event, uint32_t proc
         for (uint64_t position = pair->head; position < pair->tail; position++)
             *held_at(pair, position) = pair->ring[position & (old - 1)];
     }
-    *held_at(pair, pair->tail) = (struct held){*event, 0, stage, process};
+    *held_at(pair, pair->tail) = (struct held){*event, 0, status, process};
     return pair->tail++;
 }
 
@@ -196,7 +184,7 @@ static void open_request(struct pair *pair, const struct event *event, uint32_t 
     struct map_slot *slot = map_slot(&pair->requests, key);
     if (slot->value != MAP_ABSENT)
         abandon(held_at(pair, slot->value));
-    map_fill(&pair->requests, slot, key, hold(pair, event, process, STAGE_PENDING));
+    map_fill(&pair->requests, slot, key, hold(pair, event, process, STATUS_PENDING));
 }
 
 /* Returns false if the request is not known. */
@@ -207,28 +195,28 @@ static bool close_request(struct pair *pair, const struct event *event, uint32_t
     if (position == MAP_ABSENT)
         return false;
     if (event->kind == EVENT_RECEIVE && wanted) {
-        uint64_t receive = hold(pair, event, process, STAGE_VOID);
+        uint64_t receive = hold(pair, event, process, STATUS_VOID);
         held_at(pair, position)->other = receive;
-        held_at(pair, position)->stage = STAGE_POSTED;
+        held_at(pair, position)->status = STATUS_POSTED;
     } else {
-        held_at(pair, position)->stage = event->kind == EVENT_SEND_DONE ? STAGE_READY : STAGE_VOID;
+        held_at(pair, position)->status = event->kind == EVENT_SEND_DONE ? STATUS_READY : STATUS_VOID;
     }
     return true;
 }
 
-static bool peer_wanted(const struct pair *pair, const struct event *event)
+static bool ranks_wanted(const struct pair *pair, const struct event *event, uint32_t process)
 {
-    bool has_peer = event->kind == EVENT_SEND || event->kind == EVENT_RECEIVE || event->kind == EVENT_MEMBER;
-    return !has_peer ||
-           (ranges_have(pair->ranks, process_at(pair->defs, event->id)->rank) &&
-            ranges_have(pair->ranks,
-                        process_at(pair->defs, track_at(pair->defs, event->track)->process)->rank));
+    uint32_t peer = event->kind <= EVENT_RECEIVE  ? event->half.peer
+                    : event->kind == EVENT_MEMBER ? event->group.root
+                                                  : NONE;
+    return peer == NONE || (ranges_have(pair->plan.ranks, process_at(pair->defs, peer)->rank) &&
+                            ranges_have(pair->plan.ranks, process_at(pair->defs, process)->rank));
 }
 
-void pair_take(struct pair *pair, const struct event *event)
+static void take_half(struct pair *pair, const struct event *event)
 {
     uint32_t process = track_at(pair->defs, event->track)->process;
-    bool wanted = !pair->ranks || peer_wanted(pair, event);
+    bool wanted = !pair->plan.ranks || ranks_wanted(pair, event, process);
     bool request = event->kind <= EVENT_RECEIVE && event->flags & FLAG_REQUEST;
     if (event->kind == EVENT_POST || (event->kind == EVENT_SEND && request && wanted)) {
         open_request(pair, event, process);
@@ -241,43 +229,92 @@ void pair_take(struct pair *pair, const struct event *event)
             take_in_turn(pair, event, process);
             return;
         }
-        hold(pair, event, process, STAGE_READY);
+        hold(pair, event, process, STATUS_READY);
     }
-    drain(pair, pair->limits.look_ahead - 1);
+    drain(pair, pair->plan.look_ahead - 1);
 }
 
-bool pair_settled(const struct pair *pair, int64_t time)
+static void pair_take(struct stage *stage, struct events *batch)
 {
-    return pair->head == pair->tail || held_at(pair, pair->head)->event.time > time;
-}
-
-int64_t pair_finish(struct pair *pair, struct diagnostics *diagnostics, bool whole)
-{
-    drain(pair, 0);
-    collectives_finish(&pair->collectives);
-    channels_finish(&pair->channels);
-    diagnostics_flaw(diagnostics, &flaw_backward, pair->links.backward);
-    diagnostics_flaw(diagnostics, &flaw_given_up, pair->channels.given_up);
-    diagnostics_flaw(diagnostics, &flaw_late_request, pair->late);
-    for (size_t link = 0; whole && link < LINK_KINDS; link++) {
-        const uint64_t *lonely = pair->channels.lonely[link];
-        if (link == LINK_PTP) {
-            diagnostics_flaw(diagnostics, &flaw_lonely_send, lonely[0]);
-            diagnostics_flaw(diagnostics, &flaw_lonely_receive, lonely[1]);
-        } else if (link < LINK_1TN || !pair->ranks) { /* A root cannot know which members were left out. */
-            diagnostics_named_flaw(diagnostics, &flaw_lonely_arrow, link_names[link], lonely[0] + lonely[1]);
+    struct pair *pair = (struct pair *)stage;
+    struct events *out = &pair->links.out;
+    for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
+        struct event *copy = events_room(out, (size_t)(end - event));
+        for (; event < end && !event_is_for_pairing(event); event++)
+            *copy++ = *event;
+        out->count = (size_t)(copy - out->items);
+        if (event == end)
+            break;
+        if (UNLIKELY(event->kind == EVENT_END)) {
+            drain(pair, 0);
+            pair->plan.no_links = true;
+        } else if (!pair->plan.no_links) {
+            take_half(pair, event);
         }
     }
-    return pair->links.latest;
+    stage_hand_on(stage, out);
 }
 
-void pair_close(struct pair *pair)
+static bool pair_holds(const struct stage *stage, int64_t time)
 {
-    if (!pair)
-        return;
+    const struct pair *pair = (const struct pair *)stage;
+    return pair->head != pair->tail && held_at(pair, pair->head)->event.time <= time;
+}
+
+static void report_unpaired(const struct pair *pair, const struct map_slot *count)
+{
+    const struct value *value = value_at(pair->defs, (uint32_t)count->key.a);
+    struct diagnostics *diagnostics = pair->context->diagnostics;
+    if (value->role == LINK_IS_MESSAGE)
+        diagnostics_flaw(diagnostics, count->key.b ? &flaw_unpaired_receive : &flaw_unpaired_send,
+                         count->value);
+    else if (value->role != LINK_IS_COLLECTIVE ||
+             !pair->plan.ranks) /* A root cannot know who was left out. */
+        diagnostics_named_flaw(diagnostics, &flaw_unpaired_half, value->name, count->value);
+}
+
+static void pair_finish(struct stage *stage)
+{
+    struct pair *pair = (struct pair *)stage;
+    struct stage_context *context = pair->context;
     collectives_finish(&pair->collectives);
     channels_finish(&pair->channels);
+    diagnostics_flaw(context->diagnostics, &flaw_backward, pair->links.backward);
+    diagnostics_flaw(context->diagnostics, &flaw_renamed, pair->links.renamed);
+    diagnostics_flaw(context->diagnostics, &flaw_given_up, pair->channels.given_up);
+    diagnostics_flaw(context->diagnostics, &flaw_late_request, pair->late);
+    const struct map *unpaired = &pair->channels.unpaired;
+    for (size_t i = 0; context->read_until == INT64_MAX && i < unpaired->capacity; i++)
+        if (unpaired->slots[i].value != MAP_ABSENT)
+            report_unpaired(pair, &unpaired->slots[i]);
+    context->end = MAX(context->end, pair->links.latest);
+}
+
+static void pair_close(struct stage *stage)
+{
+    struct pair *pair = (struct pair *)stage;
+    collectives_finish(&pair->collectives);
+    channels_finish(&pair->channels);
+    map_free(&pair->channels.unpaired);
     map_free(&pair->requests);
+    links_free(&pair->links);
     free(pair->ring);
     free(pair);
+}
+
+struct stage *pair_open(struct stage_context *context, struct pair_plan plan)
+{
+    struct pair *pair = mem_zeroed(1, sizeof *pair);
+    *pair =
+        (struct pair){{.take = pair_take, .finish = pair_finish, .holds = pair_holds, .close = pair_close},
+                      context,
+                      context->defs,
+                      plan,
+                      {.defs = context->defs},
+                      {.limit = plan.unpaired},
+                      .head = 1,
+                      .tail = 1};
+    pair->collectives =
+        (struct collectives){.defs = pair->defs, .channels = &pair->channels, .links = &pair->links};
+    return &pair->stage;
 }

@@ -6,10 +6,10 @@ static inline void write_frames(struct repair *repair, uint32_t track, uint32_t 
 {
     struct stack *stack = &repair->stacks[track];
     for (uint32_t at = stack->depth - stack->unwritten + 1; at <= depth; at++, stack->unwritten--)
-        events_add(repair->out, EVENT_ENTER, stack->boundary, track, stack->frames[at].value);
+        events_add(&repair->out, EVENT_ENTER, stack->boundary, track, stack->frames[at].value);
 }
 
-void flat_settle(struct repair *repair, uint32_t track)
+void flat_write_due(struct repair *repair, uint32_t track)
 {
     struct stack *stack = &repair->stacks[track];
     if (stack->unwritten) {
@@ -24,18 +24,21 @@ void flat_settle(struct repair *repair, uint32_t track)
 static NEVER_INLINE void any_interval(struct repair *repair, const struct event *event)
 {
     struct stack *stack = &repair->stacks[event->track];
-    int64_t end = event->time + event->duration;
+    int64_t end = event->time + event->interval.duration;
     if (stack->due != INT64_MAX) {
         if (UNLIKELY(stack->due > MAX(event->time, stack->boundary))) {
             diagnostics_flaw(repair->diagnostics, &flaw_overlap, stack->due != ENDLESS);
             stack->due = MAX(event->time, stack->boundary);
         }
-        flat_settle(repair, event->track);
+        flat_write_due(repair, event->track);
     }
     stack_advance(repair, stack, event->time);
     stack->last = MAX(stack->last, end);
-    if (stack_enter(repair, event->track, event->id))
-        stack->due = event->flags & FLAG_ENDLESS ? ENDLESS : MAX(end, stack->boundary);
+    struct event *enter = stack_enter(repair, event->track, event->value);
+    if (enter) {
+        enter->flags = event->flags;
+        stack->due = event->interval.endless ? ENDLESS : MAX(end, stack->boundary);
+    }
 }
 
 /*
@@ -51,7 +54,7 @@ static void end_frame(struct repair *repair, uint32_t track, uint32_t at)
         written = at;
     }
     for (; written >= at; written--) {
-        events_add(repair->out, EVENT_LEAVE, stack->boundary, track, NONE);
+        events_add(&repair->out, EVENT_LEAVE, stack->boundary, track, NONE);
         stack->frames[written].reopened = 1;
     }
     for (stack->depth--; at <= stack->depth; at++)
@@ -63,18 +66,18 @@ static NEVER_INLINE void any_switch(struct repair *repair, const struct event *e
 {
     struct stack *stack = &repair->stacks[event->track];
     if (event->time >= stack->due)
-        flat_settle(repair, event->track);
+        flat_write_due(repair, event->track);
     stack_advance(repair, stack, event->time);
-    if (event->id == NONE || !(event->flags & FLAG_NESTED ||
-                               type_at(repair->defs, track_at(repair->defs, event->track)->type)->nested)) {
+    if (event->value == NONE ||
+        !(event->flat.nested || type_at(repair->defs, track_at(repair->defs, event->track)->type)->nested)) {
         uint32_t at = stack->depth;
-        while (at && stack->frames[at].source != event->tag)
+        while (at && stack->frames[at].source != event->flat.source)
             at--;
         if (at)
             end_frame(repair, event->track, at);
     }
-    if (event->id != NONE)
-        stack->unwritten += stack_grow(repair, stack, event->id, event->tag);
+    if (event->value != NONE)
+        stack->unwritten += stack_grow(repair, stack, event->value, event->flat.source);
     stack->due = stack->unwritten ? stack->boundary + 1 : INT64_MAX;
 }
 
@@ -82,36 +85,37 @@ static NEVER_INLINE void any_switch(struct repair *repair, const struct event *e
  * other. */
 static inline bool is_easy(const struct repair *repair, const struct stack *stack, const struct event *event)
 {
-    return event->time > stack->boundary && stack->capacity && repair->out->count + 2 < repair->out->capacity;
+    return event->time > stack->boundary && stack->capacity && repair->out.count + 2 < repair->out.capacity;
 }
 
 static inline void put(struct repair *repair, enum event_kind kind, int64_t time, uint32_t track,
                        uint32_t value)
 {
-    repair->out->items[repair->out->count++] = (struct event){time, track, value, .kind = (uint8_t)kind};
+    repair->out.items[repair->out.count++] = (struct event){time, track, value, .kind = (uint8_t)kind};
 }
 
 void flat_interval(struct repair *repair, const struct event *event)
 {
     struct stack *stack = &repair->stacks[event->track];
-    if (UNLIKELY(!is_easy(repair, stack, event) || stack->due > event->time || event->flags)) {
+    if (UNLIKELY(!is_easy(repair, stack, event) || stack->due > event->time || event->flags ||
+                 event->interval.endless)) {
         any_interval(repair, event);
         return;
     }
     put(repair, EVENT_LEAVE, stack->due, event->track, NONE);
-    put(repair, EVENT_ENTER, event->time, event->track, event->id);
-    stack->frames[1].value = event->id;
+    put(repair, EVENT_ENTER, event->time, event->track, event->value);
+    stack->frames[1].value = event->value;
     stack->boundary = event->time;
-    stack->due = event->time + event->duration;
+    stack->due = event->time + event->interval.duration;
     stack->last = MAX(stack->last, stack->due);
 }
 
 void flat_switch(struct repair *repair, const struct event *event)
 {
     struct stack *stack = &repair->stacks[event->track];
-    bool ends = event->id == NONE;
+    bool ends = event->value == NONE;
     if (UNLIKELY(!is_easy(repair, stack, event) || stack->depth != ends ||
-                 (ends && stack->frames[1].source != event->tag))) {
+                 (ends && stack->frames[1].source != event->flat.source))) {
         any_switch(repair, event);
         return;
     }
@@ -120,7 +124,7 @@ void flat_switch(struct repair *repair, const struct event *event)
             put(repair, EVENT_ENTER, stack->boundary, event->track, stack->frames[1].value);
         put(repair, EVENT_LEAVE, event->time, event->track, NONE);
     } else {
-        stack->frames[1] = (struct frame){event->id, event->tag & INT32_MAX, 0};
+        stack->frames[1] = (struct frame){event->value, event->flat.source & INT32_MAX, 0};
     }
     stack->depth = stack->unwritten = !ends;
     stack->boundary = event->time;

@@ -1,23 +1,17 @@
+#include <math.h>
+
 #include "common/repair/stack.h"
 
-const struct flaw_kind flaw_step_back = {"state boundaries earlier than the one before",
-                                         "each takes the time of that one"};
-const struct flaw_kind flaw_stray_leave = {"leaves with no enter", "they are ignored"};
-const struct flaw_kind flaw_closed_by_outer = {"states closed by the leave of an outer one",
-                                               "the program or its tracer left a region unended"};
-const struct flaw_kind flaw_open_at_end = {
-    "states open at the end",
-    "they close at their timeline's last record. Some tracers never end a few, and a killed run leaves more"};
-const struct flaw_kind flaw_overlap = {"states that overlap the next", "each ends where the next begins"};
-
-struct repair *repair_open(const struct defs *defs, struct diagnostics *diagnostics, struct events *out)
-{
-    struct repair *repair = mem_zeroed(1, sizeof *repair);
-    repair->defs = defs;
-    repair->diagnostics = diagnostics;
-    repair->out = out;
-    return repair;
-}
+const struct flaw_kind flaw_step_back = {.what = "state boundaries earlier than the one before",
+                                         .advice = "each takes the time of that one"};
+const struct flaw_kind flaw_stray_leave = {.what = "leaves with no enter", .advice = "they are ignored"};
+const struct flaw_kind flaw_closed_by_outer = {.what = "states closed by the leave of an outer one",
+                                               .advice = "the program or its tracer left a region unended"};
+const struct flaw_kind flaw_open_at_end = {.what = "states open at the end",
+                                           .advice = "they close at their timeline's last record. Some "
+                                                     "tracers never end a few, and a killed run leaves more"};
+const struct flaw_kind flaw_overlap = {.what = "states that overlap the next",
+                                       .advice = "each ends where the next begins"};
 
 static void add_stacks(struct repair *repair, uint32_t track)
 {
@@ -29,44 +23,68 @@ static void add_stacks(struct repair *repair, uint32_t track)
 
 static void enter(struct repair *repair, const struct event *event)
 {
-    struct event *written = stack_enter(repair, event->track, event->id);
-    if (written && event->flags) {
+    struct event *written = stack_enter(repair, event->track, event->value);
+    if (!written)
+        return;
+    written->attributes = event->attributes;
+    if (event->flags) {
         written->flags = event->flags;
-        written->size = event->size;
-        written->request = event->request;
+        written->state = event->state;
     }
+}
+
+/* The depth of the state that a LEAVE ends, or 0 if there is none. */
+static uint32_t find_frame(const struct repair *repair, const struct event *leave)
+{
+    const struct stack *stack = &repair->stacks[leave->track];
+    for (uint32_t at = stack->depth; at > stack->floor; at--)
+        if (leave->value == NONE || stack->frames[at].value == leave->value)
+            return at;
+    bool renamed = stack->depth > stack->floor && value_at(repair->defs, leave->value)->task &&
+                   value_at(repair->defs, stack->frames[stack->depth].value)->task;
+    return renamed ? stack->depth : 0;
 }
 
 static void leave(struct repair *repair, const struct event *event)
 {
-    struct stack *stack = &repair->stacks[event->track];
-    uint32_t at = stack->depth;
-    while (at > stack->floor && event->id != NONE && stack->frames[at].value != event->id)
-        at--;
-    if (at > stack->floor) {
-        diagnostics_flaw(repair->diagnostics, &flaw_closed_by_outer, stack->depth - at);
-        stack_cut(repair, event->track, at - 1);
-    } else if (stack->depth > stack->floor && value_at(repair->defs, event->id)->task &&
-               value_at(repair->defs, stack->frames[stack->depth].value)->task) {
-        stack_cut(repair, event->track, stack->depth - 1);
-    } else {
+    uint32_t at = find_frame(repair, event);
+    if (!at) {
         diagnostics_flaw(repair->diagnostics, &flaw_stray_leave, 1);
+        return;
     }
+    diagnostics_flaw(repair->diagnostics, &flaw_closed_by_outer, repair->stacks[event->track].depth - at);
+    stack_cut(repair, event->track, at - 1);
+    repair->out.items[repair->out.count - 1].attributes = event->attributes;
+}
+
+/* A counter starts from 0. */
+static void accumulate(struct repair *repair, struct event *counter)
+{
+    struct key key = {counter->track, counter->sample.type, 0};
+    struct map_slot *slot = map_slot(&repair->totals, key);
+    double total = number_as_real(counter->sample.number);
+    if (counter->sample.relative && slot->value != MAP_ABSENT)
+        total += (struct number){.whole = slot->value}.real;
+    counter->sample = (struct sample){number_real(isnan(total) ? NAN : total), .type = counter->sample.type};
+    map_fill(&repair->totals, slot, key, counter->sample.number.whole);
 }
 
 static void sample(struct repair *repair, const struct event *event)
 {
     struct stack *stack = &repair->stacks[event->track];
     if (event->time >= stack->due)
-        flat_settle(repair, event->track);
+        flat_write_due(repair, event->track);
     stack->last_sample = MAX(stack->last_sample, event->time);
-    events_copy(repair->out, event)->time = stack->last_sample;
+    struct event *written = events_copy(&repair->out, event);
+    written->time = stack->last_sample;
+    if (UNLIKELY(type_at(repair->defs, event->sample.type)->accumulates))
+        accumulate(repair, written);
 }
 
-static void take_one(struct repair *repair, const struct event *event, struct pair *pair)
+static void take_one(struct repair *repair, const struct event *event)
 {
     struct stack *stack = &repair->stacks[event->track];
-    if (event->kind != EVENT_LINK && !(event->flags & FLAG_REMOTE))
+    if (event->kind != EVENT_LINK && event->kind != EVENT_END && !(event->flags & FLAG_REMOTE))
         stack->last = MAX(stack->last, event->time);
     switch (event->kind) {
     case EVENT_ENTER:
@@ -75,6 +93,10 @@ static void take_one(struct repair *repair, const struct event *event, struct pa
         (event->kind == EVENT_ENTER ? enter : leave)(repair, event);
         break;
     case EVENT_TOUCH:
+        break;
+    case EVENT_RESET:
+        stack_advance(repair, stack, event->time);
+        stack_cut(repair, event->track, 0);
         break;
     case EVENT_SWITCH:
         flat_switch(repair, event);
@@ -89,50 +111,50 @@ static void take_one(struct repair *repair, const struct event *event, struct pa
         tasks_end(repair, event);
         break;
     case EVENT_COUNTER:
-    case EVENT_TEXT:
+
     case EVENT_INSTANT:
         sample(repair, event);
         break;
     default:
-        if (pair)
-            pair_take(pair, event);
+        events_copy(&repair->out, event);
     }
 }
 
 /* Takes ENTERs and LEAVEs while they need no repair, with no branch on which: that cannot be predicted. */
-static const struct event *take_easy(struct repair *repair, const struct event *event,
-                                     const struct event *end)
+static const struct event *take_plain_boundaries(struct repair *repair, const struct event *event,
+                                                 const struct event *end)
 {
     struct stack *stacks = repair->stacks;
     size_t tracks = repair->count;
-    struct event *out = events_room(repair->out, (size_t)(end - event));
+    struct event *out = events_room(&repair->out, (size_t)(end - event));
     for (; event < end && event->kind <= EVENT_LEAVE && LIKELY(event->track < tracks); event++) {
         struct stack *stack = &stacks[event->track];
         uint32_t leaves = event->kind, depth = stack->depth + 1 - 2 * leaves;
         struct frame *top = &stack->frames[stack->depth];
-        uint32_t mismatch = (top->value ^ event->id) & -leaves;
+        uint32_t mismatch = (top->value ^ event->value) & -leaves;
         if (UNLIKELY(depth >= stack->easy_depths || event->time < stack->boundary ||
-                     (mismatch && event->id != NONE)))
+                     (mismatch && event->value != NONE)))
             break;
-        top[1].value = event->id;
+        top[1].value = event->value;
         stack->depth = depth;
         stack->boundary = event->time;
         *out++ = *event;
     }
-    repair->out->count = (size_t)(out - repair->out->items);
+    repair->out.count = (size_t)(out - repair->out.items);
     return event;
 }
 
-void repair_take(struct repair *repair, const struct events *batch, struct pair *pair)
+static void repair_take(struct stage *stage, struct events *batch)
 {
-    for (const struct event *event = batch->items, *end = batch->count ? event + batch->count : event;
-         event != end; event++) {
-        if (event->kind <= EVENT_LEAVE && (event = take_easy(repair, event, end)) == end)
+    struct repair *repair = (struct repair *)stage;
+    for (const struct event *event = batch->items, *end = event + batch->count; event != end; event++) {
+        if (event->kind <= EVENT_LEAVE && (event = take_plain_boundaries(repair, event, end)) == end)
             break;
         if (UNLIKELY(event->track >= repair->count))
             add_stacks(repair, event->track);
-        take_one(repair, event, pair);
+        take_one(repair, event);
     }
+    stage_hand_on(stage, &repair->out);
 }
 
 static uint32_t timeline_of(const struct repair *repair, uint32_t id)
@@ -141,38 +163,64 @@ static uint32_t timeline_of(const struct repair *repair, uint32_t id)
     return track->kind == TRACK_SIDE ? track->owner : id;
 }
 
-int64_t repair_last(const struct repair *repair, uint32_t track)
+/* The counters of a host or a process tell nothing of its lifetime, unless the trace has its own tree. */
+static void find_track_ends(struct repair *repair)
 {
-    uint32_t timeline = timeline_of(repair, track);
-    return timeline < repair->count ? repair->stacks[timeline].last : -1;
-}
-
-void repair_finish(struct repair *repair, int64_t horizon)
-{
-    for (uint32_t track = 0; track < repair->count; track++) { /* A timeline's id is below its sides'. */
+    struct stage_context *context = repair->context;
+    for (uint32_t track = 0; track < repair->defs->tracks.count;
+         track++) { /* A timeline's id is below its sides'. */
+        add_stacks(repair, track);
         struct stack *stack = &repair->stacks[track], *timeline = &repair->stacks[timeline_of(repair, track)];
         if (stack->last >= 0)
             timeline->last = MAX(timeline->last, MAX(stack->last, stack->boundary));
     }
-    for (uint32_t track = 0; track < repair->count; track++) {
+    context->track_count = repair->defs->tracks.count;
+    context->track_ends = mem_zeroed(context->track_count, sizeof *context->track_ends);
+    for (uint32_t track = 0; track < context->track_count; track++) {
+        int64_t last = repair->stacks[timeline_of(repair, track)].last;
+        bool mortal = track_at(repair->defs, track)->kind <= TRACK_SIDE || repair->defs->own_tree;
+        context->track_ends[track] = mortal ? last : -1;
+        context->end = MAX(context->end, last);
+    }
+}
+
+static void repair_finish(struct stage *stage)
+{
+    struct repair *repair = (struct repair *)stage;
+    find_track_ends(repair);
+    for (uint32_t track = 0; track < repair->context->track_count; track++) {
         struct stack *stack = &repair->stacks[track];
         if (stack->due < ENDLESS)
-            flat_settle(repair, track);
-        stack->boundary = repair_last(repair, track);
+            flat_write_due(repair, track);
+        stack->boundary = repair->context->track_ends[track];
         /* Where values merely follow one another, there is always a last one. */
-        if (stack->boundary <= horizon &&
+        if (stack->boundary <= repair->context->read_until &&
             !type_at(repair->defs, track_at(repair->defs, track)->type)->guessed)
             diagnostics_flaw(repair->diagnostics, &flaw_open_at_end, stack->depth);
         stack_cut(repair, track, 0);
     }
+    stage_hand_on(stage, &repair->out);
 }
 
-void repair_close(struct repair *repair)
+static void repair_close(struct stage *stage)
 {
+    struct repair *repair = (struct repair *)stage;
     for (size_t i = 0; i < repair->count; i++)
         free(repair->stacks[i].frames);
-    map_free(&repair->parked);
-    free(repair->parked_states);
+    map_free(&repair->suspended);
+    map_free(&repair->totals);
+    events_free(&repair->out);
+    free(repair->suspended_states);
     free(repair->stacks);
     free(repair);
+}
+
+struct stage *repair_open(struct stage_context *context)
+{
+    struct repair *repair = mem_zeroed(1, sizeof *repair);
+    repair->stage = (struct stage){.take = repair_take, .finish = repair_finish, .close = repair_close};
+    repair->context = context;
+    repair->defs = context->defs;
+    repair->diagnostics = context->diagnostics;
+    return &repair->stage;
 }

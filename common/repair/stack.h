@@ -20,24 +20,27 @@ struct stack {
     int64_t boundary;     /* The last ENTER or LEAVE. */
     int64_t last;         /* Of the records that are no easy boundary, or -1. */
     int64_t last_sample;
-    int64_t due;        /* From then on, settle() has something to write. Else INT64_MAX. */
+    int64_t due;        /* From then on, flat_write_due() has something to write. Else INT64_MAX. */
     uint32_t unwritten; /* Frames at the top that began at `boundary`, and whose ENTER is still to come. */
     bool in_task;
     uint64_t team, task;
 };
 
 struct repair {
+    struct stage stage;
+    struct stage_context *context;
     const struct defs *defs;
     struct diagnostics *diagnostics;
-    struct events *out;
+    struct events out;
     struct stack *stacks;
     size_t count, capacity;
-    struct map parked; /* For each suspended task, the index of its outermost state. */
-    struct parked_state {
+    struct map suspended; /* For each suspended task, the index of its outermost state. */
+    struct suspended_state {
         uint32_t value, next;
-    } * parked_states;
-    size_t parked_used, parked_capacity;
-    uint32_t parked_free;
+    } * suspended_states;
+    size_t suspended_used, suspended_capacity;
+    uint32_t suspended_free;
+    struct map totals; /* The last value of each counter that accumulates, on each track. */
 };
 
 /* False once the run is refused. */
@@ -67,10 +70,10 @@ static inline struct event *stack_enter(struct repair *repair, uint32_t track, u
     struct stack *stack = &repair->stacks[track];
     if (!stack_grow(repair, stack, value, 0))
         return NULL;
-    struct event *enter = events_add(repair->out, EVENT_ENTER, stack->boundary, track, value);
+    struct event *enter = events_add(&repair->out, EVENT_ENTER, stack->boundary, track, value);
     if (stack->in_task) {
         enter->flags = FLAG_TASK;
-        enter->request = stack->task;
+        enter->state.task = stack->task;
     }
     return enter;
 }
@@ -79,14 +82,14 @@ static inline void stack_cut(struct repair *repair, uint32_t track, uint32_t dep
 {
     struct stack *stack = &repair->stacks[track];
     for (; stack->depth > depth; stack->depth--)
-        events_add(repair->out, EVENT_LEAVE, stack->boundary, track, NONE);
+        events_add(&repair->out, EVENT_LEAVE, stack->boundary, track, NONE);
 }
 
 /* flat.c */
 void flat_interval(struct repair *repair, const struct event *event);
 void flat_switch(struct repair *repair, const struct event *event);
 /* Writes what was put off: the end of an interval, or the unwritten frames. */
-void flat_settle(struct repair *repair, uint32_t track);
+void flat_write_due(struct repair *repair, uint32_t track);
 
 /* tasks.c */
 void tasks_switch(struct repair *repair, const struct event *event);

@@ -6,34 +6,34 @@ static struct key task_key(const struct repair *repair, uint32_t track, uint64_t
     return (struct key){track_at(repair->defs, track)->process, team, task};
 }
 
-static uint32_t park_state(struct repair *repair, uint32_t value, uint32_t next)
+static uint32_t suspend_state(struct repair *repair, uint32_t value, uint32_t next)
 {
     uint32_t index;
-    if (repair->parked_free) {
-        index = repair->parked_free - 1;
-        repair->parked_free = repair->parked_states[index].next;
-    } else if (repair->parked_used < LIMIT_PARKED) {
-        index = (uint32_t)repair->parked_used++;
-        GROW_TO(repair->parked_states, repair->parked_capacity, index);
+    if (repair->suspended_free) {
+        index = repair->suspended_free - 1;
+        repair->suspended_free = repair->suspended_states[index].next;
+    } else if (repair->suspended_used < LIMIT_SUSPENDED) {
+        index = (uint32_t)repair->suspended_used++;
+        GROW_TO(repair->suspended_states, repair->suspended_capacity, index);
     } else {
         diagnostics_refuse(repair->diagnostics,
-                           "suspended tasks hold more than %d states, which is the limit", LIMIT_PARKED);
+                           "suspended tasks hold more than %d states, which is the limit", LIMIT_SUSPENDED);
         return next;
     }
-    repair->parked_states[index] = (struct parked_state){value, next};
+    repair->suspended_states[index] = (struct suspended_state){value, next};
     return index;
 }
 
 /* Forgets the task's states, having entered them on `track` unless that is NONE. */
-static void unpark(struct repair *repair, struct key key, uint32_t track)
+static void resume_or_forget(struct repair *repair, struct key key, uint32_t track)
 {
-    for (uint32_t index = (uint32_t)map_take(&repair->parked, key), next; index != NONE; index = next) {
-        struct parked_state *state = &repair->parked_states[index];
+    for (uint32_t index = (uint32_t)map_take(&repair->suspended, key), next; index != NONE; index = next) {
+        struct suspended_state *state = &repair->suspended_states[index];
         if (track != NONE)
             stack_enter(repair, track, state->value);
         next = state->next;
-        state->next = repair->parked_free;
-        repair->parked_free = index + 1;
+        state->next = repair->suspended_free;
+        repair->suspended_free = index + 1;
     }
 }
 
@@ -53,29 +53,29 @@ void tasks_switch(struct repair *repair, const struct event *event)
     if (stack->in_task) {
         struct key key = task_key(repair, event->track, stack->team, stack->task);
         uint32_t outermost = NONE;
-        unpark(repair, key, NONE);
+        resume_or_forget(repair, key, NONE);
         for (uint32_t at = stack->depth; at > stack->floor; at--)
-            outermost = park_state(repair, stack->frames[at].value, outermost);
+            outermost = suspend_state(repair, stack->frames[at].value, outermost);
         if (outermost != NONE)
-            map_set(&repair->parked, key, outermost);
+            map_set(&repair->suspended, key, outermost);
         leave_task(repair, event->track);
     }
-    if (event->flags & FLAG_IMPLICIT)
+    if (event->task.implicit)
         return;
     stack->in_task = true;
     stack->floor = stack->depth;
     stack->easy_depths = 0;
-    stack->team = event->comm;
-    stack->task = event->request;
-    unpark(repair, task_key(repair, event->track, event->comm, event->request), event->track);
+    stack->team = event->task.team;
+    stack->task = event->task.id;
+    resume_or_forget(repair, task_key(repair, event->track, event->task.team, event->task.id), event->track);
 }
 
 void tasks_end(struct repair *repair, const struct event *event)
 {
     struct stack *stack = &repair->stacks[event->track];
     stack_advance(repair, stack, event->time);
-    if (stack->in_task && stack->team == event->comm && stack->task == event->request)
+    if (stack->in_task && stack->team == event->task.team && stack->task == event->task.id)
         leave_task(repair, event->track);
     else
-        unpark(repair, task_key(repair, event->track, event->comm, event->request), NONE);
+        resume_or_forget(repair, task_key(repair, event->track, event->task.team, event->task.id), NONE);
 }

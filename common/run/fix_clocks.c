@@ -1,4 +1,5 @@
-/* The two passes of --fix-clocks that come before the conversion: one for the lines, one for the moves. */
+#include "common/run/fix_clocks.h"
+
 #include <inttypes.h>
 
 #include "common/clocks/early.h"
@@ -9,7 +10,9 @@ enum {
     CLOCKS_TOLD = 16
 };
 
+/* The last stage of both passes. */
 struct study {
+    struct stage stage;
     const struct defs *defs;
     struct pass pass;
     uint64_t backward;
@@ -17,42 +20,37 @@ struct study {
     struct early early;
 };
 
-static bool take_messages(void *user, struct events *batch)
+static void take_messages(struct stage *stage, struct events *batch)
 {
-    struct study *study = user;
+    struct study *study = (struct study *)stage;
     const struct source *source = &study->pass.source;
-    for (size_t i = 0; i < batch->count; i++) {
-        const struct event *link = &batch->items[i];
-        if (link->kind != EVENT_LINK || link->link != LINK_PTP)
+    for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
+        if (event->kind != EVENT_LINK || !link_is_message(study->defs, event))
             continue;
-        int64_t start = link_start(link) - source->shift;
+        const struct link *link = &event->link;
+        int64_t start = link_start(event) - source->shift;
         study->backward += link->duration < 0;
-        if (source->correction)
-            early_take(&study->early, (struct recent){start, start + link->duration, link->track, link->id});
+        if (source->retiming.apply)
+            early_take(&study->early, (struct recent){start, start + link->duration, event->track, link->to});
         else
-            routes_add(&study->routes, track_at(study->defs, link->track)->process,
-                       track_at(study->defs, link->id)->process, (struct flight){start, link->duration});
+            routes_add(&study->routes, track_at(study->defs, event->track)->process,
+                       track_at(study->defs, link->to)->process, (struct flight){start, link->duration});
     }
-    return true;
 }
 
 static void read_messages(const struct job *job, struct defs *defs, struct study *study,
-                          const struct correction *correction)
+                          struct retiming retiming)
 {
     job->files->diagnostics->muted = true;
-    if (pass_open(&study->pass, job, defs)) {
-        study->pass.source.correction = correction;
+    if (pass_open(&study->pass, job, defs, 0)) {
+        study->pass.source.retiming = retiming;
         source_start(&study->pass.source);
-        pass_run(&study->pass, true, INT64_MAX, take_messages, study);
+        pass_add_common_stages(&study->pass, true);
+        pass_add_stage(&study->pass, &study->stage);
+        pass_run(&study->pass);
     }
     pass_free(&study->pass);
     job->files->diagnostics->muted = false;
-}
-
-static void tell(const struct job *job, char *text)
-{
-    job->note(job->progress.user, text);
-    free(text);
 }
 
 static void tell_lines(const struct job *job, const struct defs *defs, const struct correction *correction,
@@ -71,31 +69,30 @@ static void tell_lines(const struct job *job, const struct defs *defs, const str
         char *name = host ? mem_printf("host %s", node_at(defs, process->host)->name)
                           : mem_printf("rank %" PRIu64, process->rank);
         if (changed++ < CLOCKS_TOLD)
-            tell(job, mem_printf("clock of %s: offset %+.9f s, drift %+.3f ppm", name,
-                                 (double)line.offset / 1e9, line.drift * 1e6));
+            job_note(job, "clock of %s: offset %+.9f s, drift %+.3f ppm", name, (double)line.offset / 1e9,
+                     line.drift * 1e6);
         free(name);
     }
     if (changed > CLOCKS_TOLD)
-        tell(job, mem_printf("and %zu more clocks", changed - CLOCKS_TOLD));
+        job_note(job, "and %zu more clocks", changed - CLOCKS_TOLD);
     free(told);
 }
 
-bool job_fix_clocks(const struct job *job, struct defs *defs, struct correction *correction)
+bool fix_clocks(const struct job *job, struct defs *defs, struct correction *correction)
 {
-    struct study study = {.defs = defs};
-    read_messages(job, defs, &study, NULL);
+    struct study study = {.stage.take = take_messages, .defs = defs};
+    read_messages(job, defs, &study, (struct retiming){0});
     bool needed = study.backward && !job->files->diagnostics->refusal;
     if (needed) {
-        tell(job,
-             mem_printf("repairing %" PRIu64 " messages received before they were sent", study.backward));
+        job_note(job, "repairing %" PRIu64 " messages received before they were sent", study.backward);
         tell_lines(job, defs, correction, estimate_clocks(&study.routes, defs, correction));
     }
     routes_free(&study.routes);
     if (!needed)
         return false;
-    read_messages(job, defs, &study, correction);
-    tell(job, mem_printf("receives moved after that: %" PRIu64 ", by at most %.9f s", study.early.count,
-                         (double)study.early.farthest / 1e9));
+    read_messages(job, defs, &study, (struct retiming){correction_apply, correction});
+    job_note(job, "receives moved after that: %" PRIu64 ", by at most %.9f s", study.early.count,
+             (double)study.early.farthest / 1e9);
     correction->timelines = study.early.moves.timelines;
     correction->timeline_capacity = study.early.moves.timeline_capacity;
     study.early.moves = (struct correction){0};

@@ -2,9 +2,18 @@
 #ifndef TOPAJE_JOB_H
 #define TOPAJE_JOB_H
 
-#include "common/io/output.h"
-#include "common/model/hostfile.h"
+#include "common/io/files.h"
+#include "common/model/writer.h"
 #include "common/order/source.h"
+
+/* One thing to write. The last three fields are as in struct writing. */
+struct job_output {
+    const struct writer *writer;
+    const void *options;
+    struct output *output;
+    struct output *(*create_file)(void *place, const char *name);
+    void *place;
+};
 
 struct job {
     const struct format *format;
@@ -12,17 +21,29 @@ struct job {
     const struct settings *settings;
     const char *const *inputs;
     size_t input_count;
-    struct files *files; /* All that goes wrong ends up in its diagnostics. */
+    struct files *files;              /* All that goes wrong ends up in its diagnostics. */
+    const struct job_output *outputs; /* With none, the trace is only checked. */
+    size_t output_count;
     struct hostfile hostfile;
     const char *comment;
     struct progress progress;
-    void (*note)(void *user, const char *text); /* Tells what was done; gets progress.user. */
+    void (*note)(void *user, const char *text); /* Optional: tells what was done; gets progress.user. */
 };
 
-/* Converts, or only checks if `output` is NULL. Returns whether the input held anything. */
-bool job_run(const struct job *job, struct output *output);
+/* Passes the text to note(). */
+void job_note(const struct job *job, const char *format, ...) PRINTF_LIKE(2);
 
-/* For job_run(): fills the correction, and returns false if the trace needs none. `defs` gets the ids. */
-bool job_fix_clocks(const struct job *job, struct defs *defs, struct correction *correction);
+/* A job on its way. */
+struct conversion;
+
+/* Does all that comes before the first event is written. Borrows the job. */
+struct conversion *conversion_open(const struct job *job);
+/* Takes one more batch to the writers. False once they have all, and are closed. */
+bool conversion_step(struct conversion *conversion);
+/* May come before the last step. Returns whether the input held anything. */
+bool conversion_close(struct conversion *conversion);
+
+/* All three. */
+bool job_run(const struct job *job);
 
 #endif

@@ -1,30 +1,42 @@
-/* One reading of the inputs: reader, source, merge, repair and pairing. A run may take several. */
+/* One reading of the inputs, from the reader through a row of stages. A run may take several. */
 #ifndef TOPAJE_PASS_H
 #define TOPAJE_PASS_H
 
-#include "common/repair/repair.h"
+#include "common/base/feed.h"
+#include "common/model/stage.h"
 #include "common/run/job.h"
-
-/* Takes repaired events, and may change them. Returns false to stop the pass. */
-typedef bool pass_consumer(void *user, struct events *batch);
 
 /* Starts zeroed. */
 struct pass {
     const struct job *job;
     struct reading reading;
-    struct source source; /* The caller sets what it wants of this between opening and starting. */
-    struct repair *repair;
-    struct diagnostics diagnostics; /* Of the stages after the merge. */
-    struct events out;
-    int64_t end; /* Once run: the latest time that was seen. */
+    struct source source; /* The caller sets what it wants of this between opening and starting it. */
+    struct stage_context context;
+    struct diagnostics diagnostics; /* Of the stages. */
+    struct stage *first, *last;
+    bool abandoned; /* Set by the caller or a stage of its own: no more is wanted. */
+
+    int64_t until;
+    bool stopped; /* At `until`. */
+    struct merge *merge;
+    struct feed *feed;
+    struct events batches[FEED_SLOTS];
 };
 
 /* Opens the reader; false if nothing can be read. Definitions that `defs` has keep their ids. */
-bool pass_open(struct pass *pass, const struct job *job, struct defs *defs);
-/* Runs what source_start() has prepared, no further than is needed for all up to `until`. */
-void pass_run(struct pass *pass, bool links, int64_t until, pass_consumer *consume, void *user);
-/* Closes the reader, and moves the stages' flaws to the job's diagnostics. */
-void pass_end(struct pass *pass);
+bool pass_open(struct pass *pass, const struct job *job, struct defs *defs, unsigned needs);
+/* After source_start(): adds the stages that every pass begins with, which give balanced states and links. */
+void pass_add_common_stages(struct pass *pass, bool links);
+/* Puts the stage last. The pass closes it. */
+void pass_add_stage(struct pass *pass, struct stage *stage);
+/* Reading is to go no further than is needed for all up to `until`. */
+void pass_start(struct pass *pass, int64_t until);
+/* Takes one batch through the stages. False if it is time to finish. */
+bool pass_step(struct pass *pass);
+/* Finishes the stages, closes the reader, and moves the stages' flaws to the job's diagnostics. */
+void pass_finish(struct pass *pass);
+/* Starts, steps and finishes. */
+void pass_run(struct pass *pass);
 void pass_free(struct pass *pass);
 
 #endif

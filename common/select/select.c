@@ -1,5 +1,6 @@
 #include "common/select/select.h"
 
+#include "common/model/plain_names.h"
 #include "common/model/stacks.h"
 
 enum verdict {
@@ -16,37 +17,38 @@ struct view {
 };
 
 struct select {
+    struct stage stage;
+    const struct stage_context *context;
     const struct defs *defs;
     const struct settings *settings;
-    struct window window;
+    struct time_window window;
     struct events out;
-    struct stacks stacks; /* The `link` of an ENTER there holds its verdict. */
+    struct stacks stacks; /* An ENTER there that is left out has FLAG_HIDDEN. */
     struct view *views;
     size_t view_capacity;
     uint8_t *values;
     size_t value_capacity;
     bool *types; /* Whether any value that was defined at the start is kept. */
     struct map early;
+    struct plain_names plain;
+    bool kept_a_state;
 };
 
 bool select_needed(const struct settings *s)
 {
     return s->from.unit || s->to.unit || s->rebase || s->ranks.count || s->no_states || s->no_counters ||
            s->no_events || s->only_mpi || s->match.count || s->exclude.count || s->max_depth ||
-           s->min_duration || s->filtered;
+           s->min_duration;
 }
 
-static bool any_matches(const struct patterns *patterns, const char *name)
+/* A pattern may spell a name as the trace does, or as Paje and the summary do. */
+static bool any_matches(struct select *select, const struct patterns *patterns, uint32_t value)
 {
     for (size_t i = 0; i < patterns->count; i++)
-        if (!regexec(&patterns->items[i], name, 0, NULL, 0))
+        if (!regexec(&patterns->items[i], value_at(select->defs, value)->name, 0, NULL, 0) ||
+            !regexec(&patterns->items[i], plain_value_name(&select->plain, value), 0, NULL, 0))
             return true;
     return false;
-}
-
-static bool is_interval(const struct select *select, uint32_t value)
-{
-    return type_at(select->defs, value_at(select->defs, value)->type)->intervals;
 }
 
 static bool keeps_value(struct select *select, uint32_t id)
@@ -55,22 +57,12 @@ static bool keeps_value(struct select *select, uint32_t id)
     if (UNLIKELY(select->values[id] == UNKNOWN)) {
         const struct settings *settings = select->settings;
         const struct value *value = value_at(select->defs, id);
-        bool matches = !settings->match.count || any_matches(&settings->match, value->name);
+        bool matches = !settings->match.count || any_matches(select, &settings->match, id);
         bool kept = !settings->no_states && !value->hidden && (!settings->only_mpi || value->mpi) &&
-                    matches && !any_matches(&settings->exclude, value->name);
+                    matches && !any_matches(select, &settings->exclude, id);
         select->values[id] = kept ? KEPT : DROPPED;
     }
     return select->values[id] == KEPT;
-}
-
-struct select *select_open(const struct defs *defs, const struct settings *settings, struct window window)
-{
-    struct select *select = mem_zeroed(1, sizeof *select);
-    *select = (struct select){defs, settings, window, .types = mem_zeroed(defs->types.count, sizeof(bool))};
-    for (uint32_t i = 0; i < defs->values.count; i++)
-        if (!select->types[value_at(defs, i)->type])
-            select->types[value_at(defs, i)->type] = keeps_value(select, i);
-    return select;
 }
 
 static struct view *view_of(struct select *select, uint32_t track)
@@ -86,8 +78,9 @@ static struct view *view_of(struct select *select, uint32_t track)
     return view;
 }
 
-bool select_wants_track(struct select *select, uint32_t id)
+bool select_wants_track(struct stage *stage, uint32_t id)
 {
+    struct select *select = (struct select *)stage;
     const struct track *track = track_at(select->defs, id);
     if (view_of(select, id)->verdict != KEPT)
         return false;
@@ -103,21 +96,11 @@ static struct event *keep(struct select *select, const struct event *event)
     return kept;
 }
 
-static bool before_end(const struct window *window, int64_t time)
-{
-    return time < window->to || (time == window->to && !window->before_to);
-}
-
-static bool inside(const struct window *window, int64_t time)
-{
-    return time >= window->from && before_end(window, time);
-}
-
 static void write_early(struct select *select, struct view *view)
 {
     for (size_t i = 0; i < view->early.count; i++) {
         const struct event *sample = &view->early.items[i];
-        map_take(&select->early, (struct key){sample->track, sample->id, 0});
+        map_take(&select->early, (struct key){sample->track, sample->sample.type, 0});
         keep(select, sample);
     }
     view->early.count = 0;
@@ -126,47 +109,43 @@ static void write_early(struct select *select, struct view *view)
 /* An ENTER is put off until its state is known to be kept; those around it are then kept too. */
 static void write_enters(struct select *select, struct view *view, const struct events *stack)
 {
-    for (; view->written < stack->count; view->written++)
-        if (stack->items[view->written].link == KEPT)
-            keep(select, &stack->items[view->written])->link = 0;
-}
-
-static bool decides_at_leave(const struct settings *settings)
-{
-    return settings->min_duration || settings->min_interval || settings->drop_last;
+    for (; view->written < stack->count; view->written++) {
+        if (!(stack->items[view->written].flags & FLAG_HIDDEN)) {
+            keep(select, &stack->items[view->written]);
+            select->kept_a_state = true;
+        }
+    }
 }
 
 static void enter(struct select *select, struct view *view, const struct event *event)
 {
     const struct settings *settings = select->settings;
-    const struct window *window = &select->window;
-    bool kept = keeps_value(select, event->id) &&
+    const struct time_window *window = &select->window;
+    bool kept = keeps_value(select, event->value) && !(event->flags & FLAG_HIDDEN) &&
                 (!settings->max_depth || view->depth < settings->max_depth) &&
-                before_end(window, event->time) &&
-                !(settings->drop_first && event->time < window->from && is_interval(select, event->id));
-    stacks_push(&select->stacks, event)->link = kept ? KEPT : DROPPED;
+                window_not_past(window, event->time) &&
+                !(event->flags & FLAG_UNCUT_START && event->time < window->from);
+    stacks_push(&select->stacks, event)->flags |= kept ? 0 : FLAG_HIDDEN;
     view->depth += kept;
-    if (kept && !decides_at_leave(settings) && event->time >= window->from && event->time < window->to)
+    bool end_decides = settings->min_duration || event->flags & FLAG_UNCUT_END;
+    if (kept && !end_decides && event->time >= window->from && event->time < window->to)
         write_enters(select, view, stacks_of(&select->stacks, event->track));
 }
 
 static bool survives(const struct select *select, const struct event *enter, int64_t end)
 {
-    const struct window *window = &select->window;
-    const struct settings *settings = select->settings;
-    if (end - enter->time < settings->min_duration)
+    const struct time_window *window = &select->window;
+    if (end - enter->time < select->settings->min_duration ||
+        (enter->flags & FLAG_UNCUT_END && end > window->to))
         return false;
-    if ((end - enter->time < settings->min_interval || (settings->drop_last && end > window->to)) &&
-        is_interval(select, enter->id))
-        return false;
-    return enter->time == end ? inside(window, end) : end > window->from && enter->time < window->to;
+    return enter->time == end ? window_has(window, end) : end > window->from && enter->time < window->to;
 }
 
 static void leave(struct select *select, struct view *view, const struct event *event)
 {
     struct events *stack = stacks_of(&select->stacks, event->track);
     const struct event *top = &stack->items[stack->count - 1];
-    if (top->link == KEPT) {
+    if (!(top->flags & FLAG_HIDDEN)) {
         view->depth--;
         if (view->written < stack->count && survives(select, top, event->time))
             write_enters(select, view, stack);
@@ -180,7 +159,7 @@ static void leave(struct select *select, struct view *view, const struct event *
 static void counter(struct select *select, struct view *view, const struct event *event)
 {
     if (event->time <= select->window.from) {
-        struct key key = {event->track, event->id, 0};
+        struct key key = {event->track, event->sample.type, 0};
         struct map_slot *slot = map_slot(&select->early, key);
         if (slot->value == MAP_ABSENT) {
             map_fill(&select->early, slot, key, view->early.count);
@@ -188,22 +167,22 @@ static void counter(struct select *select, struct view *view, const struct event
         } else {
             view->early.items[slot->value] = *event;
         }
-    } else if (before_end(&select->window, event->time)) {
+    } else if (window_not_past(&select->window, event->time)) {
         keep(select, event);
     }
 }
 
 static bool keeps_link(struct select *select, const struct event *link)
 {
-    return inside(&select->window, link_start(link)) && inside(&select->window, link_end(link)) &&
-           (link->link != LINK_PTP || link->size >= select->settings->min_message) &&
-           view_of(select, link->id)->verdict == KEPT;
+    return window_has(&select->window, link_start(link)) && window_has(&select->window, link_end(link)) &&
+           !(link->flags & FLAG_HIDDEN) && !select->settings->no_links &&
+           view_of(select, link->link.to)->verdict == KEPT;
 }
 
 static void take_one(struct select *select, struct view *view, const struct event *event)
 {
-    if (event->kind == EVENT_LINK) {
-        if (keeps_link(select, event))
+    if (event->kind == EVENT_LINK || event->kind == EVENT_COLLECTIVE) {
+        if (event->kind == EVENT_LINK ? keeps_link(select, event) : window_has(&select->window, event->time))
             keep(select, event);
         return;
     }
@@ -215,43 +194,66 @@ static void take_one(struct select *select, struct view *view, const struct even
         leave(select, view, event);
     else if (event->kind == EVENT_COUNTER && !select->settings->no_counters)
         counter(select, view, event);
-    else if (event->kind != EVENT_COUNTER && !select->settings->no_events &&
-             inside(&select->window, event->time))
+    else if (event->kind == EVENT_INSTANT && !select->settings->no_events &&
+             window_has(&select->window, event->time))
         keep(select, event);
 }
 
-const struct events *select_take(struct select *select, const struct events *batch)
+static void select_take(struct stage *stage, struct events *batch)
 {
-    select->out.count = 0;
+    struct select *select = (struct select *)stage;
     for (size_t i = 0; i < batch->count; i++) {
         struct view *view = view_of(select, batch->items[i].track);
         if (view->verdict == KEPT)
             take_one(select, view, &batch->items[i]);
     }
-    return &select->out;
+    stage_hand_on(stage, &select->out);
 }
 
-const struct events *select_finish(struct select *select, int64_t (*last)(void *user, uint32_t track),
-                                   void *user)
+/* Hands on the counters that enter a window in which their track has no event. */
+static void select_finish(struct stage *stage)
 {
-    select->out.count = 0;
+    struct select *select = (struct select *)stage;
     for (uint32_t track = 0; track < select->view_capacity; track++)
-        if (select->views[track].early.count && last(user, track) >= select->window.from)
+        if (select->views[track].early.count &&
+            stage_track_end(select->context, track) >= select->window.from)
             write_early(select, &select->views[track]);
-    return &select->out;
+    stage_hand_on(stage, &select->out);
 }
 
-void select_close(struct select *select)
+bool select_kept_a_state(const struct stage *stage)
 {
-    if (!select)
-        return;
+    return ((const struct select *)stage)->kept_a_state;
+}
+
+static void select_close(struct stage *stage)
+{
+    struct select *select = (struct select *)stage;
     for (size_t i = 0; i < select->view_capacity; i++)
         events_free(&select->views[i].early);
     stacks_free(&select->stacks);
     events_free(&select->out);
     map_free(&select->early);
+    plain_names_free(&select->plain);
     free(select->views);
     free(select->values);
     free(select->types);
     free(select);
+}
+
+struct stage *select_open(struct stage_context *context, struct time_window window)
+{
+    const struct defs *defs = context->defs;
+    struct select *select = mem_zeroed(1, sizeof *select);
+    *select = (struct select){{.take = select_take, .finish = select_finish, .close = select_close},
+                              context,
+                              defs,
+                              context->settings,
+                              window,
+                              .types = mem_zeroed(defs->types.count, sizeof(bool)),
+                              .plain.defs = defs};
+    for (uint32_t i = 0; i < defs->values.count; i++)
+        if (!select->types[value_at(defs, i)->type])
+            select->types[value_at(defs, i)->type] = keeps_value(select, i);
+    return &select->stage;
 }

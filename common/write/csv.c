@@ -1,4 +1,5 @@
 /* The rows that `pj_dump -u -l 9` prints for our Paje, each as soon as it is complete. */
+#include "common/io/output.h"
 #include "common/model/stacks.h"
 #include "common/model/writer.h"
 #include "common/write/fields.h"
@@ -30,7 +31,9 @@ struct csv {
     struct stacks stacks;
     struct events samples; /* The last of each counter on each track, whose row ends with the next. */
     struct map sample_index;
-    struct pieces pieces;
+    struct plain_names plain;
+    struct attribute_list attributes;
+    struct cell root;
 };
 
 enum {
@@ -38,15 +41,6 @@ enum {
 };
 
 static const struct slot comma = {", ", 2};
-
-static void *csv_open(struct writing *writing)
-{
-    struct csv *csv = mem_zeroed(1, sizeof *csv);
-    csv->writing = writing;
-    csv->output = writing->output;
-    csv->extras = !writing->settings->basic;
-    return csv;
-}
 
 /* A spreadsheet shows a text that starts with an apostrophe as it is, where it would run a formula. */
 static char *put_text(char *at, const char *name)
@@ -72,8 +66,8 @@ static inline struct cell cell_of(struct csv *csv, struct cells *cells, uint32_t
 {
     GROW_TO(cells->items, cells->capacity, id);
     if (UNLIKELY(!cells->items[id].text))
-        cells->items[id] = make_cell(csv, cells == &csv->types ? type_at(csv->writing->defs, id)->name
-                                                               : value_at(csv->writing->defs, id)->name);
+        cells->items[id] =
+            make_cell(csv, (cells == &csv->types ? plain_type_name : plain_value_name)(&csv->plain, id));
     return cells->items[id];
 }
 
@@ -82,7 +76,7 @@ static void add_track(struct csv *csv, uint32_t id)
     const struct defs *defs = csv->writing->defs;
     uint32_t container = layout_place(csv->writing->layout, id);
     csv->tracks[id] =
-        (struct csv_track){make_cell(csv, csv->writing->layout->containers[container].name),
+        (struct csv_track){make_cell(csv, plain_container_name(&csv->plain, container)),
                            cell_of(csv, &csv->types, track_at(defs, id)->type), key_part(defs, id)};
 }
 
@@ -114,27 +108,28 @@ static void write_state(struct csv *csv, const struct event *leave)
     char *at = put_cell(put_cell(mempcpy(output_room(csv->output), "State", 5), track->name), track->type);
     at = put_slot(put_times(at, enter->time, leave->time), &comma);
     at = mempcpy(put_whole(at, csv->stacks.tracks[leave->track].count), ".000000000", 10);
-    at = put_cell(at, cell_of(csv, &csv->values, enter->id));
+    at = put_cell(at, cell_of(csv, &csv->values, enter->value));
     end_row(csv, UNLIKELY(enter->flags) && csv->extras ? put_state_fields(at, enter, &comma) : at);
 }
 
 static void write_link(struct csv *csv, const struct event *link)
 {
-    track_of(csv, link->id); /* Before a pointer is taken, since this may move the tracks. */
-    const struct csv_track *from = track_of(csv, link->track), *to = &csv->tracks[link->id];
-    char *at = put_times(mempcpy(output_room(csv->output), "Link, root, LINK", 16), link_start(link),
-                         link_end(link));
-    at = put_cell(put_cell(stpcpy(put_slot(at, &comma), link_names[link->link]), from->name), to->name);
-    at = put_whole(put_slot(put_slot(put_slot(at, &comma), &from->key), &to->key), link_serial(link));
+    track_of(csv, link->link.to); /* Before a pointer is taken, since this may move the tracks. */
+    const struct csv_track *from = track_of(csv, link->track), *to = &csv->tracks[link->link.to];
+    struct cell type = cell_of(csv, &csv->types, value_at(csv->writing->defs, link->value)->type);
+    char *at = put_cell(put_cell(mempcpy(output_room(csv->output), "Link", 4), csv->root), type);
+    at = put_times(at, link_start(link), link_end(link));
+    at = put_cell(put_cell(put_cell(at, cell_of(csv, &csv->values, link->value)), from->name), to->name);
+    at = put_whole(put_slot(put_slot(put_slot(at, &comma), &from->key), &to->key), link->link.serial);
     end_row(csv, link->flags & FLAG_SIZE && csv->extras ? put_link_fields(at, link, &comma) : at);
 }
 
 /* With nine decimals, as pj_dump prints it, unless that would lose some of it. */
-static char *put_value(char *at, const struct event *sample)
+static char *put_value(char *at, struct number number)
 {
-    char *end = put_number(at, sample);
+    char *end = put_number(at, number);
     const char *point = NULL;
-    if (sample->flags & FLAG_REAL) {
+    if (number.form == NUMBER_REAL) {
         *end = 0;
         if (strpbrk(at, "en"))
             return end;
@@ -150,14 +145,14 @@ static char *put_value(char *at, const struct event *sample)
 static void write_sample(struct csv *csv, const struct event *sample, int64_t end)
 {
     char *at = put_cell(mempcpy(output_room(csv->output), "Variable", 8), track_of(csv, sample->track)->name);
-    at = put_times(put_cell(at, cell_of(csv, &csv->types, sample->id)), sample->time, end);
-    end_row(csv, put_value(put_slot(at, &comma), sample));
+    at = put_times(put_cell(at, cell_of(csv, &csv->types, sample->sample.type)), sample->time, end);
+    end_row(csv, put_value(put_slot(at, &comma), sample->sample.number));
 }
 
 /* Of two samples at one time, pj_dump keeps the last. */
 static void take_sample(struct csv *csv, const struct event *sample)
 {
-    struct key key = {sample->track, sample->id, 0};
+    struct key key = {sample->track, sample->sample.type, 0};
     struct map_slot *slot = map_slot(&csv->sample_index, key);
     if (slot->value == MAP_ABSENT) {
         track_of(csv, sample->track);
@@ -174,12 +169,13 @@ static void take_sample(struct csv *csv, const struct event *sample)
 static void write_instant(struct csv *csv, const struct event *event)
 {
     char fields[NAME_BUFFER];
-    const char *plain = event->id == NONE ? "" : value_at(csv->writing->defs, event->id)->name;
-    bool extra = csv->pieces.length && pieces_take(&csv->pieces, plain, fields) && csv->extras;
+    bool extra =
+        event->attributes && csv->extras && instant_field(&csv->plain, event, &csv->attributes, fields);
     char *at = put_cell(mempcpy(output_room(csv->output), "Event", 5), track_of(csv, event->track)->name);
-    at = put_seconds(put_slot(put_cell(at, cell_of(csv, &csv->types, event->tag)), &comma), event->time);
-    at = event->id == NONE ? put_number(put_slot(at, &comma), event)
-                           : put_cell(at, cell_of(csv, &csv->values, event->id));
+    at = put_seconds(put_slot(put_cell(at, cell_of(csv, &csv->types, event->sample.type)), &comma),
+                     event->time);
+    at = event->value == NONE ? put_number(put_slot(at, &comma), event->sample.number)
+                              : put_cell(at, cell_of(csv, &csv->values, event->value));
     end_row(csv, extra ? put_text(at, fields) : at);
 }
 
@@ -198,18 +194,29 @@ static void csv_write(void *writer, const struct event *events, size_t count)
             take_sample(csv, event);
         else if (event->kind == EVENT_INSTANT)
             write_instant(csv, event);
-        else
-            pieces_add(&csv->pieces, event);
     }
 }
 
-static void write_container(struct csv *csv, const char *parent, const char *type,
-                            const struct container *container)
+static void write_container(struct csv *csv, const char *parent, const struct container *container,
+                            const char *name)
 {
-    double start = (double)container->start / BILLION, end = (double)container->end / BILLION;
-    csv->output->at = put_text(stpcpy(output_room(csv->output), "Container"), parent);
-    output_printf(csv->output, ", %s, %g, %g, %g", type, start, end, end - start);
-    end_row(csv, put_text(output_room(csv->output), container->name));
+    char type[NAME_BUFFER];
+    double start = (double)container->start / BILLION, end = (double)row_end(container) / BILLION;
+    name_plain(type, container->type, strlen(container->type));
+    csv->output->at = put_text(put_text(stpcpy(output_room(csv->output), "Container"), parent), type);
+    output_printf(csv->output, ", %g, %g, %g", start, end, end - start);
+    end_row(csv, put_text(output_room(csv->output), name));
+}
+
+static void *csv_open(struct writing *writing)
+{
+    struct csv *csv = mem_zeroed(1, sizeof *csv);
+    csv->writing = writing;
+    csv->output = writing->output;
+    csv->extras = !writing->settings->basic;
+    csv->plain = (struct plain_names){.defs = writing->defs, .layout = writing->layout};
+    csv->root = make_cell(csv, plain_container_name(&csv->plain, 0));
+    return csv;
 }
 
 static void csv_close(void *writer)
@@ -218,14 +225,17 @@ static void csv_close(void *writer)
     struct layout *layout = csv->writing->layout;
     for (size_t i = 0; i < csv->samples.count; i++) {
         const struct event *sample = &csv->samples.items[i];
-        write_sample(csv, sample, layout->containers[layout_place(layout, sample->track)].end);
+        uint32_t container = layout_place(layout, sample->track);
+        write_sample(csv, sample, row_end(&layout->containers[container]));
     }
-    write_container(csv, "0", "0", &(struct container){.name = "0", .end = layout->containers[0].end});
-    for (size_t i = 0; i < layout->count; i++) {
-        const struct container *container = &layout->containers[i];
-        write_container(csv, i ? layout->containers[container->parent].name : "0",
-                        container_kinds[container->kind], container);
-    }
+    if (!layout->defs->own_tree)
+        write_container(csv, "0", &(struct container){.type = "0", .track = NONE, .end = csv->writing->end},
+                        "0");
+    for (uint32_t i = 0; i < layout->count; i++)
+        write_container(csv, i ? plain_container_name(&csv->plain, layout->containers[i].parent) : "0",
+                        &layout->containers[i], plain_container_name(&csv->plain, i));
+    plain_names_free(&csv->plain);
+    attribute_list_free(&csv->attributes);
     stacks_free(&csv->stacks);
     events_free(&csv->samples);
     map_free(&csv->sample_index);
@@ -236,4 +246,10 @@ static void csv_close(void *writer)
     free(csv);
 }
 
-const struct writer csv_writer = {csv_open, csv_write, csv_close};
+const struct writer csv_writer = {
+    .name = "csv",
+    .suffixes = {".csv"},
+    .open = csv_open,
+    .write = csv_write,
+    .close = csv_close,
+};

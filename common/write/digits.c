@@ -35,10 +35,10 @@ static char *put_real(char *at, double value)
     return at + length;
 }
 
-char *put_odd_number(char *at, const struct event *event)
+char *put_odd_number(char *at, struct number number)
 {
-    if (event->flags & FLAG_REAL)
-        return put_real(at, event->number.real);
+    if (number.form == NUMBER_REAL)
+        return put_real(at, number.real);
     *at = '-';
-    return put_whole(at + 1, -event->number.whole);
+    return put_whole(at + 1, -number.whole);
 }

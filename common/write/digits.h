@@ -25,14 +25,15 @@ static inline char *put_slot(char *at, const struct slot *slot)
     return at + length;
 }
 
-/* The eight digits of a number below 10^8, the first in the lowest byte, by dividing all lanes at once. */
+/* The eight digits of a number below 10^8, the first in the lowest byte, by dividing all parts of one word at
+ * once. */
 static inline uint64_t spread_digits(uint32_t number)
 {
-    uint64_t lanes = number / 10000 | (uint64_t)(number % 10000) << 32;
-    uint64_t high = (lanes * 10486 >> 20) & 0x0000007f0000007fU;
-    lanes = (lanes - high * 100) << 16 | high;
-    high = (lanes * 103 >> 10) & 0x000f000f000f000fU;
-    return (lanes - high * 10) << 8 | high;
+    uint64_t parts = number / 10000 | (uint64_t)(number % 10000) << 32;
+    uint64_t high = (parts * 10486 >> 20) & 0x0000007f0000007fU;
+    parts = (parts - high * 100) << 16 | high;
+    high = (parts * 103 >> 10) & 0x000f000f000f000fU;
+    return (parts - high * 10) << 8 | high;
 }
 
 static inline char *put_spread(char *at, uint64_t digits, size_t count)
@@ -74,13 +75,13 @@ static inline char *put_seconds(char *at, int64_t nanoseconds)
     return put_fraction(at + 1, (uint32_t)(size % BILLION));
 }
 
-char *put_odd_number(char *at, const struct event *event);
+char *put_odd_number(char *at, struct number number);
 
-/* The event's `number`, in a form that reads back as the same value. */
-static inline char *put_number(char *at, const struct event *event)
+/* In a form that reads back as the same value. */
+static inline char *put_number(char *at, struct number number)
 {
-    bool plain = !(event->flags & FLAG_REAL) && !(event->flags & FLAG_SIGNED && event->number.integer < 0);
-    return LIKELY(plain) ? put_whole(at, event->number.whole) : put_odd_number(at, event);
+    bool plain = number.form == NUMBER_WHOLE || (number.form == NUMBER_INTEGER && number.integer >= 0);
+    return LIKELY(plain) ? put_whole(at, number.whole) : put_odd_number(at, number);
 }
 
 #endif

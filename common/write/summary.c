@@ -7,6 +7,7 @@
 #include "common/figures/profile.h"
 #include "common/figures/span.h"
 #include "common/figures/text.h"
+#include "common/io/output.h"
 #include "common/model/writer.h"
 
 enum {
@@ -18,6 +19,7 @@ struct summary {
     struct writing *writing;
     struct output *output;
     struct stats *stats;
+    struct plain_names plain;
     int decimals; /* Enough for every time in the table of states to be exact. */
 };
 
@@ -118,7 +120,7 @@ static void put_state_table(const struct summary *summary, const struct profile_
         times_of(&rows[i], times);
         for (size_t column = 0; column < TIME_COLUMNS; column++)
             output_printf(summary->output, "  %*s", widths[column], seconds(summary, times[column]).text);
-        put_name(summary->output, "  ", rows[i].value->name, "\n");
+        put_name(summary->output, "  ", rows[i].name, "\n");
     }
 }
 
@@ -144,23 +146,22 @@ static void put_states(const struct summary *summary, const struct profile *prof
                     "A dash: too many names to keep their durations; --match selects some.\n");
 }
 
-static void put_messages(const struct summary *summary)
+static void put_messages(struct summary *summary)
 {
-    bool any = false;
-    for (size_t kind = 0; kind < LINK_KINDS; kind++) {
-        const struct traffic *traffic = &summary->stats->traffic[kind];
-        if (!traffic->count)
-            continue;
-        if (!any)
-            output_printf(summary->output, "\nMessages\n  kind  %12s  %16s  %12s\n", "count", "bytes",
-                          "backward");
-        any = true;
-        output_printf(summary->output, "  %-4s  %12" PRIu64 "  %16s  %12" PRIu64 "\n", link_names[kind],
-                      traffic->count, traffic->sized ? figure_whole(traffic->bytes).text : "-",
-                      traffic->backward);
-    }
-    if (!any)
+    const struct stats *stats = summary->stats;
+    if (!stats->traffic_count) {
         output_text(summary->output, "\nMessages: none\n");
+        return;
+    }
+    output_printf(summary->output, "\nMessages\n  kind  %12s  %16s  %12s\n", "count", "bytes", "backward");
+    for (const struct traffic *traffic = stats->traffic; traffic < stats->traffic + stats->traffic_count;
+         traffic++) {
+        const char *name = plain_value_name(&summary->plain, traffic->value);
+        put_name(summary->output, "  ", name, "");
+        output_printf(summary->output, "%*s  %12" PRIu64 "  %16s  %12" PRIu64 "\n",
+                      4 - (int)MIN(strlen(name), 4), "", traffic->count,
+                      traffic->sized ? figure_whole(traffic->bytes).text : "-", traffic->backward);
+    }
 }
 
 static void put_balance(const struct summary *summary, const struct track_list *list)
@@ -198,6 +199,7 @@ static void *summary_open(struct writing *writing)
     struct summary *summary = mem_zeroed(1, sizeof *summary);
     summary->writing = writing;
     summary->output = writing->output;
+    summary->plain = (struct plain_names){.defs = writing->defs, .layout = writing->layout};
     summary->stats = stats_open(writing->defs, writing->layout);
     return summary;
 }
@@ -210,8 +212,9 @@ static void summary_write(void *writer, const struct event *events, size_t count
 static void summary_close(void *writer)
 {
     struct summary *summary = writer;
-    struct track_list list = track_list_of(summary->writing->layout);
-    struct profile profile = profile_of(summary->stats, LISTED_STATES);
+    stats_finish(summary->stats);
+    struct track_list list = track_list_of(summary->writing->layout, &summary->plain);
+    struct profile profile = profile_of(summary->stats, LISTED_STATES, &summary->plain);
     struct span span = span_of(summary->writing);
     summary->decimals = decimals_for(&profile, span);
 
@@ -224,7 +227,15 @@ static void summary_close(void *writer)
     profile_free(&profile);
     track_list_free(&list);
     stats_close(summary->stats);
+    plain_names_free(&summary->plain);
     free(summary);
 }
 
-const struct writer summary_writer = {summary_open, summary_write, summary_close};
+const struct writer summary_writer = {
+    .name = "summary",
+    .suffixes = {".summary", ".txt"},
+    .comments = true,
+    .open = summary_open,
+    .write = summary_write,
+    .close = summary_close,
+};

@@ -1,20 +1,21 @@
 /*
- * Runs a tool, whose main() is linked in as tool_entry(), on libFuzzer's input. FUZZ_ARGUMENTS is its command
+ * Runs the tool that it is named after on libFuzzer's input. FUZZ_ARGUMENTS is its command
  * line. The input is cut at form feeds into the files that FUZZ_FILES names, or with none, into option
  * values.
  */
+#include <errno.h>
 #include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "common/base/mem.h"
+#include "common/cli/tool.h"
 #include "tests/support/rules.h"
+#include "topaje/registry.h"
 
 enum {
     MAX_ARGUMENTS = 64
 };
 
-int tool_entry(int argc, char **argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 struct command_line {
@@ -91,7 +92,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!files || !arguments)
         abort();
     struct command_line line = {0};
-    add_words(&line, "tool --jobs=1 -O out");
+    add_words(&line, program_invocation_short_name);
+    add_words(&line, "--jobs=1 -O out");
     add_words(&line, arguments);
     add_words(&line, variations[size % (COUNT_OF(variations) - (strstr(arguments, ".trc") ? 0 : 1))]);
     if (*files)
@@ -99,7 +101,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     else
         add_values(&line, data, size);
     unlink("out");
-    int status = tool_entry(line.count, line.words);
+    int status = tool_main(line.count, line.words, &topaje_registry);
     FILE *out = fopen("out", "r");
     struct tally tally = {0};
     const char *fault = out && ungetc(fgetc(out), out) == '%' ? rules_check(out, &tally) : NULL;

@@ -4,6 +4,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common/io/output.h"
+
+extern const struct writer paje_writer, csv_writer;
+
 struct memory_reader {
     const struct memory_run *run;
     size_t next[MEMORY_TRACKS];
@@ -21,6 +25,7 @@ static void *memory_open(struct reading *reading)
     for (uint32_t i = 0; i < MEMORY_VALUES; i++)
         value_at(reading->defs, defs_value(reading->defs, MAIN_TYPE, (char[]){(char)('a' + i), 0}))->task =
             i < 2;
+    defs_link_value(reading->defs, LINK_TYPE, "1TA", LINK_IS_COLLECTIVE, NONE);
     defs_type(reading->defs, TYPE_COUNTER, "counter");
     defs_type(reading->defs, TYPE_INSTANT, "instant");
     reading->max_open = 4; /* So that some streams are parked. */
@@ -36,12 +41,6 @@ static bool memory_read(void *user, uint32_t stream, struct events *out, size_t 
     return reader->next[stream] < track->count;
 }
 
-static void ignore_note(void *user, const char *text)
-{
-    (void)user;
-    (void)text;
-}
-
 const char *memory_convert(struct memory_run *run)
 {
     static const struct format format = {
@@ -49,10 +48,11 @@ const char *memory_convert(struct memory_run *run)
     static const char *const inputs[] = {"memory"};
     diagnostics_free(&run->diagnostics);
     struct files files = {.diagnostics = &run->diagnostics};
-    struct job job = {&format, run, &run->settings, inputs, 1, &files, .note = ignore_note};
+
     int file = memfd_create("out", 0);
     struct output *output = output_open(file, false, run->settings.jobs);
-    job_run(&job, output);
+    struct job_output wanted = {run->csv ? &csv_writer : &paje_writer, .output = output};
+    job_run(&(struct job){&format, run, &run->settings, inputs, 1, &files, &wanted, .output_count = 1});
     if (output_close(output))
         abort();
     size_t size = (size_t)lseek(file, 0, SEEK_END);
@@ -61,7 +61,7 @@ const char *memory_convert(struct memory_run *run)
     FILE *text = pread(file, run->text, size, 0) == (ssize_t)size ? fmemopen(run->text, size, "r") : NULL;
     if (!text)
         abort();
-    const char *fault = run->settings.format == FORMAT_CSV ? NULL : rules_check(text, &run->tally);
+    const char *fault = run->csv ? NULL : rules_check(text, &run->tally);
     fclose(text);
     close(file);
     return fault;

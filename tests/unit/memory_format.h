@@ -5,12 +5,15 @@
 #include "common/run/job.h"
 #include "tests/support/rules.h"
 
-/* Track N is thread N % 2 of rank N / 2. Values 0 and 1 are tasks. The counter and the instant are types. */
+/* Track N is thread N % 2 of rank N / 2. The first two values are tasks. The counter and the instant are
+ * types. */
 enum {
     MEMORY_TRACKS = 6,
     MEMORY_VALUES = 8,
-    MEMORY_COUNTER = 1,
-    MEMORY_INSTANT = 2
+    MEMORY_FIRST_VALUE = LINK_FORK + 1,
+    MEMORY_COLLECTIVE = MEMORY_FIRST_VALUE + MEMORY_VALUES,
+    MEMORY_COUNTER = LINK_TYPE + 1,
+    MEMORY_INSTANT
 };
 
 /* Starts zeroed. */
@@ -18,6 +21,7 @@ struct memory_run {
     struct events tracks[MEMORY_TRACKS];
     struct settings settings;
     struct diagnostics diagnostics;
+    bool csv;
     char *text; /* The output. */
     struct tally tally;
 };

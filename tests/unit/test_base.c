@@ -4,6 +4,7 @@
 
 #include "common/model/defs.h"
 #include "common/model/option.h"
+#include "common/model/plain_names.h"
 #include "common/order/ticks.h"
 #include "common/write/digits.h"
 #include "paraver2paje/fields.h"
@@ -44,7 +45,7 @@ static const char *const spellings[][2] = {{"  plain\t", "plain"},
 START_TEST(names_are_made_safe)
 {
     char clean[NAME_BUFFER];
-    name_clean(clean, spellings[_i][0], strlen(spellings[_i][0]));
+    name_plain(clean, spellings[_i][0], strlen(spellings[_i][0]));
     ck_assert_str_eq(clean, spellings[_i][1]);
 }
 END_TEST
@@ -54,18 +55,56 @@ START_TEST(names_that_differed_stay_different)
     struct diagnostics diagnostics = {0};
     struct defs *defs = defs_open(&diagnostics, false);
     const char *names[] = {"a,b", "a;b~", "a;b", "a;b^"}, *want[] = {"a;b", "a;b~", "a;b^", "a;b^~"};
+    struct plain_names plain = {.defs = defs};
+    uint32_t base = defs->values.count;
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
-        ck_assert_uint_eq(defs_value(defs, MAIN_TYPE, names[i]), i);
-        ck_assert_str_eq(value_at(defs, i)->name, want[i]);
+        ck_assert_uint_eq(defs_value(defs, MAIN_TYPE, names[i]), base + i);
+        ck_assert_str_eq(value_at(defs, base + i)->name, names[i]);
     }
-    ck_assert_uint_eq(defs_value(defs, MAIN_TYPE, " a,b  "), 0);
+    for (uint32_t i = COUNT_OF(names); i--;)
+        ck_assert_str_eq(plain_value_name(&plain, base + i), want[i]);
+    ck_assert_uint_eq(defs_value(defs, MAIN_TYPE, " a,b  "), base);
     char *one = mem_printf("%05000d", 1), *two = mem_printf("%05000d", 2);
-    const char *first = value_at(defs, defs_value(defs, MAIN_TYPE, one))->name;
-    ck_assert_str_ne(first, value_at(defs, defs_value(defs, MAIN_TYPE, two))->name);
+    const char *first = plain_value_name(&plain, defs_value(defs, MAIN_TYPE, one));
+    ck_assert_str_ne(first, plain_value_name(&plain, defs_value(defs, MAIN_TYPE, two)));
     ck_assert_uint_eq(strlen(first), LIMIT_NAME_BYTES + 3);
     free(one);
     free(two);
+    plain_names_free(&plain);
     defs_close(defs);
+}
+END_TEST
+
+/* Enough of them to go through the temporary file, some of them longer than what stays in memory. */
+START_TEST(attributes_come_back_as_they_were_stored)
+{
+    enum {
+        LISTS = 200000,
+        LONG = 5 << 20
+    };
+    struct attribute_store *store = attribute_store_open();
+    struct attribute_list list = {0};
+    uint32_t *handles = mem_zeroed(LISTS, sizeof *handles), wrong = 0;
+    char *text = memset(mem_zeroed(LONG, 1), 'x', LONG);
+    for (uint32_t i = 0; i < LISTS; i++) {
+        attribute_list_add_number(&list, i, number_integer(-(int64_t)i));
+        attribute_list_add_text(&list, 7, text, i % 90000 ? i % 50 : LONG);
+        handles[i] = attribute_store_put(store, &list);
+    }
+    ck_assert_uint_eq(attribute_store_put(store, &list), 0);
+    for (uint32_t i = 0; i < LISTS; i += 9) {
+        struct attribute number, words;
+        attribute_store_get(store, handles[i], &list);
+        wrong += !attribute_list_next(&list, &number) || !attribute_list_next(&list, &words) ||
+                 number.key != i || number.text || number.number.form != NUMBER_INTEGER ||
+                 number.number.integer != -(int64_t)i || words.key != 7 ||
+                 strlen(words.text) != (i % 90000 ? i % 50 : LONG) || attribute_list_next(&list, &words);
+    }
+    ck_assert_uint_eq(wrong, 0);
+    free(text);
+    free(handles);
+    attribute_list_free(&list);
+    attribute_store_close(store);
 }
 END_TEST
 
@@ -110,7 +149,7 @@ static const struct {
 START_TEST(reals_print_briefly_and_exactly)
 {
     char got[64];
-    *put_number(got, &(struct event){.flags = FLAG_REAL, .number.real = reals[_i].value}) = 0;
+    *put_number(got, number_real(reals[_i].value)) = 0;
     ck_assert_str_eq(got, reals[_i].text);
 }
 END_TEST
@@ -181,6 +220,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, map_agrees_with_an_array);
     tcase_add_loop_test(tests, names_are_made_safe, 0, COUNT_OF(spellings));
     tcase_add_test(tests, names_that_differed_stay_different);
+    tcase_add_test(tests, attributes_come_back_as_they_were_stored);
     tcase_add_loop_test(tests, mpi_calls_are_known_by_their_function, 0, COUNT_OF(calls));
     tcase_add_loop_test(tests, whole_numbers_print_as_printf_does, 0, 20);
     tcase_add_loop_test(tests, reals_print_briefly_and_exactly, 0, COUNT_OF(reals));

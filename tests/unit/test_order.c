@@ -41,13 +41,13 @@ START_TEST(sorter_is_stable_in_memory_and_on_disk)
     struct sorter *sorter = sorter_open(&diagnostics, run_sizes[_i]);
     uint64_t state = 1;
     for (uint32_t i = 0; i < EVENTS; i++)
-        sorter_add(sorter, (int64_t)test_random(&state, 300) - 150, &(struct event){.id = i});
+        sorter_add(sorter, (int64_t)test_random(&state, 300) - 150, &(struct event){.value = i});
     for (int reading = 0; reading < 2; reading++) {
         struct keyed_event last = {.key = INT64_MIN};
         size_t count = 0, wrong = 0;
         for (const struct keyed_event *next = sorter_first(sorter); next;
              next = sorter_next(sorter), count++) {
-            wrong += next->key < last.key || (next->key == last.key && next->event.id <= last.event.id);
+            wrong += next->key < last.key || (next->key == last.key && next->event.value <= last.event.value);
             last = *next;
         }
         ck_assert_uint_eq(wrong, 0);
@@ -88,7 +88,7 @@ static size_t reorder(struct file *file, enum stream_order kind, struct events *
     return late;
 }
 
-/* `request` is each event's place in the file. _i is how far events stray from their places. */
+/* `value` is each event's place in the file. _i is how far events stray from their places. */
 START_TEST(any_disorder_is_undone_and_ties_keep_their_order)
 {
     static struct file file;
@@ -97,7 +97,7 @@ START_TEST(any_disorder_is_undone_and_ties_keep_their_order)
     for (uint32_t i = 0; i < EVENTS; i++) {
         struct event *event = &file.events[i];
         *event = (struct event){i / 3 + test_random(&state, (uint32_t)(1 + _i * _i * _i)),
-                                .kind = EVENT_TOUCH, .request = i};
+                                .kind = EVENT_TOUCH, .value = i};
         if (i % 10 == 0) {
             event->kind = EVENT_LINK;
             link_set_times(event, event->time, event->time + test_random(&state, 500));
@@ -110,10 +110,10 @@ START_TEST(any_disorder_is_undone_and_ties_keep_their_order)
     struct event last = {0}, last_touch = {.time = -1};
     for (size_t i = 0; i < all.count; last = all.items[i++]) {
         const struct event *event = &all.items[i];
-        sum += event->request * event->request;
+        sum += (uint64_t)event->value * event->value;
         wrong += event->time < last.time;
         if (event->kind == EVENT_TOUCH) {
-            wrong += event->time == last_touch.time && event->request < last_touch.request;
+            wrong += event->time == last_touch.time && event->value < last_touch.value;
             last_touch = *event;
         }
     }
@@ -129,16 +129,16 @@ START_TEST(each_track_keeps_its_own_order_where_time_steps_back)
     uint64_t state = 5, next[3] = {0}, wrong = 0;
     for (uint32_t i = 0; i < EVENTS; i++) {
         uint32_t track = test_random(&state, 3);
-        file.events[i] = (struct event){i + 400 * track + test_random(&state, 20), track, .kind = EVENT_TOUCH,
-                                        .request = i};
+        file.events[i] =
+            (struct event){i + 400 * track + test_random(&state, 20), track, .kind = EVENT_TOUCH, .value = i};
     }
     struct events all = {0};
     ck_assert_uint_gt(reorder(&file, STREAM_BY_TRACK, &all), EVENTS / 2);
     ck_assert_uint_eq(all.count, EVENTS);
     for (size_t i = 0; i < all.count; i++) {
-        wrong += all.items[i].request < next[all.items[i].track] ||
+        wrong += all.items[i].value < next[all.items[i].track] ||
                  (i && all.items[i].time + 20 < all.items[i - 1].time);
-        next[all.items[i].track] = all.items[i].request + 1;
+        next[all.items[i].track] = all.items[i].value + 1;
     }
     ck_assert_uint_eq(wrong, 0);
     events_free(&all);

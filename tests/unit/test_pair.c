@@ -7,61 +7,86 @@
 
 /* Track and process N are rank N. */
 struct bench {
+    struct stage sink;
     struct diagnostics diagnostics;
     struct defs *defs;
+    struct stage_context context;
     struct events out;
-    struct pair *pair;
+    struct stage *pair;
     char arrows[256]; /* "FROM@START>TO@END" each. */
 };
 
-static void begin(struct bench *bench, struct pair_limits limits)
+enum {
+    COLLECTIVE = LINK_FORK + 1
+};
+
+static void collect(struct stage *sink, struct events *batch)
 {
-    *bench = (struct bench){.defs = defs_open(&bench->diagnostics, false)};
+    for (size_t i = 0; i < batch->count; i++)
+        events_copy(&((struct bench *)sink)->out, &batch->items[i]);
+}
+
+static void begin(struct bench *bench, struct pair_plan plan)
+{
+    *bench = (struct bench){.sink.take = collect, .defs = defs_open(&bench->diagnostics, false)};
+    defs_link_value(bench->defs, LINK_TYPE, "1TA", LINK_IS_COLLECTIVE, NONE);
     for (uint32_t rank = 0; rank < 4; rank++)
         defs_thread(bench->defs, defs_process(bench->defs, 0, rank), 0);
-    bench->pair = pair_open(bench->defs, NULL, limits, &bench->out);
+    bench->context =
+        (struct stage_context){bench->defs, .diagnostics = &bench->diagnostics, .read_until = INT64_MAX};
+    bench->pair = pair_open(&bench->context, plan);
+    bench->pair->next = &bench->sink;
+}
+
+static void take(struct bench *bench, struct event event)
+{
+    bench->pair->take(bench->pair, &(struct events){&event, 1, 1});
 }
 
 static void finish(struct bench *bench)
 {
-    pair_finish(bench->pair, &bench->diagnostics, true);
+    take(bench, (struct event){.kind = EVENT_END});
+    bench->pair->finish(bench->pair);
     for (size_t i = 0, length = 0; i < bench->out.count && length < sizeof bench->arrows - 64; i++) {
         const struct event *link = &bench->out.items[i];
         length += (size_t)sprintf(bench->arrows + length, "%s%u@%" PRId64 ">%u@%" PRId64, i ? " " : "",
-                                  link->track, link_start(link), link->id, link_end(link));
+                                  link->track, link_start(link), link->link.to, link_end(link));
     }
 }
 
 static void end(struct bench *bench)
 {
-    pair_close(bench->pair);
+    bench->pair->close(bench->pair);
     events_free(&bench->out);
     defs_close(bench->defs);
     diagnostics_free(&bench->diagnostics);
 }
 
-static const struct pair_limits roomy = {1000, 1000};
+static const struct pair_plan roomy = {.unpaired = 1000, .look_ahead = 1000};
 
-#define SEND(at, ...)                                                      \
-    {                                                                      \
-        .time = (at), .track = 0, .id = 1, .kind = EVENT_SEND, __VA_ARGS__ \
+#define SEND(at, ...)                                                             \
+    {                                                                             \
+        .time = (at), .track = 0, .half.peer = 1, .kind = EVENT_SEND, __VA_ARGS__ \
     }
-#define RECEIVE(at, ...)                                                      \
-    {                                                                         \
-        .time = (at), .track = 1, .id = 0, .kind = EVENT_RECEIVE, __VA_ARGS__ \
+#define RECEIVE(at, ...)                                                             \
+    {                                                                                \
+        .time = (at), .track = 1, .half.peer = 0, .kind = EVENT_RECEIVE, __VA_ARGS__ \
     }
-#define REQUEST(number) .flags = FLAG_REQUEST, .request = (number)
-#define ON(rank, what, at, number)                                         \
-    {                                                                      \
-        .time = (at), .track = (rank), .kind = (what), .request = (number) \
+#define REQUEST(number) .flags = FLAG_REQUEST, .half.request = (number)
+#define ON(rank, what, at, number)                                              \
+    {                                                                           \
+        .time = (at), .track = (rank), .kind = (what), .half.request = (number) \
     }
-#define ROOT(what, at, size)                                            \
-    {                                                                   \
-        .time = (at), .kind = EVENT_ROOT, .link = (what), .tag = (size) \
+#define ROOT(inward, at, size)                                            \
+    {                                                                     \
+        .time = (at), .kind = EVENT_ROOT, .value = COLLECTIVE, .group = { \
+            .members = (size),                                            \
+            .to_root = (inward)                                           \
+        }                                                                 \
     }
-#define MEMBER(what, at, rank)                                              \
-    {                                                                       \
-        .time = (at), .track = (rank), .kind = EVENT_MEMBER, .link = (what) \
+#define MEMBER(inward, at, rank)                                                                            \
+    {                                                                                                       \
+        .time = (at), .track = (rank), .kind = EVENT_MEMBER, .value = COLLECTIVE, .group.to_root = (inward) \
     }
 
 static const struct scene {
@@ -70,33 +95,34 @@ static const struct scene {
 } scenes[] = {
     /* Tags and communicators keep messages apart. */
     {"0@2>1@4 0@3>1@5 0@1>1@6",
-     {SEND(1, .tag = 1), SEND(2, .tag = 2), SEND(3, .tag = 1, .comm = 9), RECEIVE(4, .tag = 2),
-      RECEIVE(5, .tag = 1, .comm = 9), RECEIVE(6, .tag = 1)}},
+     {SEND(1, .half.tag = 1), SEND(2, .half.tag = 2), SEND(3, .half.tag = 1, .half.comm = 9),
+      RECEIVE(4, .half.tag = 2), RECEIVE(5, .half.tag = 1, .half.comm = 9), RECEIVE(6, .half.tag = 1)}},
     /* One received before it is sent is kept, at the turn of its send. */
-    {"0@2>1@3 0@4>1@1", {RECEIVE(1, .tag = 1), SEND(2, .tag = 2), RECEIVE(3, .tag = 2), SEND(4, .tag = 1)}},
+    {"0@2>1@3 0@4>1@1",
+     {RECEIVE(1, .half.tag = 1), SEND(2, .half.tag = 2), RECEIVE(3, .half.tag = 2), SEND(4, .half.tag = 1)}},
     /* Receives pair in the order of their posting. */
     {"0@4>1@5 0@3>1@6",
-     {ON(1, EVENT_POST, 1, 7), ON(1, EVENT_POST, 2, 8), SEND(3, .tag = 0), SEND(4, .tag = 0),
+     {ON(1, EVENT_POST, 1, 7), ON(1, EVENT_POST, 2, 8), SEND(3, .half.tag = 0), SEND(4, .half.tag = 0),
       RECEIVE(5, REQUEST(8)), RECEIVE(6, REQUEST(7))}},
     /* A blocking receive comes after one posted before it. */
     {"0@3>1@4 0@2>1@5",
-     {ON(1, EVENT_POST, 1, 7), SEND(2, .tag = 0), SEND(3, .tag = 0), RECEIVE(4, .tag = 0),
+     {ON(1, EVENT_POST, 1, 7), SEND(2, .half.tag = 0), SEND(3, .half.tag = 0), RECEIVE(4, .half.tag = 0),
       RECEIVE(5, REQUEST(7))}},
     /* A send may be cancelled after the next one has been received. */
     {"0@2>1@3",
-     {SEND(1, REQUEST(7)), SEND(2, .tag = 0), RECEIVE(3, .tag = 0), ON(0, EVENT_SEND_CANCEL, 4, 7)}},
+     {SEND(1, REQUEST(7)), SEND(2, .half.tag = 0), RECEIVE(3, .half.tag = 0),
+      ON(0, EVENT_SEND_CANCEL, 4, 7)}},
     /* A request that is cancelled, reused or never completed takes no message. */
     {"0@5>1@6",
      {ON(1, EVENT_POST, 1, 6), ON(1, EVENT_POST, 2, 7), ON(1, EVENT_RECEIVE_CANCEL, 3, 7),
       ON(1, EVENT_POST, 4, 7), SEND(5, REQUEST(7)), RECEIVE(6, REQUEST(7))}},
     /* A member passes over a call that it had no part in. */
     {"0@1>1@2 0@3>2@4 0@3>1@5",
-     {ROOT(LINK_1TA, 1, 2), MEMBER(LINK_1TA, 2, 1), ROOT(LINK_1TA, 3, 3), MEMBER(LINK_1TA, 4, 2),
-      MEMBER(LINK_1TA, 5, 1)}},
+     {ROOT(false, 1, 2), MEMBER(false, 2, 1), ROOT(false, 3, 3), MEMBER(false, 4, 2), MEMBER(false, 5, 1)}},
     /* A member may be calls ahead of its root. */
     {"1@1>0@4 2@3>0@4 1@2>0@5 2@6>0@5",
-     {MEMBER(LINK_AT1, 1, 1), MEMBER(LINK_AT1, 2, 1), MEMBER(LINK_AT1, 3, 2), ROOT(LINK_AT1, 4, 3),
-      ROOT(LINK_AT1, 5, 3), MEMBER(LINK_AT1, 6, 2)}},
+     {MEMBER(true, 1, 1), MEMBER(true, 2, 1), MEMBER(true, 3, 2), ROOT(true, 4, 3), ROOT(true, 5, 3),
+      MEMBER(true, 6, 2)}},
 };
 
 START_TEST(halves_pair_as_mpi_matches_them)
@@ -104,7 +130,7 @@ START_TEST(halves_pair_as_mpi_matches_them)
     struct bench bench;
     begin(&bench, roomy);
     for (const struct event *event = scenes[_i].events; event->time; event++)
-        pair_take(bench.pair, event);
+        take(&bench, *event);
     finish(&bench);
     ck_assert_str_eq(bench.arrows, scenes[_i].arrows);
     ck_assert_uint_eq(bench.diagnostics.flaw_count,
@@ -116,14 +142,14 @@ END_TEST
 START_TEST(a_request_that_never_completes_holds_up_only_so_much)
 {
     struct bench bench;
-    begin(&bench, (struct pair_limits){1000, 16});
-    pair_take(bench.pair, &(struct event)ON(1, EVENT_POST, 1, 7));
+    begin(&bench, (struct pair_plan){.unpaired = 1000, .look_ahead = 16});
+    take(&bench, (struct event)ON(1, EVENT_POST, 1, 7));
     for (int64_t i = 1; i <= 100; i++) {
-        pair_take(bench.pair, &(struct event)SEND(2 * i, .tag = 0));
-        pair_take(bench.pair, &(struct event)RECEIVE(2 * i + 1, .tag = 0));
+        take(&bench, (struct event)SEND(2 * i, .half.tag = 0));
+        take(&bench, (struct event)RECEIVE(2 * i + 1, .half.tag = 0));
         ck_assert_uint_eq(bench.out.count, i < 8 ? 0 : (size_t)i);
     }
-    pair_take(bench.pair, &(struct event)RECEIVE(300, REQUEST(7)));
+    take(&bench, (struct event)RECEIVE(300, REQUEST(7)));
     finish(&bench);
     ck_assert_uint_eq(diagnostics_flaw_count(&bench.diagnostics, &flaw_late_request), 1);
     end(&bench);
@@ -137,20 +163,20 @@ START_TEST(halves_given_up_are_counted_and_the_rest_pair_rightly)
         MESSAGES = 500
     };
     struct bench bench;
-    begin(&bench, (struct pair_limits){64, 64});
+    begin(&bench, (struct pair_plan){.unpaired = 64, .look_ahead = 64});
     for (uint32_t i = 0; i < MESSAGES; i++)
-        pair_take(bench.pair, &(struct event)SEND(1 + i, .tag = _i ? i : 0));
+        take(&bench, (struct event)SEND(1 + i, .half.tag = _i ? i : 0));
     for (uint32_t i = 0; i < MESSAGES; i++) {
         uint32_t message = _i ? MESSAGES - 1 - i : i;
-        pair_take(bench.pair, &(struct event)RECEIVE(1001 + message, .tag = _i ? message : 0));
+        take(&bench, (struct event)RECEIVE(1001 + message, .half.tag = _i ? message : 0));
     }
     finish(&bench);
     ck_assert_uint_ge(bench.out.count, 32);
     ck_assert_uint_le(bench.out.count, 64);
     for (size_t i = 0; i < bench.out.count; i++)
-        ck_assert_int_eq(bench.out.items[i].duration, 1000);
+        ck_assert_int_eq(bench.out.items[i].link.duration, 1000);
     ck_assert_uint_eq(2 * bench.out.count + diagnostics_flaw_count(&bench.diagnostics, &flaw_given_up) +
-                          diagnostics_flaw_count(&bench.diagnostics, &flaw_lonely_receive),
+                          diagnostics_flaw_count(&bench.diagnostics, &flaw_unpaired_receive),
                       (size_t)2 * MESSAGES);
     end(&bench);
 }

@@ -1,6 +1,7 @@
 /* All of common/ at once, from events to text. */
 #include <string.h>
 
+#include "common/pair/pair.h"
 #include "common/repair/repair.h"
 #include "tests/unit/memory_format.h"
 #include "tests/unit/suite.h"
@@ -9,7 +10,7 @@
 static void assert_states(struct memory_run *run, const char *want)
 {
     char got[512] = "";
-    run->settings.format = FORMAT_CSV;
+    run->csv = true;
     memory_convert(run);
     for (const char *row = run->text; (row = strstr(row, "State, "));) {
         char *rest = strstr(row, "STATE, ") + 7;
@@ -23,21 +24,21 @@ static void assert_states(struct memory_run *run, const char *want)
 }
 
 enum {
-    A,
+    A = MEMORY_FIRST_VALUE,
     B,
     C,
     D
 };
 
-#define AT(when, what, value, ...)                                       \
-    {                                                                    \
-        .time = (when), .id = (value), .kind = EVENT_##what, __VA_ARGS__ \
+#define AT(when, what, name, ...)                                          \
+    {                                                                      \
+        .time = (when), .value = (name), .kind = EVENT_##what, __VA_ARGS__ \
     }
 
 static const struct scene {
     const char *states;
     const struct flaw_kind *flaw; /* Found once; NULL for no flaw. */
-    struct event events[10];      /* Up to an ENTER of A at time 0. */
+    struct event events[10];      /* Up to one that is all zeros. */
 } scenes[] = {
     {"/d 1-2, c 0-2", &flaw_closed_by_outer, {AT(0, ENTER, C, ), AT(1, ENTER, D, ), AT(2, LEAVE, C, )}},
     {"c 0-2", &flaw_stray_leave, {AT(0, ENTER, C, ), AT(1, LEAVE, D, ), AT(2, LEAVE, NONE, )}},
@@ -46,26 +47,28 @@ static const struct scene {
     {"/d 5-5, c 0-6",
      &flaw_step_back, /* Only a boundary holds the next one back. */
      {AT(0, ENTER, C, ), AT(5, ENTER, D, ), AT(3, LEAVE, D, ), AT(8, TOUCH, 0, ), AT(6, LEAVE, C, )}},
-    {"c 0-3, d 3-5", &flaw_overlap, {AT(0, INTERVAL, C, .duration = 9), AT(3, INTERVAL, D, .duration = 2)}},
+    {"c 0-3, d 3-5",
+     &flaw_overlap,
+     {AT(0, INTERVAL, C, .interval.duration = 9), AT(3, INTERVAL, D, .interval.duration = 2)}},
     {"/d 2-3, c 0-4, d 5-6",
      NULL, /* An untied task takes its state to another thread. */
-     {AT(0, ENTER, C, ), AT(1, TASK_SWITCH, 0, .request = 1), AT(2, ENTER, D, ),
-      AT(3, TASK_SWITCH, 0, .flags = FLAG_IMPLICIT), AT(4, LEAVE, C, ),
-      AT(5, TASK_SWITCH, 0, .track = 1, .request = 1), AT(6, LEAVE, D, .track = 1)}},
+     {AT(0, ENTER, C, ), AT(1, TASK_SWITCH, 0, .task.id = 1), AT(2, ENTER, D, ),
+      AT(3, TASK_SWITCH, 0, .task.implicit = true), AT(4, LEAVE, C, ),
+      AT(5, TASK_SWITCH, 0, .track = 1, .task.id = 1), AT(6, LEAVE, D, .track = 1)}},
     {"c 0-2, d 2-4",
      NULL, /* Sources that hand over at one instant, in the wrong order, leave no sliver. */
-     {AT(0, SWITCH, C, .tag = 1), AT(2, SWITCH, D, .tag = 2), AT(2, SWITCH, NONE, .tag = 1),
-      AT(4, SWITCH, NONE, .tag = 2)}},
+     {AT(0, SWITCH, C, .flat.source = 1), AT(2, SWITCH, D, .flat.source = 2),
+      AT(2, SWITCH, NONE, .flat.source = 1), AT(4, SWITCH, NONE, .flat.source = 2)}},
     {"/d 1-2, c 0-2, d 2-4",
      NULL, /* Sources that cross cut the inner one in two. */
-     {AT(0, SWITCH, C, .tag = 1), AT(1, SWITCH, D, .tag = 2), AT(2, SWITCH, NONE, .tag = 1),
-      AT(4, SWITCH, NONE, .tag = 2)}},
+     {AT(0, SWITCH, C, .flat.source = 1), AT(1, SWITCH, D, .flat.source = 2),
+      AT(2, SWITCH, NONE, .flat.source = 1), AT(4, SWITCH, NONE, .flat.source = 2)}},
 };
 
 START_TEST(states_are_repaired_by_the_rules)
 {
     struct memory_run run = {0};
-    for (const struct event *event = scenes[_i].events; event->time || event->id; event++)
+    for (const struct event *event = scenes[_i].events; event->time || event->value; event++)
         events_copy(&run.tracks[event->track], event);
     assert_states(&run, scenes[_i].states);
     ck_assert_uint_eq(run.diagnostics.flaw_count, scenes[_i].flaw != NULL);
@@ -73,6 +76,25 @@ START_TEST(states_are_repaired_by_the_rules)
     memory_free(&run);
 }
 END_TEST
+
+static void fill_at_random(struct event *event, uint64_t *state)
+{
+    uint32_t few = test_random(state, 3), id = test_random(state, 4), comm = test_random(state, 2);
+    if (event->kind <= EVENT_LEAVE) {
+        event->value = MEMORY_FIRST_VALUE + test_random(state, MEMORY_VALUES);
+    } else if (event->kind <= EVENT_TASK_END) {
+        event->task.id = id;
+    } else if (event->kind <= EVENT_INSTANT) {
+        event->sample.type = event->kind == EVENT_COUNTER ? MEMORY_COUNTER : MEMORY_INSTANT;
+    } else if (event->kind < EVENT_ROOT) {
+        event->value = LINK_PTP;
+        event->flags = (uint16_t)(test_random(state, 32) & (FLAG_SIZE | FLAG_MARK | FLAG_REQUEST));
+        event->half = (struct half){.request = id, .peer = few, .tag = comm};
+    } else {
+        event->value = MEMORY_COLLECTIVE;
+        event->group = (struct group_half){.comm = comm, .root = few, .members = 3, .to_root = comm};
+    }
+}
 
 /* Adds events of the given kinds in no sensible order, and counts them by kind. */
 static void add_noise(struct memory_run *run, uint64_t *state, const enum event_kind *kinds, uint32_t count,
@@ -83,16 +105,7 @@ static void add_noise(struct memory_run *run, uint64_t *state, const enum event_
         for (uint32_t left = test_random(state, 900); left; left--) {
             enum event_kind kind = kinds[test_random(state, count)];
             time += (int64_t)test_random(state, 100) - 8;
-            struct event *event = memory_add(run, kind, time, track,
-                                             test_random(state, kind <= EVENT_LEAVE ? MEMORY_VALUES : 3));
-            event->tag = kind == EVENT_INSTANT ? MEMORY_INSTANT
-                         : kind == EVENT_ROOT  ? 3
-                                               : test_random(state, 2);
-            event->request = test_random(state, 4);
-            event->flags = kind == EVENT_SEND || kind == EVENT_RECEIVE ? (uint8_t)test_random(state, 8) : 0;
-            event->link =
-                kind == EVENT_ROOT || kind == EVENT_MEMBER ? (uint8_t)(LINK_1TN + test_random(state, 4)) : 0;
-            event->id = kind == EVENT_COUNTER ? MEMORY_COUNTER : kind == EVENT_INSTANT ? NONE : event->id;
+            fill_at_random(memory_add(run, kind, time, track, NONE), state);
             read[kind]++;
         }
     }
@@ -116,8 +129,8 @@ START_TEST(each_record_is_converted_left_out_or_reported)
     ck_assert_uint_eq(all.states - flaws(&run, &flaw_closed_by_outer) - flaws(&run, &flaw_open_at_end) +
                           flaws(&run, &flaw_stray_leave),
                       read[EVENT_LEAVE]);
-    ck_assert_uint_eq(all.links + flaws(&run, &flaw_lonely_send), read[EVENT_SEND]);
-    ck_assert_uint_eq(all.links + flaws(&run, &flaw_lonely_receive), read[EVENT_RECEIVE]);
+    ck_assert_uint_eq(all.links + flaws(&run, &flaw_unpaired_send), read[EVENT_SEND]);
+    ck_assert_uint_eq(all.links + flaws(&run, &flaw_unpaired_receive), read[EVENT_RECEIVE]);
     ck_assert_uint_eq(all.backward_messages, flaws(&run, &flaw_backward));
     ck_assert_uint_eq(all.samples, read[EVENT_COUNTER]);
     ck_assert_uint_eq(all.instants, read[EVENT_INSTANT]);
@@ -182,8 +195,9 @@ START_TEST(fixed_clocks_lose_no_message)
         uint32_t from = (uint32_t)(hop % 3), to = (from + (_i % 4 < 2 ? 1 : 1 + (uint32_t)(hop / 3 % 2))) % 3;
         int64_t start = (int64_t)(offsets[from] + (1 + drifts[from]) * (double)(hop * STEP));
         int64_t end = (int64_t)(offsets[to] + (1 + drifts[to]) * (double)(hop * STEP + 1000));
-        memory_add(&run, EVENT_SEND, start, 2 * from, to);
-        memory_add(&run, EVENT_RECEIVE, end - (_i % 2 && hop % 50 == 0 ? 40000 : 0), 2 * to, from);
+        memory_add(&run, EVENT_SEND, start, 2 * from, LINK_PTP)->half.peer = to;
+        memory_add(&run, EVENT_RECEIVE, end - (_i % 2 && hop % 50 == 0 ? 40000 : 0), 2 * to, LINK_PTP)
+            ->half.peer = from;
     }
     ck_assert_pstr_eq(memory_convert(&run), NULL);
     ck_assert_uint_eq(run.tally.links, ROUNDS);

@@ -38,7 +38,7 @@ static void scene_open(struct scene *scene)
 static void step(struct scene *scene, int64_t time, const char *name)
 {
     struct event event = {.time = time, .track = scene->track, .kind = name ? EVENT_ENTER : EVENT_LEAVE};
-    event.id = name ? defs_value(scene->defs, MAIN_TYPE, name) : NONE;
+    event.value = name ? defs_value(scene->defs, MAIN_TYPE, name) : NONE;
     stats_add(scene->stats, &event, 1);
 }
 
@@ -79,7 +79,7 @@ START_TEST(recursion_counts_once_at_any_depth)
     for (int i = 0; i < _i; i++)
         step(&scene, 200, NULL);
 
-    struct profile profile = profile_of(scene.stats, 2);
+    struct profile profile = profile_of(scene.stats, 2, NULL);
     ck_assert_str_eq(profile.rows[0].value->name, "f");
     ck_assert_uint_eq(profile.rows[0].count, 4);
     ck_assert(profile.rows[0].tally->inclusive == 200 && profile.rows[0].tally->exclusive == 160);

@@ -125,7 +125,7 @@ static void add_boundary(struct chart *chart, const struct event *event)
     if (!row)
         return;
     struct mark mark = {(uint64_t)(event->time - chart->origin),
-                        event->kind == EVENT_ENTER ? event->id : NONE};
+                        event->kind == EVENT_ENTER ? event->value : NONE};
     if (row->bins) {
         bin_mark(row, mark);
         return;
@@ -138,7 +138,7 @@ static void add_boundary(struct chart *chart, const struct event *event)
 
 static void add_arrow(struct chart *chart, const struct event *link)
 {
-    bool from = row_for(chart, link->track), to = row_for(chart, link->id);
+    bool from = row_for(chart, link->track), to = row_for(chart, link->link.to);
     if (!from || !to || chart->arrows_dropped)
         return;
     chart->arrows_dropped = chart->arrows.count == CHART_ARROWS;

@@ -18,13 +18,15 @@ struct html {
     struct writing *writing;
     struct stats *stats;
     struct chart *chart;
+    struct plain_names plain;
     struct matrix between_ranks, within_ranks;
 };
 
 static void *html_open(struct writing *writing)
 {
     struct html *html = mem_zeroed(1, sizeof *html);
-    struct track_list list = track_list_of(writing->layout);
+    html->plain = (struct plain_names){.defs = writing->defs, .layout = writing->layout};
+    struct track_list list = track_list_of(writing->layout, &html->plain);
     html->writing = writing;
     html->stats = stats_open(writing->defs, writing->layout);
     html->chart = chart_open(writing->defs, &list, writing->layout->containers[0].start);
@@ -40,11 +42,11 @@ static void *html_open(struct writing *writing)
 static void add_link(struct html *html, const struct event *link)
 {
     const struct track *from = track_at(html->writing->defs, link->track);
-    const struct track *to = track_at(html->writing->defs, link->id);
-    uint64_t bytes = link->flags & FLAG_SIZE ? link->size : 0;
-    if (link->link == LINK_COPY || link->link == LINK_TASK || link->link == LINK_FORK)
+    const struct track *to = track_at(html->writing->defs, link->link.to);
+    uint64_t bytes = link->flags & FLAG_SIZE ? link->link.size : 0;
+    if (value_at(html->writing->defs, link->value)->role == LINK_IS_LOCAL)
         matrix_add(&html->within_ranks, from->owner, to->owner, bytes);
-    else
+    else if (from->process != NONE && to->process != NONE)
         matrix_add(&html->between_ranks, from->process, to->process, bytes);
 }
 
@@ -96,8 +98,8 @@ static void put_overview(struct output *output, const struct html *html, const s
 
 static void put_page(struct output *output, struct html *html)
 {
-    struct track_list list = track_list_of(html->writing->layout);
-    struct profile profile = profile_of(html->stats, LISTED_STATES);
+    struct track_list list = track_list_of(html->writing->layout, &html->plain);
+    struct profile profile = profile_of(html->stats, LISTED_STATES, &html->plain);
     bool by_rank = html->between_ranks.count;
     page_begin(output);
     put_overview(output, html, &list);
@@ -107,7 +109,7 @@ static void put_page(struct output *output, struct html *html)
     page_put_traffic(output, html->stats);
     page_put_balance(output, html->stats, &list);
     page_put_matrix(output, by_rank ? &html->between_ranks : &html->within_ranks, by_rank, &list);
-    page_put_chart(output, html->chart, &profile, &list);
+    page_put_chart(output, html->chart, html->stats, &profile, &list);
     page_end(output);
     profile_free(&profile);
     track_list_free(&list);
@@ -116,13 +118,22 @@ static void put_page(struct output *output, struct html *html)
 static void html_close(void *writer)
 {
     struct html *html = writer;
+    stats_finish(html->stats);
     put_page(html->writing->output, html);
 
     matrix_free(&html->between_ranks);
     matrix_free(&html->within_ranks);
     chart_close(html->chart);
     stats_close(html->stats);
+    plain_names_free(&html->plain);
     free(html);
 }
 
-const struct writer html_writer = {html_open, html_write, html_close};
+const struct writer html_writer = {
+    .name = "html",
+    .suffixes = {".html", ".htm"},
+    .comments = true,
+    .open = html_open,
+    .write = html_write,
+    .close = html_close,
+};

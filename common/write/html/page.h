@@ -20,7 +20,7 @@ void page_put_balance(struct output *output, const struct stats *stats, const st
 void page_put_matrix(struct output *output, struct matrix *matrix, bool processes,
                      const struct track_list *list);
 /* "chart", which is first made coarse enough for a page of a few megabytes. */
-void page_put_chart(struct output *output, struct chart *chart, const struct profile *profile,
-                    const struct track_list *list);
+void page_put_chart(struct output *output, struct chart *chart, const struct stats *stats,
+                    const struct profile *profile, const struct track_list *list);
 
 #endif

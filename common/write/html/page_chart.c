@@ -127,19 +127,20 @@ static void put_row(const struct packer *packer, const struct chart *chart, cons
     output_text(packer->output, "\"}");
 }
 
-static void put_arrow(struct output *output, const struct chart *chart, const struct event *link)
+static void put_arrow(struct output *output, const struct chart *chart, const struct stats *stats,
+                      const struct event *link)
 {
     bool sized = link->flags & FLAG_SIZE;
     json_packed(output, (uint64_t)(chart_row_of(chart, link->track) - chart->rows));
-    json_packed(output, (uint64_t)(chart_row_of(chart, link->id) - chart->rows));
+    json_packed(output, (uint64_t)(chart_row_of(chart, link->link.to) - chart->rows));
     json_packed(output, (uint64_t)(link_start(link) - chart->origin));
-    json_packed(output, (uint64_t)llabs(link->duration) * 2 + (link->duration < 0));
-    json_packed(output, link->link * 2U + sized);
-    json_packed(output, sized ? link->size : 0);
+    json_packed(output, (uint64_t)llabs(link->link.duration) * 2 + (link->link.duration < 0));
+    json_packed(output, (stats->slots[link->value] - 1) * 2U + sized);
+    json_packed(output, sized ? link->link.size : 0);
 }
 
-void page_put_chart(struct output *output, struct chart *chart, const struct profile *profile,
-                    const struct track_list *list)
+void page_put_chart(struct output *output, struct chart *chart, const struct stats *stats,
+                    const struct profile *profile, const struct track_list *list)
 {
     struct packer packer = {0};
     for (size_t i = 0; i < profile->count; i++)
@@ -157,7 +158,7 @@ void page_put_chart(struct output *output, struct chart *chart, const struct pro
     }
     output_printf(output, "],\n\"arrowsDropped\":%s,\"arrows\":\"", chart->arrows_dropped ? "true" : "false");
     for (size_t i = 0; i < chart->arrows.count; i++)
-        put_arrow(output, chart, &chart->arrows.items[i]);
+        put_arrow(output, chart, stats, &chart->arrows.items[i]);
     output_text(output, "\"}");
     map_free(&packer.codes);
 }

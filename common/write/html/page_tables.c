@@ -29,7 +29,7 @@ static void put_histogram(struct output *output, const char *before, const struc
 
 static void put_state(struct output *output, const struct profile_row *row, size_t name_limit)
 {
-    json_text(output, "{\"name\":", row->value->name, name_limit);
+    json_text(output, "{\"name\":", row->name, name_limit);
     json_text(output, ",\"type\":", row->type, name_limit);
     output_printf(output, ",\"colour\":\"#%06x\"", row->value->colour & 0xffffff);
     json_whole(output, ",\"count\":", row->count);
@@ -61,9 +61,11 @@ void page_put_states(struct output *output, const struct profile *profile)
 void page_put_traffic(struct output *output, const struct stats *stats)
 {
     output_text(output, ",\n\"traffic\":[");
-    for (size_t kind = 0; kind < LINK_KINDS; kind++) {
+    for (size_t kind = 0; kind < stats->traffic_count; kind++) {
         const struct traffic *traffic = &stats->traffic[kind];
-        output_printf(output, "%s{\"kind\":\"%s\"", json_comma(kind), link_names[kind]);
+        output_text(output, json_comma(kind));
+        json_text(output, "{\"kind\":", value_at(stats->defs, traffic->value)->name,
+                  json_name_limit(stats->traffic_count));
         json_whole(output, ",\"count\":", traffic->count);
         json_whole(output, ",\"backward\":", traffic->backward);
         if (traffic->sized)

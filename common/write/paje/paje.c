@@ -1,22 +1,9 @@
 /* The body of a Paje file. The ids of its lines are those of the header in paje_defs.c. */
-#include "common/write/paje/paje_defs.h"
-
-/*
- * pj_dump wants the links of one type in the order of their later ends. The rare link that steps back goes
- * to a further type of the same name.
- */
-enum {
-    MAX_LANES = 256
-};
+#include "common/write/paje/link_types.h"
 
 enum {
     THOUSAND = 1000,
     MILLION = 1000000
-};
-
-struct lane {
-    int64_t latest;
-    struct slot type, values[LINK_KINDS];
 };
 
 struct name {
@@ -27,17 +14,16 @@ struct name {
 struct paje {
     struct output *output;
     struct paje_defs defs;
-    uint8_t extras;            /* The flags that bring extra fields. */
+    uint16_t extras;           /* The flags that bring extra fields. */
     int64_t millisecond;       /* The one that times were last in. */
     struct slot milliseconds;  /* " 12.345" */
     char triples[THOUSAND][4]; /* Three digits, and how many of them end a time: none for 000. */
     size_t least_tail;
-    struct lane *lanes;
-    size_t lane_count, lane_capacity;
+    struct link_types links;
     struct name *instants; /* Their values need no definition, so they are written in full. */
     size_t instant_capacity;
     struct arena arena;
-    struct pieces pieces;
+    struct attribute_list attributes;
 };
 
 static const struct slot blank = {" ", 1};
@@ -98,7 +84,7 @@ static void write_state(struct paje *paje, const struct event *event)
 {
     const struct paje_track *track = track_of(paje, event->track);
     bool enters = event->kind == EVENT_ENTER;
-    size_t index = enters ? (size_t)event->id + 1 : 0;
+    size_t index = enters ? (size_t)event->value + 1 : 0;
     const struct slot *value = index < paje->defs.value_capacity && paje->defs.values[index].length
                                    ? &paje->defs.values[index]
                                    : paje_define_value(&paje->defs, event);
@@ -113,14 +99,15 @@ static void write_state(struct paje *paje, const struct event *event)
  * Writes ENTERs and LEAVEs for as long as they need no definition and have no extra field. There is one path
  * for both, since which comes next cannot be predicted.
  */
-static const struct event *write_easy(struct paje *paje, const struct event *event, const struct event *end)
+static const struct event *write_plain_boundaries(struct paje *paje, const struct event *event,
+                                                  const struct event *end)
 {
     const struct paje_track *tracks = paje->defs.tracks;
     const struct slot *values = paje->defs.values;
     size_t track_count = paje->defs.track_capacity, value_count = paje->defs.value_capacity;
     char *at = paje->output->at, *full = paje->output->full;
     for (; event < end && event->kind <= EVENT_LEAVE; event++) {
-        uint32_t kind = event->kind, index = (event->id + 1) & (kind - 1), track = event->track;
+        uint32_t kind = event->kind, index = (event->value + 1) & (kind - 1), track = event->track;
         if (UNLIKELY(event->flags || track >= track_count || index >= value_count || at >= full ||
                      !tracks[track].state.length || !values[index].length))
             break;
@@ -148,7 +135,7 @@ static struct name instant_name(struct paje *paje, uint32_t id)
     GROW_TO(paje->instants, paje->instant_capacity, id);
     if (!paje->instants[id].text) {
         char text[NAME_BUFFER + 4];
-        size_t length = (size_t)(paje_put_name(text, value_at(paje->defs.writing->defs, id)->name) - text);
+        size_t length = (size_t)(paje_put_name(text, plain_value_name(&paje->defs.plain, id)) - text);
         paje->instants[id] = (struct name){arena_text(&paje->arena, text, length), length};
     }
     return paje->instants[id];
@@ -157,50 +144,34 @@ static struct name instant_name(struct paje *paje, uint32_t id)
 static NEVER_INLINE void write_instant(struct paje *paje, const struct event *event)
 {
     char fields[NAME_BUFFER];
-    const char *plain = event->id == NONE ? "" : value_at(paje->defs.writing->defs, event->id)->name;
-    bool extra = paje->pieces.length && pieces_take(&paje->pieces, plain, fields) && paje->extras;
-    char *at = start_sample(paje, extra ? '9' : '5', event, event->tag);
-    if (event->id == NONE) {
-        at = put_number(put_slot(at, &blank), event);
+    bool extra = event->attributes && paje->extras &&
+                 instant_field(&paje->defs.plain, event, &paje->attributes, fields);
+    char *at = start_sample(paje, extra ? '9' : '5', event, event->sample.type);
+    if (event->value == NONE) {
+        at = put_number(put_slot(at, &blank), event->sample.number);
     } else {
-        struct name name = instant_name(paje, event->id);
+        struct name name = instant_name(paje, event->value);
         at = mempcpy(at, name.text, name.length);
     }
     end_line(paje, extra ? paje_put_name(at, fields) : at);
 }
 
-static struct lane *lane_for(struct paje *paje, const struct event *link)
-{
-    for (size_t i = 0; i < paje->lane_count; i++)
-        if (paje->lanes[i].latest <= link->time)
-            return &paje->lanes[i];
-    if (paje->lane_count < MAX_LANES) {
-        GROW_TO(paje->lanes, paje->lane_capacity, paje->lane_count);
-        paje->lanes[paje->lane_count++].type = paje_define_links(&paje->defs, link->track);
-    }
-    return &paje->lanes[paje->lane_count - 1];
-}
-
 static NEVER_INLINE void write_link(struct paje *paje, const struct event *link)
 {
-    track_of(paje, link->id); /* Before a pointer is taken, since this may move the tracks. */
-    const struct paje_track *from = track_of(paje, link->track), *to = &paje->defs.tracks[link->id];
-    struct lane *lane = lane_for(paje, link);
-    struct slot *value = &lane->values[link->link];
-    if (UNLIKELY(!value->length))
-        *value = paje_define_link_value(&paje->defs, &lane->type, link->link);
-    lane->latest = MAX(lane->latest, link->time);
+    track_of(paje, link->link.to); /* Before a pointer is taken, since this may move the tracks. */
+    const struct paje_track *from = track_of(paje, link->track), *to = &paje->defs.tracks[link->link.to];
+    const struct link_type *type = link_types_choose(&paje->links, &paje->defs, link);
 
     char tail[128];
-    char *end = put_slot(put_slot(put_slot(tail, value), &from->key), &to->key);
-    size_t length = (size_t)(put_whole(end, link_serial(link)) - tail);
-    bool extra = link->flags & FLAG_SIZE & paje->extras, backward = link->duration < 0;
-    int64_t earlier = link->time - (backward ? -link->duration : link->duration);
+    char *end = put_slot(put_slot(put_slot(tail, &type->value), &from->key), &to->key);
+    size_t length = (size_t)(put_whole(end, link->link.serial) - tail);
+    bool extra = link->flags & FLAG_SIZE & paje->extras, backward = link->link.duration < 0;
+    int64_t earlier = link->time - (backward ? -link->link.duration : link->link.duration);
     char *at = output_room(paje->output);
     for (int half = 0; half < 2; half++) { /* The earlier half goes first. */
         bool start = half == backward;
         *at = (char)(!start ? '3' : extra ? '2' : '8');
-        at = put_slot(put_time(paje, at + 1, half ? lane->latest : earlier), &lane->type);
+        at = put_slot(put_time(paje, at + 1, half ? type->latest : earlier), &type->type);
         at = put_slot(at, start ? &from->container : &to->container);
         at = (char *)memcpy(at, tail, 64) + length;
         if (start && extra)
@@ -214,18 +185,17 @@ static void paje_write(void *writer, const struct event *events, size_t count)
 {
     struct paje *paje = writer;
     for (const struct event *event = events, *end = count ? event + count : event; event != end; event++) {
-        if (event->kind <= EVENT_LEAVE && (event = write_easy(paje, event, end)) == end)
+        if (event->kind <= EVENT_LEAVE && (event = write_plain_boundaries(paje, event, end)) == end)
             break;
         if (event->kind <= EVENT_LEAVE)
             write_state(paje, event);
         else if (event->kind == EVENT_LINK)
             write_link(paje, event);
         else if (event->kind == EVENT_COUNTER)
-            end_line(paje, put_number(put_slot(start_sample(paje, '4', event, event->id), &blank), event));
+            end_line(paje, put_number(put_slot(start_sample(paje, '4', event, event->sample.type), &blank),
+                                      event->sample.number));
         else if (event->kind == EVENT_INSTANT)
             write_instant(paje, event);
-        else
-            pieces_add(&paje->pieces, event);
     }
 }
 
@@ -235,8 +205,16 @@ static void paje_close(void *writer)
     paje_defs_close(&paje->defs);
     arena_free(&paje->arena);
     free(paje->instants);
-    free(paje->lanes);
+    link_types_free(&paje->links);
+    attribute_list_free(&paje->attributes);
     free(paje);
 }
 
-const struct writer paje_writer = {paje_open, paje_write, paje_close};
+const struct writer paje_writer = {
+    .name = "paje",
+    .suffixes = {".paje", ".trace"},
+    .comments = true,
+    .open = paje_open,
+    .write = paje_write,
+    .close = paje_close,
+};

@@ -119,9 +119,10 @@ static void end_line(struct output *output, const char *name, uint32_t colour)
 }
 
 /* A Paje container type has one parent type, so a HOST under a GROUP is not the HOST under the ROOT. */
-static uint32_t define_container_type(struct paje_defs *defs, enum container_kind kind, uint32_t parent)
+static uint32_t define_container_type(struct paje_defs *defs, const char *name, uint32_t parent)
 {
-    struct key key = {kind, parent, 0};
+    char plain[NAME_BUFFER];
+    struct key key = key_of_text(parent, name, strlen(name));
     uint64_t known = map_get(&defs->index, key);
     if (known != MAP_ABSENT)
         return (uint32_t)known;
@@ -129,8 +130,10 @@ static uint32_t define_container_type(struct paje_defs *defs, enum container_kin
     GROW_TO(defs->container_types, defs->container_type_capacity, id);
     defs->container_types[id].alias = alias_of(defs->type_count++);
     map_set(&defs->index, key, id);
-    output_printf(defs->writing->output, "10%s%s %s\n", defs->container_types[id].alias.text,
-                  parent == NONE ? " 0" : defs->container_types[parent].alias.text, container_kinds[kind]);
+    output_printf(defs->writing->output, "10%s%s", defs->container_types[id].alias.text,
+                  parent == NONE ? " 0" : defs->container_types[parent].alias.text);
+    name_plain(plain, name, strlen(name));
+    end_line(defs->writing->output, plain, NONE);
     return id;
 }
 
@@ -138,6 +141,21 @@ static void start_container_line(struct output *output, const char *id, int64_t 
 {
     output_text(output, id);
     output->at = put_seconds(output_room(output), time);
+}
+
+/* The root of a trace's own tree is Paje's container 0. Any other root lies in that. */
+static struct slot container_alias(const struct paje_defs *defs, uint32_t container)
+{
+    bool zero = container == NONE || (!container && defs->writing->defs->own_tree);
+    return zero ? (struct slot){" 0", 2} : alias_of(container);
+}
+
+static void adopt_container_zero(struct paje_defs *defs)
+{
+    GROW_TO(defs->container_types, defs->container_type_capacity, 0);
+    GROW_TO(defs->type_of_container, defs->created_capacity, 0);
+    defs->container_types[0].alias = container_alias(defs, 0);
+    defs->container_type_count = defs->created = 1;
 }
 
 static void create_containers(struct paje_defs *defs)
@@ -149,23 +167,41 @@ static void create_containers(struct paje_defs *defs)
         bool root = container->parent == NONE;
         GROW_TO(defs->type_of_container, defs->created_capacity, defs->created);
         uint32_t type = defs->type_of_container[defs->created] = define_container_type(
-            defs, container->kind, root ? NONE : defs->type_of_container[container->parent]);
-        struct slot alias = alias_of(defs->created), parent = alias_of(container->parent);
+            defs, container->type, root ? NONE : defs->type_of_container[container->parent]);
+        struct slot alias = alias_of(defs->created), parent = container_alias(defs, container->parent);
         start_container_line(output, "6 ", container->start);
-        output_printf(output, "%s%s%s", alias.text, defs->container_types[type].alias.text,
-                      root ? " 0" : parent.text);
-        end_line(output, container->name, NONE);
+        output_printf(output, "%s%s%s", alias.text, defs->container_types[type].alias.text, parent.text);
+        end_line(output, plain_container_name(&defs->plain, (uint32_t)defs->created), NONE);
     }
 }
 
 void paje_defs_open(struct paje_defs *defs, struct writing *writing)
 {
-    *defs = (struct paje_defs){.writing = writing};
+    *defs =
+        (struct paje_defs){.writing = writing, .plain = {.defs = writing->defs, .layout = writing->layout}};
     write_header(writing->output, writing->settings->basic);
     write_comment(writing->output, writing->comment);
+    if (writing->defs->own_tree)
+        adopt_container_zero(defs);
     create_containers(defs);
     GROW_TO(defs->values, defs->value_capacity, 0);
     defs->values[0] = (struct slot){"\n", 1};
+}
+
+static void write_value(struct paje_defs *defs, uint32_t id, const struct slot *alias, const char *type)
+{
+    output_printf(defs->writing->output, "15%.*s%s", alias->length - 1, alias->text, type);
+    end_line(defs->writing->output, plain_value_name(&defs->plain, id),
+             value_at(defs->writing->defs, id)->colour);
+}
+
+/* A type that occurs in several kinds of container is a Paje type in each. A value has one alias in them all.
+ */
+static void define_values_again(struct paje_defs *defs, uint32_t type, const struct slot *alias)
+{
+    for (uint32_t id = 0; id + 1 < defs->value_capacity; id++)
+        if (defs->values[id + 1].length && value_at(defs->writing->defs, id)->type == type)
+            write_value(defs, id, &defs->values[id + 1], alias->text);
 }
 
 const struct slot *paje_define_type(struct paje_defs *defs, uint32_t container_type, uint32_t id)
@@ -178,8 +214,11 @@ const struct slot *paje_define_type(struct paje_defs *defs, uint32_t container_t
         owner->types[id] = alias_of(defs->type_count++);
         output_printf(defs->writing->output, "%d%s%s", ids[type->kind], owner->types[id].text,
                       owner->alias.text);
-        end_line(defs->writing->output, type->name,
-                 type->kind == TYPE_COUNTER ? colour_of_name(type->name, strlen(type->name)) : NONE);
+        const char *name = plain_type_name(&defs->plain, id);
+        uint32_t colour = type->colour != NONE ? type->colour : colour_of_name(name, strlen(name));
+        end_line(defs->writing->output, name, type->kind == TYPE_COUNTER ? colour : NONE);
+        if (type->kind == TYPE_STATE)
+            define_values_again(defs, id, &owner->types[id]);
     }
     return &owner->types[id];
 }
@@ -191,7 +230,7 @@ const struct paje_track *paje_define_track(struct paje_defs *defs, uint32_t id)
     create_containers(defs);
     GROW_TO(defs->tracks, defs->track_capacity, id);
     struct paje_track *slots = &defs->tracks[id];
-    slots->container = slots->state = alias_of(container);
+    slots->container = slots->state = container_alias(defs, container);
     slots->container_type = defs->type_of_container[container];
     slots->key = key_part(defs->writing->defs, id);
     if (track->kind <= TRACK_SIDE)
@@ -202,33 +241,34 @@ const struct paje_track *paje_define_track(struct paje_defs *defs, uint32_t id)
 
 const struct slot *paje_define_value(struct paje_defs *defs, const struct event *enter)
 {
-    const struct value *value = value_at(defs->writing->defs, enter->id);
-    const struct paje_track *track = &defs->tracks[enter->track];
-    struct slot alias = alias_of(defs->value_count++);
-    output_printf(defs->writing->output, "15%s%s", alias.text, track->state.text + track->container.length);
-    end_line(defs->writing->output, value->name, value->colour);
-    GROW_TO(defs->values, defs->value_capacity, (size_t)enter->id + 1);
-    defs->values[enter->id + 1] = joined(alias, "\n");
-    return &defs->values[enter->id + 1];
+    uint32_t type = value_at(defs->writing->defs, enter->value)->type;
+    GROW_TO(defs->values, defs->value_capacity, (size_t)enter->value + 1);
+    struct slot *alias = &defs->values[enter->value + 1];
+    *alias = joined(alias_of(defs->value_count++), "\n");
+    for (const struct container_type *owner = defs->container_types;
+         owner < defs->container_types + defs->container_type_count; owner++)
+        if (type < owner->capacity && owner->types[type].length)
+            write_value(defs, enter->value, alias, owner->types[type].text);
+    return alias;
 }
 
-struct slot paje_define_links(struct paje_defs *defs, uint32_t track)
+struct slot paje_define_links(struct paje_defs *defs, const struct event *link)
 {
     struct slot alias = alias_of(defs->type_count++);
-    const char *ends = defs->container_types[defs->tracks[track].container_type].alias.text;
-    output_printf(defs->writing->output, "14%s%s%s%s LINK\n", alias.text, defs->container_types[0].alias.text,
-                  ends, ends);
-    return joined(alias_of(0), alias.text);
+    const struct container_type *types = defs->container_types;
+    output_printf(defs->writing->output, "14%s%s%s%s", alias.text, types[0].alias.text,
+                  types[defs->tracks[link->track].container_type].alias.text,
+                  types[defs->tracks[link->link.to].container_type].alias.text);
+    end_line(defs->writing->output,
+             plain_type_name(&defs->plain, value_at(defs->writing->defs, link->value)->type), NONE);
+    return joined(container_alias(defs, 0), alias.text);
 }
 
-struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *links, enum link_kind kind)
+struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *links, uint32_t value)
 {
-    static const uint32_t colours[LINK_KINDS] = {0xffffff, 0x00e0ff, 0x40ff40, 0xffe000, 0xff80ff,
-                                                 0xffb060, 0xffb060, 0xffb060, 0xffb060};
-    struct slot alias = alias_of(defs->value_count++);
-    output_printf(defs->writing->output, "15%s%s", alias.text, links->text + alias_of(0).length);
-    end_line(defs->writing->output, link_names[kind], colours[kind]);
-    return joined(alias, " ");
+    struct slot alias = joined(alias_of(defs->value_count++), " ");
+    write_value(defs, value, &alias, links->text + container_alias(defs, 0).length);
+    return alias;
 }
 
 void paje_defs_close(struct paje_defs *defs)
@@ -237,10 +277,10 @@ void paje_defs_close(struct paje_defs *defs)
     create_containers(defs);
     for (size_t turn = 1; turn <= layout->count; turn++) {
         size_t id = turn % layout->count; /* The root comes last, and takes the other parents with it. */
-        if (id && layout->containers[id].track == NONE)
+        if (id ? layout->containers[id].track == NONE : layout->defs->own_tree)
             continue;
         struct slot alias = alias_of(id);
-        start_container_line(defs->writing->output, "7 ", layout->containers[id].end);
+        start_container_line(defs->writing->output, "7 ", row_end(&layout->containers[id]));
         output_printf(defs->writing->output, "%s%s\n",
                       defs->container_types[defs->type_of_container[id]].alias.text, alias.text);
     }
@@ -251,4 +291,5 @@ void paje_defs_close(struct paje_defs *defs)
     free(defs->tracks);
     free(defs->values);
     map_free(&defs->index);
+    plain_names_free(&defs->plain);
 }

@@ -2,7 +2,7 @@
 #ifndef TOPAJE_PAJE_DEFS_H
 #define TOPAJE_PAJE_DEFS_H
 
-#include "common/model/writer.h"
+#include "common/io/output.h"
 #include "common/write/fields.h"
 
 /* All slots are empty until their definitions are written. */
@@ -31,6 +31,7 @@ struct paje_defs {
     uint32_t *type_of_container;
     size_t created, created_capacity;
     struct map index;
+    struct plain_names plain;
     uint32_t type_count, value_count;
 };
 
@@ -39,10 +40,10 @@ void paje_defs_open(struct paje_defs *defs, struct writing *writing);
 const struct paje_track *paje_define_track(struct paje_defs *defs, uint32_t track);
 const struct slot *paje_define_type(struct paje_defs *defs, uint32_t container_type, uint32_t type);
 const struct slot *paje_define_value(struct paje_defs *defs, const struct event *enter);
-/* Defines a link type between timelines like `track`. Returns " ROOT LINK-TYPE". */
-struct slot paje_define_links(struct paje_defs *defs, uint32_t track);
-/* Returns " VALUE ", for the link type just named. */
-struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *links, enum link_kind kind);
+/* Defines a type for links like this one. Returns " ROOT LINK-TYPE". */
+struct slot paje_define_links(struct paje_defs *defs, const struct event *link);
+/* Returns " VALUE ", for a link type that paje_define_links() gave. */
+struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *links, uint32_t value);
 /* Destroys the containers. */
 void paje_defs_close(struct paje_defs *defs);
 

@@ -1,0 +1,120 @@
+#include "common/cli/output_requests.h"
+
+#include <string.h>
+
+#include "common/cli/destination.h"
+#include "common/run/detect.h"
+
+static const char *const other_packings[] = {".zst", ".zstd", ".xz", ".bz2", ".lz4", ".lzma",
+                                             ".z",   ".zip",  ".7z", ".tar", ".tgz"};
+
+static const char *const other_formats[] = {
+    ".parquet", ".arrow", ".feather", ".h5",  ".hdf5", ".nc",  ".db",   ".sqlite", ".duckdb",
+    ".rds",     ".rdata", ".pkl",     ".tsv", ".tab",  ".xls", ".xlsx", ".ods",    ".jsonl",
+    ".ndjson",  ".xml",   ".yaml",    ".yml", ".md",   ".pb",  ".ctf",  ".svg",    ".png",
+    ".jpg",     ".jpeg",  ".gif",     ".pdf", ".ps",   ".eps", ".dot",  ".cubex",  ".slog2"};
+
+const struct writer *writer_named(const struct registry *registry, const char *name)
+{
+    for (size_t i = 0; i < registry->writer_count; i++)
+        if (!registry->writers[i]->tool && !strcmp(registry->writers[i]->name, name))
+            return registry->writers[i];
+    return NULL;
+}
+
+const struct writer *writer_of_path(const struct registry *registry, const char *path)
+{
+    for (size_t i = 0; i < registry->writer_count; i++)
+        if (path_has_suffix(path, registry->writers[i]->suffixes, COUNT_OF(registry->writers[i]->suffixes)))
+            return registry->writers[i];
+    return NULL;
+}
+
+char *writer_names(const struct registry *registry)
+{
+    size_t last = registry->writer_count - 1;
+    while (registry->writers[last]->tool)
+        last--;
+    char *names = NULL;
+    for (size_t i = 0; i <= last; i++)
+        if (!registry->writers[i]->tool)
+            names = text_add_choice(names, registry->writers[i]->name, i == last);
+    return names;
+}
+
+static void add_request(struct command *command, const char *path)
+{
+    GROW_TO(command->outputs, command->output_capacity, command->output_count);
+    command->outputs[command->output_count++] = (struct output_request){path, .writer = command->next_writer};
+    command->next_writer = NULL;
+}
+
+const char *parse_output(const char *text, void *field)
+{
+    add_request(field, text);
+    return *text ? NULL : "a file name";
+}
+
+const char *parse_format(const char *text, void *field)
+{
+    struct command *command = field;
+    command->next_writer = writer_named(command->registry, text);
+    return command->next_writer ? NULL : command->format_choices;
+}
+
+static void check_request(const struct command *command, const struct output_request *request,
+                          struct diagnostics *diagnostics)
+{
+    bool standard = is_standard_output(request->path);
+    if (request->writer->folder && standard && !command->settings.dummy)
+        diagnostics_usage(diagnostics, "--format %s writes a folder; name it with -O", request->writer->name);
+    for (const struct output_request *other = command->outputs; other < request; other++)
+        if (standard && is_standard_output(other->path))
+            diagnostics_usage(diagnostics, "only one output can go to standard output");
+}
+
+void settle_outputs(struct command *command, struct diagnostics *diagnostics)
+{
+    if (!command->output_count)
+        add_request(command, NULL);
+    struct output_request *last = &command->outputs[command->output_count - 1];
+    if (command->next_writer && last->writer && command->output_count > 1)
+        diagnostics_usage(diagnostics, "%s has two formats; put each --format before its -O", last->path);
+    if (command->next_writer)
+        last->writer = command->next_writer;
+    bool commented = false;
+    for (struct output_request *request = command->outputs; request <= last; request++) {
+        if (!request->writer)
+            request->writer = command->writer
+                                  ? command->writer
+                                  : writer_of_path(command->registry, request->path ? request->path : "");
+        request->guessed = !request->writer;
+        if (request->guessed)
+            request->writer = command->registry->writers[0];
+        commented |= request->writer->comments;
+        check_request(command, request, diagnostics);
+    }
+    if (!commented && (command->settings.comment || command->settings.comment_file))
+        diagnostics_usage(diagnostics, "the format %s has no place for a comment", last->writer->name);
+}
+
+char *output_name_warning(const struct registry *registry, const struct output_request *request)
+{
+    if (!request->path)
+        return NULL;
+    if (path_has_suffix(request->path, other_packings, COUNT_OF(other_packings)))
+        return mem_printf(
+            "warning: %s is written in the format %s, not packed; only a name in .gz is compressed",
+            request->path, request->writer->name);
+    bool other = path_has_suffix(request->path, other_formats, COUNT_OF(other_formats));
+    for (size_t i = 0; i < registry->format_count; i++)
+        other |= format_has_name(registry->formats[i], request->path);
+    if (!request->guessed || !other)
+        return NULL;
+    char *names = writer_names(registry);
+    char *warning =
+        mem_printf("warning: %s is written in the format %s, whatever its name says; --format takes %s",
+                   request->path, request->writer->name, names);
+    free(names);
+    return warning;
+}

@@ -1,0 +1,20 @@
+/* From -O and --format to a writer for each output. */
+#ifndef TOPAJE_OUTPUT_REQUESTS_H
+#define TOPAJE_OUTPUT_REQUESTS_H
+
+#include "common/cli/command.h"
+
+/* Their field is the struct command. A --format goes with the -O after it, or else with the one before. */
+option_parser parse_output, parse_format;
+
+/* When all options are parsed: gives every output its writer. */
+void settle_outputs(struct command *command, struct diagnostics *diagnostics);
+/* The writer that has this name, or this path's suffix; or NULL. */
+const struct writer *writer_named(const struct registry *registry, const char *name);
+const struct writer *writer_of_path(const struct registry *registry, const char *path);
+/* "paje, csv or html", for the caller to free. */
+char *writer_names(const struct registry *registry);
+/* If the output's name promises what it will not hold: a warning, for the caller to free. Else NULL. */
+char *output_name_warning(const struct registry *registry, const struct output_request *request);
+
+#endif

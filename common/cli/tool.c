@@ -1,0 +1,139 @@
+#include "common/cli/tool.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "common/cli/choose_format.h"
+#include "common/cli/console.h"
+#include "common/cli/destination.h"
+#include "common/cli/option_table.h"
+#include "common/cli/output_requests.h"
+#include "common/cli/read_hostfile.h"
+#include "common/io/input.h"
+#include "common/run/job.h"
+
+static int print_about(struct command *command)
+{
+    if (command->help)
+        print_help(command, stdout);
+    else if (command->usage)
+        print_usage(command, stdout);
+    else
+        printf("%s (topaje) %s\n", command_tool(command), TOPAJE_VERSION);
+    if (!fflush(stdout) && !ferror(stdout))
+        return 0;
+    fprintf(stderr, "%s: standard output: %s\n", command_tool(command), strerror(errno));
+    return 1;
+}
+
+static char *read_comment(const struct settings *settings, struct files *files)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = settings->comment || settings->comment_file ? open_memstream(&text, &size) : NULL;
+    if (!stream)
+        return NULL;
+    if (settings->comment)
+        fprintf(stream, "%s\n", settings->comment);
+    struct input *input = settings->comment_file ? input_open(files, settings->comment_file, 1) : NULL;
+    for (const char *line; input && (line = input_line(input));)
+        fprintf(stream, "%s\n", line);
+    if (settings->comment_file && (!input || input->failed))
+        diagnostics_refuse(files->diagnostics, "%s: no comment to be had from this file",
+                           settings->comment_file);
+    input_close(input);
+    if (fclose(stream))
+        mem_exhausted();
+    return text;
+}
+
+static struct job_output open_output(const struct command *command, const struct output_request *request,
+                                     struct destination_folder *folder)
+{
+    struct job_output output = {request->writer, command_writer_options(command, request->writer),
+                                .create_file = destination_open_inside, .place = folder};
+    if (request->writer->folder)
+        *folder = destination_open_folder(folder->destinations, request->path);
+    else
+        output.output = destination_open(folder->destinations, request->path);
+    return output;
+}
+
+/* Returns whether the input held anything. */
+static bool write_outputs(const struct command *command, struct job *job, struct destinations *destinations)
+{
+    const struct diagnostics *diagnostics = job->files->diagnostics;
+    size_t count = command->settings.dummy ? 0 : command->output_count;
+    struct job_output *outputs = mem_zeroed(count, sizeof *outputs);
+    struct destination_folder *folders = mem_zeroed(count, sizeof *folders);
+    for (size_t i = 0; i < count; i++) {
+        char *warning = output_name_warning(command->registry, &command->outputs[i]);
+        if (warning)
+            job_note(job, "%s", warning);
+        free(warning);
+        folders[i].destinations = destinations;
+        outputs[i] = open_output(command, &command->outputs[i], &folders[i]);
+    }
+    job->outputs = outputs;
+    job->output_count = count;
+    bool converted = !destinations->error && !diagnostics->refusal && job_run(job);
+    destinations_close(destinations, !diagnostics->refusal && (converted || !diagnostics->damage_count));
+    free(folders);
+    free(outputs);
+    return converted;
+}
+
+static int exit_status(const struct settings *settings, const struct diagnostics *diagnostics, bool converted)
+{
+    if (diagnostics->refusal)
+        return diagnostics->usage ? 2 : 1;
+    bool forgiven = settings->ignore_errors && converted && !settings->strict;
+    return (diagnostics->damage_count && !forgiven) ||
+           (settings->strict && diagnostics_any_flaw(diagnostics));
+}
+
+static int run(struct command *command, struct files *files)
+{
+    struct settings *settings = &command->settings;
+    struct diagnostics *diagnostics = files->diagnostics;
+    struct console console = console_open(command_tool(command), settings->quiet);
+    struct job job = {command->format,
+                      command->options,
+                      settings,
+                      command->inputs,
+                      command->input_count,
+                      files,
+                      .progress = {console_progress, &console},
+                      .note = console_note};
+    files->read_ahead = settings->jobs > 1;
+    if (!diagnostics->refusal && command->format->configure)
+        command->format->configure(command->options, settings, files);
+    if (!diagnostics->refusal && settings->hostfile)
+        read_hostfile(&job.hostfile, files, settings->hostfile);
+    char *comment = diagnostics->refusal ? NULL : read_comment(settings, files);
+    job.comment = comment;
+    struct destinations destinations = {.files = files, .jobs = settings->jobs};
+    bool converted = !diagnostics->refusal && write_outputs(command, &job, &destinations);
+    if (!destinations.error)
+        console_diagnostics(&console, diagnostics, settings->strict);
+    else if (destinations.error != EPIPE)
+        console_error(&console, "%s: %s", destinations.failed, strerror(destinations.error));
+    free(destinations.failed);
+    free(comment);
+    hostfile_free(&job.hostfile);
+    return MAX(exit_status(settings, diagnostics, converted), destinations.error != 0);
+}
+
+int tool_main(int argc, char **argv, const struct registry *registry)
+{
+    struct diagnostics diagnostics = {0};
+    struct files files = {.diagnostics = &diagnostics};
+    struct command command;
+    parse_and_choose_format(&command, registry, argc, argv, &files);
+    int status =
+        command.help || command.usage || command.version ? print_about(&command) : run(&command, &files);
+    command_free(&command);
+    files_free(&files);
+    diagnostics_free(&diagnostics);
+    return status;
+}

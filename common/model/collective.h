@@ -1,0 +1,33 @@
+/* The operations of EVENT_COLLECTIVE. */
+#ifndef TOPAJE_COLLECTIVE_H
+#define TOPAJE_COLLECTIVE_H
+
+enum operation {
+    OPERATION_BARRIER,
+    OPERATION_BCAST,
+    OPERATION_GATHER,
+    OPERATION_GATHERV,
+    OPERATION_SCATTER,
+    OPERATION_SCATTERV,
+    OPERATION_ALLGATHER,
+    OPERATION_ALLGATHERV,
+    OPERATION_ALLTOALL,
+    OPERATION_ALLTOALLV,
+    OPERATION_ALLTOALLW,
+    OPERATION_ALLREDUCE,
+    OPERATION_REDUCE,
+    OPERATION_REDUCE_SCATTER,
+    OPERATION_REDUCE_SCATTER_BLOCK,
+    OPERATION_SCAN,
+    OPERATION_EXSCAN,
+    OPERATION_OTHER, /* Such as making a communicator, or an exchange with neighbours. */
+    OPERATIONS,
+};
+
+/* "Barrier", "Reduce_scatter", and so on. */
+extern const char *const operation_names[OPERATIONS];
+
+/* Of a call such as "MPI_Bcast" or "int MPI_Bcast(void *) C"; OPERATIONS if it is no blocking collective. */
+enum operation operation_of_call(const char *name);
+
+#endif

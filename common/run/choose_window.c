@@ -1,0 +1,80 @@
+#include "common/run/choose_window.h"
+
+#include "common/run/pass.h"
+
+static bool is_inner_share(struct moment moment)
+{
+    return moment.unit == MOMENT_SHARE && moment.amount > 0 && moment.amount < moment.whole;
+}
+
+static bool any_ordered(const struct reading *reading)
+{
+    for (size_t i = 0; i < reading->stream_count; i++)
+        if (reading->streams[i].order == STREAM_ORDERED)
+            return true;
+    return false;
+}
+
+int64_t measure_trace_end(const struct job *job, struct defs *defs, struct retiming retiming)
+{
+    if (!is_inner_share(job->settings->from) && !is_inner_share(job->settings->to))
+        return -1;
+    struct pass pass = {0};
+    struct diagnostics *diagnostics = job->files->diagnostics;
+    struct defs *own = retiming.apply ? NULL : defs_open(diagnostics, false);
+    int64_t last = -1;
+    diagnostics->muted = true;
+    if (pass_open(&pass, job, own ? own : defs, 0) && any_ordered(&pass.reading)) {
+        pass.source.retiming = retiming;
+        pass.source.measuring = true;
+        source_start(&pass.source);
+        last = pass.source.last;
+    }
+    pass_free(&pass);
+    defs_close(own);
+    diagnostics->muted = false;
+    return last;
+}
+
+/* `open` is the time of an edge that leaves the window open on that side. */
+static int64_t time_of(struct moment moment, const struct source *source, int64_t last, int64_t open)
+{
+    if (moment.unit == MOMENT_TIME)
+        return moment.amount;
+    if (moment.unit == MOMENT_TICKS)
+        return (int64_t)MAX(
+            MIN((__int128_t)ticks_since_zero(&source->ticks, moment.amount) + source->zero, (int64_t)1 << 62),
+            0);
+    if (moment.unit == MOMENT_UNSET || moment.amount == (open < 0 ? 0 : moment.whole))
+        return open;
+    return source->first + (int64_t)((__int128_t)(last - source->first) * moment.amount / moment.whole);
+}
+
+int64_t time_to_read_until(const struct settings *settings, int64_t to)
+{
+    return to > INT64_MAX - settings->min_duration ? INT64_MAX : to + settings->min_duration;
+}
+
+int64_t time_needed(const struct job *job, const struct source *source, int64_t last)
+{
+    struct moment to = job->settings->to;
+    if (source->retiming.apply || to.unit == MOMENT_TICKS || (to.unit != MOMENT_TIME && last < 0))
+        return 0;
+    return time_to_read_until(job->settings, time_of(to, source, last, INT64_MAX));
+}
+
+struct time_window choose_window(const struct job *job, const struct source *source, int64_t last)
+{
+    const struct settings *settings = job->settings;
+    last = last < 0 ? source->last : last;
+    struct time_window window = {time_of(settings->from, source, last, INT64_MIN),
+                                 time_of(settings->to, source, last, INT64_MAX),
+                                 .before_to = settings->before_to};
+    window.rebase = settings->rebase ? MAX(window.from, source->first) : 0;
+    if (window.rebase)
+        window.from = window.rebase;
+    if (window.from > window.to)
+        diagnostics_usage(job->files->diagnostics, "the window ends at %.9f s, before its start at %.9f s",
+                          (double)window.to / 1e9, (double)window.from / 1e9);
+    return window;
+}

@@ -1,0 +1,115 @@
+#include "common/run/detect.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/io/input.h"
+
+enum {
+    SEARCHED_ENTRIES = 1000 /* Of a folder, for a trace one folder down. */
+};
+
+static bool is_main_file(const struct format *format, const char *path)
+{
+    return path_has_suffix(path, format->suffixes, COUNT_OF(format->suffixes));
+}
+
+bool format_has_name(const struct format *format, const char *path)
+{
+    return is_main_file(format, path) ||
+           path_has_suffix(path, format->companions, COUNT_OF(format->companions));
+}
+
+static const struct format *by_names(const struct registry *registry, const struct paths *paths,
+                                     bool (*suits)(const struct format *, const char *),
+                                     const struct format *preferred)
+{
+    const struct format *found = NULL;
+    for (size_t i = 0; i < registry->format_count; i++) {
+        const struct format *format = registry->formats[i];
+        for (size_t k = 0; k < paths->count && (!found || (format == preferred && found != preferred)); k++)
+            found = suits(format, paths->items[k]) ? format : found;
+    }
+    return found;
+}
+
+static const struct format *by_content(const struct registry *registry, struct files *files, const char *path)
+{
+    bool muted = files->diagnostics->muted;
+    files->diagnostics->muted = true;
+    struct input *input = input_open(files, path, 2);
+    size_t size = input ? input_fill(input, PROBE_BYTES) : 0;
+    size = MIN(size, PROBE_BYTES);
+    char *head = mem_zeroed(PROBE_BYTES + 1, 1);
+    if (size)
+        memcpy(head, input->at, size);
+    input_close(input);
+    files->diagnostics->muted = muted;
+
+    const struct format *found = NULL;
+    enum likeness best = LIKENESS_NONE;
+    for (size_t i = 0; i < registry->format_count; i++) {
+        enum likeness likeness =
+            registry->formats[i]->probe ? registry->formats[i]->probe(head, size) : LIKENESS_NONE;
+        found = likeness > best ? registry->formats[i] : found;
+        best = MAX(best, likeness);
+    }
+    free(head);
+    return found;
+}
+
+const struct format *detect_format(const struct registry *registry, struct files *files, const char *path,
+                                   const struct format *preferred)
+{
+    struct paths names = {0};
+    const struct format *found;
+    if (path_is_folder(path)) {
+        paths_list(&names, path, "");
+        found = by_names(registry, &names, is_main_file, preferred);
+    } else {
+        paths_add(&names, path);
+        found = by_content(registry, files, path);
+    }
+    found = found ? found : by_names(registry, &names, format_has_name, preferred);
+    paths_free(&names);
+    return found;
+}
+
+char *advise_on_input(const struct registry *registry, struct files *files, const char *path)
+{
+    for (size_t i = 0; i < registry->format_count; i++) {
+        const char *advice = registry->formats[i]->advise ? registry->formats[i]->advise(path) : NULL;
+        if (advice)
+            return mem_printf("%s", advice);
+    }
+    struct paths entries = {0};
+    char *advice = NULL;
+    paths_list(&entries, path, "");
+    for (size_t i = 0; i < MIN(entries.count, SEARCHED_ENTRIES) && !advice; i++)
+        if (path_is_folder(entries.items[i]) && detect_format(registry, files, entries.items[i], NULL))
+            advice = mem_printf("name the very folder that holds its files, such as %s", entries.items[i]);
+    paths_free(&entries);
+    return advice;
+}
+
+char *format_names(const struct registry *registry)
+{
+    char *names = NULL;
+    for (size_t i = 0; i < registry->format_count; i++)
+        names = text_add_choice(names, registry->formats[i]->name, i + 1 == registry->format_count);
+    return names;
+}
+
+void refuse_unknown_input(const struct registry *registry, struct files *files, const char *path)
+{
+    if (path_is_missing(path) || (strcmp(path, "-") != 0 && access(path, R_OK))) {
+        diagnostics_refuse(files->diagnostics, "%s: %s", path, strerror(errno));
+        return;
+    }
+    char *names = format_names(registry), *advice = advise_on_input(registry, files, path);
+    diagnostics_refuse(files->diagnostics, "%s: not a %s trace%s%s", path_shown(path), names,
+                       advice ? "; " : "", advice ? advice : "");
+    free(names);
+    free(advice);
+}

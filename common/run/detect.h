@@ -1,0 +1,23 @@
+/* Which format an input is in. */
+#ifndef TOPAJE_DETECT_H
+#define TOPAJE_DETECT_H
+
+#include "common/io/files.h"
+#include "common/model/registry.h"
+
+/*
+ * A file is known by its first bytes, else by its name; a folder by the names in it, and where it suits
+ * several formats, `preferred` wins. NULL if there is none. Reports no damage.
+ */
+const struct format *detect_format(const struct registry *registry, struct files *files, const char *path,
+                                   const struct format *preferred);
+/* Whether a file of that name may be part of a trace in the format. */
+bool format_has_name(const struct format *format, const char *path);
+/* For an input in no format: what to do about it, for the caller to free; or NULL. */
+char *advise_on_input(const struct registry *registry, struct files *files, const char *path);
+/* Refuses the run because the input is in no format, with the cause as far as it can be told. */
+void refuse_unknown_input(const struct registry *registry, struct files *files, const char *path);
+/* "TAU, OTF2 or rastro", for the caller to free. */
+char *format_names(const struct registry *registry);
+
+#endif

@@ -1,0 +1,115 @@
+#include "common/run/outputs.h"
+
+#include "common/io/output.h"
+#include "common/select/select.h"
+
+struct open_writer {
+    const struct writer *writer;
+    struct writing writing;
+    void *state;
+};
+
+struct outputs {
+    struct stage stage;
+    struct pass *pass;
+    struct stage *select;
+    struct time_window window;
+    size_t count;
+    struct open_writer writers[];
+};
+
+static void outputs_take(struct stage *stage, struct events *batch)
+{
+    struct outputs *outputs = (struct outputs *)stage;
+    for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++) {
+        open->writer->write(open->state, batch->items, batch->count);
+        outputs->pass->abandoned |= open->writing.output && open->writing.output->error;
+    }
+}
+
+static bool wants_track(void *user, uint32_t track)
+{
+    const struct outputs *outputs = user;
+    const struct survey *survey = &outputs->pass->source.survey;
+    bool seen_idle = track < survey->count && survey->tracks[track].first <= survey->tracks[track].last &&
+                     !survey->tracks[track].used;
+    return !(seen_idle && track_at(outputs->pass->context.defs, track)->kind == TRACK_SIDE) &&
+           select_wants_track(outputs->select, track);
+}
+
+/* A container starts with the first record of its timeline, or else with the trace. */
+static struct layout *open_layout(struct outputs *outputs)
+{
+    const struct pass *pass = outputs->pass;
+    const struct source *source = &pass->source;
+    struct layout *layout =
+        layout_open(pass->context.defs, pass->job->settings, &pass->job->hostfile, wants_track, outputs);
+    layout->start = window_clip(&outputs->window, source->first);
+    for (struct container *container = layout->containers; container < layout->containers + layout->count;
+         container++) {
+        uint32_t id = container->track;
+        if (id != NONE && track_at(layout->defs, id)->kind == TRACK_SIDE)
+            id = track_at(layout->defs, id)->owner;
+        int64_t first = id < source->survey.count ? source->survey.tracks[id].first : INT64_MAX;
+        container->start =
+            first == INT64_MAX ? layout->start : window_clip(&outputs->window, first + source->shift);
+    }
+    return layout;
+}
+
+static void outputs_close(struct stage *stage)
+{
+    free(stage);
+}
+
+struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_window window)
+{
+    const struct job *job = pass->job;
+    struct outputs *outputs = mem_zeroed(1, sizeof *outputs + job->output_count * sizeof *outputs->writers);
+    *outputs = (struct outputs){
+        {.take = outputs_take, .close = outputs_close}, pass, select, window, .count = job->output_count};
+    for (size_t i = 0; i < outputs->count; i++) {
+        const struct job_output *output = &job->outputs[i];
+        struct open_writer *open = &outputs->writers[i];
+        open->writer = output->writer;
+        open->writing = (struct writing){.output = output->output,
+                                         .defs = pass->context.defs,
+                                         .layout = open_layout(outputs),
+                                         .settings = job->settings,
+                                         .options = output->options,
+                                         .tool = job->format->tool,
+                                         .inputs = job->inputs,
+                                         .input_count = job->input_count,
+                                         .comment = job->comment,
+                                         .rebased = window.rebase,
+                                         .create_file = output->create_file,
+                                         .place = output->place,
+                                         .diagnostics = job->files->diagnostics};
+        open->state = open->writer->open(&open->writing);
+    }
+    return &outputs->stage;
+}
+
+static void end_containers(const struct outputs *outputs, struct writing *writing)
+{
+    struct container *first = writing->layout->containers, *end = first + writing->layout->count;
+    for (struct container *container = first; container < end; container++) {
+        int64_t last = stage_track_end(&outputs->pass->context, container->track);
+        container->end = MAX(window_clip(&outputs->window, last), container->start);
+        writing->end = MAX(writing->end, container->end);
+    }
+    for (struct container *container = first; container < end; container++)
+        if (container->track == NONE)
+            container->end = writing->end;
+}
+
+void outputs_close_writers(struct stage *stage)
+{
+    struct outputs *outputs = (struct outputs *)stage;
+    for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++) {
+        end_containers(outputs, &open->writing);
+        open->writer->close(open->state);
+        layout_close(open->writing.layout);
+    }
+    attribute_store_check(outputs->pass->context.defs->attributes, outputs->pass->reading.diagnostics);
+}

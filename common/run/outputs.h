@@ -1,0 +1,13 @@
+/* The last stage of a conversion: it gives each batch to every writer. */
+#ifndef TOPAJE_OUTPUTS_H
+#define TOPAJE_OUTPUTS_H
+
+#include "common/model/window.h"
+#include "common/run/pass.h"
+
+/* Opens the job's writers, each with a container for every track that `select` wants. */
+struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_window window);
+/* After pass_finish(), since a writer may list the flaws. */
+void outputs_close_writers(struct stage *stage);
+
+#endif

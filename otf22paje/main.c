@@ -1,7 +1,0 @@
-#include "otf22paje/format.h"
-#include "topaje/detect.h"
-
-int main(int argc, char **argv)
-{
-    return tool_main(argc, argv, &otf2_format, detect_tool);
-}
