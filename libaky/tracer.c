@@ -132,6 +132,7 @@ static void stop_in_child(void)
 {
     tracer.stopped = true;
     tracer.in_mpi = false;
+    tracer.pid = 0;
     failure.length = 0;
 }
 

@@ -115,7 +115,8 @@ static void overflows_in_thread(void)
 
 static void raises(void)
 {
-    raise((int)strtol(getenv("SIGNAL"), NULL, 10));
+    const char *number = getenv("SIGNAL");
+    raise(number ? (int)strtol(number, NULL, 10) : 0);
 }
 
 static char *page;
