@@ -24,8 +24,8 @@ check-units: $(UNIT_TESTS)
 	@set -e; for suite in $^; do $$suite; done
 
 # Only the converters are sanitized. The programs that write and judge traces are those of the plain build.
-# Without ISA-L, so that both codecs are tested, and unoptimised, since most runs are over in milliseconds.
-ASAN := BUILD=$(BUILD)/asan CC='$(CLANG)' CFLAGS='-O0 -g' SANITIZE=address,undefined ISAL=no
+# Without ISA-L, so that both codecs are tested.
+ASAN := BUILD=$(BUILD)/asan CC='$(CLANG)' CFLAGS='-O1 -g1' SANITIZE=address,undefined ISAL=no
 check-sanitized: test-programs
 	$(MAKE) $(ASAN) tools check-units fuzzers
 	tests/fuzz/run $(BUILD)/asan 0

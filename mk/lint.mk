@@ -8,7 +8,7 @@ find_sources = $(patsubst ./%,%,$(sort $(shell find . \( -name .git -o -name nod
 find_scripts = $(call find_sources,-perm -u=x -exec awk '/^.!.*[ \/]$1/ { print FILENAME } { nextfile }' {} +)
 
 C_SOURCES := $(call find_sources,-name '*.[ch]' -print)
-SHELL_SOURCES = $(sort $(call find_sources,-name '*.*sh' -print) $(call find_scripts,(ba)?sh))
+SHELL_SOURCES = $(sort $(call find_sources,-regex '.*\.\(ba\)?sh' -print) $(call find_scripts,(ba)?sh))
 PYTHON_SOURCES = $(sort $(call find_sources,-name '*.py' -print) $(call find_scripts,python))
 TYPED_PYTHON = $(filter-out tests/%,$(PYTHON_SOURCES))
 # What includes mpi.h is left to tidy-libaky.
@@ -28,4 +28,4 @@ lint-python:
 	$(if $(TYPED_PYTHON),mypy --disallow-untyped-defs --scripts-are-modules --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON))
 
 tidy/%: always | $(ASSETS)
-	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(OTF2_CFLAGS) $(XML_CFLAGS) 2>/dev/null
+	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(OTF2_CFLAGS) $(XML_CFLAGS)

@@ -1,12 +1,17 @@
 # shellcheck shell=bash
+# The expected output comes from the plain build, which is several times faster than a sanitized one.
+PLAIN=$BUILD/bin/topaje
 
 test_threads_change_no_byte() {
-    local format output jobs
+    local format output jobs reference
     for format in tau otf2 otf paraver rastro; do
         workload "$format" "$format" 6 40000
         [ "$format" != paraver ] || gzip -1 paraver/halo.prv
         for output in out.paje out.paje.gz out.csv out.html; do
-            topaje --jobs 1 "$format" -O "one.$output"
+            # The builds may compress with different libraries.
+            reference=$PLAIN
+            [[ $output != *.gz ]] || reference=topaje
+            "$reference" --jobs 1 "$format" -O "one.$output"
             for jobs in 2 5; do
                 topaje --jobs "$jobs" "$format" -O "$output"
                 cmp "one.$output" "$output"
@@ -25,7 +30,7 @@ test_threads_and_late_definitions() {
     local trace options
     for trace in t.prv "${SAMPLES[@]}"; do
         for options in --exclude=7 --fix-clocks --slice=2/3 --format=summary; do
-            topaje --jobs 1 "$options" "$trace" >want 2>&1
+            "$PLAIN" --jobs 1 "$options" "$trace" >want 2>&1
             [ -s want ]
             topaje --jobs 3 "$options" "$trace" 2>&1 | cmp want
         done
