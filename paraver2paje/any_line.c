@@ -136,8 +136,10 @@ static void parse_message(struct line *line, struct events *out)
 void parse_any_line(struct paraver *paraver, const char *text, struct events *out)
 {
     scan_blanks(&text);
+    if ((*text == 'c' || *text == 'C') && operations_declare(&paraver->operations, text + 1))
+        return;
     if (!*text || *text == '#' || (strchr("cCiI", *text) && text[1] == ':'))
-        return; /* Messages come paired, so communicators are of no use. */
+        return;
     struct line line = {paraver, text + 1, .fields = 1};
     if (*text == '1' && text[1] == ':')
         parse_state(&line, out);

@@ -86,6 +86,7 @@ static void paraver_close(void *reader)
     labels_free(&paraver->labels);
     objects_free(&paraver->objects);
     spellings_free(&paraver->spellings);
+    map_free(&paraver->operations.sizes);
     free(paraver->skim.lasts);
     free(paraver);
 }
@@ -95,7 +96,8 @@ static void *paraver_open(struct reading *reading)
     struct paraver *paraver = mem_zeroed(1, sizeof *paraver);
     paraver->reading = reading;
     reading->hides = ((const struct paraver_options *)reading->options)->config;
-    paraver->types = (struct types){reading->defs, &paraver->labels, .options = reading->options};
+    paraver->types =
+        (struct types){reading->defs, &paraver->labels, reading->options, .needs = reading->needs};
     struct trace_paths paths = find_paths(reading);
     if (paths.prv && !reading->diagnostics->refusal)
         paraver->input = input_open(reading->files, paths.prv, 1);
@@ -119,9 +121,11 @@ bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want
 {
     struct paraver *paraver = reader;
     (void)stream;
+    paraver->operations.call.begun = false;
     for (;;) {
         parse_plain_lines(paraver, out, want);
-        if (out->count >= want || paraver->reading->diagnostics->refusal)
+        if (paraver->reading->diagnostics->refusal ||
+            (out->count >= want && !operations_pending(&paraver->operations, paraver->reading->defs, out)))
             return true;
         const char *line = input_line(paraver->input);
         if (!line)

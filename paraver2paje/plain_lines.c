@@ -48,6 +48,8 @@ void parse_plain_lines(struct paraver *paraver, struct events *out, size_t want)
         const uint8_t *next = parse_line(paraver, line, out);
         if (UNLIKELY(!next)) {
             out->count = before;
+            if (paraver->operations.call.place > before)
+                paraver->operations.call.begun = false;
             break;
         }
         line = next;

@@ -2,6 +2,7 @@
 #ifndef TOPAJE_PARAVER_RECORDS_H
 #define TOPAJE_PARAVER_RECORDS_H
 
+#include "paraver2paje/operations.h"
 #include "paraver2paje/spellings.h"
 #include "paraver2paje/types.h"
 
@@ -25,6 +26,7 @@ struct paraver {
     struct labels labels;
     struct objects objects;
     struct types types;
+    struct operations operations;
     struct skim skim;
     bool counting; /* Every pair of an event line becomes an INSTANT whose sample's `type` is its type's
                       index. */
@@ -88,6 +90,8 @@ static ALWAYS_INLINE void add_pair(struct paraver *paraver, uint32_t timeline, i
     } else {
         add_rare_pair(paraver, timeline, time, type, value, negative, out);
     }
+    if (UNLIKELY(type->of_collectives))
+        operations_take(&paraver->operations, &paraver->types, timeline, time, type, value, out);
 }
 
 struct message {

@@ -7,6 +7,7 @@
 enum {
     MAX_TYPES = 1 << 16,
     MAX_TRACKS_KEPT = 1 << 22,
+    RUNNING = 1,
     OVNI_MPI = 25,
     FIRST_MPI = 50000001,
     LAST_MPI = 50000005
@@ -109,8 +110,10 @@ static uint32_t define_type(struct types *types, const struct event_type *type, 
     if (type->mpi)
         return defs_type(types->defs, TYPE_STATE, "MPI");
     uint32_t id = defs_numbered_type(types->defs, TYPE_STATE, type->label, type->number + 1);
-    if (!types->defs->sealed)
+    if (!types->defs->sealed) {
         type_at(types->defs, id)->guessed = type->kind == CLASS_GUESSED;
+        type_at(types->defs, id)->bookkeeping = known && known->first >= 40000000 && known->last < 41000000;
+    }
     return id;
 }
 
@@ -128,6 +131,10 @@ static struct event_type *add_type(struct types *types, uint64_t number)
     type->mpi = (number >= FIRST_MPI && number <= LAST_MPI) ||
                 (number == OVNI_MPI && !strncmp(type->label, "MPI function", 12));
     type->kind = classify(types, type, known);
+    type->of_collectives =
+        types->needs & NEED_COLLECTIVES &&
+        (number == EXTRAE_COLLECTIVE ? type->kind <= CLASS_GUESSED
+                                     : number >= EXTRAE_BYTES_SENT && number <= EXTRAE_COMMUNICATOR);
     type->filtered =
         is_listed(types->options, number, NULL, false) && !is_listed(types->options, number, NULL, true);
     type->plain_counter = type->kind == CLASS_COUNTER && !type->filtered && type->divisor == 0;
@@ -199,6 +206,8 @@ static uint32_t new_value(struct types *types, struct event_type *type, const ch
     if (id == known) {
         uint32_t colour = state ? labels_colour(types->labels, value) : NONE;
         value_at(defs, id)->mpi |= type->mpi;
+        value_at(defs, id)->useful = state && value == RUNNING;
+        value_at(defs, id)->absent = state && label && !strcasecmp(label, "Not created");
         value_at(defs, id)->colour = colour != NONE ? colour : value_at(defs, id)->colour;
         value_at(defs, id)->hidden =
             state ? !keeps_state(types->options, label) : !types_keep_value(types, type, value);

@@ -18,14 +18,24 @@ enum {
     SMALL_VALUES = 256
 };
 
+/* Extrae's numbers for a collective call and its arguments. */
+enum {
+    EXTRAE_COLLECTIVE = 50000002,
+    EXTRAE_BYTES_SENT = 50100001,
+    EXTRAE_BYTES_RECEIVED,
+    EXTRAE_IS_ROOT,
+    EXTRAE_COMMUNICATOR,
+};
+
 struct event_type {
     enum type_class kind;
     uint32_t type;  /* Of the definitions. */
     uint32_t index; /* In the order of first use. */
     bool mpi;
-    bool filtered;      /* Only some of its values are kept. */
-    bool plain_counter; /* With no filter and no decimals. */
-    double divisor;     /* For a counter with decimals; else 0. */
+    bool of_collectives; /* It goes to operations_take() too. */
+    bool filtered;       /* Only some of its values are kept. */
+    bool plain_counter;  /* With no filter and no decimals. */
+    double divisor;      /* For a counter with decimals; else 0. */
     uint64_t number;
     const char *label;
     const struct declaration *declaration;
@@ -34,11 +44,12 @@ struct event_type {
     size_t track_capacity;
 };
 
-/* Starts zeroed, apart from the first three fields. */
+/* Starts zeroed, apart from the first four fields. */
 struct types {
     struct defs *defs;
     const struct labels *labels;
     const struct paraver_options *options;
+    unsigned needs;
 
     struct event_type **items;
     size_t count, capacity;

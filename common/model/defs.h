@@ -88,6 +88,7 @@ struct type {
     bool accumulates; /* Set by the reader: some samples of this counter are relative. */
     bool guessed;     /* Set by the reader: whether its SWITCH events nest is to be found out from them. */
     bool nested;      /* What was found. */
+    bool bookkeeping; /* Set by the reader: it is about the tracer, and of little use in a picture. */
 };
 
 /* The name of a state, an instant or a link. */
@@ -98,6 +99,8 @@ struct value {
     bool mpi;        /* By its name, or set by the reader. */
     bool hidden;     /* Left out by one of the reader's own options. */
     bool task;       /* A LEAVE of one task may close another, since tasks are renamed as they run. */
+    bool absent;      /* A state in which the timeline does not exist yet. It is no work. */
+    bool useful;      /* A state that the trace itself counts as computation. Most formats have none. */
     enum link_role role;
 };
 

@@ -28,7 +28,8 @@ enum event_kind {
     EVENT_COUNTER, /* sample. */
     EVENT_INSTANT, /* sample. It is named by `value`, or by its number if that is NONE. */
 
-    /* These two lie inside the state of a collective call. BEGIN is optional, and has no fields. */
+    /* These two lie inside the state of a collective call, on its track. BEGIN is optional, and has no
+     * fields. Without it, the member's part lasts as long as the call, wherever in it COLLECTIVE comes. */
     EVENT_COLLECTIVE_BEGIN,
     EVENT_COLLECTIVE, /* collective. This member's part of the operation has ended. */
 

@@ -7,6 +7,9 @@ static inline void write_frames(struct repair *repair, uint32_t track, uint32_t 
     struct stack *stack = &repair->stacks[track];
     for (uint32_t at = stack->depth - stack->unwritten + 1; at <= depth; at++, stack->unwritten--)
         events_add(&repair->out, EVENT_ENTER, stack->boundary, track, stack->frames[at].value);
+    for (size_t i = 0; i < stack->held.count; i++)
+        events_copy(&repair->out, &stack->held.items[i]);
+    stack->held.count = 0;
 }
 
 void flat_write_due(struct repair *repair, uint32_t track)
@@ -114,7 +117,7 @@ void flat_switch(struct repair *repair, const struct event *event)
 {
     struct stack *stack = &repair->stacks[event->track];
     bool ends = event->value == NONE;
-    if (UNLIKELY(!is_easy(repair, stack, event) || stack->depth != ends ||
+    if (UNLIKELY(!is_easy(repair, stack, event) || stack->depth != ends || stack->held.count ||
                  (ends && stack->frames[1].source != event->flat.source))) {
         any_switch(repair, event);
         return;

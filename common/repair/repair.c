@@ -104,6 +104,9 @@ static void take_one(struct repair *repair, const struct event *event)
     case EVENT_INTERVAL:
         flat_interval(repair, event);
         break;
+    case EVENT_COLLECTIVE:
+        events_copy(stack->unwritten ? &stack->held : &repair->out, event);
+        break;
     case EVENT_TASK_SWITCH:
         tasks_switch(repair, event);
         break;
@@ -205,8 +208,10 @@ static void repair_finish(struct stage *stage)
 static void repair_close(struct stage *stage)
 {
     struct repair *repair = (struct repair *)stage;
-    for (size_t i = 0; i < repair->count; i++)
+    for (size_t i = 0; i < repair->count; i++) {
         free(repair->stacks[i].frames);
+        events_free(&repair->stacks[i].held);
+    }
     map_free(&repair->suspended);
     map_free(&repair->totals);
     events_free(&repair->out);

@@ -24,6 +24,7 @@ struct stack {
     uint32_t unwritten; /* Frames at the top that began at `boundary`, and whose ENTER is still to come. */
     bool in_task;
     uint64_t team, task;
+    struct events held; /* COLLECTIVE events that wait for those ENTERs. */
 };
 
 struct repair {
