@@ -80,6 +80,11 @@ $(LIBRARY): $(call objects,$(PRODUCT))
 $(BUILD)/obj/otf22paje/%.o $(BUILD)/obj/tests/otf2/%.o $(BUILD)/obj/bench/gen_otf2.o: OWN_CFLAGS = $(OTF2_CFLAGS)
 $(BUILD)/tests/otf2/% $(BUILD)/bench/gen_otf2: OWN_LIBS = $(OTF2_LIBS)
 $(BUILD)/obj/paraver2paje/%.o: OWN_CFLAGS = $(XML_CFLAGS)
+# An index is raw memory, which only a program of the very same source may read.
+PRODUCT_FILES := $(sort $(PRODUCT) $(wildcard common/*/*.h common/*/*/*.h $(addsuffix /*.h,$(READERS))))
+SOURCE_SUM = -DSOURCE_SUM='"$(firstword $(shell cat $(filter-out common/io/%,$(PRODUCT_FILES)) | cksum))"'
+$(BUILD)/obj/common/index/index_file.o: OWN_CFLAGS = $(SOURCE_SUM)
+$(BUILD)/obj/common/index/index_file.o: $(PRODUCT_FILES)
 $(BUILD)/bin/topaje: OWN_LIBS = $(PRODUCT_LIBS)
 
 define link

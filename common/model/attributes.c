@@ -142,6 +142,29 @@ void attribute_store_get(struct attribute_store *store, uint32_t handle, struct 
     pthread_mutex_unlock(&store->lock);
 }
 
+void attribute_store_snapshot(struct attribute_store *store, uint32_t *handle, struct snapshot *snapshot)
+{
+    struct attribute_list list = {0};
+    if (!*handle)
+        return;
+    if (!snapshot->loading)
+        attribute_store_get(store, *handle, &list);
+    SNAPSHOT_ARRAY(snapshot, list.bytes, list.size, list.capacity);
+    if (snapshot->loading)
+        *handle = attribute_store_put(store, &list);
+    attribute_list_free(&list);
+}
+
+void events_snapshot(struct events *events, struct attribute_store *store, struct snapshot *snapshot)
+{
+    size_t count = snapshot_count(snapshot, events->count);
+    events->count = 0;
+    if (count)
+        snapshot_bytes(snapshot, events_room(events, count), count * sizeof *events->items);
+    for (; events->count < count; events->count++)
+        attribute_store_snapshot(store, &events->items[events->count].attributes, snapshot);
+}
+
 void attribute_store_check(struct attribute_store *store, struct diagnostics *diagnostics)
 {
     pthread_mutex_lock(&store->lock);

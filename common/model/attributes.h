@@ -7,6 +7,7 @@
 #define TOPAJE_ATTRIBUTES_H
 
 #include "common/base/diagnostics.h"
+#include "common/base/snapshot.h"
 #include "common/model/event.h"
 
 struct attribute {
@@ -47,6 +48,11 @@ struct attribute_store *attribute_store_open(void);
 uint32_t attribute_store_put(struct attribute_store *store, struct attribute_list *list);
 /* Replaces the list by the one of that handle, which is empty for 0. */
 void attribute_store_get(struct attribute_store *store, uint32_t handle, struct attribute_list *list);
+/* After the handle itself is saved or loaded: saves its list, or stores the list again and changes the
+ * handle. */
+void attribute_store_snapshot(struct attribute_store *store, uint32_t *handle, struct snapshot *snapshot);
+/* Saves or loads a batch with its attributes. */
+void events_snapshot(struct events *events, struct attribute_store *store, struct snapshot *snapshot);
 /* Refuses the run if the store is full, or its file has failed. */
 void attribute_store_check(struct attribute_store *store, struct diagnostics *diagnostics);
 void attribute_store_close(struct attribute_store *store);

@@ -99,8 +99,8 @@ struct value {
     bool mpi;        /* By its name, or set by the reader. */
     bool hidden;     /* Left out by one of the reader's own options. */
     bool task;       /* A LEAVE of one task may close another, since tasks are renamed as they run. */
-    bool absent;      /* A state in which the timeline does not exist yet. It is no work. */
-    bool useful;      /* A state that the trace itself counts as computation. Most formats have none. */
+    bool absent;     /* A state in which the timeline does not exist yet. It is no work. */
+    bool useful;     /* A state that the trace itself counts as computation. Most formats have none. */
     enum link_role role;
 };
 
@@ -141,6 +141,8 @@ struct defs {
 
 struct defs *defs_open(struct diagnostics *diagnostics, bool normalize_mpi);
 void defs_close(struct defs *defs);
+/* Saves or loads all tables. They may be loaded over those of an earlier moment of the same reading. */
+void defs_snapshot(struct defs *defs, struct snapshot *snapshot);
 
 /* Each returns the id of that definition, and adds it if it is new. Names stay as the trace spells
  * them, without their outer blanks; each writer escapes them for itself. */

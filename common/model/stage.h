@@ -28,6 +28,10 @@ struct stage {
     void (*finish)(struct stage *stage);
     /* Optional: whether it has yet to hand on something that happens by that time. */
     bool (*holds)(const struct stage *stage, int64_t time);
+    /* Optional: whether it has met an effect within that span whose cause is still to come. */
+    bool (*misses)(struct stage *stage, int64_t from, int64_t to);
+    /* For a stage that an index starts in the middle: saves all its state, or loads it into a new stage. */
+    void (*snapshot)(struct stage *stage, struct snapshot *snapshot);
     /* Optional: releases the stage. */
     void (*close)(struct stage *stage);
     struct stage *next;
