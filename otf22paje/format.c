@@ -27,6 +27,7 @@ static OTF2_EvtReaderCallbacks *new_callbacks(void)
         mem_exhausted();
     states_register(table);
     messages_register(table);
+    collectives_register(table);
     threads_register(table);
     rma_register(table);
     counters_register(table);

@@ -59,13 +59,14 @@ static inline OTF2_CallbackCode stream_touch(struct stream *stream, OTF2_TimeSta
 /* The same, and counts the record under its kind's name. */
 static inline OTF2_CallbackCode stream_leave_out(struct stream *stream, OTF2_TimeStamp time, const char *kind)
 {
-    diagnostics_named_flaw(stream->archive->diagnostics, &flaw_not_converted, kind, 1);
+    diagnostics_named_flaw(stream->archive->diagnostics, &flaw_not_drawn, kind, 1);
     return stream_touch(stream, time);
 }
 
 /* Each of these files handles a family of records. */
 void states_register(OTF2_EvtReaderCallbacks *table);
 void messages_register(OTF2_EvtReaderCallbacks *table);
+void collectives_register(OTF2_EvtReaderCallbacks *table);
 void threads_register(OTF2_EvtReaderCallbacks *table);
 void rma_register(OTF2_EvtReaderCallbacks *table);
 void counters_register(OTF2_EvtReaderCallbacks *table);

@@ -9,9 +9,6 @@
 /* The state around each of these, or an arrow, already shows it. */
 #define SHOWN_RECORDS(X) \
     X(MpiRequestTest, RECORD, uint64_t request) \
-    X(MpiCollectiveBegin, RECORD) \
-    X(MpiCollectiveEnd, RECORD, OTF2_CollectiveOp operation, OTF2_CommRef communicator, uint32_t root, \
-      uint64_t sent, uint64_t received) \
     X(OmpJoin, RECORD) \
     X(OmpTaskComplete, RECORD, uint64_t task) \
     X(RmaWinCreate, RECORD, OTF2_RmaWinRef window) \
@@ -37,8 +34,6 @@
 #if OTF2_VERSION_MAJOR >= 3
 #define SHOWN_SINCE_3(X) \
     X(NonBlockingCollectiveRequest, RECORD, uint64_t request) \
-    X(NonBlockingCollectiveComplete, RECORD, OTF2_CollectiveOp operation, OTF2_CommRef communicator, \
-      uint32_t root, uint64_t sent, uint64_t received, uint64_t request) \
     X(CommCreate, RECORD, OTF2_CommRef communicator) \
     X(CommDestroy, RECORD, OTF2_CommRef communicator)
 #else
@@ -47,7 +42,6 @@
 
 /* What these say is lost, so they are counted. */
 #define COUNTED_RECORDS(X) \
-    X(Unknown, RECORD) \
     X(OmpFork, RECORD, uint32_t threads) \
     X(OmpAcquireLock, RECORD, uint32_t lock, uint32_t order) \
     X(OmpReleaseLock, RECORD, uint32_t lock, uint32_t order) \
@@ -89,8 +83,16 @@
 SHOWN_RECORDS(DEFINE_SHOWN)     /* NOLINT(misc-unused-parameters) */
 COUNTED_RECORDS(DEFINE_COUNTED) /* NOLINT(misc-unused-parameters) */
 
+static OTF2_CallbackCode on_unknown(RECORD)
+{
+    struct stream *stream = user;
+    diagnostics_named_flaw(stream->archive->diagnostics, &flaw_not_converted, "Unknown", 1);
+    return stream_touch(stream, time);
+}
+
 void undrawn_register(OTF2_EvtReaderCallbacks *table)
 {
+    OTF2_EvtReaderCallbacks_SetUnknownCallback(table, on_unknown);
     SHOWN_RECORDS(REGISTER)
     COUNTED_RECORDS(REGISTER)
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/model/collective.h"
 #include "otf2paje/fields.h"
 #include "otf2paje/trace.h"
 
@@ -84,6 +85,29 @@ static bool parse_counter(struct trace *trace, char *text)
     return true;
 }
 
+/* Only collectives need this record and the next, so a malformed one is no damage. */
+static bool parse_process_group(struct trace *trace, char *text)
+{
+    uint64_t id, member;
+    if (!take_number(&text, &id) || !take_keyword(&text, (struct keyword){"M", "MEMBERS"}))
+        return true;
+    struct process_group *group = catalog_put(&trace->process_groups, id, sizeof *group);
+    for (group->members = 0; take_number(&text, &member); text += *text == ',')
+        group->members++;
+    return true;
+}
+
+static bool parse_collective_kind(struct trace *trace, char *text)
+{
+    uint64_t id;
+    const char *name;
+    if (!take_number(&text, &id) || !take_keyword(&text, key_name) || !take_string(&text, NULL, &name))
+        return true;
+    struct collective_kind *kind = catalog_put(&trace->collective_kinds, id, sizeof *kind);
+    kind->operation = (uint8_t)MIN(operation_of_call(name), OPERATION_OTHER);
+    return true;
+}
+
 static const struct {
     struct keyword keyword;
     bool (*parse)(struct trace *trace, char *text);
@@ -92,6 +116,8 @@ static const struct {
     {{"DP", "DEFPROCESS"}, parse_process},
     {{"DFG", "DEFFUNCTIONGROUP"}, parse_function_group},
     {{"DCNT", "DEFCOUNTER"}, parse_counter},
+    {{"DPG", "DEFPROCESSGROUP"}, parse_process_group},
+    {{"DCO", "DEFCOLLOP"}, parse_collective_kind},
     {{"DTR", "DEFTIMERRESOLUTION"}, parse_resolution},
 };
 
@@ -230,5 +256,7 @@ void trace_free(struct trace *trace)
     catalog_free(&trace->functions);
     catalog_free(&trace->function_groups);
     catalog_free(&trace->counters);
+    catalog_free(&trace->process_groups);
+    catalog_free(&trace->collective_kinds);
     free(trace->stem);
 }

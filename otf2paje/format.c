@@ -20,6 +20,7 @@ static void drop_stream(void *opaque, uint32_t index)
     struct stream *stream = &reader->streams[index];
     input_close(stream->input);
     transfers_free(&stream->transfers);
+    events_free(&stream->collectives);
     *stream = (struct stream){0};
 }
 

@@ -40,6 +40,8 @@ static bool parse_leave(struct stream *stream, char *text)
     uint64_t id = 0;
     if (*text && !take_number(&text, &id))
         return false;
+    if (UNLIKELY(stream->collectives.count))
+        collectives_leave(stream);
     add(stream, EVENT_LEAVE, id ? function_value(stream->trace, id) : NONE);
     return true;
 }
@@ -186,9 +188,9 @@ static const struct kind {
     {{"CNT", "COUNTER"}, parse_counter, false},
     {{"S", "SEND"}, parse_send, false},
     {{"R", "RECEIVE"}, parse_receive, false},
-    {{"COPB", "COLLOPBEGIN"}, NULL, false},
-    {{"COPE", "COLLOPEND"}, NULL, false},
-    {{"COP", "COLLOP"}, NULL, false},
+    {{"COPB", "COLLOPBEGIN"}, parse_collective_begin, false},
+    {{"COPE", "COLLOPEND"}, parse_collective_end, false},
+    {{"COP", "COLLOP"}, parse_collective, false},
     {{"T", "TRMAPUT"}, parse_put, false},
     {{"U", "URMAPUTRE"}, parse_remote_put, false},
     {{"G", "GRMAGET"}, parse_get, false},
@@ -224,7 +226,7 @@ static void decode_record(struct stream *stream, char *text)
             input_line_damage(stream->input, "undecodable %s record", kind->keyword.full);
     } else {
         if (!kind || kind->counted)
-            diagnostics_named_flaw(stream->trace->diagnostics, &flaw_not_converted,
+            diagnostics_named_flaw(stream->trace->diagnostics, kind ? &flaw_not_drawn : &flaw_not_converted,
                                    kind ? kind->keyword.full : "unknown", 1);
         if (stream->timed)
             add(stream, EVENT_TOUCH, 0);

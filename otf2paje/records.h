@@ -15,9 +15,17 @@ struct stream {
     bool timed; /* A line has given the time. */
     struct timeline *timeline;
     struct transfers transfers;
+    struct events collectives; /* Those that have begun, at most one for a timeline. */
 };
 
 /* Appends the line's events to `out`. An undecodable line is reported. */
 void records_decode(struct stream *stream, char *line);
+
+/* collectives.c. Each parser takes the text after the keyword, and is false if that is undecodable. */
+bool parse_collective(struct stream *stream, char *text);
+bool parse_collective_begin(struct stream *stream, char *text);
+bool parse_collective_end(struct stream *stream, char *text);
+/* Ends the timeline's collective, if its record was of the kind that has no end of its own. */
+void collectives_leave(struct stream *stream);
 
 #endif

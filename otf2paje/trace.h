@@ -29,6 +29,15 @@ struct counter {
     uint32_t type;
 };
 
+/* A communicator, or any other set of timelines. */
+struct process_group {
+    uint32_t members;
+};
+
+struct collective_kind {
+    uint8_t operation; /* See collective.h. */
+};
+
 /* A line of the master file. */
 struct stream_entry {
     uint64_t id;
@@ -42,7 +51,7 @@ struct trace {
     struct diagnostics *diagnostics;
     char *stem;             /* The master file is STEM.otf. */
     struct catalog streams; /* Sorted by id. */
-    struct catalog timelines, functions, function_groups, counters;
+    struct catalog timelines, functions, function_groups, counters, process_groups, collective_kinds;
     uint64_t next_rank;
 };
 

@@ -35,9 +35,12 @@ test_counters_of_every_type_and_comments() {
 }
 
 test_leftover_records_are_counted_by_name() {
-    run 0 otf2paje "$FIXTURES/otf/short"
+    run 0 otf2paje --strict "$FIXTURES/otf/short"
     same 1 "$(wc -l <err)"
-    grep -q 'not converted.*FILEOP.*: 1;' err
+    grep -q 'not drawn.*FILEOP.*: 1;' err
+    trace 1 '*1' E1 Z1 2 '*1' L1
+    run 1 otf2paje --strict t.otf
+    grep -q 'not converted.*unknown.*: 1;' err
 }
 
 test_only_mpi_goes_by_the_function_group() {

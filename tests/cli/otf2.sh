@@ -340,8 +340,8 @@ test_leftover_records_are_counted_by_name() {
 0 4 OmpFork 2
 0 5 ProgramBegin solver input
 END
-    run 1 otf22paje --strict a
-    same 3 "$(grep -c 'not converted' err)"
+    run 0 otf22paje --strict a
+    same 3 "$(grep -c 'not drawn' err)"
     grep -q 'ThreadAcquireLock.*: 2;' err
     has err IoDestroyHandle
     has err OmpFork
