@@ -1,5 +1,5 @@
 /* A rastro file that is not an MPI trace: its types mean nothing known, so each record is an instant. */
-#include "rst2paje/convert.h"
+#include "rst2paje/reader.h"
 
 #include <inttypes.h>
 

@@ -1,104 +1,115 @@
 /* Reads a file of MPI calls. */
-#include "rst2paje/step.h"
+#include "rst2paje/translate.h"
 
 enum {
-    HEAD_BYTES = 12,                                   /* A header and a time. */
-    EASY_BYTES = HEAD_BYTES + 8 * RASTRO_REGION_WORDS, /* The most that take_easy() loads of a record. */
-    MAX_EVENTS = 2,                                    /* Of one record. */
+    HEAD_BYTES = 12, /* A header and a time. */
+    USUAL_BYTES =
+        HEAD_BYTES + RASTRO_REGION_BYTES, /* The most that read_usual_records() loads of a record. */
+    MAX_EVENTS = 2,                       /* Of one record. */
 };
 
-/* These three return the record's size, or 0 if it is left to take_any(). */
-static ALWAYS_INLINE size_t take_integers(struct step *step, const uint8_t *values, uint32_t l_count,
-                                          uint32_t i_count, uint32_t w_count)
+/* These return the record's size, or 0 if it is left to read_any_record(). */
+static ALWAYS_INLINE size_t take_integers(struct translation *current, const uint8_t *values,
+                                          uint32_t l_count, uint32_t i_count, uint32_t w_count)
 {
-    size_t size = rastro_take_integers(&step->record, values, l_count, i_count, w_count);
-    return add_common(step) ? HEAD_BYTES + size : 0;
+    size_t size = rastro_take_integers(&current->record, values, l_count, i_count, w_count);
+    return add_usual(current) ? HEAD_BYTES + size : 0;
 }
 
-static ALWAYS_INLINE size_t take_region(struct step *step, const uint8_t *name)
+/* The values follow a further word of field codes. */
+static ALWAYS_INLINE size_t take_long(struct translation *current, const uint8_t *codes, uint32_t l_count,
+                                      uint32_t i_count, uint32_t w_count)
 {
-    uint32_t value, type = step->record.type;
-    if ((type != RASTRO_REGION_ENTER && type != RASTRO_REGION_LEAVE) || !step->file->version)
+    size_t size = take_integers(current, codes + 4, l_count, i_count, w_count);
+    return size ? size + 4 : 0;
+}
+
+static ALWAYS_INLINE size_t take_region(struct translation *current, const uint8_t *name)
+{
+    uint32_t value, type = current->record.type;
+    if ((type != RASTRO_REGION_ENTER && type != RASTRO_REGION_LEAVE) || !current->file->version)
         return 0;
-    size_t size = rastro_region_value(&step->reader->regions, step->reader->reading->defs, name, &value);
+    size_t size =
+        rastro_region_value(&current->reader->regions, current->reader->reading->defs, name, &value);
     if (size)
-        add_region(step, value);
+        add_region(current, value);
     return size ? HEAD_BYTES + ((size + 3) & ~(size_t)3) : 0;
 }
 
 /* Each shape that makes up an MPI trace gets code of its own, which knows what fields there are. */
-static ALWAYS_INLINE size_t take_shape(struct step *step, uint32_t shape, const uint8_t *values)
+static ALWAYS_INLINE size_t take_shape(struct translation *current, uint32_t shape, const uint8_t *values)
 {
     if (shape == (RASTRO_LAST | RASTRO_FIELDS_NONE))
-        return take_integers(step, values, 0, 0, 0);
+        return take_integers(current, values, 0, 0, 0);
     if (shape == (RASTRO_LAST | RASTRO_FIELDS_S))
-        return take_region(step, values);
+        return take_region(current, values);
     switch (shape) {
     case RASTRO_LAST | RASTRO_FIELDS_I:
-        return take_integers(step, values, 0, 1, 0);
+        return take_integers(current, values, 0, 1, 0);
     case RASTRO_LAST | RASTRO_FIELDS_L:
-        return take_integers(step, values, 1, 0, 0);
+        return take_integers(current, values, 1, 0, 0);
     case RASTRO_LAST | RASTRO_FIELDS_LI:
-        return take_integers(step, values, 1, 1, 0);
+        return take_integers(current, values, 1, 1, 0);
     case RASTRO_LAST | RASTRO_FIELDS_LII:
-        return take_integers(step, values, 1, 2, 0);
+        return take_integers(current, values, 1, 2, 0);
     case RASTRO_LAST | RASTRO_FIELDS_LIIW:
-        return take_integers(step, values, 1, 2, 1);
+        return take_integers(current, values, 1, 2, 1);
     case RASTRO_LAST | RASTRO_FIELDS_III:
-        return take_integers(step, values, 0, 3, 0);
+        return take_integers(current, values, 0, 3, 0);
     case RASTRO_LAST | RASTRO_FIELDS_LIII:
-        return take_integers(step, values, 1, 3, 0);
-    case RASTRO_FIELDS_LIIW: { /* A send with a tag and a communicator: three more w fields. */
-        size_t size = rastro_load32(values) == (RASTRO_MORE_LAST | 0x5550000)
-                          ? take_integers(step, values + 4, 1, 2, 4)
-                          : 0;
-        return size ? size + 4 : 0;
-    }
+        return take_integers(current, values, 1, 3, 0);
+    case RASTRO_FIELDS_LIIW: /* A send with a tag and a communicator: three more w fields. */
+        return rastro_load32(values) == (RASTRO_MORE_LAST | 0x5550000) ? take_long(current, values, 1, 2, 4)
+                                                                       : 0;
+    case RASTRO_FIELDS_LLLI: /* A blocking collective: one more i field and two w fields. */
+        return rastro_load32(values) == (RASTRO_MORE_LAST | 0x7550000) ? take_long(current, values, 3, 2, 2)
+                                                                       : 0;
     default:
         return 0;
     }
 }
 
 /* Most records: those of a usual shape that lie well inside what is at hand, on a clock of nanoseconds. */
-static void take_easy(struct rastro_reader *reader, struct rastro_file *file, struct events *out, size_t want)
+static void read_usual_records(struct rastro_reader *reader, struct rastro_file *file, struct events *out,
+                               size_t want)
 {
     struct input *input = file->decoder.input;
-    struct step step = {reader, file, .out = out->items + out->count};
+    struct translation current = {reader, file, .out = out->items + out->count};
     const struct event *full = out->items + want;
     const uint64_t base = file->decoder.base;
     const struct rastro_clock clock = file->clock;
     uint8_t *at = input->at;
-    for (const uint8_t *end = input->end; LIKELY(end - at >= EASY_BYTES && step.out < full);) {
+    for (const uint8_t *end = input->end; LIKELY(end - at >= USUAL_BYTES && current.out < full);) {
         uint32_t header = rastro_load32(at);
         uint64_t offset = rastro_load64(at + 4), time = base + offset;
         if (UNLIKELY((offset | time) >> 62))
             break;
-        step.record.type = header >> RASTRO_TYPE_SHIFT;
-        step.record.time = rastro_clock_correct(&clock, (int64_t)time);
-        size_t size = take_shape(&step, header & ((1 << RASTRO_TYPE_SHIFT) - 1), at + HEAD_BYTES);
+        current.record.type = header >> RASTRO_TYPE_SHIFT;
+        current.record.time = rastro_clock_correct(&clock, (int64_t)time);
+        size_t size = take_shape(&current, header & ((1 << RASTRO_TYPE_SHIFT) - 1), at + HEAD_BYTES);
         if (UNLIKELY(!size))
             break;
         at += size;
     }
     input->at = at;
-    out->count = (size_t)(step.out - out->items);
+    out->count = (size_t)(current.out - out->items);
 }
 
 /* Returns false once the file has ended. */
-static bool take_any(struct rastro_reader *reader, struct rastro_file *file, struct events *out)
+static bool read_any_record(struct rastro_reader *reader, struct rastro_file *file, struct events *out)
 {
-    struct step step = {reader, file, .out = out->items + out->count};
+    struct translation current = {reader, file, .out = out->items + out->count};
     struct rastro_fields fields;
-    if (!rastro_decode(&file->decoder, &step.record, &fields))
+    if (!rastro_decode(&file->decoder, &current.record, &fields))
         return rastro_file_ended(reader, file, false);
-    step.record.time = rastro_clock_correct(&file->clock, step.record.time);
-    if (!add_common(&step))
-        rastro_add_rare(&step, &fields);
-    out->count = (size_t)(step.out - out->items);
-    return step.record.type != RASTRO_STOP || rastro_file_ended(reader, file, true);
+    current.record.time = rastro_clock_correct(&file->clock, current.record.time);
+    if (!add_usual(&current))
+        rastro_add_unusual(&current, &fields);
+    out->count = (size_t)(current.out - out->items);
+    return current.record.type != RASTRO_STOP || rastro_file_ended(reader, file, true);
 }
 
-/* Records cannot be read backwards, but the last two have no fields, and version 1 keeps to one time base. */
+/* Records cannot be read backwards, but the last two have no fields, and libaky keeps to one time base. */
 bool rastro_last_mpi_time(struct rastro_file *file, int64_t *time)
 {
     struct input *input = file->decoder.input;
@@ -125,8 +136,8 @@ bool rastro_read_mpi(struct rastro_reader *reader, struct rastro_file *file, str
     events_room(out, want + MAX_EVENTS);
     while (out->count < want) {
         if (file->decoder.rate == RASTRO_NANOSECONDS)
-            take_easy(reader, file, out, want);
-        if (out->count < want && !take_any(reader, file, out))
+            read_usual_records(reader, file, out, want);
+        if (out->count < want && !read_any_record(reader, file, out))
             return false;
     }
     return true;

@@ -1,6 +1,6 @@
 /* rastro traces, as libaky and Akypuera write them. */
 
-#include "rst2paje/convert.h"
+#include "rst2paje/reader.h"
 
 struct options {
     const char *sync;
@@ -9,7 +9,7 @@ struct options {
 static void drop(void *opaque, uint32_t stream)
 {
     struct rastro_reader *reader = opaque;
-    struct rastro_decoder *decoder = &reader->survey.files[stream].decoder;
+    struct rastro_decoder *decoder = &reader->trace.files[stream].decoder;
     input_close(decoder->input);
     decoder->input = NULL;
 }
@@ -17,9 +17,10 @@ static void drop(void *opaque, uint32_t stream)
 static void close_reader(void *opaque)
 {
     struct rastro_reader *reader = opaque;
-    for (uint32_t stream = 0; stream < reader->survey.count; stream++)
+    for (uint32_t stream = 0; stream < reader->trace.count; stream++)
         drop(reader, stream);
-    rastro_survey_free(&reader->survey);
+    rastro_trace_free(&reader->trace);
+    map_free(&reader->regions);
     attribute_list_free(&reader->attributes);
     free(reader->processes);
     free(reader);
@@ -39,7 +40,7 @@ static void *open_reader(struct reading *reading)
     const struct options *options = reading->options;
     struct rastro_reader *reader = mem_zeroed(1, sizeof *reader);
     reader->reading = reading;
-    if (!rastro_survey(&reader->survey, reading, options->sync)) {
+    if (!rastro_trace_open(&reader->trace, reading, options->sync)) {
         close_reader(reader);
         return NULL;
     }
@@ -47,9 +48,9 @@ static void *open_reader(struct reading *reading)
     for (size_t i = 0; i < COUNT_OF(collectives); i++)
         reader->collective_links[i] =
             defs_link_value(reading->defs, LINK_TYPE, collectives[i], LINK_IS_COLLECTIVE, 0xffb060);
-    reader->processes = mem_zeroed(reader->survey.count, sizeof *reader->processes);
-    for (size_t n = 0; n < reader->survey.count; n++)
-        define_timeline(reading, &reader->survey.files[n]);
+    reader->processes = mem_zeroed(reader->trace.count, sizeof *reader->processes);
+    for (size_t n = 0; n < reader->trace.count; n++)
+        define_timeline(reading, &reader->trace.files[n]);
     return reader;
 }
 
@@ -65,17 +66,38 @@ bool rastro_file_ended(struct rastro_reader *reader, const struct rastro_file *f
 
 static bool start(struct rastro_reader *reader, struct rastro_file *file)
 {
-    struct input *input = input_open(reader->reading->files, file->path, reader->survey.count);
+    struct input *input = input_open(reader->reading->files, file->path, reader->trace.count);
+    if (input && file->resume_at) {
+        file->decoder.input = input;
+        input_seek(input, file->resume_at);
+        return true;
+    }
     if (!input || rastro_decoder_start(&file->decoder, input))
         return input;
     input_damage(input, "the file has changed since the conversion began");
     return false;
 }
 
+/* Loading opens nothing, since a window may never read the stream. */
+static void snapshot_stream(void *opaque, uint32_t stream, struct snapshot *snapshot)
+{
+    struct rastro_reader *reader = opaque;
+    struct rastro_file *file = &reader->trace.files[stream];
+    if (snapshot->loading)
+        drop(reader, stream);
+    else if (file->decoder.input)
+        file->resume_at = input_offset(file->decoder.input);
+    SNAPSHOT(snapshot, file->resume_at);
+    SNAPSHOT(snapshot, file->decoder.base);
+    SNAPSHOT(snapshot, file->decoder.rate);
+    SNAPSHOT(snapshot, file->decoder.narrow);
+    SNAPSHOT(snapshot, file->calls);
+}
+
 static bool read_stream(void *opaque, uint32_t stream, struct events *out, size_t want)
 {
     struct rastro_reader *reader = opaque;
-    struct rastro_file *file = &reader->survey.files[stream];
+    struct rastro_file *file = &reader->trace.files[stream];
     bool more = (file->decoder.input || start(reader, file)) &&
                 (file->mpi ? rastro_read_mpi : rastro_read_instants)(reader, file, out, want);
     if (!more)
@@ -86,7 +108,7 @@ static bool read_stream(void *opaque, uint32_t stream, struct events *out, size_
 static bool last_time(void *opaque, uint32_t stream, int64_t *ticks)
 {
     struct rastro_reader *reader = opaque;
-    return rastro_last_mpi_time(&reader->survey.files[stream], ticks);
+    return rastro_last_mpi_time(&reader->trace.files[stream], ticks);
 }
 
 /* The first record's header, in either byte order. */
@@ -110,6 +132,7 @@ const struct format rastro_format = {
     .inputs = "FILE.rst... | FOLDER",
     .summary = "Convert a rastro trace, as written by libaky, to Paje.",
     .suffixes = {".rst"},
+    .companions = {"-0.part"}, /* The first thread of a killed process. */
     .options = option_specs,
     .options_size = sizeof(struct options),
     .probe = probe,
@@ -117,5 +140,6 @@ const struct format rastro_format = {
     .read = read_stream,
     .drop = drop,
     .last_time = last_time,
+    .snapshot_stream = snapshot_stream,
     .close = close_reader,
 };

@@ -60,7 +60,7 @@ static inline uint64_t rastro_load64(const uint8_t *at)
 }
 
 /* Takes the values of a record that has just these fields, and returns their size with the padding.
- * It loads up to 32 bytes, whatever that size. */
+ * It may load 12 bytes after the l fields, whatever that size. */
 static ALWAYS_INLINE size_t rastro_take_integers(struct rastro_record *record, const uint8_t *at,
                                                  uint32_t l_count, uint32_t i_count, uint32_t w_count)
 {
@@ -68,7 +68,7 @@ static ALWAYS_INLINE size_t rastro_take_integers(struct rastro_record *record, c
     record->l_count = l_count;
     record->i_count = i_count;
     record->w_count = w_count;
-    record->l[0] = rastro_load64(at);
+    memcpy(record->l, at, MAX(l_count, 1U) * sizeof *record->l);
     record->i[0] = rastro_load32(i);
     record->i[1] = rastro_load32(i + 4);
     record->i[2] = rastro_load32(i + 8);

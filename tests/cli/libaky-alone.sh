@@ -84,3 +84,37 @@ test_the_trace_survives_exec_and_the_other_exits() {
     alike 3 exits_quickly
     has_regions exits_quickly 0 --strict
 }
+
+# kill_one: leaves a .part file in ./trace.
+kill_one() {
+    run 137 env AKY_DIR=trace RST_BUFFER_SIZE=4096 ./traced is_killed
+}
+
+test_the_part_files_of_a_killed_run_are_converted() {
+    local tool
+    compile_both
+    kill_one
+    echo 'some download' >trace/film.part
+    for tool in topaje rst2paje; do
+        rows $tool trace
+        same "rank0,work" "$(columns State 2,8 | grep work)"
+        same 1 "$(wc -l <err)"
+    done
+    run 1 topaje --strict trace
+
+    kill_one
+    rows topaje trace
+    same "rank0,work rank1,work" "$(columns State 2,8 | grep work | xargs)"
+    has err "killed before they knew their rank: 2"
+}
+
+test_part_files_of_another_run_do_not_spoil_a_folder() {
+    compile_both
+    kill_one
+    : >trace/rastro-empty-0.part
+    run 0 env AKY_DIR=trace ./traced chains_handlers
+    has_regions trace 1 --strict
+    kill_one
+    has_regions trace 1
+    has err ".part files of a later run that was killed: 1"
+}

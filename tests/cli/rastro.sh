@@ -283,3 +283,16 @@ test_huge_ids_size_nothing() {
     same 1 "$(count 'rank4611686018427387904$')"
     has err "sends with no receive: 1"
 }
+
+test_a_run_killed_while_it_names_its_files_is_whole() {
+    copy v2-mpi4
+    rows rst2paje --strict trace
+    mv rows whole
+    mv trace/rastro-1-0.rst trace/rastro-00ff-0.part
+    rows topaje --strict trace
+    cmp whole rows
+    mv trace/rastro-0-0.rst trace/rastro-ff00-0.part
+    rows topaje --strict trace
+    cmp whole rows
+    same 12 "$(count PTP)"
+}

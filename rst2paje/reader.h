@@ -1,9 +1,9 @@
-/* Turns the records of a rastro file into events. */
-#ifndef TOPAJE_RASTRO_CONVERT_H
-#define TOPAJE_RASTRO_CONVERT_H
+/* The state of the rastro reader, which its parts share. */
+#ifndef TOPAJE_RASTRO_READER_H
+#define TOPAJE_RASTRO_READER_H
 
 #include "rst2paje/regions.h"
-#include "rst2paje/survey.h"
+#include "rst2paje/trace.h"
 
 enum {
     RASTRO_NAMED_UNKNOWN = 5
@@ -11,12 +11,13 @@ enum {
 
 struct rastro_reader {
     struct reading *reading;
-    struct rastro_survey survey;
-    uint32_t *processes; /* Of the ranks below survey.count, plus 1; 0 until one is looked up. */
+    struct rastro_trace trace;
+    uint32_t *processes; /* Of the ranks below trace.count, plus 1; 0 until one is looked up. */
 
     /* By record type, plus 1; 0 until first used. */
     uint32_t call_values[RASTRO_TYPES], instant_values[RASTRO_TYPES];
-    struct rastro_regions regions;
+    uint8_t operations[RASTRO_TYPES];
+    struct map regions;
     uint32_t collective_links[4]; /* The values for Scatter, Gather, Bcast and Reduce. */
     struct attribute_list attributes;
 
