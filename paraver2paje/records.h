@@ -100,12 +100,29 @@ struct message {
     uint64_t size, tag;
 };
 
+/* Returns its `serial`, a digest of the record, so that every reading gives the same. */
+static inline uint64_t add_posting(struct message message, struct events *out)
+{
+    const uint64_t fields[] = {(uint64_t)message.from << 32 | message.to, (uint64_t)message.sent,
+                               (uint64_t)message.posted, (uint64_t)message.arrived, message.size};
+    struct event *event = events_add(out, EVENT_LINK, 0, message.to, LINK_PTP);
+    event->link =
+        (struct link){.serial = key_of_text(0, (const char *)fields, sizeof fields).b, .to = message.to};
+    event->flags = FLAG_POSTING;
+    link_set_times(event, message.posted, MAX(message.posted, message.arrived));
+    return event->link.serial;
+}
+
 /* As Paraver draws it: from the logical send to the later of the two receives. */
 static inline void add_message(const struct paraver *paraver, struct message message, struct events *out)
 {
+    uint64_t serial = UNLIKELY(paraver->types.needs & NEED_POSTINGS) ? add_posting(message, out) : 0;
     struct event *event = events_add(out, EVENT_LINK, 0, message.from, LINK_PTP);
-    event->link = (struct link){
-        .size = message.size, .mark = message.tag, .to = message.to, .tag = (uint32_t)message.tag};
+    event->link = (struct link){.size = message.size,
+                                .mark = message.tag,
+                                .serial = serial,
+                                .to = message.to,
+                                .tag = (uint32_t)message.tag};
     event->flags =
         FLAG_SIZE | FLAG_TAG | (message.size < paraver->types.options->min_message_bytes ? FLAG_HIDDEN : 0);
     link_set_times(event, message.sent, MAX(message.posted, message.arrived));

@@ -37,7 +37,7 @@ static void show_horizon(const struct skim *skim, struct events *out)
 
 static ALWAYS_INLINE void learn_link(struct skim *skim, const struct event *link)
 {
-    skim->horizon = MAX(skim->horizon, MIN(link_start(link), link_end(link)));
+    skim->horizon = MAX(skim->horizon, link_place(link));
 }
 
 /* An arrow is never passed over, and whether it is late depends on the lines that were. */

@@ -10,7 +10,9 @@ enum {
     RUNNING = 1,
     OVNI_MPI = 25,
     FIRST_MPI = 50000001,
-    LAST_MPI = 50000005
+    LAST_MPI = 50000005,
+    USER_FUNCTION = 60000019,
+    FIRST_CALLER = 70000001
 };
 
 /* Extrae's numbers. The first match wins. */
@@ -140,6 +142,10 @@ static struct event_type *add_type(struct types *types, uint64_t number)
     type->plain_counter = type->kind == CLASS_COUNTER && !type->filtered && type->divisor == 0;
     if (type->kind != CLASS_LEFT_OUT)
         type->type = define_type(types, type, known);
+    if (type->type != MAIN_TYPE && !types->defs->sealed)
+        type_at(types->defs, type->type)->role = number == USER_FUNCTION  ? TYPE_IS_FUNCTIONS
+                                                 : number == FIRST_CALLER ? TYPE_IS_CALLER
+                                                                          : TYPE_IS_PLAIN;
     if (type->kind != CLASS_LEFT_OUT && type->kind != CLASS_COUNTER)
         type->small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof *type->small);
     GROW_TO(types->items, types->capacity, types->count);
@@ -154,6 +160,8 @@ void types_open(struct types *types)
                                                           : MAIN_TYPE,
                             .index = NONE,
                             .small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof(uint32_t))};
+    type_at(types->defs, types->states.type)->role = TYPE_IS_ACTIVITY;
+    types->defs->whole_messages = true;
 
     for (uint64_t number = FIRST_MPI; number <= LAST_MPI && !types->options->calls; number++)
         if (labels_type(types->labels, number)) /* Now, so that its track comes right after the timeline. */

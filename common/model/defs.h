@@ -81,6 +81,16 @@ enum link_role {
     LINK_IS_COLLECTIVE, /* Between the root and a member. */
 };
 
+/* What the states or instants of a type stand for. */
+enum type_role {
+    TYPE_IS_PLAIN,
+    TYPE_IS_ACTIVITY,  /* What kind of thing a thread does. Only those values that are `useful` are work. */
+    TYPE_IS_FUNCTIONS, /* The program's functions, on a side track. */
+    TYPE_IS_CALLER,    /* Instants in an MPI call, which name the function that made it. */
+    TYPE_IS_WAITS,     /* From --analyse, not from the trace: each value is named for a kind of wait. */
+    TYPE_IS_PATH,      /* The same: the stretches of the critical path. */
+};
+
 struct type {
     enum type_kind kind;
     const char *name;
@@ -89,6 +99,7 @@ struct type {
     bool guessed;     /* Set by the reader: whether its SWITCH events nest is to be found out from them. */
     bool nested;      /* What was found. */
     bool bookkeeping; /* Set by the reader: it is about the tracer, and of little use in a picture. */
+    enum type_role role;
 };
 
 /* The name of a state, an instant or a link. */
@@ -114,6 +125,7 @@ struct attribute_key {
 enum need {
     NEED_ATTRIBUTES = 1,  /* Those that are no fields. */
     NEED_COLLECTIVES = 2, /* EVENT_COLLECTIVE and EVENT_COLLECTIVE_BEGIN. */
+    NEED_POSTINGS = 4,    /* Beside each whole link of a message, one with FLAG_POSTING. For --analyse. */
 };
 
 enum {
@@ -130,6 +142,7 @@ struct defs {
     bool literal_times;      /* Count from tick 0, not from the first record. */
     bool own_tree; /* Set by the reader: its nodes are the containers, node 0 is the root, and names keep
                       their blanks. */
+    bool whole_messages; /* Set by the reader: messages come as links, not as halves. */
     bool normalize_mpi, sealed;
     struct table nodes, processes, tracks, types, values, keys;
     struct attribute_store *attributes;
@@ -186,6 +199,12 @@ DEFS_AT(attribute_key, keys)
 static inline bool link_is_message(const struct defs *defs, const struct event *link)
 {
     return link->value == LINK_PTP || value_at(defs, link->value)->role == LINK_IS_MESSAGE;
+}
+
+/* Whether its states come from --analyse, so that the figures of the trace leave them out. */
+static inline bool type_is_derived(const struct type *type)
+{
+    return type->role >= TYPE_IS_WAITS;
 }
 
 static inline bool track_is_timeline(const struct track *track)

@@ -46,6 +46,8 @@ enum event_kind {
     EVENT_ROOT,
     EVENT_MEMBER,
 
+    EVENT_PAIRED, /* paired. From the pairing: these two halves make one link. */
+
     EVENT_END, /* From no reader: the records have ended. What follows only closes the timelines. */
 
     /* These have a duration, of less than 2^60 ticks either way. */
@@ -64,6 +66,10 @@ enum event_flag {
     FLAG_HIDDEN = 128,      /* An INTERVAL or a link that one of the reader's own options leaves out. */
     FLAG_UNCUT_START = 256, /* An INTERVAL that is left out, not clipped, if a window starts inside it. */
     FLAG_UNCUT_END = 512,   /* The same if a window ends inside it. */
+    /* No link, but the receiving side of the whole message with the same `serial`: it goes from the posting
+     * of the receive to its completion. */
+    FLAG_POSTING = 1024,
+    FLAG_NOTICE = 2048, /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
 };
 
 enum number_form {
@@ -143,6 +149,11 @@ struct link {
     uint32_t tag;
 };
 
+/* Each SEND and RECEIVE that is handed on as a notice has the next number, from 1. */
+struct paired {
+    uint32_t send, receive;
+};
+
 struct event {
     int64_t time; /* The reader's ticks; from the merge on, nanoseconds since the first record. */
     uint32_t track;
@@ -160,6 +171,7 @@ struct event {
         struct group_half group;
         struct collective collective;
         struct link link;
+        struct paired paired;
     };
 };
 
@@ -244,6 +256,12 @@ static inline int64_t link_start(const struct event *event)
 static inline int64_t link_end(const struct event *event)
 {
     return event->time + MIN(event->link.duration, 0);
+}
+
+/* How far in time a file has come when it holds this link. A posting tells nothing of that. */
+static inline int64_t link_place(const struct event *event)
+{
+    return event->flags & FLAG_POSTING ? INT64_MIN : MIN(link_start(event), link_end(event));
 }
 
 static inline void link_set_times(struct event *event, int64_t start, int64_t end)

@@ -40,7 +40,7 @@ struct settings {
 
     enum grouping group;
     enum naming names;
-    bool dummy, ignore_errors, quiet, strict, basic, normalize_mpi, fix_clocks;
+    bool dummy, ignore_errors, quiet, strict, basic, normalize_mpi, fix_clocks, analyse;
     unsigned jobs;
 
     struct moment from, to;

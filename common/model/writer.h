@@ -2,6 +2,7 @@
 #ifndef TOPAJE_WRITER_H
 #define TOPAJE_WRITER_H
 
+#include "common/model/analysis.h"
 #include "common/model/layout.h"
 #include "common/model/option.h"
 
@@ -28,6 +29,7 @@ struct writing {
 
     struct diagnostics *diagnostics; /* For open() and close() only. By close(), it holds all flaws. */
     int64_t end;                     /* Of the trace or the window; known by close(). */
+    const struct analysis *analysis; /* NULL without --analyse; filled by close(). */
 };
 
 struct writer {
@@ -35,6 +37,7 @@ struct writer {
     const char *suffixes[4]; /* An output whose name ends in one of these gets this format. */
     bool folder;             /* The output is a folder, which the writer fills through create_file(). */
     bool comments;           /* It has a place for --comment. */
+    bool totals_only;        /* It shows no timelines, so it has no use for the tracks of --analyse. */
     unsigned needs;          /* See enum need. */
 
     /* If not NULL, the program of this name writes nothing else, and only it has the options. They then take

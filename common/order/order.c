@@ -65,7 +65,7 @@ static int64_t next_link_end(const struct order *order)
 static inline int64_t key_of(struct order *order, const struct event *event)
 {
     if (UNLIKELY(event->kind == EVENT_LINK))
-        return MIN(link_start(event), link_end(event));
+        return link_place(event);
     if (order->kind == STREAM_BY_TIME)
         return event->time;
     GROW_TO(order->track_keys, order->track_capacity, event->track);

@@ -8,7 +8,8 @@ void survey_note(struct survey *survey, const struct defs *defs, const struct ev
     }
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
         if (UNLIKELY(event->kind == EVENT_LINK || event->flags & FLAG_REMOTE)) {
-            int64_t other = event->kind == EVENT_LINK ? MIN(link_start(event), link_end(event)) : event->time;
+            bool drawn = event->kind == EVENT_LINK && !(event->flags & FLAG_POSTING);
+            int64_t other = drawn ? link_place(event) : event->time;
             survey->first_link = MIN(survey->first_link, other);
             survey->last_link = MAX(survey->last_link, event->time);
             continue;

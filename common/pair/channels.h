@@ -12,6 +12,7 @@ struct link_end {
     uint64_t serial; /* Of a send: how many came before it. Of a receive: its owner's business. */
     uint32_t track, value, tag, attributes;
     uint32_t next, birth;
+    uint32_t number; /* See struct paired. */
     uint16_t flags;
     bool receives;
     bool

@@ -35,7 +35,7 @@ struct held {
     struct event event;
     uint64_t other;
     enum status status;
-    uint32_t process;
+    uint32_t process, number;
 };
 
 struct pair {
@@ -52,6 +52,7 @@ struct pair {
     uint64_t head, tail; /* Positions only grow, from 1. */
     struct map requests;
     uint64_t abandoned, late;
+    uint32_t halves, number; /* For notices: the last number given, and that of the half whose turn it is. */
 };
 
 static struct held *held_at(const struct pair *pair, uint64_t position)
@@ -64,7 +65,7 @@ static struct key request_key(const struct event *event, uint32_t process, bool 
     return (struct key){event->half.request, process, receives};
 }
 
-static inline struct link_end end_of(const struct event *event, uint64_t serial)
+static inline struct link_end end_of(const struct pair *pair, const struct event *event, uint64_t serial)
 {
     return (struct link_end){.time = event->time,
                              .size = event->half.size,
@@ -74,6 +75,7 @@ static inline struct link_end end_of(const struct event *event, uint64_t serial)
                              .value = event->value,
                              .tag = event->half.tag,
                              .attributes = event->attributes,
+                             .number = pair->number,
                              .flags = event->flags,
                              .receives = event->kind == EVENT_RECEIVE};
 }
@@ -88,6 +90,12 @@ static inline struct key channel_of(const struct event *event, uint32_t from, ui
 /* A receive's `serial` is its position, if it was held. */
 static inline void join(struct pair *pair, const struct link_end *send, const struct link_end *receive)
 {
+    if (UNLIKELY(pair->plan.notices)) {
+        struct event *notice =
+            events_add(&pair->links.out, EVENT_PAIRED, receive->time, receive->track, NONE);
+        notice->flags = FLAG_NOTICE;
+        notice->paired = (struct paired){send->number, receive->number};
+    }
     if (receive->serial < pair->head) {
         links_add(&pair->links, send, receive);
         return;
@@ -99,7 +107,7 @@ static inline void join(struct pair *pair, const struct link_end *send, const st
 
 static void take_send(struct pair *pair, const struct event *event, uint32_t process)
 {
-    struct link_end send = end_of(event, pair->links.started++), receive;
+    struct link_end send = end_of(pair, event, pair->links.started++), receive;
     if (channels_meet(&pair->channels, channel_of(event, process, event->half.peer), &send, &receive) ==
         MEETING_PAIRED)
         join(pair, &send, &receive);
@@ -108,7 +116,7 @@ static void take_send(struct pair *pair, const struct event *event, uint32_t pro
 /* `position` is where the receive is held, if this is the turn of its posting; else 0. */
 static void take_receive(struct pair *pair, const struct event *event, uint32_t process, uint64_t position)
 {
-    struct link_end receive = end_of(event, position), send;
+    struct link_end receive = end_of(pair, event, position), send;
     struct key key = channel_of(event, event->half.peer, process);
     if (event->flags & FLAG_OPTIONAL && !channels_peek(&pair->channels, key))
         return;
@@ -156,6 +164,7 @@ static void drain(struct pair *pair, size_t keep)
             abandon(held);
         }
         pair->head++;
+        pair->number = held->number;
         if (held->status == STATUS_READY)
             take_in_turn(pair, &held->event, held->process);
         else if (held->status == STATUS_POSTED)
@@ -174,7 +183,7 @@ static uint64_t hold(struct pair *pair, const struct event *event, uint32_t proc
         for (uint64_t position = pair->head; position < pair->tail; position++)
             *held_at(pair, position) = pair->ring[position & (old - 1)];
     }
-    *held_at(pair, pair->tail) = (struct held){*event, 0, status, process};
+    *held_at(pair, pair->tail) = (struct held){*event, 0, status, process, pair->halves};
     return pair->tail++;
 }
 
@@ -197,6 +206,7 @@ static bool close_request(struct pair *pair, const struct event *event, uint32_t
     if (event->kind == EVENT_RECEIVE && wanted) {
         uint64_t receive = hold(pair, event, process, STATUS_VOID);
         held_at(pair, position)->other = receive;
+        held_at(pair, position)->number = pair->halves;
         held_at(pair, position)->status = STATUS_POSTED;
     } else {
         held_at(pair, position)->status = event->kind == EVENT_SEND_DONE ? STATUS_READY : STATUS_VOID;
@@ -234,6 +244,15 @@ static void take_half(struct pair *pair, const struct event *event)
     drain(pair, pair->plan.look_ahead - 1);
 }
 
+static void take_with_notice(struct pair *pair, const struct event *event)
+{
+    events_copy(&pair->links.out, event)->flags |= FLAG_NOTICE;
+    pair->halves += event->kind == EVENT_SEND || event->kind == EVENT_RECEIVE;
+    pair->number = pair->halves;
+    if (!(event->flags & FLAG_POSTING))
+        take_half(pair, event);
+}
+
 static void pair_take(struct stage *stage, struct events *batch)
 {
     struct pair *pair = (struct pair *)stage;
@@ -249,7 +268,7 @@ static void pair_take(struct stage *stage, struct events *batch)
             drain(pair, 0);
             pair->plan.no_links = true;
         } else if (!pair->plan.no_links) {
-            take_half(pair, event);
+            (pair->plan.notices ? take_with_notice : take_half)(pair, event);
         }
     }
     stage_hand_on(stage, out);

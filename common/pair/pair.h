@@ -14,6 +14,9 @@ struct pair_plan {
     size_t unpaired, look_ahead; /* Limits: of halves with no partner yet, and of those behind a request. */
     const struct ranges *ranks;  /* Unless NULL, a half is left out if either side is not among these. */
     bool no_links;               /* All halves and links are left out. */
+    /* Also hands on, with FLAG_NOTICE, all that it takes for pairing as it comes, and an EVENT_PAIRED for
+     * each two halves. */
+    bool notices;
 };
 
 struct stage *pair_open(struct stage_context *context, struct pair_plan plan);
