@@ -23,7 +23,7 @@ const uint8_t rastro_roles[RASTRO_TYPES] = {
 static void await_collective_end(struct translation *current, uint32_t call, uint32_t root)
 {
     struct rastro_file *file = current->file;
-    if (file->version >= 2 || !(current->reader->reading->needs & NEED_COLLECTIVES))
+    if (file->version >= 2)
         return;
     file->calls.awaited = call + 1;
     file->calls.root = root;
@@ -39,7 +39,7 @@ static void add_awaited_leave(struct translation *current)
     if (send_blocks(call))
         add(current, EVENT_SEND_DONE, 0)->half.request = calls->mark;
     else
-        add(current, EVENT_COLLECTIVE, 0)->collective =
+        add(current, collective_kind(current), 0)->collective =
             (struct collective){.comm = calls->comm,
                                 .members = calls->members,
                                 .root = calls->root,

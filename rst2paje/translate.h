@@ -156,12 +156,16 @@ static ALWAYS_INLINE bool is_collective(const struct translation *current)
            record->w_count >= 2 && current->file->version >= 2;
 }
 
+/* An index serves any needs, so they must not change the number of events. */
+static ALWAYS_INLINE enum event_kind collective_kind(const struct translation *current)
+{
+    return current->reader->reading->needs & NEED_COLLECTIVES ? EVENT_COLLECTIVE : EVENT_TOUCH;
+}
+
 static ALWAYS_INLINE void add_collective(struct translation *current)
 {
     const struct rastro_record *record = &current->record;
-    if (!(current->reader->reading->needs & NEED_COLLECTIVES))
-        return;
-    struct event *event = add(current, EVENT_COLLECTIVE, 0);
+    struct event *event = add(current, collective_kind(current), 0);
     event->flags = FLAG_SIZE;
     event->collective = (struct collective){
         .comm = record->l[0],
