@@ -85,6 +85,13 @@ test_the_trace_survives_exec_and_the_other_exits() {
     has_regions exits_quickly 0 --strict
 }
 
+test_region_names_of_every_length_stay_apart() {
+    compile_both
+    alike 0 has_many_names
+    has_regions has_many_names 0 --strict
+    same "$(seq -f '2 %g' 63 | xargs)" "$(columns State 8 | grep x | uniq -c | awk '{ print $1, length($2) }' | xargs)"
+}
+
 # kill_one: leaves a .part file in ./trace.
 kill_one() {
     run 137 env AKY_DIR=trace RST_BUFFER_SIZE=4096 ./traced is_killed

@@ -205,6 +205,15 @@ static void ends_its_thread(void)
     pthread_exit(NULL);
 }
 
+/* Twice each of the lengths from 1 to 63, with one start. */
+static void has_many_names(void)
+{
+    for (size_t i = 0; i < 126; i++) {
+        char name[64] = "";
+        work(memset(name, 'x', i % 63 + 1));
+    }
+}
+
 /* Killed once more has been written than a small buffer holds. */
 static void is_killed(void)
 {
@@ -239,6 +248,7 @@ static const struct scene {
     SCENE(exits_at_once, NULL),
     SCENE(exits_quickly, NULL),
     SCENE(ends_its_thread, NULL),
+    SCENE(has_many_names, NULL),
     SCENE(is_killed, NULL),
 };
 
