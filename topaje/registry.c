@@ -13,6 +13,7 @@
     X(paje_writer) \
     X(csv_writer) \
     X(summary_writer) \
+    X(json_writer) \
     X(html_writer)
 /* clang-format on */
 

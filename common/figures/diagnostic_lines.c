@@ -9,8 +9,17 @@ static void add_line(struct diagnostic_lines *text, char *line)
     text->lines[text->count++] = line;
 }
 
-/* The same trace gives the same report, by whatever path it was reached. */
-static const char *without_folders(const char *message)
+static void add_flaws(struct diagnostic_lines *text, const struct diagnostics *diagnostics, bool harmless)
+{
+    for (size_t i = 0; i < diagnostics->flaw_count; i++) {
+        const struct flaw *flaw = &diagnostics->flaws[i];
+        if (flaw->kind->harmless == harmless)
+            add_line(text, mem_printf("%s%s%s: %" PRIu64 "; %s", flaw->kind->what, *flaw->name ? " " : "",
+                                      flaw->name, flaw->count, flaw->kind->advice));
+    }
+}
+
+const char *message_without_folders(const char *message)
 {
     const char *end = strstr(message, ": ");
     const char *slash = end ? memrchr(message, '/', (size_t)(end - message)) : NULL;
@@ -21,17 +30,20 @@ struct diagnostic_lines diagnostic_lines_of(const struct diagnostics *diagnostic
 {
     struct diagnostic_lines text = {0};
     if (diagnostics->refusal)
-        add_line(&text, mem_printf("stopped early: %s", without_folders(diagnostics->refusal)));
+        add_line(&text, mem_printf("stopped early: %s", message_without_folders(diagnostics->refusal)));
     for (size_t i = 0; i < MIN(diagnostics->damage_count, DIAGNOSTICS_MESSAGES); i++)
-        add_line(&text, mem_printf("damage: %s", without_folders(diagnostics->messages[i])));
+        add_line(&text, mem_printf("damage: %s", message_without_folders(diagnostics->messages[i])));
     if (diagnostics->damage_count > DIAGNOSTICS_MESSAGES)
         add_line(&text,
                  mem_printf("damage: %" PRIu64 " more", diagnostics->damage_count - DIAGNOSTICS_MESSAGES));
-    for (size_t i = 0; i < diagnostics->flaw_count; i++) {
-        const struct flaw *flaw = &diagnostics->flaws[i];
-        add_line(&text, mem_printf("%s%s%s: %" PRIu64 "; %s", flaw->kind->what, *flaw->name ? " " : "",
-                                   flaw->name, flaw->count, flaw->kind->advice));
-    }
+    add_flaws(&text, diagnostics, false);
+    return text;
+}
+
+struct diagnostic_lines harmless_lines_of(const struct diagnostics *diagnostics)
+{
+    struct diagnostic_lines text = {0};
+    add_flaws(&text, diagnostics, true);
     return text;
 }
 

@@ -1,4 +1,5 @@
-/* What was wrong with a trace, as lines of text: a refusal, then damage, then ordinary flaws. */
+/* What was wrong with a trace, as lines of text: a refusal, then damage, then ordinary flaws. Harmless
+ * flaws make a list of their own. */
 #ifndef TOPAJE_DIAGNOSTIC_LINES_H
 #define TOPAJE_DIAGNOSTIC_LINES_H
 
@@ -10,6 +11,11 @@ struct diagnostic_lines {
 };
 
 struct diagnostic_lines diagnostic_lines_of(const struct diagnostics *diagnostics);
+struct diagnostic_lines harmless_lines_of(const struct diagnostics *diagnostics);
 void diagnostic_lines_free(struct diagnostic_lines *text);
+
+/* The message from its file's name on, so that a trace gives the same report by whatever path it is reached.
+ */
+const char *message_without_folders(const char *message);
 
 #endif

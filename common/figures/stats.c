@@ -23,8 +23,7 @@ static uint32_t tally_of(struct stats *stats, uint32_t value)
     GROW_TO(stats->slots, stats->slot_capacity, value);
     if (UNLIKELY(!stats->slots[value])) {
         GROW_TO(stats->tallies, stats->tally_capacity, stats->tally_count);
-        stats->tallies[stats->tally_count++] =
-            (struct tally){.value = value, .mpi = value_at(stats->defs, value)->mpi};
+        stats->tallies[stats->tally_count++].value = value;
         stats->slots[value] = (uint32_t)stats->tally_count;
     }
     return stats->slots[value] - 1;
@@ -35,11 +34,12 @@ static struct track_totals *totals_of(struct stats *stats, const struct event *e
     GROW_TO(stats->tracks, stats->track_capacity, enter->track);
     struct track_totals *totals = &stats->tracks[enter->track];
     if (UNLIKELY(!totals->used)) {
-        const struct track *timeline = track_at(stats->defs, track_at(stats->defs, enter->track)->owner);
+        const struct track *track = track_at(stats->defs, enter->track);
+        const struct track *timeline =
+            track->kind == TRACK_SIDE ? track_at(stats->defs, track->owner) : track;
         layout_place(stats->layout, enter->track);
         totals->used = true;
         totals->processor = timeline->kind == TRACK_DEVICE ? ON_GPU : ON_CPU;
-        totals->first = enter->time;
     }
     return totals;
 }
@@ -67,7 +67,6 @@ static void add_enter(struct stats *stats, const struct event *enter)
     bool outermost = claim_outermost(stats, totals, enter->track, tally);
     GROW_TO(totals->frames, totals->capacity, totals->depth);
     totals->frames[totals->depth++] = (struct frame){enter->time, 0, tally, outermost};
-    totals->mpi_depth += stats->tallies[tally].mpi;
 }
 
 static void add_leave(struct stats *stats, const struct event *leave)
@@ -77,16 +76,15 @@ static void add_leave(struct stats *stats, const struct event *leave)
     struct tally *tally = &stats->tallies[frame->tally];
     int64_t duration = leave->time - frame->start;
 
-    tally->exclusive += (uint64_t)(duration - frame->in_children);
-    tally->inclusive += frame->outermost ? (uint64_t)duration : 0;
+    tally->exclusive[totals->processor] += (uint64_t)(duration - frame->in_children);
+    tally->inclusive[totals->processor] += frame->outermost ? (uint64_t)duration : 0;
     durations_add(&tally->durations[totals->processor], duration, &stats->spent);
     if (totals->depth)
         totals->frames[totals->depth - 1].in_children += duration;
+    else
+        totals->in_states += duration;
     if (UNLIKELY(totals->depth >= SEARCHED_DEPTH) && frame->outermost)
         map_take(&stats->deep, (struct key){leave->track, frame->tally, 0});
-    if (tally->mpi && !--totals->mpi_depth)
-        totals->mpi_time += duration;
-    totals->last = leave->time;
     stats->states++;
 }
 
@@ -106,11 +104,15 @@ static void add_link(struct stats *stats, const struct event *link)
     struct traffic *traffic = traffic_of(stats, link->value);
     layout_place(stats->layout, link->track);
     layout_place(stats->layout, link->link.to);
-    traffic->count++;
+    volume_add(&traffic->volume, volume_of_link(link));
     traffic->backward += link->link.duration < 0;
-    if (link->flags & FLAG_SIZE) {
-        traffic->sized++;
-        traffic->bytes += link->link.size;
+
+    uint32_t from = track_at(stats->defs, link->track)->process,
+             to = track_at(stats->defs, link->link.to)->process;
+    if (from != NONE && to != NONE && link_is_message(stats->defs, link)) {
+        GROW_TO(stats->processes, stats->process_capacity, MAX(from, to));
+        volume_add(&stats->processes[from].sent, volume_of_link(link));
+        volume_add(&stats->processes[to].received, volume_of_link(link));
     }
 }
 
@@ -158,6 +160,7 @@ void stats_close(struct stats *stats)
     free(stats->tallies);
     free(stats->traffic);
     free(stats->tracks);
+    free(stats->processes);
     free(stats->slots);
     map_free(&stats->deep);
     free(stats);

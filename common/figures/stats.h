@@ -1,8 +1,9 @@
-/* The totals behind the summary and the page, gathered as the events pass. Times are nanoseconds. */
+/* The totals of the selected events, gathered as they pass. Times are nanoseconds. */
 #ifndef TOPAJE_STATS_H
 #define TOPAJE_STATS_H
 
 #include "common/figures/durations.h"
+#include "common/figures/volume.h"
 #include "common/model/layout.h"
 
 enum processor {
@@ -13,28 +14,31 @@ enum processor {
 
 /* Of one state name. */
 struct tally {
-    __uint128_t inclusive; /* A call inside another of the same name adds nothing. */
-    __uint128_t exclusive;
+    __uint128_t inclusive[PROCESSORS]; /* A call inside another of the same name adds nothing. */
+    __uint128_t exclusive[PROCESSORS];
     struct durations durations[PROCESSORS];
     uint32_t value;
-    bool mpi;
 };
 
 /* Of one track. */
 struct track_totals {
     bool used; /* It has had a state. */
     enum processor processor;
-    int64_t first, last; /* The start of its first state, and the end of its last. */
-    int64_t mpi_time;
+    int64_t in_states;
     struct frame *frames;
-    size_t depth, capacity, mpi_depth;
+    size_t depth, capacity;
 };
 
 /* Of the links of one value. */
 struct traffic {
-    __uint128_t bytes;
-    uint64_t count, sized, backward;
+    struct volume volume;
+    uint64_t backward;
     uint32_t value;
+};
+
+/* Of one process. Only messages count. */
+struct process_totals {
+    struct volume sent, received;
 };
 
 struct stats {
@@ -46,6 +50,8 @@ struct stats {
     size_t track_capacity;
     struct traffic *traffic; /* After stats_finish(), in the order of their values. */
     size_t traffic_count, traffic_capacity;
+    struct process_totals *processes; /* By process. */
+    size_t process_capacity;
     uint64_t states, instants, samples;
 
     uint32_t *slots; /* By value: 1 + the index of its tally or its traffic, or 0. */

@@ -8,30 +8,31 @@ enum {
     NANO = 1000000000
 };
 
-static bool is_harmless(uint32_t code)
+bool text_is_harmless(uint32_t code)
 {
     bool control = code < ' ' || (code >= 0x7f && code < 0xa0);
     bool steers = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    bool surrogate = code >= 0xd800 && code < 0xe000;
-    return !control && !steers && !surrogate && code <= 0x10ffff;
+    return !control && !steers;
 }
 
-/* The length of the character at the front, or 0 if its first byte has to be spelled out. */
-static size_t harmless_length(const unsigned char *bytes, size_t left)
+size_t text_character(const char *text, size_t left, uint32_t *code)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    *code = bytes[0];
     if (bytes[0] < 0x80)
-        return is_harmless(bytes[0]);
+        return 1;
     size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
     if (bytes[0] < 0xc0 || bytes[0] >= 0xf8 || length > left)
         return 0;
-    uint32_t code = bytes[0] & (0x7fU >> length);
+    *code &= 0x7fU >> length;
     for (size_t i = 1; i < length; i++) {
         if ((bytes[i] & 0xc0) != 0x80)
             return 0;
-        code = code << 6 | (bytes[i] & 0x3fU);
+        *code = *code << 6 | (bytes[i] & 0x3fU);
     }
-    return code >= smallest[length] && is_harmless(code) ? length : 0;
+    bool surrogate = *code >= 0xd800 && *code < 0xe000;
+    return *code >= smallest[length] && *code <= 0x10ffff && !surrogate ? length : 0;
 }
 
 char *text_printable(const char *text, size_t length, size_t limit)
@@ -39,7 +40,9 @@ char *text_printable(const char *text, size_t length, size_t limit)
     char *copy = mem_zeroed(MIN(length * ESCAPE_BYTES, limit) + ESCAPE_BYTES + sizeof "...", 1);
     size_t at = 0, used = 0;
     while (at < length && used < limit) {
-        size_t size = harmless_length((const unsigned char *)text + at, length - at);
+        uint32_t code;
+        size_t size = text_character(text + at, length - at, &code);
+        size = text_is_harmless(code) ? size : 0;
         memcpy(copy + used, text + at, size);
         if (size)
             used += size;
@@ -83,5 +86,16 @@ struct figure figure_seconds(__int128_t nanoseconds, int decimals)
     int length = snprintf(figure.text, sizeof figure.text, "%s%.30s.%09u", nanoseconds < 0 ? "-" : "",
                           figure_whole(size / NANO).text, (unsigned)(size % NANO));
     figure.text[length - (9 - decimals)] = '\0';
+    return figure;
+}
+
+struct figure figure_percent(__uint128_t part, __uint128_t whole)
+{
+    struct figure figure = {"-"};
+    if (whole) {
+        __uint128_t tenths = (part * 1000 + whole / 2) / whole;
+        snprintf(figure.text, sizeof figure.text, "%.40s.%u %%", figure_whole(tenths / 10).text,
+                 (unsigned)(tenths % 10));
+    }
     return figure;
 }

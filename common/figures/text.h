@@ -13,6 +13,11 @@
  */
 char *text_printable(const char *text, size_t length, size_t limit);
 
+/* The bytes of the UTF-8 character at the front, whose code it stores; 0 if there is no valid one. */
+size_t text_character(const char *text, size_t left, uint32_t *code);
+/* False for a control character, and for a mark that breaks a line or turns the writing direction. */
+bool text_is_harmless(uint32_t code);
+
 /* Takes the next line from `*text`, without its end. False after the last, or if `*text` is NULL. */
 bool text_next_line(const char **text, const char **line, size_t *length);
 
@@ -23,5 +28,7 @@ struct figure {
 struct figure figure_whole(__uint128_t number);
 /* Seconds, cut after 1 to 9 decimals. */
 struct figure figure_seconds(__int128_t nanoseconds, int decimals);
+/* As "12.5 %". A dash if the whole is 0. */
+struct figure figure_percent(__uint128_t part, __uint128_t whole);
 
 #endif

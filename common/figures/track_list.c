@@ -23,13 +23,14 @@ static struct placing placing_of(const struct layout *layout, uint32_t id, struc
     uint32_t index = layout->placed[id];
     const struct track *track = track_at(layout->defs, id);
     const struct track *timeline = track_at(layout->defs, track->owner);
+    struct member member = {plain ? plain_container_name(plain, index) : layout->containers[index].name, id,
+                            track->process, track == timeline};
+    if (track->process == NONE)
+        return (struct placing){{UINT64_MAX, index, track->owner, track != timeline}, member};
     const struct process *process = process_at(layout->defs, track->process);
-    return (struct placing){
-        {host_container(layout, index), process->application, process->rank, timeline->kind, timeline->number,
-         track != timeline},
-        {plain ? plain_container_name(plain, index) : layout->containers[index].name, id, track->process,
-         track == timeline},
-    };
+    return (struct placing){{host_container(layout, index), process->application, process->rank,
+                             timeline->kind, timeline->number, track != timeline},
+                            member};
 }
 
 static int compare_placings(const void *left, const void *right)
@@ -47,15 +48,14 @@ struct track_list track_list_of(const struct layout *layout, struct plain_names 
     struct track_list list = {0};
     struct placing *placings = mem_zeroed(layout->placed_capacity, sizeof *placings);
     for (uint32_t i = 0; i < layout->placed_capacity; i++)
-        if (layout->placed[i] && track_at(layout->defs, i)->kind <= TRACK_SIDE &&
-            track_at(layout->defs, i)->process != NONE)
+        if (layout->placed[i] && track_at(layout->defs, i)->kind <= TRACK_SIDE)
             placings[list.count++] = placing_of(layout, i, plain);
     qsort(placings, list.count, sizeof *placings, compare_placings);
 
     list.members = mem_zeroed(list.count, sizeof *list.members);
     for (size_t i = 0; i < list.count; i++) {
         struct member member = list.members[i] = placings[i].member;
-        list.ranks += !i || member.process != list.members[i - 1].process;
+        list.ranks += member.process != NONE && (!i || member.process != list.members[i - 1].process);
         list.timelines += member.timeline;
         list.devices += track_at(layout->defs, member.track)->kind == TRACK_DEVICE;
     }
@@ -71,7 +71,9 @@ void track_list_free(struct track_list *list)
 size_t track_list_rank_end(const struct track_list *list, size_t start)
 {
     size_t end = start + 1;
-    while (end < list->count && list->members[end].process == list->members[start].process)
+    uint32_t process = list->members[start].process;
+    while (end < list->count && list->members[end].process == process &&
+           (process != NONE || !list->members[end].timeline))
         end++;
     return end;
 }

@@ -4,7 +4,8 @@
 
 #include "common/model/plain_names.h"
 
-/* By host if the layout groups them so, then by rank, threads before devices, each before its side tracks. */
+/* By host if the layout groups them so, then by rank, threads before devices, each before its side tracks.
+ * Those of no process come last, in the order of their containers. */
 struct track_list {
     struct member {
         const char *name;
@@ -19,7 +20,16 @@ struct track_list {
 struct track_list track_list_of(const struct layout *layout, struct plain_names *plain);
 void track_list_free(struct track_list *list);
 
-/* Where the rank's members end, given where they start. */
+/* Where the members of a rank, or of a timeline without one, end, given where they start. */
 size_t track_list_rank_end(const struct track_list *list, size_t start);
+
+/* By application, then by rank. */
+static inline int compare_processes(const struct defs *defs, uint32_t left, uint32_t right)
+{
+    const struct process *a = process_at(defs, left), *b = process_at(defs, right);
+    if (a->application != b->application)
+        return a->application < b->application ? -1 : 1;
+    return (a->rank > b->rank) - (a->rank < b->rank);
+}
 
 #endif

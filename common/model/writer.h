@@ -5,6 +5,7 @@
 #include "common/model/analysis.h"
 #include "common/model/layout.h"
 #include "common/model/option.h"
+#include "common/model/window.h"
 
 struct output;
 
@@ -20,6 +21,7 @@ struct writing {
     size_t input_count;
     const char *comment; /* Lines of text from the user, or NULL. */
     int64_t rebased;     /* What --rebase took from every time. */
+    struct time_window window;
 
     /* Opens one more file, inside the folder if the writer makes one; a name in .gz is compressed. It is
      * closed after close(), and is kept only if the run succeeds. A failure is told then, so this never
@@ -51,6 +53,8 @@ struct writer {
      * order on each track, but not from one track to the next: a state may come long after later ones of
      * other tracks. */
     void (*write)(void *writer, const struct event *events, size_t count);
+    /* Optional: gets the events before the selection does, so none is left out, clipped or rebased. */
+    void (*preview)(void *writer, const struct event *events, size_t count);
     void (*close)(void *writer);
 
     /* For a writer whose output can be made in shards, which are then joined as they are. skip() is write()

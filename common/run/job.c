@@ -91,6 +91,7 @@ static void add_stages(struct conversion *conversion)
         pass_add_stage(pass, correction_open_stage(conversion->defs));
     struct stage *select = select_open(&pass->context, conversion->window);
     conversion->outputs = outputs_open(pass, select, conversion->window);
+    outputs_add_preview(conversion->outputs);
     if (job->output_count && (select_needed(job->settings) || pass->reading.hides))
         pass_add_stage(pass, conversion->select = select);
     else

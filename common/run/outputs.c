@@ -10,7 +10,7 @@ struct open_writer {
 };
 
 struct outputs {
-    struct stage stage;
+    struct stage stage, preview;
     struct pass *pass;
     struct stage *select;
     struct time_window window;
@@ -25,6 +25,25 @@ static void outputs_take(struct stage *stage, struct events *batch)
         open->writer->write(open->state, batch->items, batch->count);
         outputs->pass->abandoned |= open->writing.output && open->writing.output->error;
     }
+}
+
+static void preview_take(struct stage *stage, struct events *batch)
+{
+    struct outputs *outputs = (struct outputs *)((char *)stage - offsetof(struct outputs, preview));
+    for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++)
+        if (open->writer->preview)
+            open->writer->preview(open->state, batch->items, batch->count);
+    stage_hand_on(stage, batch);
+}
+
+void outputs_add_preview(struct stage *stage)
+{
+    struct outputs *outputs = (struct outputs *)stage;
+    bool wanted = false;
+    for (size_t i = 0; i < outputs->count; i++)
+        wanted |= outputs->writers[i].writer->preview != NULL;
+    if (wanted)
+        pass_add_stage(outputs->pass, &outputs->preview);
 }
 
 static bool wants_track(void *user, uint32_t track)
@@ -66,8 +85,12 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
 {
     const struct job *job = pass->job;
     struct outputs *outputs = mem_zeroed(1, sizeof *outputs + job->output_count * sizeof *outputs->writers);
-    *outputs = (struct outputs){
-        {.take = outputs_take, .close = outputs_close}, pass, select, window, .count = job->output_count};
+    *outputs = (struct outputs){{.take = outputs_take, .close = outputs_close},
+                                {.take = preview_take},
+                                pass,
+                                select,
+                                window,
+                                .count = job->output_count};
     for (size_t i = 0; i < outputs->count; i++) {
         const struct job_output *output = &job->outputs[i];
         struct open_writer *open = &outputs->writers[i];
@@ -82,6 +105,7 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .input_count = job->input_count,
                                          .comment = job->comment,
                                          .rebased = window.rebase,
+                                         .window = window,
                                          .create_file = output->create_file,
                                          .place = output->place,
                                          .diagnostics = job->files->diagnostics};
@@ -94,7 +118,10 @@ static void end_containers(const struct outputs *outputs, struct writing *writin
 {
     struct container *first = writing->layout->containers, *end = first + writing->layout->count;
     for (struct container *container = first; container < end; container++) {
-        int64_t last = stage_track_end(&outputs->pass->context, container->track);
+        const struct stage_context *context = &outputs->pass->context;
+        int64_t last = stage_track_end(context, container->track);
+        container->recorded =
+            container->track < context->track_count && context->track_ends[container->track] >= 0;
         container->end = MAX(window_clip(&outputs->window, last), container->start);
         writing->end = MAX(writing->end, container->end);
     }

@@ -7,6 +7,8 @@
 
 /* Opens the job's writers, each with a container for every track that `select` wants. */
 struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_window window);
+/* Puts a stage last that shows each batch to the writers' preview(), if any has one. */
+void outputs_add_preview(struct stage *stage);
 /* After pass_finish(), since a writer may list the flaws. */
 void outputs_close_writers(struct stage *stage);
 

@@ -81,9 +81,9 @@ START_TEST(recursion_counts_once_at_any_depth)
 
     struct profile profile = profile_of(scene.stats, 2, NULL);
     ck_assert_str_eq(profile.rows[0].value->name, "f");
-    ck_assert_uint_eq(profile.rows[0].count, 4);
-    ck_assert(profile.rows[0].tally->inclusive == 200 && profile.rows[0].tally->exclusive == 160);
-    ck_assert(profile.rows[1].tally->inclusive == 100 && profile.rows[1].tally->exclusive == 40);
+    ck_assert_uint_eq(profile.rows[0].all.count, 4);
+    ck_assert(profile.rows[0].all.inclusive == 200 && profile.rows[0].all.exclusive == 160);
+    ck_assert(profile.rows[1].all.inclusive == 100 && profile.rows[1].all.exclusive == 40);
     ck_assert_uint_eq(profile.unlisted, _i > 0);
     profile_free(&profile);
     scene_close(&scene);

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "common/figures/diagnostic_lines.h"
-#include "common/figures/span.h"
 #include "common/figures/text.h"
 #include "common/model/writer.h"
 #include "common/write/html/json.h"
@@ -16,22 +15,22 @@ enum {
 
 struct html {
     struct writing *writing;
-    struct stats *stats;
+    struct figures *figures;
     struct chart *chart;
-    struct plain_names plain;
     struct matrix between_ranks, within_ranks;
 };
 
 static void *html_open(struct writing *writing)
 {
     struct html *html = mem_zeroed(1, sizeof *html);
-    html->plain = (struct plain_names){.defs = writing->defs, .layout = writing->layout};
-    struct track_list list = track_list_of(writing->layout, &html->plain);
+    html->figures =
+        figures_open(writing, (struct figures_plan){.plain_names = true, .listed_states = LISTED_STATES});
+    struct track_list list = track_list_of(writing->layout, html->figures->plain);
     html->writing = writing;
-    html->stats = stats_open(writing->defs, writing->layout);
     html->chart = chart_open(writing->defs, &list, writing->layout->containers[0].start);
     for (const struct member *member = list.members; member < list.members + list.count; member++) {
-        matrix_place(&html->between_ranks, member->process);
+        if (member->process != NONE)
+            matrix_place(&html->between_ranks, member->process);
         if (member->timeline)
             matrix_place(&html->within_ranks, member->track);
     }
@@ -50,10 +49,15 @@ static void add_link(struct html *html, const struct event *link)
         matrix_add(&html->between_ranks, from->process, to->process, bytes);
 }
 
+static void html_preview(void *writer, const struct event *events, size_t count)
+{
+    figures_preview(((struct html *)writer)->figures, events, count);
+}
+
 static void html_write(void *writer, const struct event *events, size_t count)
 {
     struct html *html = writer;
-    stats_add(html->stats, events, count);
+    figures_add(html->figures, events, count);
     chart_add(html->chart, events, count);
     for (size_t i = 0; i < count; i++)
         if (events[i].kind == EVENT_LINK)
@@ -72,10 +76,9 @@ static void put_comment(struct output *output, const char *comment)
     output_text(output, "]");
 }
 
-static void put_diagnostics(struct output *output, const struct diagnostics *diagnostics)
+static void put_lines(struct output *output, const char *member, struct diagnostic_lines text)
 {
-    struct diagnostic_lines text = diagnostic_lines_of(diagnostics);
-    output_text(output, ",\n\"flaws\":[");
+    output_printf(output, ",\n\"%s\":[", member);
     for (size_t i = 0; i < text.count; i++)
         json_text(output, json_comma(i), text.lines[i], LINE_BYTES);
     output_text(output, "]");
@@ -84,48 +87,46 @@ static void put_diagnostics(struct output *output, const struct diagnostics *dia
 
 static void put_overview(struct output *output, const struct html *html, const struct track_list *list)
 {
-    struct span span = span_of(html->writing);
+    const struct figures *figures = html->figures;
     json_text(output, "\"tool\":", html->writing->tool, LINE_BYTES);
-    output_printf(output, ",\"origin\":\"%" PRId64 "\",\"rebased\":\"%" PRId64 "\"", span.start,
+    output_printf(output, ",\"origin\":\"%" PRId64 "\",\"rebased\":\"%" PRId64 "\"", figures->start,
                   html->writing->rebased);
-    json_exact(output, ",\"span\":", (uint64_t)(span.end - span.start));
+    json_exact(output, ",\"span\":", (uint64_t)(figures->end - figures->start));
     json_whole(output, ",\"ranks\":", list->ranks);
     json_whole(output, ",\"timelines\":", list->timelines);
     json_whole(output, ",\"devices\":", list->devices);
-    json_whole(output, ",\"stateCount\":", html->stats->states);
+    json_whole(output, ",\"stateCount\":", figures->stats->states);
     json_whole(output, ",\"exactCount\":", DURATIONS_EXACT);
 }
 
 static void put_page(struct output *output, struct html *html)
 {
-    struct track_list list = track_list_of(html->writing->layout, &html->plain);
-    struct profile profile = profile_of(html->stats, LISTED_STATES, &html->plain);
+    const struct figures *figures = html->figures;
+    const struct track_list *list = &figures->tracks;
     bool by_rank = html->between_ranks.count;
     page_begin(output);
-    put_overview(output, html, &list);
+    put_overview(output, html, list);
     put_comment(output, html->writing->comment);
-    put_diagnostics(output, html->writing->diagnostics);
-    page_put_states(output, &profile);
-    page_put_traffic(output, html->stats);
-    page_put_balance(output, html->stats, &list);
-    page_put_matrix(output, by_rank ? &html->between_ranks : &html->within_ranks, by_rank, &list);
-    page_put_chart(output, html->chart, html->stats, &profile, &list);
+    put_lines(output, "flaws", diagnostic_lines_of(html->writing->diagnostics));
+    put_lines(output, "notes", harmless_lines_of(html->writing->diagnostics));
+    page_put_states(output, &figures->profile);
+    page_put_traffic(output, figures->stats);
+    page_put_balance(output, figures);
+    page_put_matrix(output, by_rank ? &html->between_ranks : &html->within_ranks, by_rank, list);
+    page_put_chart(output, html->chart, figures->stats, &figures->profile, list);
     page_end(output);
-    profile_free(&profile);
-    track_list_free(&list);
 }
 
 static void html_close(void *writer)
 {
     struct html *html = writer;
-    stats_finish(html->stats);
+    figures_finish(html->figures);
     put_page(html->writing->output, html);
 
     matrix_free(&html->between_ranks);
     matrix_free(&html->within_ranks);
     chart_close(html->chart);
-    stats_close(html->stats);
-    plain_names_free(&html->plain);
+    figures_close(html->figures);
     free(html);
 }
 
@@ -133,7 +134,9 @@ const struct writer html_writer = {
     .name = "html",
     .suffixes = {".html", ".htm"},
     .comments = true,
+    .needs = FIGURES_NEEDS,
     .open = html_open,
+    .preview = html_preview,
     .write = html_write,
     .close = html_close,
 };

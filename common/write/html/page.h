@@ -2,8 +2,8 @@
 #ifndef TOPAJE_PAGE_H
 #define TOPAJE_PAGE_H
 
+#include "common/figures/figures.h"
 #include "common/figures/matrix.h"
-#include "common/figures/profile.h"
 #include "common/io/output.h"
 #include "common/write/html/chart.h"
 
@@ -15,7 +15,7 @@ void page_put_states(struct output *output, const struct profile *profile);
 /* "traffic". */
 void page_put_traffic(struct output *output, const struct stats *stats);
 /* "balance". */
-void page_put_balance(struct output *output, const struct stats *stats, const struct track_list *list);
+void page_put_balance(struct output *output, const struct figures *figures);
 /* "matrix". Its parties are processes, or else timelines. */
 void page_put_matrix(struct output *output, struct matrix *matrix, bool processes,
                      const struct track_list *list);

@@ -1,5 +1,4 @@
 /* The data of the page's tables, histograms and matrix. */
-#include "common/figures/balance.h"
 #include "common/figures/histogram.h"
 #include "common/write/html/json.h"
 #include "common/write/html/page.h"
@@ -32,16 +31,16 @@ static void put_state(struct output *output, const struct profile_row *row, size
     json_text(output, "{\"name\":", row->name, name_limit);
     json_text(output, ",\"type\":", row->type, name_limit);
     output_printf(output, ",\"colour\":\"#%06x\"", row->value->colour & 0xffffff);
-    json_whole(output, ",\"count\":", row->count);
-    json_exact(output, ",\"inclusive\":", row->tally->inclusive);
-    json_exact(output, ",\"exclusive\":", row->tally->exclusive);
-    json_exact(output, ",\"min\":", (uint64_t)row->least);
-    json_exact(output, ",\"max\":", (uint64_t)row->most);
-    if (row->median >= 0) {
-        json_exact(output, ",\"median\":", (uint64_t)row->median);
-        json_exact(output, ",\"p99\":", (uint64_t)row->p99);
+    json_whole(output, ",\"count\":", row->all.count);
+    json_exact(output, ",\"inclusive\":", row->all.inclusive);
+    json_exact(output, ",\"exclusive\":", row->all.exclusive);
+    json_exact(output, ",\"min\":", (uint64_t)row->all.least);
+    json_exact(output, ",\"max\":", (uint64_t)row->all.most);
+    if (row->all.median >= 0) {
+        json_exact(output, ",\"median\":", (uint64_t)row->all.median);
+        json_exact(output, ",\"p99\":", (uint64_t)row->all.p99);
     }
-    output_text(output, row->estimated ? ",\"estimated\":true" : "");
+    output_text(output, row->all.estimated ? ",\"estimated\":true" : "");
     put_histogram(output, ",\"cpu\":", &row->tally->durations[ON_CPU]);
     put_histogram(output, ",\"gpu\":", &row->tally->durations[ON_GPU]);
     output_text(output, "}");
@@ -66,27 +65,28 @@ void page_put_traffic(struct output *output, const struct stats *stats)
         output_text(output, json_comma(kind));
         json_text(output, "{\"kind\":", value_at(stats->defs, traffic->value)->name,
                   json_name_limit(stats->traffic_count));
-        json_whole(output, ",\"count\":", traffic->count);
+        json_whole(output, ",\"count\":", traffic->volume.count);
         json_whole(output, ",\"backward\":", traffic->backward);
-        if (traffic->sized)
-            json_exact(output, ",\"bytes\":", traffic->bytes);
+        if (traffic->volume.sized)
+            json_exact(output, ",\"bytes\":", traffic->volume.bytes);
         output_text(output, "}");
     }
     output_text(output, "]");
 }
 
-void page_put_balance(struct output *output, const struct stats *stats, const struct track_list *list)
+void page_put_balance(struct output *output, const struct figures *figures)
 {
-    struct balance balance = balance_of(stats, list);
     output_text(output, ",\n\"balance\":[");
-    for (size_t i = 0; i < balance.count; i++) {
-        const struct balance_row *row = &balance.rows[i];
+    for (size_t i = 0; i < figures->balance.count; i++) {
+        const struct balance_row *row = &figures->balance.rows[i];
         output_printf(output, "%s{\"what\":\"%s\"", json_comma(i), row->what);
         json_exact(output, ",\"min\":", (uint64_t)row->least);
         json_exact(output, ",\"mean\":", (uint64_t)row->mean);
         json_exact(output, ",\"max\":", (uint64_t)row->most);
-        json_text(output, ",\"minName\":", row->least_name, json_name_limit(CHART_TIMELINES));
-        json_text(output, ",\"maxName\":", row->most_name, json_name_limit(CHART_TIMELINES));
+        json_text(output, ",\"minName\":", figures_container_name(figures, row->least_on->container),
+                  json_name_limit(CHART_TIMELINES));
+        json_text(output, ",\"maxName\":", figures_container_name(figures, row->most_on->container),
+                  json_name_limit(CHART_TIMELINES));
         json_whole(output, ",\"excess\":", row->excess);
         output_text(output, "}");
     }

@@ -1,0 +1,75 @@
+#include "common/figures/activity.h"
+
+static enum time_use use_of(const struct value *value)
+{
+    return value->mpi ? USE_MPI : USE_WORK;
+}
+
+/* A thread that is defined late needs its container even if the filters keep none of its events. */
+static void meet_track(struct activity *activity, const struct event *first)
+{
+    const struct writing *writing = activity->writing;
+    const struct track *track = track_at(writing->defs, first->track);
+    bool kept = track->process == NONE ||
+                settings_keep_rank(writing->settings, process_at(writing->defs, track->process)->rank);
+    activity->tracks[first->track] = (struct track_activity){.known = true, .kept = kept};
+    if (kept && track->kind == TRACK_THREAD && track->process != NONE && !writing->defs->own_tree &&
+        window_not_past(&writing->window, first->time))
+        layout_place(writing->layout, first->track);
+}
+
+static void end_state(struct activity *activity, struct track_activity *track, int64_t time)
+{
+    const struct time_window *window = &activity->writing->window;
+    enum time_use use = use_of(value_at(activity->writing->defs, track->value));
+    track->time[use] += window_clip(window, time) - window_clip(window, track->since);
+    track->level = 0;
+    if (use == USE_MPI && track->kept && window_has(window, time)) {
+        GROW_TO(activity->calls, activity->call_capacity, track->value);
+        activity->calls[track->value]++;
+    }
+}
+
+static void add_collective(struct activity *activity, const struct event *event)
+{
+    const struct collective *call = &event->collective;
+    struct collective_total *total = &activity->collectives[call->operation][call->nonblocking];
+    total->calls++;
+    if (event->flags & FLAG_SIZE) {
+        total->sized++;
+        total->sent += call->sent;
+        total->received += call->received;
+    }
+}
+
+void activity_add(struct activity *activity, const struct event *events, size_t count)
+{
+    const struct defs *defs = activity->writing->defs;
+    for (const struct event *event = events; event < events + count; event++) {
+        if (event->kind > EVENT_LEAVE && event->kind != EVENT_COLLECTIVE)
+            continue;
+        GROW_TO(activity->tracks, activity->track_capacity, event->track);
+        struct track_activity *track = &activity->tracks[event->track];
+        if (UNLIKELY(!track->known))
+            meet_track(activity, event);
+        if (event->kind == EVENT_ENTER) {
+            track->depth++;
+            if (!track->level && use_of(value_at(defs, event->value)) != USE_WORK) {
+                track->since = event->time;
+                track->value = event->value;
+                track->level = track->depth;
+            }
+        } else if (event->kind == EVENT_LEAVE) {
+            if (track->depth-- == track->level)
+                end_state(activity, track, event->time);
+        } else if (track->kept && window_has(&activity->writing->window, event->time)) {
+            add_collective(activity, event);
+        }
+    }
+}
+
+void activity_free(struct activity *activity)
+{
+    free(activity->tracks);
+    free(activity->calls);
+}

@@ -1,0 +1,31 @@
+/*
+ * A row for each rank. Its times are those of the thread that spends most time in MPI, or else of the one
+ * that lives longest. Times are nanoseconds inside the window, and do not depend on the filters of states.
+ */
+#ifndef TOPAJE_RANK_LIST_H
+#define TOPAJE_RANK_LIST_H
+
+#include "common/figures/activity.h"
+#include "common/figures/stats.h"
+#include "common/figures/track_list.h"
+
+struct rank_row {
+    uint32_t process;
+    uint32_t container; /* Of that thread, or else of the rank's first track. */
+    size_t timelines;
+    bool timed; /* A thread of the rank has a record. If not, the times are 0 and mean nothing. */
+    int64_t outside_mpi, in_mpi;
+    struct volume sent, received;
+};
+
+/* By application, then by rank. */
+struct rank_list {
+    struct rank_row *rows;
+    size_t count;
+};
+
+struct rank_list rank_list_of(const struct stats *stats, const struct activity *activity,
+                              const struct track_list *tracks);
+void rank_list_free(struct rank_list *list);
+
+#endif

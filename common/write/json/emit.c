@@ -1,0 +1,115 @@
+#include "common/write/json/emit.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "common/figures/text.h"
+
+static void new_line(const struct emitter *json)
+{
+    char *at = output_room(json->output);
+    *at++ = '\n';
+    memset(at, ' ', 2 * json->depth);
+    json->output->at = at + 2 * json->depth;
+}
+
+/* Keys are the program's own words, so they need no escaping. */
+static void put_value(struct emitter *json, const char *key, const char *text)
+{
+    if (json->depth) {
+        struct emit_level *level = &json->levels[json->depth - 1];
+        if (level->filled)
+            output_text(json->output, level->one_line ? ", " : ",");
+        if (!level->one_line)
+            new_line(json);
+        level->filled = true;
+    }
+    char *at = output_room(json->output);
+    if (key)
+        at = stpcpy(stpcpy(stpcpy(at, "\""), key), "\": ");
+    json->output->at = stpcpy(at, text);
+}
+
+static void open_level(struct emitter *json, const char *key, bool object, bool one_line)
+{
+    put_value(json, key, object ? "{" : "[");
+    one_line |= json->depth && json->levels[json->depth - 1].one_line;
+    json->levels[json->depth++] = (struct emit_level){object ? '}' : ']', one_line, .filled = false};
+}
+
+void emit_object(struct emitter *json, const char *key)
+{
+    open_level(json, key, true, false);
+}
+
+void emit_array(struct emitter *json, const char *key)
+{
+    open_level(json, key, false, false);
+}
+
+void emit_row(struct emitter *json, const char *key)
+{
+    open_level(json, key, true, true);
+}
+
+void emit_list(struct emitter *json, const char *key)
+{
+    open_level(json, key, false, true);
+}
+
+void emit_end(struct emitter *json)
+{
+    const struct emit_level *level = &json->levels[--json->depth];
+    if (level->filled && !level->one_line)
+        new_line(json);
+    output_bytes(json->output, &level->closer, 1);
+    if (!json->depth)
+        new_line(json);
+}
+
+void emit_text(struct emitter *json, const char *key, const char *text)
+{
+    put_value(json, key, text ? "\"" : "null");
+    if (!text)
+        return;
+    for (size_t left = strlen(text), size; left; text += MAX(size, 1), left -= MAX(size, 1)) {
+        uint32_t code;
+        size = text_character(text, left, &code);
+        if (!size)
+            output_printf(json->output, "\\\\x%02x", (unsigned char)*text);
+        else if (!text_is_harmless(code))
+            output_printf(json->output, "\\u%04x", code);
+        else if (code == '"' || code == '\\')
+            output_printf(json->output, "\\%c", *text);
+        else
+            output_bytes(json->output, text, size);
+    }
+    output_text(json->output, "\"");
+}
+
+void emit_whole(struct emitter *json, const char *key, __uint128_t number)
+{
+    put_value(json, key, figure_whole(number).text);
+}
+
+void emit_seconds(struct emitter *json, const char *key, __int128_t nanoseconds)
+{
+    put_value(json, key, figure_seconds(nanoseconds, 9).text);
+}
+
+void emit_real(struct emitter *json, const char *key, double number)
+{
+    put_value(json, key, isfinite(number) ? "" : "null");
+    if (isfinite(number))
+        output_printf(json->output, "%.9g", number);
+}
+
+void emit_bool(struct emitter *json, const char *key, bool truth)
+{
+    put_value(json, key, truth ? "true" : "false");
+}
+
+void emit_null(struct emitter *json, const char *key)
+{
+    put_value(json, key, "null");
+}

@@ -1,0 +1,38 @@
+/* Writing JSON, value by value. Each function takes the member's name, which is NULL inside an array. */
+#ifndef TOPAJE_EMIT_H
+#define TOPAJE_EMIT_H
+
+#include "common/io/output.h"
+
+enum {
+    EMIT_DEPTH = 16
+};
+
+/* Starts zeroed, apart from `output`. */
+struct emitter {
+    struct output *output;
+    struct emit_level {
+        char closer;
+        bool one_line, filled;
+    } levels[EMIT_DEPTH];
+    size_t depth;
+};
+
+/* Each of these four lasts until its emit_end(). The last two put all that they hold on one line. */
+void emit_object(struct emitter *json, const char *key);
+void emit_array(struct emitter *json, const char *key);
+void emit_row(struct emitter *json, const char *key);
+void emit_list(struct emitter *json, const char *key);
+void emit_end(struct emitter *json);
+
+/* NULL is null. A byte that is no part of a UTF-8 character becomes the four characters \xNN. */
+void emit_text(struct emitter *json, const char *key, const char *text);
+void emit_whole(struct emitter *json, const char *key, __uint128_t number);
+/* With nine decimals, so nothing is rounded. */
+void emit_seconds(struct emitter *json, const char *key, __int128_t nanoseconds);
+/* To nine significant digits; null unless it is finite. */
+void emit_real(struct emitter *json, const char *key, double number);
+void emit_bool(struct emitter *json, const char *key, bool truth);
+void emit_null(struct emitter *json, const char *key);
+
+#endif

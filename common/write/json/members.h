@@ -1,0 +1,20 @@
+/* The members of the JSON report. Each function writes those that it is named for. */
+#ifndef TOPAJE_MEMBERS_H
+#define TOPAJE_MEMBERS_H
+
+#include "common/figures/figures.h"
+#include "common/write/json/emit.h"
+
+/* "state_types" and "states". */
+void emit_states(struct emitter *json, const struct figures *figures);
+/* "ranks" and "imbalance". */
+void emit_ranks(struct emitter *json, const struct figures *figures);
+void emit_containers(struct emitter *json, const struct figures *figures);
+void emit_messages(struct emitter *json, const struct figures *figures);
+void emit_collectives(struct emitter *json, const struct figures *figures);
+void emit_matrix(struct emitter *json, const struct figures *figures);
+
+/* "count" and "bytes", which is null if there are links and none has a size. */
+void emit_volume(struct emitter *json, const struct volume *volume);
+
+#endif

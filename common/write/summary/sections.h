@@ -1,0 +1,37 @@
+/* The sections of the summary. Each starts with a blank line and a heading, and indents its rows. */
+#ifndef TOPAJE_SECTIONS_H
+#define TOPAJE_SECTIONS_H
+
+#include "common/figures/figures.h"
+#include "common/write/summary/table.h"
+
+struct summary {
+    const struct figures *figures;
+    struct output *output;
+    int decimals; /* Enough for every time in the table of states to be exact. */
+};
+
+/* A dash for a negative time. */
+static inline struct figure summary_seconds(const struct summary *summary, __int128_t time)
+{
+    return time < 0 ? (struct figure){"-"} : figure_seconds(time, summary->decimals);
+}
+
+/* A dash if there are links and none has a size. */
+static inline struct figure summary_bytes(const struct volume *volume)
+{
+    return volume->sized || !volume->count ? figure_whole(volume->bytes) : (struct figure){"-"};
+}
+
+/* Writes the three in a row, with the name made printable. */
+void summary_put_name(const struct summary *summary, const char *before, const char *name, const char *after);
+
+int summary_decimals(const struct figures *figures);
+void summary_put_states(const struct summary *summary);
+void summary_put_shares(const struct summary *summary);
+void summary_put_messages(const struct summary *summary);
+void summary_put_collectives(const struct summary *summary);
+void summary_put_balance(const struct summary *summary);
+void summary_put_ranks(const struct summary *summary);
+
+#endif

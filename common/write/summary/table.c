@@ -1,0 +1,54 @@
+#include "common/write/summary/table.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void table_row(struct text_table *table, const char *name)
+{
+    char *printable = text_printable(name, strlen(name), SIZE_MAX);
+    GROW_TO(table->rows, table->capacity, table->count);
+    table->rows[table->count++] =
+        (struct table_row){printable, mem_zeroed(TABLE_COLUMNS, sizeof(struct figure)), 0};
+    table->name_width = MAX(table->name_width, (int)MIN(strlen(printable), TABLE_WIDEST_NAME));
+}
+
+void table_heads(struct text_table *table, const char *name, const char *const *heads)
+{
+    table_row(table, name);
+    for (; *heads; heads++) {
+        struct figure head;
+        snprintf(head.text, sizeof head.text, "%s", *heads);
+        table_cell(table, head);
+    }
+}
+
+void table_cell(struct text_table *table, struct figure cell)
+{
+    struct table_row *row = &table->rows[table->count - 1];
+    table->widths[row->count] = MAX(table->widths[row->count], (int)strlen(cell.text));
+    row->cells[row->count++] = cell;
+}
+
+static void write_name(struct output *output, const char *name, int width)
+{
+    output_text(output, "  ");
+    output_text(output, name);
+    output_printf(output, "%*s", width - (int)MIN(strlen(name), (size_t)width), "");
+}
+
+void table_write(struct text_table *table, struct output *output)
+{
+    for (size_t i = 0; i < table->count; i++) {
+        struct table_row *row = &table->rows[i];
+        if (table->name_first)
+            write_name(output, row->name, table->name_width);
+        for (size_t column = 0; column < row->count; column++)
+            output_printf(output, "  %*s", table->widths[column], row->cells[column].text);
+        if (!table->name_first)
+            write_name(output, row->name, 0);
+        output_text(output, "\n");
+        free(row->name);
+        free(row->cells);
+    }
+    free(table->rows);
+}

@@ -1,0 +1,33 @@
+/* A table of the summary: columns of figures, aligned to the right, and a name before or after them. */
+#ifndef TOPAJE_TABLE_H
+#define TOPAJE_TABLE_H
+
+#include "common/figures/text.h"
+#include "common/io/output.h"
+
+enum {
+    TABLE_COLUMNS = 12,
+    TABLE_WIDEST_NAME = 40 /* A longer one moves only the figures of its own row. */
+};
+
+/* Starts zeroed, apart from `name_first`. The heads are its first row. */
+struct text_table {
+    bool name_first;
+    struct table_row {
+        char *name;
+        struct figure *cells;
+        size_t count;
+    } * rows;
+    size_t count, capacity;
+    int name_width, widths[TABLE_COLUMNS];
+};
+
+/* Starts a row. The name may be any text. */
+void table_row(struct text_table *table, const char *name);
+/* Starts a row and fills it. The heads end with NULL. */
+void table_heads(struct text_table *table, const char *name, const char *const *heads);
+void table_cell(struct text_table *table, struct figure cell);
+/* Writes it, each line indented, and releases it. */
+void table_write(struct text_table *table, struct output *output);
+
+#endif
