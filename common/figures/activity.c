@@ -2,7 +2,7 @@
 
 static enum time_use use_of(const struct value *value)
 {
-    return value->mpi ? USE_MPI : USE_WORK;
+    return value->mpi ? USE_MPI : value->absent ? USE_ABSENT : USE_WORK;
 }
 
 /* A thread that is defined late needs its container even if the filters keep none of its events. */

@@ -59,7 +59,7 @@ struct collective_list collective_list_of(const struct activity *activity)
     for (enum operation operation = 0; operation < OPERATIONS; operation++) {
         for (size_t nonblocking = 0; nonblocking < 2; nonblocking++) {
             struct collective_total total = activity->collectives[operation][nonblocking];
-            total.calls = total.calls ? total.calls : states[operation][nonblocking];
+            total.calls = MAX(total.calls, states[operation][nonblocking]);
             if (!total.calls)
                 continue;
             list.rows[list.count].total = total;

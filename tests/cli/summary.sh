@@ -138,7 +138,7 @@ test_names_and_comments_cannot_steer_the_terminal() {
     run 0 paraver2paje t.prv --format summary -m $'one\033]0;x\a\r\ntwo'
     has out 'a [2Jb\xc2\x9bc\xffd\xe2\x80\xaeeé %s'
     has out 'Comment    two'
-    same 'é' "$(tr -d '\n -~' <out)"
+    same 'éé' "$(tr -d '\n -~' <out)"
 }
 
 test_flaws_and_damage_are_listed() {

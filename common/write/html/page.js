@@ -20,6 +20,8 @@ function showHeading(trace) {
   document.title = trace.comment[0] || document.title;
   byId("flaws").append(...trace.flaws.map(flaw => element("li", {}, flaw)));
   byId("flaws-section").hidden = !trace.flaws.length;
+  byId("notes").append(...trace.notes.map(note => element("li", {}, note)));
+  byId("notes-section").hidden = !trace.notes.length;
   byId("footer").textContent = `Written by ${trace.tool}.${trace.flaws.length ? "" : " No flaws were found."}`;
 }
 

@@ -13,7 +13,7 @@ void summary_put_balance(const struct summary *summary)
 {
     const struct balance *balance = &summary->figures->balance;
     if (!balance->count) {
-        output_text(summary->output, summary->figures->ranks.count
+        output_text(summary->output, summary->figures->ranks.count || !summary->figures->tracks.timelines
                                          ? "\nImbalance: fewer than two ranks have states\n"
                                          : "\nImbalance: no timeline belongs to a rank\n");
         return;

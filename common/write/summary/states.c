@@ -1,5 +1,5 @@
-/* The summary's tables of states. Scripts take all that follows the seventh column for the name, so the
- * percentages have a table of their own. */
+/* The summary's tables of states. Scripts take all that follows the seventh column for the name, and find a
+ * row by the name at its end. So the percentages have a table of their own, with the name first. */
 #include "common/write/summary/sections.h"
 
 enum {
@@ -71,16 +71,16 @@ static void add_share(const struct summary *summary, struct text_table *table, c
                       __uint128_t part, __uint128_t whole)
 {
     table_row(table, name);
-    table_cell(table, figure_percent(part, whole));
     table_cell(table, summary_seconds(summary, (__int128_t)part));
+    table_cell(table, figure_percent(part, whole));
 }
 
 static void put_share_table(const struct summary *summary, const struct profile_row *rows, size_t count)
 {
     const struct type_time *type = &summary->figures->profile.types[rows->value->type];
     __uint128_t rest = type->time - type->outside;
-    struct text_table table = {0};
-    table_heads(&table, "name", (const char *[]){"share", "seconds", NULL});
+    struct text_table table = {.name_first = true};
+    table_heads(&table, "state", (const char *[]){"exclusive", "share", NULL});
     for (size_t i = 0; i < MIN(count, LISTED_SHARES) && rows[i].all.exclusive * SMALLEST_SHARE >= type->time;
          i++) {
         add_share(summary, &table, rows[i].name, rows[i].all.exclusive, type->time);
@@ -89,7 +89,7 @@ static void put_share_table(const struct summary *summary, const struct profile_
     if (rest)
         add_share(summary, &table, "(other states)", rest, type->time);
     add_share(summary, &table, "(outside any state)", type->outside, type->time);
-    summary_put_name(summary, "\nShares of the timelines' time, for type ", rows->type, "\n");
+    summary_put_name(summary, "\nShares of type ", rows->type, " (seconds)\n");
     table_write(&table, summary->output);
 }
 

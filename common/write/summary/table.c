@@ -3,13 +3,22 @@
 #include <stdio.h>
 #include <string.h>
 
+/* In characters, up to the limit. */
+static int width_of(const char *printable, int limit)
+{
+    int width = 0;
+    for (; *printable && width < limit; printable++)
+        width += (*printable & 0xc0) != 0x80;
+    return width;
+}
+
 void table_row(struct text_table *table, const char *name)
 {
     char *printable = text_printable(name, strlen(name), SIZE_MAX);
     GROW_TO(table->rows, table->capacity, table->count);
     table->rows[table->count++] =
         (struct table_row){printable, mem_zeroed(TABLE_COLUMNS, sizeof(struct figure)), 0};
-    table->name_width = MAX(table->name_width, (int)MIN(strlen(printable), TABLE_WIDEST_NAME));
+    table->name_width = MAX(table->name_width, width_of(printable, TABLE_WIDEST_NAME));
 }
 
 void table_heads(struct text_table *table, const char *name, const char *const *heads)
@@ -33,7 +42,7 @@ static void write_name(struct output *output, const char *name, int width)
 {
     output_text(output, "  ");
     output_text(output, name);
-    output_printf(output, "%*s", width - (int)MIN(strlen(name), (size_t)width), "");
+    output_printf(output, "%*s", width - width_of(name, width), "");
 }
 
 void table_write(struct text_table *table, struct output *output)
