@@ -95,7 +95,7 @@ endef
 $(BUILD)/bin/topaje: $(call objects,topaje/main.c) $(LIBRARY)
 	$(link)
 
-$(addprefix $(BUILD)/bin/,$(OTHER_NAMES)): | $(BUILD)/bin/topaje
+$(addprefix $(BUILD)/bin/,$(OTHER_NAMES)): $(BUILD)/bin/topaje
 	ln -sf topaje $@
 
 # A line `.\" include NAME` stands for man/NAME.roff.

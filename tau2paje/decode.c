@@ -229,6 +229,29 @@ void decode_rewind(struct decoder *decoder, struct tau_stream *stream)
     }
 }
 
+/* Threads are listed from the newest. They are saved from the oldest, so that loading lists them as they
+ * were. */
+void decode_snapshot(struct decoder *decoder, struct tau_stream *stream, struct snapshot *snapshot)
+{
+    size_t count = 0;
+    for (uint32_t id = stream->threads; id != NONE; id = decoder->threads[id].next)
+        count++;
+    uint32_t *ids = mem_resize(NULL, count, sizeof *ids);
+    for (uint32_t id = stream->threads, left = (uint32_t)count; left; id = decoder->threads[id].next)
+        ids[--left] = id;
+    count = snapshot_count(snapshot, count);
+    for (size_t i = 0; i < count; i++) {
+        struct thread thread = snapshot->loading ? (struct thread){0} : decoder->threads[ids[i]];
+        SNAPSHOT(snapshot, thread);
+        if (snapshot->loading) {
+            uint32_t id = find_thread(decoder, stream, thread.place);
+            thread.next = decoder->threads[id].next;
+            decoder->threads[id] = thread;
+        }
+    }
+    free(ids);
+}
+
 void decoder_free(struct decoder *decoder)
 {
     free(decoder->threads);

@@ -36,6 +36,7 @@ void decode_records(struct decoder *decoder, struct tau_stream *stream, size_t c
 /* At the end of the file. */
 void decode_end(struct decoder *decoder, struct tau_stream *stream, struct events *out);
 void decode_rewind(struct decoder *decoder, struct tau_stream *stream);
+void decode_snapshot(struct decoder *decoder, struct tau_stream *stream, struct snapshot *snapshot);
 void decoder_free(struct decoder *decoder);
 
 #endif

@@ -141,6 +141,18 @@ static void tau_rewind(void *reader, uint32_t index)
     decode_rewind(&tau->decoder, &tau->streams[index]);
 }
 
+static void tau_snapshot(void *reader, uint32_t index, struct snapshot *snapshot)
+{
+    struct tau *tau = reader;
+    struct tau_stream *stream = &tau->streams[index];
+    if (!stream->input && !open_stream(tau, stream)) {
+        snapshot->failed = true;
+        return;
+    }
+    input_snapshot(stream->input, snapshot);
+    decode_snapshot(&tau->decoder, stream, snapshot);
+}
+
 static bool tau_last_time(void *reader, uint32_t index, int64_t *ticks)
 {
     struct tau_stream *stream = &((struct tau *)reader)->streams[index];
@@ -207,5 +219,6 @@ const struct format tau_format = {
     .rewind = tau_rewind,
     .drop = tau_drop,
     .last_time = tau_last_time,
+    .snapshot_stream = tau_snapshot,
     .close = tau_close,
 };

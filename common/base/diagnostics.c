@@ -26,13 +26,26 @@ void diagnostics_flaw(struct diagnostics *diagnostics, const struct flaw_kind *k
     diagnostics_named_flaw(diagnostics, kind, "", count);
 }
 
+static void add_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, const char *name,
+                     uint64_t count)
+{
+    struct arena *arena = &diagnostics->kinds;
+    struct flaw_kind *copy = arena_zeroed(arena, sizeof *copy);
+    *copy = (struct flaw_kind){arena_text(arena, kind->what, strlen(kind->what)),
+                               arena_text(arena, kind->advice, strlen(kind->advice)), kind->harmless};
+    GROW_TO(diagnostics->flaws, diagnostics->flaw_capacity, diagnostics->flaw_count);
+    diagnostics->flaws[diagnostics->flaw_count++] =
+        (struct flaw){copy, arena_text(arena, name, strlen(name)), count};
+}
+
 void diagnostics_named_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, const char *name,
                             uint64_t count)
 {
     if (diagnostics->muted || !count)
         return;
     for (size_t i = 0; i < diagnostics->flaw_count; i++) {
-        if (diagnostics->flaws[i].kind == kind && !strcmp(diagnostics->flaws[i].name, name)) {
+        if (!strcmp(diagnostics->flaws[i].name, name) &&
+            !strcmp(diagnostics->flaws[i].kind->what, kind->what)) {
             diagnostics->flaws[i].count += count;
             return;
         }
@@ -41,15 +54,15 @@ void diagnostics_named_flaw(struct diagnostics *diagnostics, const struct flaw_k
         diagnostics_flaw(diagnostics, kind, count);
         return;
     }
-    GROW_TO(diagnostics->flaws, diagnostics->flaw_capacity, diagnostics->flaw_count);
-    diagnostics->flaws[diagnostics->flaw_count++] = (struct flaw){kind, mem_printf("%s", name), count};
+    add_flaw(diagnostics, kind, name, count);
 }
 
 uint64_t diagnostics_flaw_count(const struct diagnostics *diagnostics, const struct flaw_kind *kind)
 {
     uint64_t count = 0;
     for (size_t i = 0; i < diagnostics->flaw_count; i++)
-        count += diagnostics->flaws[i].kind == kind ? diagnostics->flaws[i].count : 0;
+        count +=
+            kind && !strcmp(diagnostics->flaws[i].kind->what, kind->what) ? diagnostics->flaws[i].count : 0;
     return count;
 }
 
@@ -144,10 +157,33 @@ void diagnostics_absorb(struct diagnostics *into, struct diagnostics *from)
     diagnostics_free(from);
 }
 
+void diagnostics_forget_flaws(struct diagnostics *diagnostics)
+{
+    diagnostics->flaw_count = 0;
+    arena_free(&diagnostics->kinds);
+}
+
+void diagnostics_snapshot(struct diagnostics *diagnostics, struct snapshot *snapshot)
+{
+    size_t count = snapshot_count(snapshot, diagnostics->flaw_count);
+    if (snapshot->loading)
+        diagnostics_forget_flaws(diagnostics);
+    for (size_t i = 0; i < count; i++) {
+        struct flaw flaw = snapshot->loading ? (struct flaw){0} : diagnostics->flaws[i];
+        struct flaw_kind kind = flaw.kind ? *flaw.kind : (struct flaw_kind){0};
+        snapshot_text(snapshot, &kind.what, &diagnostics->kinds);
+        snapshot_text(snapshot, &kind.advice, &diagnostics->kinds);
+        snapshot_text(snapshot, &flaw.name, &diagnostics->kinds);
+        SNAPSHOT(snapshot, kind.harmless);
+        SNAPSHOT(snapshot, flaw.count);
+        if (snapshot->loading && kind.what && kind.advice && flaw.name)
+            add_flaw(diagnostics, &kind, flaw.name, flaw.count);
+    }
+}
+
 void diagnostics_free(struct diagnostics *diagnostics)
 {
-    for (size_t i = 0; i < diagnostics->flaw_count; i++)
-        free(diagnostics->flaws[i].name);
+    diagnostics_forget_flaws(diagnostics);
     for (size_t i = 0; i < DIAGNOSTICS_MESSAGES; i++)
         free(diagnostics->messages[i]);
     free(diagnostics->flaws);

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 
-#include "common/base/mem.h"
+#include "common/base/snapshot.h"
 
 /* An ordinary flaw of a trace, as a static constant. The user sees "warning: WHAT: COUNT; ADVICE". */
 struct flaw_kind {
@@ -14,8 +14,8 @@ struct flaw_kind {
 };
 
 struct flaw {
-    const struct flaw_kind *kind;
-    char *name; /* Printed after WHAT; may be empty. */
+    const struct flaw_kind *kind; /* A copy, since an index has the texts of kinds and not their addresses. */
+    const char *name;             /* Printed after WHAT; may be empty. */
     uint64_t count;
 };
 
@@ -27,6 +27,7 @@ enum {
 struct diagnostics {
     struct flaw *flaws;
     size_t flaw_count, flaw_capacity;
+    struct arena kinds;
     char *messages[DIAGNOSTICS_MESSAGES]; /* About the first damage found. */
     uint64_t damage_count;
     char *refusal; /* Why the run cannot go on, or NULL. */
@@ -59,6 +60,9 @@ void diagnostics_usage(struct diagnostics *diagnostics, const char *format, ...)
 
 /* Moves all of `from` into `into`, and sorts the flaws by their text. */
 void diagnostics_absorb(struct diagnostics *into, struct diagnostics *from);
+/* Saves the flaws, or replaces them. */
+void diagnostics_snapshot(struct diagnostics *diagnostics, struct snapshot *snapshot);
+void diagnostics_forget_flaws(struct diagnostics *diagnostics);
 void diagnostics_free(struct diagnostics *diagnostics);
 
 #endif

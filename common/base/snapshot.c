@@ -26,6 +26,21 @@ size_t snapshot_count(struct snapshot *snapshot, size_t count)
     return snapshot->failed ? 0 : count;
 }
 
+size_t snapshot_begin_part(struct snapshot *snapshot)
+{
+    size_t size = snapshot_count(snapshot, 0);
+    return snapshot->loading ? snapshot->next + size : snapshot->size;
+}
+
+void snapshot_end_part(struct snapshot *snapshot, size_t part)
+{
+    size_t size = snapshot->size - part;
+    if (snapshot->loading)
+        snapshot->next = part;
+    else
+        memcpy(snapshot->bytes + part - sizeof size, &size, sizeof size);
+}
+
 void snapshot_map(struct snapshot *snapshot, struct map *map)
 {
     size_t capacity = map->capacity, count = snapshot_count(snapshot, map->count);

@@ -30,6 +30,10 @@ size_t snapshot_count(struct snapshot *snapshot, size_t count);
         snapshot_bytes(snapshot, items, in_use * sizeof *(items)); \
     } while (0)
 
+/* Around a part that loading may pass over. snapshot_end_part() takes what snapshot_begin_part() returned. */
+size_t snapshot_begin_part(struct snapshot *snapshot);
+void snapshot_end_part(struct snapshot *snapshot, size_t part);
+
 /* Loading replaces the map, by one whose slots are in the same order. */
 void snapshot_map(struct snapshot *snapshot, struct map *map);
 /* A text or NULL. A loaded one lives in the arena. */

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/cli/option_table.h"
 #include "common/cli/output_requests.h"
@@ -35,6 +36,19 @@ static const struct option_entry *find(const struct option_table *table, int cod
     return NULL;
 }
 
+/* A file stands for itself by its size and time, so that it may be named from any folder. */
+static void note_reader_option(struct command *command, const struct option_spec *spec)
+{
+    struct stat status = {0};
+    bool file = spec->parse == parse_path && !stat(optarg, &status);
+    char *longer =
+        mem_printf("%s--%s=%s %jd %jd.%ld\n", command->reader_options ? command->reader_options : "",
+                   spec->name, spec->argument && !file ? optarg : "", (intmax_t)status.st_size,
+                   (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    free(command->reader_options);
+    command->reader_options = longer;
+}
+
 static void apply(struct command *command, const struct option_entry *entry, struct diagnostics *diagnostics)
 {
     const struct settings *settings = &command->settings;
@@ -42,6 +56,8 @@ static void apply(struct command *command, const struct option_entry *entry, str
     if ((edge && settings->before_to) ||
         (slice && !settings->before_to && (settings->from.unit || settings->to.unit)))
         diagnostics_usage(diagnostics, "--slice cannot go with --from or --to");
+    if (entry->of_reader)
+        note_reader_option(command, &entry->spec);
     const char *expected = entry->spec.parse(optarg, entry->field);
     if (expected)
         diagnostics_usage(diagnostics, "--%s: expected %s, not '%s'", entry->spec.name, expected, optarg);
@@ -96,6 +112,9 @@ static void settle(struct settings *settings, const struct format *format, struc
 {
     if (settings->hostfile && settings->group && settings->group != GROUP_HOST)
         diagnostics_usage(diagnostics, "--hostfile groups by host, so it cannot go with another grouping");
+    if (settings->shard.parts &&
+        (settings->from.unit || settings->to.unit || settings->analyse || settings->index))
+        diagnostics_usage(diagnostics, "--shard cannot go with a window, --analyse or --index");
     if (!settings->group && format)
         settings->group = settings->hostfile ? GROUP_HOST : format->group;
     if (!settings->jobs)
@@ -146,5 +165,6 @@ void command_free(struct command *command)
     free(command->outputs);
     free(command->format_choices);
     free(command->words);
+    free(command->reader_options);
     settings_free(&command->settings);
 }

@@ -24,6 +24,7 @@ struct command {
     struct output_request *outputs; /* At least one. */
     size_t output_count, output_capacity;
     const char *after_only_mpi; /* The argument that followed a -o. */
+    char *reader_options;       /* See struct job. */
     bool help, usage, version;
 
     const struct writer *next_writer; /* Of a --format that waits for its -O. */

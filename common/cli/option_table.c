@@ -49,6 +49,14 @@ static const struct option_spec common_options[] = {
     {"ignore-errors", 'i', NULL, parse_flag, SETTING(ignore_errors),
      .help = "exit with 0 even if part of it is damaged"},
     {"quiet", 'q', NULL, parse_flag, SETTING(quiet), .help = "print errors only"},
+    {.help = "Big traces"},
+    {"index", 0, NULL, parse_flag, SETTING(index), .help = "write an index for later windows and shards"},
+    {"index-file", 0, "FILE", parse_path, SETTING(index_file),
+     .help = "the index is FILE, not beside the trace"},
+    {"index-every", 0, "N", parse_count, SETTING(index_every),
+     .help = "put a checkpoint after about N events"},
+    {"no-index", 0, NULL, parse_flag, SETTING(no_index), .help = "use no index"},
+    {"shard", 0, "K/N", parse_shard, SETTING(shard), .help = "write the K-th of N parts that cat joins"},
     {.help = "Other"},
     {"jobs", 0, "N", parse_count, SETTING(jobs), .help = "use N cores (default: all, up to 8)"},
     {"help", '?', NULL, parse_flag, offsetof(struct command, help),
@@ -67,7 +75,7 @@ static void add_option(struct option_table *table, struct option_spec spec, void
             spec.letter = 0;
     }
     GROW_TO(table->entries, table->capacity, table->count);
-    table->entries[table->count++] = (struct option_entry){spec, (char *)base + spec.offset};
+    table->entries[table->count++] = (struct option_entry){spec, .field = (char *)base + spec.offset};
 }
 
 static void add_own_options(struct option_table *table, struct command *command, const char *heading,
@@ -75,8 +83,11 @@ static void add_own_options(struct option_table *table, struct command *command,
 {
     if (specs && specs->name)
         add_option(table, (struct option_spec){.help = heading}, command);
+    size_t first = table->count;
     for (const struct option_spec *spec = specs; spec && spec->name; spec++)
         add_option(table, *spec, spec->common ? &command->settings : options);
+    for (size_t i = first; i < table->count; i++)
+        table->entries[i].of_reader = options == command->options && !table->entries[i].spec.common;
 }
 
 struct option_table option_table_of(struct command *command)

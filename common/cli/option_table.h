@@ -9,6 +9,7 @@ struct option_table {
     struct option_entry {
         struct option_spec spec;
         void *field;
+        bool of_reader;
     } * entries;
     size_t count, capacity;
 };

@@ -68,6 +68,10 @@ static void check_request(const struct command *command, const struct output_req
     bool standard = is_standard_output(request->path);
     if (request->writer->folder && standard && !command->settings.dummy)
         diagnostics_usage(diagnostics, "--format %s writes a folder; name it with -O", request->writer->name);
+    if (command->settings.shard.parts && (command->output_count > 1 || !request->writer->snapshot))
+        diagnostics_usage(
+            diagnostics,
+            "--shard takes one output, in a format whose parts can be joined; for others use --slice");
     for (const struct output_request *other = command->outputs; other < request; other++)
         if (standard && is_standard_output(other->path))
             diagnostics_usage(diagnostics, "only one output can go to standard output");
@@ -75,6 +79,8 @@ static void check_request(const struct command *command, const struct output_req
 
 void settle_outputs(struct command *command, struct diagnostics *diagnostics)
 {
+    if (command->settings.index && (command->output_count || command->next_writer))
+        diagnostics_usage(diagnostics, "--index writes nothing but the index; --index-file says where");
     if (!command->output_count)
         add_request(command, NULL);
     struct output_request *last = &command->outputs[command->output_count - 1];

@@ -63,7 +63,7 @@ static struct job_output open_output(const struct command *command, const struct
 static bool write_outputs(const struct command *command, struct job *job, struct destinations *destinations)
 {
     const struct diagnostics *diagnostics = job->files->diagnostics;
-    size_t count = command->settings.dummy ? 0 : command->output_count;
+    size_t count = command->settings.dummy || command->settings.index ? 0 : command->output_count;
     struct job_output *outputs = mem_zeroed(count, sizeof *outputs);
     struct destination_folder *folders = mem_zeroed(count, sizeof *folders);
     for (size_t i = 0; i < count; i++) {
@@ -76,7 +76,10 @@ static bool write_outputs(const struct command *command, struct job *job, struct
     }
     job->outputs = outputs;
     job->output_count = count;
-    bool converted = !destinations->error && !diagnostics->refusal && job_run(job);
+    struct destination_folder here = {.destinations = destinations};
+    struct job_output index = {.create_file = destination_open_inside, .place = &here};
+    bool converted = !destinations->error && !diagnostics->refusal &&
+                     (command->settings.index ? job_make_index(job, command->registry, index) : job_run(job));
     destinations_close(destinations, !diagnostics->refusal && (converted || !diagnostics->damage_count));
     free(folders);
     free(outputs);
@@ -104,7 +107,8 @@ static int run(struct command *command, struct files *files)
                       command->input_count,
                       files,
                       .progress = {console_progress, &console},
-                      .note = console_note};
+                      .note = console_note,
+                      .reader_options = command->reader_options};
     files->read_ahead = settings->jobs > 1;
     if (!diagnostics->refusal && command->format->configure)
         command->format->configure(command->options, settings, files);

@@ -32,7 +32,8 @@ static bool may_hold(const struct files *files, const char *path)
     struct rlimit limit;
     if (files->spool_count || !strcmp(path, "-"))
         return true;
-    return files->held < MAX_HELD && !getrlimit(RLIMIT_NOFILE, &limit) && files->held < limit.rlim_cur / 4;
+    return files->held < MAX_HELD && !getrlimit(RLIMIT_NOFILE, &limit) &&
+           files->held < limit.rlim_cur / 4 / (files->peers + 1);
 }
 
 struct bytes *bytes_open(struct files *files, const char *path, size_t chunk, bool zlib)
@@ -49,6 +50,7 @@ struct bytes *bytes_open(struct files *files, const char *path, size_t chunk, bo
     bytes->size = status.st_size;
     bytes->gzip = !memcmp(magic, "\x1f\x8b\x08", sizeof magic);
     bytes->zlib = zlib && !bytes->gzip;
+    files->seen_compressed |= bytes->gzip || bytes->zlib;
     if (may_hold(files, path)) {
         files->held++;
     } else {

@@ -18,8 +18,33 @@ void files_protect(struct files *files, const char *output)
     files->output_count += !stat(output, status) && S_ISREG(status->st_mode);
 }
 
-static void check_identity(struct files *files, const char *path, const struct stat *status)
+void files_forget_seen(struct files *files)
 {
+    paths_free(&files->seen);
+    map_free(&files->seen_index);
+    files->seen_digest = (struct key){0};
+    files->seen_compressed = false;
+}
+
+/* The time of the last change of status is there because a program can set the other back. */
+static void note_seen(struct files *files, const char *path, const struct stat *status)
+{
+    struct key name = key_of_text(0, path_base(path), strlen(path_base(path)));
+    struct key identity = {status->st_dev, status->st_ino, name.c};
+    if (!S_ISREG(status->st_mode) || map_get(&files->seen_index, identity) != MAP_ABSENT)
+        return;
+    map_set(&files->seen_index, identity, 0);
+    paths_add(&files->seen, path);
+    const int64_t facts[] = {(int64_t)name.c,         status->st_size,        status->st_mtim.tv_sec,
+                             status->st_mtim.tv_nsec, status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
+    struct key digest = key_of_text(0, (const char *)facts, sizeof facts);
+    files->seen_digest.b += digest.b;
+    files->seen_digest.c += digest.c;
+}
+
+static void take_note_of(struct files *files, const char *path, const struct stat *status)
+{
+    note_seen(files, path, status);
     for (size_t i = 0; i < files->output_count; i++)
         if (status->st_dev == files->outputs[i].st_dev && status->st_ino == files->outputs[i].st_ino)
             diagnostics_usage(files->diagnostics, "the output would overwrite %s, which is an input",
@@ -31,7 +56,7 @@ int64_t files_check(struct files *files, const char *path)
     struct stat status;
     if (stat(path, &status))
         return -1;
-    check_identity(files, path, &status);
+    take_note_of(files, path, &status);
     return status.st_size;
 }
 
@@ -60,7 +85,7 @@ static int make_seekable(struct files *files, const char *path, int descriptor)
     struct stat status;
     int usable = -1;
     if (!fstat(descriptor, &status)) {
-        check_identity(files, path, &status);
+        take_note_of(files, path, &status);
         if (S_ISREG(status.st_mode) && lseek(descriptor, 0, SEEK_CUR) == 0)
             return descriptor;
         if (S_ISDIR(status.st_mode))
@@ -91,4 +116,5 @@ void files_free(struct files *files)
     }
     free(files->spools);
     free(files->outputs);
+    files_forget_seen(files);
 }

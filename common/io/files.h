@@ -6,6 +6,12 @@
 
 #include "common/base/diagnostics.h"
 
+/* A list of paths that owns them. Starts zeroed. */
+struct paths {
+    char **items;
+    size_t count, capacity;
+};
+
 /* Starts zeroed, apart from `diagnostics`. */
 struct files {
     struct diagnostics *diagnostics;
@@ -18,11 +24,19 @@ struct files {
         int descriptor;
     } * spools;
     size_t spool_count, spool_capacity;
-    size_t held; /* Descriptors that inputs keep open. */
+    size_t held;    /* Descriptors that inputs keep open. */
+    unsigned peers; /* How many others like this one share the limit on descriptors. */
+
+    /* The files that were opened or checked since files_forget_seen(). */
+    struct paths seen;
+    struct map seen_index;
+    struct key seen_digest; /* Of their names without folders, sizes and times of change, in any order. */
+    bool seen_compressed;
 };
 
 /* From now on, an input that is this file refuses the run. */
 void files_protect(struct files *files, const char *output);
+void files_forget_seen(struct files *files);
 /* For an input that a library opens: returns its size, or -1 with errno set. Applies files_protect(). */
 int64_t files_check(struct files *files, const char *path);
 /*
@@ -31,12 +45,6 @@ int64_t files_check(struct files *files, const char *path);
  */
 int files_open(struct files *files, const char *path);
 void files_free(struct files *files);
-
-/* A list of paths that owns them. Starts zeroed. */
-struct paths {
-    char **items;
-    size_t count, capacity;
-};
 
 /* Adds the folder's entries whose names end in `suffix`, or in that and ".gz" if there is no plain twin;
  * hidden ones are left out. They are sorted, and their number is returned. */

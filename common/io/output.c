@@ -91,11 +91,18 @@ struct output *output_open(int descriptor, bool gzip, unsigned jobs)
     return output;
 }
 
+/* What lies past the size of a block goes to the next, so that gzip members always hold the same bytes. */
 void output_flush(struct output *output)
 {
+    if (output->flush) {
+        output->flush(output);
+        return;
+    }
     struct output_blocks *all = output->blocks;
     struct span *block = &all->blocks[all->filled % all->slots];
-    block->size = (size_t)(output->at - (char *)block->at);
+    const char *rest = MIN(output->at, output->full);
+    size_t rest_size = (size_t)(output->at - rest);
+    block->size = (size_t)(rest - (char *)block->at);
     pthread_mutex_lock(&all->lock);
     all->filled++;
     if (!all->worker_count)
@@ -107,12 +114,33 @@ void output_flush(struct output *output)
     output->error = all->error;
     pthread_mutex_unlock(&all->lock);
     start_block(output);
+    output->at = (char *)memmove(output->at, rest, rest_size) + rest_size;
+}
+
+static void flush_all(struct output *output)
+{
+    if (output->at > output->full)
+        output_flush(output);
+    output_flush(output);
+}
+
+/* For many bytes that need no packing: writes them with no copy. */
+static void write_through(struct output *output, const void *bytes, size_t size)
+{
+    struct output_blocks *all = output->blocks;
+    flush_all(output);
+    pthread_mutex_lock(&all->lock);
+    pthread_cond_broadcast(&all->changed);
+    while (all->written < all->filled)
+        pthread_cond_wait(&all->changed, &all->lock);
+    output->error = all->error = all->error ? all->error : write_all(all->descriptor, bytes, size);
+    pthread_mutex_unlock(&all->lock);
 }
 
 int output_close(struct output *output)
 {
     struct output_blocks *all = output->blocks;
-    output_flush(output);
+    flush_all(output);
     pthread_mutex_lock(&all->lock);
     all->closing = true;
     pthread_cond_broadcast(&all->changed);
@@ -133,6 +161,10 @@ int output_close(struct output *output)
 
 void output_bytes(struct output *output, const void *bytes, size_t size)
 {
+    if (size >= BLOCK_BYTES && output->blocks && !output->blocks->gzip) {
+        write_through(output, bytes, size);
+        return;
+    }
     for (size_t done = 0, part; done < size; done += part) {
         part = MIN(size - done, OUTPUT_ROOM);
         output->at = mempcpy(output_room(output), (const char *)bytes + done, part);

@@ -15,9 +15,11 @@ struct output {
     char *at, *full;
     int error; /* errno of the first failure, as known at the last flush. Later bytes are dropped. */
     struct output_blocks *blocks;
+    /* For an output that is not from output_open(): what output_flush() does. It has to make room. */
+    void (*flush)(struct output *output);
 };
 
-/* Borrows the descriptor. The bytes written do not depend on `jobs`. */
+/* Borrows the descriptor. The bytes written depend neither on `jobs` nor on the pieces that they come in. */
 struct output *output_open(int descriptor, bool gzip, unsigned jobs);
 void output_flush(struct output *output);
 /* Returns 0, or errno. */

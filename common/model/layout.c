@@ -190,7 +190,20 @@ uint32_t layout_place(struct layout *layout, uint32_t id)
         return layout->placed[id];
     uint32_t container = layout->defs->own_tree ? place_in_own_tree(layout, track_at(layout->defs, id))
                                                 : place_by_rank(layout, id);
+    if (container) {
+        GROW_TO(layout->late, layout->late_capacity, layout->late_count);
+        layout->late[layout->late_count++] = id;
+    }
     return layout->placed[id] = container;
+}
+
+void layout_snapshot(struct layout *layout, struct snapshot *snapshot)
+{
+    for (size_t i = 0, count = snapshot_count(snapshot, layout->late_count); i < count; i++) {
+        uint32_t track = snapshot->loading ? 0 : layout->late[i];
+        SNAPSHOT(snapshot, track);
+        layout_place(layout, track);
+    }
 }
 
 struct place {
@@ -266,6 +279,7 @@ struct layout *layout_open(const struct defs *defs, const struct settings *setti
     for (size_t i = 0; i < count; i++)
         layout_place(layout, places[i].track);
     free(places);
+    layout->late_count = 0;
     return layout;
 }
 
@@ -277,6 +291,7 @@ void layout_close(struct layout *layout)
     map_free(&layout->index);
     names_free(&layout->names);
     free(layout->placed);
+    free(layout->late);
     free(layout->containers);
     free(layout);
 }

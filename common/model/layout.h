@@ -36,6 +36,8 @@ struct layout {
      * timeline's container, and the root may have tracks. */
     uint32_t *placed;
     size_t placed_capacity;
+    uint32_t *late; /* The tracks that got their containers after layout_open(), in that order. */
+    size_t late_count, late_capacity;
 
     const struct defs *defs;
     const struct settings *settings;
@@ -51,6 +53,8 @@ struct layout *layout_open(const struct defs *defs, const struct settings *setti
                            void *user);
 /* The track's container. It is added, with its parents, if need be; `containers` may then move. */
 uint32_t layout_place(struct layout *layout, uint32_t track);
+/* Saves which tracks were placed late, or places them. */
+void layout_snapshot(struct layout *layout, struct snapshot *snapshot);
 void layout_close(struct layout *layout);
 
 #endif

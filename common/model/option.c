@@ -104,15 +104,24 @@ const char *parse_moment(const char *text, void *field)
     return valid ? NULL : "a percentage from 0 to 100";
 }
 
+const char *parse_shard(const char *text, void *field)
+{
+    struct shard *shard = field;
+    bool valid = scan_signed(&text, &shard->part) && scan_literal(&text, "/") &&
+                 scan_signed(&text, &shard->parts) && !*text && shard->part >= 1 &&
+                 shard->part <= shard->parts;
+    return valid ? NULL : "K/N with K from 1 to N";
+}
+
 const char *parse_slice(const char *text, void *field)
 {
     struct settings *settings = field;
-    int64_t part, parts;
-    if (!scan_signed(&text, &part) || !scan_literal(&text, "/") || !scan_signed(&text, &parts) || *text ||
-        part < 1 || part > parts)
-        return "K/N with K from 1 to N";
-    settings->from = (struct moment){MOMENT_SHARE, part - 1, parts};
-    settings->to = (struct moment){MOMENT_SHARE, part, parts};
+    struct shard slice;
+    const char *expected = parse_shard(text, &slice);
+    if (expected)
+        return expected;
+    settings->from = (struct moment){MOMENT_SHARE, slice.part - 1, slice.parts};
+    settings->to = (struct moment){MOMENT_SHARE, slice.part, slice.parts};
     settings->before_to = true;
     return NULL;
 }

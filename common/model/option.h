@@ -29,6 +29,7 @@ option_parser parse_pattern;  /* struct patterns, added to */
 option_parser parse_duration; /* int64_t: nanoseconds */
 option_parser parse_moment;   /* struct moment */
 option_parser parse_slice;    /* struct settings */
+option_parser parse_shard;    /* struct shard */
 option_parser parse_flat;     /* enum grouping */
 option_parser parse_grouping; /* enum grouping */
 option_parser parse_naming;   /* enum naming */

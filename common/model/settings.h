@@ -35,6 +35,11 @@ struct patterns {
     size_t count, capacity;
 };
 
+/* The K-th of N, from 1. */
+struct shard {
+    int64_t part, parts;
+};
+
 struct settings {
     const char *comment, *comment_file, *hostfile;
 
@@ -42,6 +47,11 @@ struct settings {
     enum naming names;
     bool dummy, ignore_errors, quiet, strict, basic, normalize_mpi, fix_clocks, analyse;
     unsigned jobs;
+
+    bool index, no_index;
+    const char *index_file;
+    unsigned index_every;
+    struct shard shard; /* Zero for the whole output. */
 
     struct moment from, to;
     bool before_to; /* What happens at the very instant `to` belongs to the next slice. */

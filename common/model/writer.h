@@ -58,8 +58,8 @@ struct writer {
     void (*close)(void *writer);
 
     /* For a writer whose output can be made in shards, which are then joined as they are. skip() is write()
-     * for events whose bytes are dropped, and snapshot() saves or loads all that the writer and its layout
-     * have gathered. What is loaded is never older than what the writer has. */
+     * for events whose bytes are dropped, and snapshot() saves or loads all that the writer
+     * has gathered. What is loaded is never older than what the writer has. */
     void (*skip)(void *writer, const struct event *events, size_t count);
     void (*snapshot)(void *writer, struct snapshot *snapshot);
 };

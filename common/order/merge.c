@@ -7,7 +7,8 @@ enum {
     MERGED_BATCH = 2048,
     INNER_BATCH = 1024,
     FAN_IN = 64,
-    PREFETCH_BYTES = 192
+    PREFETCH_BYTES = 256,
+    FEW_AT_HAND = 16
 };
 
 struct cursor {
@@ -30,6 +31,7 @@ struct merge {
     struct tournament tournament;
     size_t winner;
     int64_t time;
+    size_t next_size; /* Of an inner node's next batch. */
 };
 
 static void fill(struct merge *merge, struct events *batch, size_t size);
@@ -40,7 +42,8 @@ static bool fetch(struct merge *merge, size_t stream, struct events *batch)
         return read_ahead_next(merge->ahead, batch);
     if (!merge->inner)
         return source_next(merge->source, (uint32_t)(merge->first + stream), batch);
-    fill(merge->inner[stream], batch, INNER_BATCH);
+    fill(merge->inner[stream], batch, merge->inner[stream]->next_size);
+    merge->inner[stream]->next_size = INNER_BATCH;
     return batch->count > 0;
 }
 
@@ -60,10 +63,12 @@ static NEVER_INLINE bool refill(struct merge *merge, size_t stream)
 static struct merge *open_node(struct source *source, size_t first, size_t streams, struct read_ahead *ahead)
 {
     size_t span = 1;
-    while (span * FAN_IN < streams)
+    while (span * FAN_IN < streams && !source->marking)
         span *= FAN_IN;
     struct merge *merge = mem_zeroed(1, sizeof *merge);
     *merge = (struct merge){source, first, ahead, .count = (streams + span - 1) / span};
+    /* Batches end where they would have, had the merge begun at the start. */
+    merge->next_size = INNER_BATCH - source_given(source, first, streams) % INNER_BATCH;
     merge->inner = span > 1 ? mem_zeroed(merge->count, sizeof(struct merge *)) : NULL;
     merge->cursors = mem_zeroed(merge->count, sizeof *merge->cursors);
     merge->batches = mem_zeroed(merge->count, sizeof *merge->batches);
@@ -73,16 +78,18 @@ static struct merge *open_node(struct source *source, size_t first, size_t strea
     for (size_t i = 0; i < merge->count; i++) {
         if (merge->inner)
             merge->inner[i] = open_node(source, first + i * span, MIN(span, streams - i * span), NULL);
-        merge->tournament.keys[i] = refill(merge, i) ? (uint64_t)merge->cursors[i].at->time : KEY_OUT;
+        merge->tournament.keys[i] =
+            refill(merge, i) ? (uint64_t)MAX(merge->cursors[i].at->time, source->floor) : KEY_OUT;
     }
     merge->winner = tournament_start(&merge->tournament);
+    merge->time = source->floor;
     return merge;
 }
 
-struct merge *merge_open(struct source *source, bool threaded)
+struct merge *merge_open(struct source *source, bool may_read_ahead)
 {
     size_t streams = source->reading->stream_count;
-    bool early = threaded && source->format->slow && streams > 1 && streams <= FAN_IN;
+    bool early = may_read_ahead && !source->floor && source->format->slow && streams > 1 && streams <= FAN_IN;
     return open_node(source, 0, streams, early ? read_ahead_open(source) : NULL);
 }
 
@@ -149,6 +156,39 @@ bool merge_next(struct merge *merge, struct events *batch)
 int64_t merge_time(const struct merge *merge)
 {
     return merge->time;
+}
+
+size_t merge_at_hand(const struct merge *merge, uint32_t stream)
+{
+    return (size_t)(merge->cursors[stream].end - merge->cursors[stream].at);
+}
+
+/* What blocks the stream's last event up to `time`: the latest before it. -1 if it has none. */
+static int64_t stream_hides_until(struct merge *merge, size_t stream, int64_t time)
+{
+    const struct cursor *cursor = &merge->cursors[stream];
+    int64_t latest = (int64_t)merge->tournament.keys[stream], blocked = -1;
+    for (const struct event *event = cursor->at; event != cursor->end; event++) {
+        latest = MAX(latest, event->time);
+        blocked = event->time <= time ? latest : blocked;
+    }
+    if (merge->inner) {
+        int64_t inner = merge_hides_until(merge->inner[stream], time);
+        return MAX(blocked, inner);
+    }
+    bool few = cursor->at && cursor->end - cursor->at < FEW_AT_HAND;
+    return few && source_earliest_ahead(merge->source, (uint32_t)(merge->first + stream)) <= time ? latest
+                                                                                                  : blocked;
+}
+
+int64_t merge_hides_until(struct merge *merge, int64_t time)
+{
+    int64_t blocked = -1;
+    for (size_t i = 0; i < merge->count && merge->tournament.keys; i++) {
+        int64_t one = stream_hides_until(merge, i, time);
+        blocked = MAX(blocked, one);
+    }
+    return blocked;
 }
 
 void merge_stop_reading(struct merge *merge)

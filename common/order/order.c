@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "common/order/sorter.h"
-
 /* A whole link is found near its start but belongs at its end. This many wait for it; more count as late. */
 enum {
     MAX_HELD_LINKS = 1 << 17
@@ -23,14 +21,23 @@ struct order {
     struct events raw;
     size_t next;
     bool ended;
+    struct late_list list;
+    uint64_t late_position;
     const struct keyed_event *late;
+    int64_t step_back;
 };
+
+static const struct keyed_event *sorted_at(void *sorter, uint64_t position)
+{
+    return position ? sorter_next(sorter) : sorter_first(sorter);
+}
 
 struct order *order_open(enum stream_order kind, struct diagnostics *diagnostics, order_fetch *fetch,
                          void *user)
 {
     struct order *order = mem_zeroed(1, sizeof *order);
     *order = (struct order){kind, fetch, user, sorter_open(diagnostics, SORTER_RUN), .horizon = INT64_MIN};
+    order->list = (struct late_list){sorted_at, order->sorter};
     return order;
 }
 
@@ -89,6 +96,7 @@ void order_sift(struct order *order, struct events *batch)
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
         int64_t key = key_of(order, event);
         order->horizon = MAX(order->horizon, key);
+        order->step_back = MAX(order->step_back, key - event->time);
         if (UNLIKELY(event->kind == EVENT_LINK)) {
             while (next_link_end(order) < order->horizon)
                 heap_pop(&order->held_links);
@@ -111,7 +119,7 @@ void order_start(struct order *order)
         memset(order->track_keys, 0, order->track_capacity * sizeof *order->track_keys);
     order->held_links.count = order->raw.count = order->next = 0;
     order->ended = false;
-    order->late = sorter_first(order->sorter);
+    order->late = order->list.at(order->list.user, order->late_position = 0);
 }
 
 /* The time of the first event that waits, held or late. */
@@ -124,7 +132,7 @@ static void release(struct order *order, struct events *out)
 {
     if (order->late && order->late->key < next_link_end(order)) {
         events_copy(out, &order->late->event);
-        order->late = sorter_next(order->sorter);
+        order->late = order->list.at(order->list.user, ++order->late_position);
     } else {
         events_copy(out, &order->held_links.items[0]);
         heap_pop(&order->held_links);
@@ -191,6 +199,39 @@ bool order_read(struct order *order, struct events *out, size_t want)
         }
     }
     return out->count > 0;
+}
+
+int64_t order_step_back(const struct order *order)
+{
+    return order->step_back;
+}
+
+struct late_list order_late_list(struct order *order)
+{
+    return order->list;
+}
+
+void order_borrow_late_list(struct order *order, struct late_list list)
+{
+    order->list = list;
+}
+
+void order_snapshot(struct order *order, struct attribute_store *store, struct snapshot *snapshot)
+{
+    if (order->next && !snapshot->loading) {
+        order->raw.count -= order->next;
+        memmove(order->raw.items, order->raw.items + order->next,
+                order->raw.count * sizeof *order->raw.items);
+    }
+    order->next = 0;
+    SNAPSHOT(snapshot, order->horizon);
+    SNAPSHOT(snapshot, order->ended);
+    SNAPSHOT(snapshot, order->late_position);
+    SNAPSHOT_ARRAY(snapshot, order->track_keys, order->track_capacity, order->track_capacity);
+    events_snapshot(&order->held_links, store, snapshot);
+    events_snapshot(&order->raw, store, snapshot);
+    if (snapshot->loading)
+        order->late = order->list.at(order->list.user, order->late_position);
 }
 
 void order_close(struct order *order)

@@ -1,7 +1,6 @@
-#include "common/order/source.h"
+#include "common/order/source_stream.h"
 
 #include "common/io/files.h"
-#include "common/order/order.h"
 
 enum {
     ALL_BATCHES = 1 << 19, /* Events in the batches of all streams, unless that makes them too small. */
@@ -9,17 +8,6 @@ enum {
     MAX_BATCH = 256,
     LONE_BATCH = 1024,
     PROGRESS_STEP = 1 << 20,
-    PARKING_MARGIN = 1 << 16, /* Events past the window, in which its requests may complete. */
-};
-
-struct source_stream {
-    struct source *source;
-    uint32_t index;
-    bool ended, skipped, is_parked, skimming;
-    struct events first; /* Read ahead, in ticks. */
-    struct event last;   /* When measuring. */
-    struct parked parked;
-    struct order *order;
 };
 
 static bool read_ticks(struct source_stream *stream, struct events *batch)
@@ -27,6 +15,7 @@ static bool read_ticks(struct source_stream *stream, struct events *batch)
     struct source *source = stream->source;
     batch->count = 0;
     events_room(batch, source->want + 4);
+    stream->started = true;
     while (!batch->count && !stream->ended) {
         stream->ended = stream->is_parked
                             ? !parking_read(&source->parking, &stream->parked, batch, source->want)
@@ -75,20 +64,16 @@ static void drop(struct source_stream *stream)
 static void rewind_stream(struct source_stream *stream)
 {
     stream->source->format->rewind(stream->source->reader, stream->index);
-    stream->ended = false;
+    stream->ended = stream->started = false;
 }
 
 static void park(struct source_stream *stream, struct events *batch)
 {
     struct source *source = stream->source;
-    double needed = (double)source->needed * 1.001e-9 * source->reading->defs->ticks_per_second;
-    size_t margin = 0;
+
     stream->parked = parking_begin(&source->parking);
-    while (margin < PARKING_MARGIN && read_ticks(stream, batch)) {
+    while (read_ticks(stream, batch))
         parking_put(&source->parking, batch);
-        if (source->needed && (double)batch->items[0].time - (double)stream->first.items[0].time > needed)
-            margin += batch->count;
-    }
     parking_end(&source->parking, &stream->parked);
     drop(stream);
     stream->is_parked = true;
@@ -144,8 +129,7 @@ static void survey_unordered(struct source_stream *stream, struct events *batch)
     struct reading *reading = source->reading;
     bool muted = reading->diagnostics->muted;
     reading->diagnostics->muted = true;
-    events_free(&stream->first);
-    stream->order = order_open(reading->streams[stream->index].order, reading->diagnostics, fetch, stream);
+
     stream->skimming = source->format->skim && !source->retiming.apply; /* Which would change what is late. */
     while (fetch(stream, batch)) {
         survey_note(&source->survey, reading->defs, batch);
@@ -153,6 +137,7 @@ static void survey_unordered(struct source_stream *stream, struct events *batch)
         survey_note_late(&source->survey, batch);
     }
     stream->skimming = false;
+    source->step_back = MAX(source->step_back, order_step_back(stream->order));
     if (survey_must_repeat(&source->survey, reading->defs)) {
         rewind_stream(stream);
         for (order_start(stream->order); order_read(stream->order, batch, source->want);)
@@ -174,7 +159,7 @@ static void survey_ordered(struct source_stream *stream)
     }
 }
 
-void source_start(struct source *source)
+void source_peek(struct source *source)
 {
     struct reading *reading = source->reading;
     size_t count = reading->stream_count;
@@ -188,14 +173,35 @@ void source_start(struct source *source)
         peek(&source->streams[i], &scratch);
     }
     source->ticks = ticks_at_rate(reading->defs->ticks_per_second, earliest_tick(source));
-    for (size_t i = 0; i < count && !reading->diagnostics->refusal; i++) {
-        if (reading->streams[i].order == STREAM_ORDERED)
-            survey_ordered(&source->streams[i]);
-        else
-            survey_unordered(&source->streams[i], &scratch);
+    events_free(&scratch);
+}
+
+static void survey_streams(struct source *source, bool scan)
+{
+    struct reading *reading = source->reading;
+    struct events scratch = {0};
+    for (size_t i = 0; i < reading->stream_count && !reading->diagnostics->refusal; i++) {
+        struct source_stream *stream = &source->streams[i];
+        if (reading->streams[i].order == STREAM_ORDERED) {
+            survey_ordered(stream);
+            continue;
+        }
+        events_free(&stream->first);
+        stream->order = order_open(reading->streams[i].order, reading->diagnostics, fetch, stream);
+        if (scan)
+            survey_unordered(stream, &scratch);
     }
     events_free(&scratch);
-    survey_finish(&source->survey, reading->defs);
+}
+
+void source_survey(struct source *source, struct snapshot *known)
+{
+    struct reading *reading = source->reading;
+    survey_streams(source, !known);
+    if (known)
+        source_snapshot_survey(source, known);
+    else
+        survey_finish(&source->survey, reading->defs);
     survey_span(&source->survey, &source->first, &source->last);
     int64_t base = ticks_since_zero(&source->ticks, source->ticks.base);
     source->shift = reading->defs->literal_times ? MAX(base, -source->first) : -source->first;
@@ -205,11 +211,38 @@ void source_start(struct source *source)
     reading->defs->sealed = true;
 }
 
+void source_start(struct source *source)
+{
+    source_peek(source);
+    source_survey(source, NULL);
+}
+
+bool source_stream_read_ahead(struct source_stream *stream)
+{
+    if (stream->first.count)
+        return true;
+    return stream->order ? order_read(stream->order, &stream->first, stream->source->want)
+                         : fetch(stream, &stream->first);
+}
+
+int64_t source_earliest_ahead(struct source *source, uint32_t index)
+{
+    struct source_stream *stream = &source->streams[index];
+    int64_t earliest = INT64_MAX;
+    if (stream->skipped || !source_stream_read_ahead(stream))
+        return earliest;
+    for (size_t i = 0; i < stream->first.count; i++)
+        earliest = MIN(earliest, stream->first.items[i].time + source->shift);
+    return earliest;
+}
+
 bool source_next(struct source *source, uint32_t index, struct events *batch)
 {
     struct source_stream *stream = &source->streams[index];
     if (stream->skipped || source->reading->diagnostics->refusal)
         return false;
+    if (source->marking)
+        source_stream_mark(stream);
     if (stream->first.count) {
         events_free(batch);
         *batch = stream->first;
@@ -217,6 +250,7 @@ bool source_next(struct source *source, uint32_t index, struct events *batch)
     } else if (stream->order ? !order_read(stream->order, batch, source->want) : !fetch(stream, batch)) {
         return false;
     }
+    stream->given += batch->count;
     const int64_t shift = source->shift;
     if (!shift && !source->ticks.negative && !source->retiming.apply)
         return true;
@@ -230,6 +264,7 @@ void source_free(struct source *source)
     for (size_t i = 0; source->streams && i < source->reading->stream_count; i++) {
         events_free(&source->streams[i].first);
         order_close(source->streams[i].order);
+        free(source->streams[i].before.bytes);
     }
     free(source->streams);
     parking_free(&source->parking);

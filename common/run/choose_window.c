@@ -15,14 +15,19 @@ static bool any_ordered(const struct reading *reading)
     return false;
 }
 
+bool needs_trace_end(const struct settings *settings)
+{
+    return is_inner_share(settings->from) || is_inner_share(settings->to) || settings->shard.parts > 1;
+}
+
 int64_t measure_trace_end(const struct job *job, struct defs *defs, struct retiming retiming)
 {
-    if (!is_inner_share(job->settings->from) && !is_inner_share(job->settings->to))
-        return -1;
+
     struct pass pass = {0};
     struct diagnostics *diagnostics = job->files->diagnostics;
     struct defs *own = retiming.apply ? NULL : defs_open(diagnostics, false);
     int64_t last = -1;
+    bool sealed = defs->sealed;
     diagnostics->muted = true;
     if (pass_open(&pass, job, own ? own : defs, 0) && any_ordered(&pass.reading)) {
         pass.source.retiming = retiming;
@@ -33,6 +38,7 @@ int64_t measure_trace_end(const struct job *job, struct defs *defs, struct retim
     pass_free(&pass);
     defs_close(own);
     diagnostics->muted = false;
+    defs->sealed = sealed;
     return last;
 }
 
@@ -53,14 +59,6 @@ static int64_t time_of(struct moment moment, const struct source *source, int64_
 int64_t time_to_read_until(const struct settings *settings, int64_t to)
 {
     return to > INT64_MAX - settings->min_duration ? INT64_MAX : to + settings->min_duration;
-}
-
-int64_t time_needed(const struct job *job, const struct source *source, int64_t last)
-{
-    struct moment to = job->settings->to;
-    if (source->retiming.apply || to.unit == MOMENT_TICKS || (to.unit != MOMENT_TIME && last < 0))
-        return 0;
-    return time_to_read_until(job->settings, time_of(to, source, last, INT64_MAX));
 }
 
 struct time_window choose_window(const struct job *job, const struct source *source, int64_t last)

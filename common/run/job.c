@@ -2,19 +2,9 @@
 #include "common/io/output.h"
 #include "common/run/choose_window.h"
 #include "common/run/fix_clocks.h"
-#include "common/run/outputs.h"
+#include "common/run/shards.h"
+#include "common/run/use_index.h"
 #include "common/select/select.h"
-
-struct conversion {
-    const struct job *job;
-    struct defs *defs;
-    struct correction correction;
-    struct retiming retiming;
-    struct pass pass;
-    struct time_window window;
-    struct stage *select,
-        *outputs; /* NULL where there is none, and `outputs` also once the pass has ended. */
-};
 
 void job_note(const struct job *job, const char *format, ...)
 {
@@ -54,14 +44,16 @@ static bool start_source(struct conversion *conversion)
 {
     const struct job *job = conversion->job;
     struct source *source = &conversion->pass.source;
-    int64_t last = measure_trace_end(job, conversion->defs, conversion->retiming);
+
     if (!pass_open(&conversion->pass, job, conversion->defs, needs_of(job)))
         return false;
     source->ranks = job->settings->ranks.count ? &job->settings->ranks : NULL;
     source->retiming = conversion->retiming;
-    source->needed = time_needed(job, source, last);
-    source_start(source);
-    conversion->window = choose_window(job, source, last);
+    source_peek(source);
+    conversion->trace_end = -1;
+    if (!survey_with_index(conversion) && needs_trace_end(job->settings) && !job->files->diagnostics->refusal)
+        conversion->trace_end = measure_trace_end(job, conversion->defs, conversion->retiming);
+    conversion->window = choose_window(job, source, conversion->trace_end);
     return !job->files->diagnostics->refusal;
 }
 
@@ -99,7 +91,7 @@ static void add_stages(struct conversion *conversion)
     pass_add_stage(pass, conversion->outputs);
 }
 
-struct conversion *conversion_open(const struct job *job)
+struct conversion *conversion_prepare(const struct job *job)
 {
     struct conversion *conversion = mem_zeroed(1, sizeof *conversion);
     conversion->job = job;
@@ -107,8 +99,22 @@ struct conversion *conversion_open(const struct job *job)
     if (start_source(conversion) &&
         !(job->format->list && list_instead(job, conversion->pass.source.reader))) {
         add_stages(conversion);
-        pass_start(&conversion->pass, time_to_read_until(job->settings, conversion->window.to));
+        if (conversion->index)
+            index_load_definitions(conversion);
     }
+    return conversion;
+}
+
+struct conversion *conversion_open(const struct job *job)
+{
+    struct conversion *conversion = conversion_prepare(job);
+    if (!conversion->outputs)
+        return conversion;
+    conversion->pass.from = conversion->window.from;
+    conversion->pass.until = time_to_read_until(job->settings, conversion->window.to);
+    if (conversion->index && !shards_write_in_parallel(conversion))
+        index_start_window(conversion, index_checkpoint_before(conversion->index, conversion->window.from));
+    pass_start(&conversion->pass, true);
     return conversion;
 }
 
@@ -143,6 +149,7 @@ bool conversion_close(struct conversion *conversion)
     conversion_step(conversion);
     bool any = conversion->pass.source.events > 0;
     pass_free(&conversion->pass);
+    index_use_close(conversion->index);
     defs_close(conversion->defs);
     correction_free(&conversion->correction);
     free(conversion);
@@ -151,6 +158,8 @@ bool conversion_close(struct conversion *conversion)
 
 bool job_run(const struct job *job)
 {
+    if (job->settings->shard.parts && job->output_count)
+        return shards_write_one(job);
     struct conversion *conversion = conversion_open(job);
     while (conversion_step(conversion))
         continue;

@@ -3,7 +3,7 @@
 #define TOPAJE_JOB_H
 
 #include "common/io/files.h"
-#include "common/model/writer.h"
+#include "common/model/registry.h"
 #include "common/order/source.h"
 
 /* One thing to write. The last three fields are as in struct writing. */
@@ -28,6 +28,8 @@ struct job {
     const char *comment;
     struct progress progress;
     void (*note)(void *user, const char *text); /* Optional: tells what was done; gets progress.user. */
+    const char *reader_options; /* The format's own as a text, or NULL. An index is for the same ones only. */
+    struct index_file *index;   /* The trace's, if it is open already; else NULL. */
 };
 
 /* Passes the text to note(). */
@@ -45,5 +47,7 @@ bool conversion_close(struct conversion *conversion);
 
 /* All three. */
 bool job_run(const struct job *job);
+/* Writes the trace's index, through the destination's create_file(), and no output. Returns as job_run(). */
+bool job_make_index(const struct job *job, const struct registry *registry, struct job_output destination);
 
 #endif

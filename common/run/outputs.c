@@ -1,5 +1,7 @@
 #include "common/run/outputs.h"
 
+#include <string.h>
+
 #include "common/io/output.h"
 #include "common/select/select.h"
 
@@ -15,6 +17,7 @@ struct outputs {
     struct stage *select;
     struct time_window window;
     size_t count;
+    bool skipping;
     struct open_writer writers[];
 };
 
@@ -22,7 +25,8 @@ static void outputs_take(struct stage *stage, struct events *batch)
 {
     struct outputs *outputs = (struct outputs *)stage;
     for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++) {
-        open->writer->write(open->state, batch->items, batch->count);
+        (outputs->skipping ? open->writer->skip : open->writer->write)(open->state, batch->items,
+                                                                       batch->count);
         outputs->pass->abandoned |= open->writing.output && open->writing.output->error;
     }
 }
@@ -44,6 +48,33 @@ void outputs_add_preview(struct stage *stage)
         wanted |= outputs->writers[i].writer->preview != NULL;
     if (wanted)
         pass_add_stage(outputs->pass, &outputs->preview);
+}
+
+void outputs_skip(struct stage *stage, bool skipping)
+{
+    ((struct outputs *)stage)->skipping = skipping;
+}
+
+static uint64_t name_digest(const struct open_writer *open)
+{
+    return key_of_text(0, open->writer->name, strlen(open->writer->name)).c;
+}
+
+void outputs_snapshot(struct stage *stage, struct snapshot *snapshot)
+{
+    struct outputs *outputs = (struct outputs *)stage;
+    for (size_t saved = 0, count = snapshot_count(snapshot, outputs->count); saved < count; saved++) {
+        uint64_t name = snapshot->loading ? 0 : name_digest(&outputs->writers[saved]);
+        SNAPSHOT(snapshot, name);
+        size_t part = snapshot_begin_part(snapshot);
+        for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++) {
+            if (name_digest(open) == name) {
+                layout_snapshot(open->writing.layout, snapshot);
+                open->writer->snapshot(open->state, snapshot);
+            }
+        }
+        snapshot_end_part(snapshot, part);
+    }
 }
 
 static bool wants_track(void *user, uint32_t track)

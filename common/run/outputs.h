@@ -9,6 +9,10 @@
 struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_window window);
 /* Puts a stage last that shows each batch to the writers' preview(), if any has one. */
 void outputs_add_preview(struct stage *stage);
+/* While set, the bytes of the writers are to be dropped. Each must have skip(). */
+void outputs_skip(struct stage *stage, bool skipping);
+/* Saves all writers, or loads these from among those that were saved. */
+void outputs_snapshot(struct stage *stage, struct snapshot *snapshot);
 /* After pass_finish(), since a writer may list the flaws. */
 void outputs_close_writers(struct stage *stage);
 

@@ -6,13 +6,21 @@
 
 enum {
     LOOK_AHEAD_PER_STREAM = 128,
-    LOOK_AHEAD_STREAMS = 1 << 14
+    LOOK_AHEAD_STREAMS = 1 << 14,
+    LOOK_PAST_WINDOW = 1 << 20 /* Events, for the send of a receive that lies in the window. */
 };
+
+static const struct flaw_kind flaw_window_lacks_sends = {
+    .what = "windows with a receive whose send was not found",
+    .advice = "it was sought for a million records past the window; convert a wider one to look further"};
 
 bool pass_open(struct pass *pass, const struct job *job, struct defs *defs, unsigned needs)
 {
     defs->sealed = false;
     pass->job = job;
+    pass->from = pass->reached = INT64_MIN;
+    pass->until = INT64_MAX;
+    files_forget_seen(job->files);
     pass->context = (struct stage_context){defs, job->settings, .diagnostics = &pass->diagnostics};
     pass->reading =
         (struct reading){job->inputs, job->input_count, job->options, job->files, job->files->diagnostics,
@@ -35,23 +43,49 @@ void pass_add_common_stages(struct pass *pass, bool links)
                              pass->source.ranks, .no_links = !links,
                              .notices = pass->reading.needs & NEED_POSTINGS};
     pass_add_stage(pass, repair_open(&pass->context));
-    pass_add_stage(pass, pair_open(&pass->context, plan));
+    pass_add_stage(pass, pass->last_common = pair_open(&pass->context, plan));
 }
 
+/* An event that steps back may come that much later than its time. */
+static bool is_past_window(const struct pass *pass)
+{
+    return merge_time(pass->merge) - pass->source.step_back > pass->until;
+}
+
+/* The merging thread ends once it is past the window, so that how far reading gets does not depend on
+ * threads. */
 static bool fill_batch(void *user, unsigned slot)
 {
     struct pass *pass = user;
-    return merge_next(pass->merge, &pass->batches[slot]);
+    pass->merged_all = !merge_next(pass->merge, &pass->batches[slot]);
+    pass->merged += pass->batches[slot].count;
+    pass->reached = MAX(pass->reached, merge_time(pass->merge));
+    return !pass->merged_all && !is_past_window(pass);
 }
 
-void pass_start(struct pass *pass, int64_t until)
+void pass_start(struct pass *pass, bool threads)
 {
-    /* No reading ahead of a stop, or the flaws found would depend on how far that got. */
-    bool threaded = pass->job->settings->jobs > 1 && until == INT64_MAX;
-    pass->job->files->cores_busy = threaded && pass->job->settings->jobs == 2;
-    pass->until = until;
-    pass->merge = merge_open(&pass->source, threaded);
-    pass->feed = feed_open(fill_batch, pass, threaded && !merge_reads_ahead(pass->merge));
+    threads &= pass->job->settings->jobs > 1;
+    pass->job->files->cores_busy = threads && pass->job->settings->jobs == 2;
+    pass->merge = merge_open(&pass->source, threads && pass->until == INT64_MAX);
+    pass->feed = threads && !merge_reads_ahead(pass->merge) ? feed_open(fill_batch, pass, true) : NULL;
+}
+
+static void stop_threads(struct pass *pass)
+{
+    feed_close(pass->feed);
+    pass->feed = NULL;
+    if (pass->merge)
+        merge_stop_reading(pass->merge);
+    pass->job->files->cores_busy = false;
+}
+
+void pass_suspend(struct pass *pass)
+{
+    stop_threads(pass);
+    if (pass->merge)
+        merge_close(pass->merge);
+    pass->merge = NULL;
 }
 
 static void take(struct pass *pass, struct events *batch)
@@ -60,24 +94,38 @@ static void take(struct pass *pass, struct events *batch)
         pass->first->take(pass->first, batch);
 }
 
-static bool may_stop(const struct pass *pass)
+/* Whether nothing that is still to come can lie in the window, as far as can be told. */
+static bool may_stop(struct pass *pass)
 {
-    if (pass->until == INT64_MAX || merge_time(pass->merge) <= pass->until ||
-        merge_time(pass->merge) == INT64_MAX)
+    if (pass->merged_all || !is_past_window(pass) || merge_time(pass->merge) <= pass->hidden_until)
         return false;
-    for (const struct stage *stage = pass->first; stage; stage = stage->next)
+    bool missing = false;
+    for (struct stage *stage = pass->first; stage; stage = stage->next) {
         if (stage->holds && stage->holds(stage, pass->until))
             return false;
+        missing |= stage->misses && stage->misses(stage, pass->from, pass->until);
+    }
+    pass->merged_by_until = pass->merged_by_until ? pass->merged_by_until : pass->merged;
+    if (missing && pass->merged - pass->merged_by_until < LOOK_PAST_WINDOW)
+        return false;
+    if ((pass->hidden_until = merge_hides_until(pass->merge, pass->until)) >= 0)
+        return false;
+    diagnostics_flaw(&pass->diagnostics, &flaw_window_lacks_sends, missing);
     return true;
 }
 
 bool pass_step(struct pass *pass)
 {
-    int slot = pass->abandoned || pass->stopped || pass->diagnostics.refusal ? -1 : feed_next(pass->feed);
-    if (slot < 0)
+    if (pass->abandoned || pass->stopped || pass->diagnostics.refusal || (!pass->feed && pass->merged_all))
         return false;
-    take(pass, &pass->batches[slot]);
-    pass->stopped = may_stop(pass);
+    int slot = pass->feed ? feed_next(pass->feed) : 0;
+    if (!pass->feed)
+        fill_batch(pass, 0);
+    if (slot >= 0)
+        take(pass, &pass->batches[slot]);
+    else
+        stop_threads(pass);
+    pass->stopped = !pass->feed && may_stop(pass);
     return true;
 }
 
@@ -108,8 +156,7 @@ static void close_reader(struct pass *pass)
 
 void pass_finish(struct pass *pass)
 {
-    feed_close(pass->feed);
-    merge_stop_reading(pass->merge);
+    stop_threads(pass);
     bool failed = pass->abandoned || pass->diagnostics.refusal || pass->reading.diagnostics->refusal;
     pass->context.read_until = pass->stopped ? pass->until : failed ? -1 : INT64_MAX;
     struct events *batch = &pass->batches[0];
@@ -118,10 +165,7 @@ void pass_finish(struct pass *pass)
     take(pass, batch);
     if (pass->stopped)
         show_which_timelines_go_on(pass, batch);
-    merge_close(pass->merge);
-    pass->job->files->cores_busy = false;
-    for (size_t i = 0; i < FEED_SLOTS; i++)
-        events_free(&pass->batches[i]);
+    pass_suspend(pass);
     for (struct stage *stage = pass->first; stage; stage = stage->next)
         if (stage->finish)
             stage->finish(stage);
@@ -132,7 +176,7 @@ void pass_finish(struct pass *pass)
 
 void pass_run(struct pass *pass)
 {
-    for (pass_start(pass, INT64_MAX); pass_step(pass);)
+    for (pass_start(pass, true); pass_step(pass);)
         continue;
     pass_finish(pass);
 }
@@ -145,6 +189,8 @@ void pass_free(struct pass *pass)
         if (stage->close)
             stage->close(stage);
     }
+    for (size_t i = 0; i < FEED_SLOTS; i++)
+        events_free(&pass->batches[i]);
     source_free(&pass->source);
     free(pass->context.track_ends);
     free(pass->reading.streams);

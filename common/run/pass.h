@@ -13,11 +13,20 @@ struct pass {
     struct source source; /* The caller sets what it wants of this between opening and starting it. */
     struct stage_context context;
     struct diagnostics diagnostics; /* Of the stages. */
-    struct stage *first, *last;
+    struct stage *first, *last, *last_common;
     bool abandoned; /* Set by the caller or a stage of its own: no more is wanted. */
 
-    int64_t until;
-    bool stopped; /* At `until`. */
+    /* Set by the caller: the window, and how far reading must go for it. */
+    int64_t from, until;
+
+    /* While a thread merges, these three are its own. */
+    uint64_t merged; /* Events. */
+    int64_t reached; /* The latest time that the merge has come to. */
+    bool merged_all;
+
+    bool stopped;         /* At `until`. */
+    int64_t hidden_until; /* See merge_hides_until(). */
+    uint64_t merged_by_until;
     struct merge *merge;
     struct feed *feed;
     struct events batches[FEED_SLOTS];
@@ -29,8 +38,10 @@ bool pass_open(struct pass *pass, const struct job *job, struct defs *defs, unsi
 void pass_add_common_stages(struct pass *pass, bool links);
 /* Puts the stage last. The pass closes it. */
 void pass_add_stage(struct pass *pass, struct stage *stage);
-/* Reading is to go no further than is needed for all up to `until`. */
-void pass_start(struct pass *pass, int64_t until);
+/* With `threads`, reading may run ahead of the stages. */
+void pass_start(struct pass *pass, bool threads);
+/* Undoes pass_start(), so that the streams can be loaded. What the merge has at hand is lost. */
+void pass_suspend(struct pass *pass);
 /* Takes one batch through the stages. False if it is time to finish. */
 bool pass_step(struct pass *pass);
 /* Finishes the stages, closes the reader, and moves the stages' flaws to the job's diagnostics. */

@@ -1,0 +1,25 @@
+/* The insides of a source, shared by its files. */
+#ifndef TOPAJE_SOURCE_STREAM_H
+#define TOPAJE_SOURCE_STREAM_H
+
+#include "common/order/source.h"
+
+struct source_stream {
+    struct source *source;
+    uint32_t index;
+    bool started, ended, skipped, is_parked, skimming;
+    struct events first; /* Read ahead, and not yet shifted. Until the survey, in ticks. */
+    struct event last;   /* When measuring. */
+    struct parked parked;
+    struct order *order;
+    uint64_t given;         /* How many events the merge has got. */
+    struct snapshot before; /* When marking: the stream as it was before its last batch. */
+    uint64_t given_before;
+};
+
+/* Makes `first` hold the next batch. False at the end. */
+bool source_stream_read_ahead(struct source_stream *stream);
+/* Fills `before`. */
+void source_stream_mark(struct source_stream *stream);
+
+#endif
