@@ -60,8 +60,10 @@ static void end_frame(struct repair *repair, uint32_t track, uint32_t at)
         events_add(&repair->out, EVENT_LEAVE, stack->boundary, track, NONE);
         stack->frames[written].reopened = 1;
     }
-    for (stack->depth--; at <= stack->depth; at++)
+    for (stack->depth--; at <= stack->depth; at++) {
         stack->frames[at] = stack->frames[at + 1];
+        stack->frames[at].indexed = 0;
+    }
     stack->unwritten = stack->depth - written;
 }
 
@@ -73,9 +75,7 @@ static NEVER_INLINE void any_switch(struct repair *repair, const struct event *e
     stack_advance(repair, stack, event->time);
     if (event->value == NONE ||
         !(event->flat.nested || type_at(repair->defs, track_at(repair->defs, event->track)->type)->nested)) {
-        uint32_t at = stack->depth;
-        while (at && stack->frames[at].source != event->flat.source)
-            at--;
+        uint32_t at = stack_find(repair, event->track, event->flat.source & SOURCE_MASK, true);
         if (at)
             end_frame(repair, event->track, at);
     }
@@ -127,7 +127,7 @@ void flat_switch(struct repair *repair, const struct event *event)
             put(repair, EVENT_ENTER, stack->boundary, event->track, stack->frames[1].value);
         put(repair, EVENT_LEAVE, event->time, event->track, NONE);
     } else {
-        stack->frames[1] = (struct frame){event->value, event->flat.source & INT32_MAX, 0};
+        stack->frames[1] = (struct frame){event->value, .source = event->flat.source & SOURCE_MASK};
     }
     stack->depth = stack->unwritten = !ends;
     stack->boundary = event->time;

@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "common/repair/stack.h"
 
 const struct flaw_kind flaw_step_back = {.what = "state boundaries earlier than the one before",
@@ -34,13 +32,15 @@ static void enter(struct repair *repair, const struct event *event)
 }
 
 /* The depth of the state that a LEAVE ends, or 0 if there is none. */
-static uint32_t find_frame(const struct repair *repair, const struct event *leave)
+static uint32_t find_frame(struct repair *repair, const struct event *leave)
 {
     const struct stack *stack = &repair->stacks[leave->track];
-    for (uint32_t at = stack->depth; at > stack->floor; at--)
-        if (leave->value == NONE || stack->frames[at].value == leave->value)
-            return at;
-    bool renamed = stack->depth > stack->floor && value_at(repair->defs, leave->value)->task &&
+    if (stack->depth == stack->floor)
+        return 0;
+    uint32_t at = leave->value == NONE ? stack->depth : stack_find(repair, leave->track, leave->value, false);
+    if (at)
+        return at;
+    bool renamed = value_at(repair->defs, leave->value)->task &&
                    value_at(repair->defs, stack->frames[stack->depth].value)->task;
     return renamed ? stack->depth : 0;
 }
@@ -55,30 +55,6 @@ static void leave(struct repair *repair, const struct event *event)
     diagnostics_flaw(repair->diagnostics, &flaw_closed_by_outer, repair->stacks[event->track].depth - at);
     stack_cut(repair, event->track, at - 1);
     repair->out.items[repair->out.count - 1].attributes = event->attributes;
-}
-
-/* A counter starts from 0. */
-static void accumulate(struct repair *repair, struct event *counter)
-{
-    struct key key = {counter->track, counter->sample.type, 0};
-    struct map_slot *slot = map_slot(&repair->totals, key);
-    double total = number_as_real(counter->sample.number);
-    if (counter->sample.relative && slot->value != MAP_ABSENT)
-        total += (struct number){.whole = slot->value}.real;
-    counter->sample = (struct sample){number_real(isnan(total) ? NAN : total), .type = counter->sample.type};
-    map_fill(&repair->totals, slot, key, counter->sample.number.whole);
-}
-
-static void sample(struct repair *repair, const struct event *event)
-{
-    struct stack *stack = &repair->stacks[event->track];
-    if (event->time >= stack->due)
-        flat_write_due(repair, event->track);
-    stack->last_sample = MAX(stack->last_sample, event->time);
-    struct event *written = events_copy(&repair->out, event);
-    written->time = stack->last_sample;
-    if (UNLIKELY(type_at(repair->defs, event->sample.type)->accumulates))
-        accumulate(repair, written);
 }
 
 static void take_one(struct repair *repair, const struct event *event)
@@ -114,9 +90,8 @@ static void take_one(struct repair *repair, const struct event *event)
         tasks_end(repair, event);
         break;
     case EVENT_COUNTER:
-
     case EVENT_INSTANT:
-        sample(repair, event);
+        samples_take(repair, event);
         break;
     default:
         events_copy(&repair->out, event);
@@ -138,7 +113,7 @@ static const struct event *take_plain_boundaries(struct repair *repair, const st
         if (UNLIKELY(depth >= stack->easy_depths || event->time < stack->boundary ||
                      (mismatch && event->value != NONE)))
             break;
-        top[1].value = event->value;
+        top[1] = (struct frame){.value = event->value};
         stack->depth = depth;
         stack->boundary = event->time;
         *out++ = *event;
@@ -211,7 +186,10 @@ static void repair_close(struct stage *stage)
     for (size_t i = 0; i < repair->count; i++) {
         free(repair->stacks[i].frames);
         events_free(&repair->stacks[i].held);
+        free(repair->stacks[i].sample_times);
     }
+    map_free(&repair->outermost);
+    map_free(&repair->sample_times);
     map_free(&repair->suspended);
     map_free(&repair->totals);
     events_free(&repair->out);

@@ -9,7 +9,7 @@
 #include "common/model/stage.h"
 
 extern const struct flaw_kind flaw_step_back, flaw_stray_leave, flaw_closed_by_outer, flaw_open_at_end,
-    flaw_overlap;
+    flaw_overlap, flaw_sample_steps_back;
 
 struct stage *repair_open(struct stage_context *context);
 

@@ -5,10 +5,12 @@
 #include "common/repair/repair.h"
 
 #define ENDLESS (INT64_MAX - 1) /* As `due`. */
+#define SOURCE_MASK ((1U << 30) - 1)
 
 struct frame {
     uint32_t value;
-    uint32_t source : 31;  /* Of a SWITCH. */
+    uint32_t source : 30;  /* Of a SWITCH. */
+    uint32_t indexed : 1;  /* `outermost` has seen it, and so all the frames below it. */
     uint32_t reopened : 1; /* It was cut because a state below it ended. */
 };
 
@@ -19,12 +21,13 @@ struct stack {
     uint32_t easy_depths; /* A move to a depth below this needs no more than a store; 0 in a task. */
     int64_t boundary;     /* The last ENTER or LEAVE. */
     int64_t last;         /* Of the records that are no easy boundary, or -1. */
-    int64_t last_sample;
-    int64_t due;        /* From then on, flat_write_due() has something to write. Else INT64_MAX. */
-    uint32_t unwritten; /* Frames at the top that began at `boundary`, and whose ENTER is still to come. */
+    int64_t due;          /* From then on, flat_write_due() has something to write. Else INT64_MAX. */
+    uint32_t unwritten;   /* Frames at the top that began at `boundary`, and whose ENTER is still to come. */
     bool in_task;
     uint64_t team, task;
     struct events held; /* COLLECTIVE events that wait for those ENTERs. */
+    uint64_t *sample_times; /* The latest of each of the first types. */
+    size_t sample_capacity;
 };
 
 struct repair {
@@ -41,11 +44,17 @@ struct repair {
     } * suspended_states;
     size_t suspended_used, suspended_capacity;
     uint32_t suspended_free;
-    struct map totals; /* The last value of each counter that accumulates, on each track. */
+    struct map totals;       /* The last value of each counter that accumulates, on each track. */
+    struct map sample_times; /* The latest of each of the other types, on each track. */
+    /* For deep stacks: where a value or a source is first open. It is rebuilt where `indexed` is clear. */
+    struct map outermost;
 };
 
 /* False once the run is refused. */
 bool stack_make_room(struct repair *repair, struct stack *stack, uint32_t value);
+
+/* The depth of the running task's innermost frame with that value or source, or 0. Finding none is cheap. */
+uint32_t stack_find(struct repair *repair, uint32_t track, uint32_t wanted, bool by_source);
 
 /* Moves the boundary to `time`, unless that is a step back. */
 static inline void stack_advance(struct repair *repair, struct stack *stack, int64_t time)
@@ -61,7 +70,7 @@ static inline bool stack_grow(struct repair *repair, struct stack *stack, uint32
 {
     if (UNLIKELY(stack->depth == stack->capacity) && !stack_make_room(repair, stack, value))
         return false;
-    stack->frames[++stack->depth] = (struct frame){value, source & INT32_MAX, 0};
+    stack->frames[++stack->depth] = (struct frame){value, .source = source & SOURCE_MASK};
     return true;
 }
 
@@ -91,6 +100,9 @@ void flat_interval(struct repair *repair, const struct event *event);
 void flat_switch(struct repair *repair, const struct event *event);
 /* Writes what was put off: the end of an interval, or the unwritten frames. */
 void flat_write_due(struct repair *repair, uint32_t track);
+
+/* samples.c */
+void samples_take(struct repair *repair, const struct event *event);
 
 /* tasks.c */
 void tasks_switch(struct repair *repair, const struct event *event);

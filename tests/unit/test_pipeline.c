@@ -77,6 +77,49 @@ START_TEST(states_are_repaired_by_the_rules)
 }
 END_TEST
 
+START_TEST(a_sample_that_steps_back_keeps_its_time_unless_its_own_type_is_ahead)
+{
+    struct memory_run run = {.csv = true};
+    memory_add(&run, EVENT_TOUCH, 0, 0, NONE);
+    events_add_sample(&run.tracks[0], EVENT_COUNTER, 300, 0, MEMORY_COUNTER, number_whole(5));
+    events_add_sample(&run.tracks[0], EVENT_INSTANT, 200, 0, MEMORY_INSTANT, number_whole(7));
+    events_add_sample(&run.tracks[0], EVENT_INSTANT, 100, 0, MEMORY_INSTANT, number_whole(8));
+    memory_convert(&run);
+    ck_assert_ptr_nonnull(strstr(run.text, ", 0.000000200, 7\n"));
+    ck_assert_ptr_nonnull(strstr(run.text, ", 0.000000200, 8\n"));
+    ck_assert_uint_eq(diagnostics_flaw_count(&run.diagnostics, &flaw_sample_steps_back), 1);
+    memory_free(&run);
+}
+END_TEST
+
+/* Deep stacks are searched through an index, which must follow them as they shrink and grow. */
+START_TEST(leaves_find_their_state_in_a_deep_stack)
+{
+    struct memory_run run = {0};
+    uint32_t stack[4000], depth = 0;
+    uint64_t state = (uint64_t)_i, stray = 0, closed = 0;
+    for (int64_t time = 0; time < (int64_t)COUNT_OF(stack); time++) {
+        bool leaves = !test_random(&state, 30);
+        uint32_t value = leaves || !test_random(&state, 100) ? D + test_random(&state, 5) : C, at = depth;
+        memory_add(&run, leaves ? EVENT_LEAVE : EVENT_ENTER, time, 0, value);
+        if (!leaves) {
+            stack[depth++] = value;
+            continue;
+        }
+        while (at && stack[at - 1] != value)
+            at--;
+        stray += !at;
+        closed += at ? depth - at : 0;
+        depth = at ? at - 1 : depth;
+    }
+    ck_assert_pstr_eq(memory_convert(&run), NULL);
+    ck_assert_uint_eq(diagnostics_flaw_count(&run.diagnostics, &flaw_stray_leave), stray);
+    ck_assert_uint_eq(diagnostics_flaw_count(&run.diagnostics, &flaw_closed_by_outer), closed);
+    ck_assert_uint_eq(diagnostics_flaw_count(&run.diagnostics, &flaw_open_at_end), depth);
+    memory_free(&run);
+}
+END_TEST
+
 static void fill_at_random(struct event *event, uint64_t *state)
 {
     uint32_t few = test_random(state, 3), id = test_random(state, 4), comm = test_random(state, 2);
@@ -215,6 +258,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, each_record_is_converted_left_out_or_reported, 0, 40);
     tcase_add_loop_test(tests, any_events_and_any_selection_give_valid_paje, 0, 200);
     tcase_add_loop_test(tests, fixed_clocks_lose_no_message, 0, 40);
+    tcase_add_test(tests, a_sample_that_steps_back_keeps_its_time_unless_its_own_type_is_ahead);
+    tcase_add_loop_test(tests, leaves_find_their_state_in_a_deep_stack, 0, 8);
     suite_add_tcase(suite, tests);
     return suite;
 }
