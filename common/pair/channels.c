@@ -82,8 +82,6 @@ static void give_up_old(struct channels *channels)
 enum meeting channels_meet(struct channels *channels, struct key key, const struct link_end *half,
                            struct link_end *partner)
 {
-    if (UNLIKELY(channels->waiting >= channels->limit))
-        give_up_old(channels);
     struct map_slot *queue = map_slot(&channels->queues, key);
     if (queue->value != MAP_ABSENT && channels->halves[queue->value].receives != half->receives) {
         struct link_end *first = &channels->halves[first_of(channels, queue)];
@@ -101,6 +99,8 @@ enum meeting channels_meet(struct channels *channels, struct key key, const stru
     if (queue->value != MAP_ABSENT)
         channels->halves[queue->value].next = index;
     map_fill(&channels->queues, queue, key, index);
+    if (UNLIKELY(channels->waiting >= channels->limit))
+        give_up_old(channels);
     return MEETING_WAITS;
 }
 

@@ -2,32 +2,7 @@
  * A member's k-th record goes with the root's k-th. A trace that does not tell communicators apart mixes
  * calls that the member had no part in among the root's, so a call that has all its members is passed over.
  */
-#include "common/pair/collectives.h"
-
-#include <string.h>
-
-struct call {
-    struct link_end root;
-    uint32_t others, missing;
-};
-
-/* The calls of one kind that one process is root of, on one communicator. */
-struct series {
-    struct call *calls; /* Those from number `first` on. */
-    size_t count, capacity;
-    uint64_t first;
-    struct waiter {
-        int64_t since;
-        uint32_t member;
-    } * waiters;
-    size_t waiter_count, waiter_capacity;
-};
-
-struct member {
-    struct key channel;
-    uint64_t seen, next; /* Its records so far; the first call that it may still be part of. */
-    bool listed;
-};
+#include "common/pair/series.h"
 
 static struct link_end end_of(const struct event *event)
 {
@@ -38,14 +13,6 @@ static struct link_end end_of(const struct event *event)
                              .value = event->value,
                              .flags = event->flags,
                              .receives = event->group.to_root == (event->kind == EVENT_ROOT)};
-}
-
-static size_t find(struct collectives *all, struct key key, size_t *count)
-{
-    struct map_slot *slot = map_slot(&all->index, key);
-    if (slot->value == MAP_ABSENT)
-        map_fill(&all->index, slot, key, (*count)++);
-    return slot->value;
 }
 
 static uint64_t rank_of(const struct collectives *all, uint32_t track)
@@ -66,12 +33,26 @@ static void add_link(struct collectives *all, const struct call *call, const str
     links_add(all->links, &send, member);
 }
 
+/* `half` is a placeholder if the member's record was given up. */
 static void join(struct collectives *all, struct series *series, size_t index, struct member *member,
                  const struct link_end *half)
 {
     series->calls[index].missing--;
     member->next = series->first + index + 1;
-    add_link(all, &series->calls[index], half);
+    if (!half->placeholder)
+        add_link(all, &series->calls[index], half);
+}
+
+/* Whether the member's next call is one that was forgotten while it still missed members. It then passes it.
+ */
+static bool passes_lost_call(struct collectives *all, struct series *series, struct member *member)
+{
+    if (!series->lost_places || member->waiting || member->next >= series->lost_end)
+        return false;
+    member->next = MAX(member->next, series->lost_start) + 1;
+    series->lost_places--;
+    all->channels->given_up++;
+    return true;
 }
 
 static void take_member(struct collectives *all, struct series *series, const struct event *event)
@@ -81,28 +62,29 @@ static void take_member(struct collectives *all, struct series *series, const st
         half.serial = all->links->started++;
     struct key key = channel_key(event->value, event->group.comm, track_at(all->defs, event->track)->process,
                                  event->group.root, 0);
-    size_t id = find(all, key, &all->member_count);
-    GROW_TO(all->members, all->member_capacity, id);
+    size_t id = series_find_member(all, series, key);
     struct member *member = &all->members[id];
-    member->channel = key;
     bool issued = member->seen++ < series->first + series->count;
+    if (UNLIKELY(passes_lost_call(all, series, member)))
+        return;
     size_t index = MAX(member->next, series->first) - series->first;
     while (index < series->count && !series->calls[index].missing)
         index++;
-    if (index < series->count && !member->listed) {
+    member->next = series->first + index;
+    if (index < series->count && !member->waiting) {
         join(all, series, index, member, &half);
-    } else if (half.receives && issued && !member->listed) {
+    } else if (half.receives && issued && !member->waiting) {
         /* Another member was quicker, and took its place in a call that it had no part in. */
         struct link_end send = series->calls[series->count - 1].root;
         send.serial = all->links->started++;
         links_add(all->links, &send, &half);
     } else {
+        half.tag = (uint32_t)member->seen;
         channels_meet(all->channels, key, &half, &unused);
-        if (!member->listed) {
+        if (!member->waiting++) {
             GROW_TO(series->waiters, series->waiter_capacity, series->waiter_count);
             series->waiters[series->waiter_count++] = (struct waiter){half.time, (uint32_t)id};
         }
-        member->listed = true;
     }
 }
 
@@ -114,6 +96,19 @@ static int compare_waiters(const void *left, const void *right)
     return a->member < b->member ? -1 : 1;
 }
 
+/* The first record that waits. Its `tag` is its number, which shows whether the channels have dropped some.
+ */
+static struct link_end take_waiting(struct collectives *all, struct member *member, const struct call *call)
+{
+    uint32_t number = (uint32_t)(member->seen - --member->waiting);
+    const struct link_end *first = channels_peek(all->channels, member->channel);
+    struct link_end half = {.placeholder = true};
+    if (first && (int32_t)(first->tag - number) <= 0)
+        channels_meet(all->channels, member->channel, &call->root, &half);
+    half.tag = 0;
+    return half;
+}
+
 static void serve_waiters(struct collectives *all, struct series *series)
 {
     struct call *call = &series->calls[series->count - 1];
@@ -122,28 +117,15 @@ static void serve_waiters(struct collectives *all, struct series *series)
     size_t kept = 0;
     for (size_t i = 0; i < series->waiter_count; i++) {
         struct member *member = &all->members[series->waiters[i].member];
-        struct link_end half;
-        if (call->missing && channels_peek(all->channels, member->channel) &&
-            channels_meet(all->channels, member->channel, &call->root, &half) == MEETING_PAIRED)
+        if (call->missing) {
+            struct link_end half = take_waiting(all, member, call);
             join(all, series, series->count - 1, member, &half);
+        }
         const struct link_end *next = channels_peek(all->channels, member->channel);
-        member->listed = next != NULL;
-        if (next)
-            series->waiters[kept++] = (struct waiter){next->time, series->waiters[i].member};
+        if (member->waiting)
+            series->waiters[kept++] = (struct waiter){next ? next->time : 0, series->waiters[i].member};
     }
     series->waiter_count = kept;
-}
-
-static void forget_calls(struct collectives *all, struct series *series, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (series->calls[i].missing)
-            channels_count_unpaired(all->channels, &series->calls[i].root);
-    series->count -= count;
-    series->first += count;
-    all->open_calls -= count;
-    if (count)
-        memmove(series->calls, series->calls + count, series->count * sizeof *series->calls);
 }
 
 static void take_root(struct collectives *all, struct series *series, const struct event *event)
@@ -154,9 +136,12 @@ static void take_root(struct collectives *all, struct series *series, const stru
         size_t done = all->open_calls > all->channels->limit / 4 ? series->count / 2 : 0;
         while (done < series->count && !series->calls[done].missing)
             done++;
-        forget_calls(all, series, done >= series->count / 2 ? done : 0);
+        series_forget_calls(all, series, done >= series->count / 2 ? done : 0);
     }
-    GROW_TO(series->calls, series->capacity, series->count);
+    if (series->count == series->capacity) { /* Not GROW_TO: many series only ever have one call. */
+        series->capacity = MAX(2 * series->capacity, 1);
+        series->calls = mem_resize(series->calls, series->capacity, sizeof *series->calls);
+    }
     struct call *call = &series->calls[series->count++];
     uint32_t others = MIN(event->group.members, LIMIT_TRACKS) - 1;
     *call = (struct call){end_of(event), others, others};
@@ -170,24 +155,22 @@ static void take_root(struct collectives *all, struct series *series, const stru
 
 void collectives_take(struct collectives *all, const struct event *event)
 {
-    if (all->series_count * 4 + all->member_count > all->channels->limit)
-        collectives_finish(all); /* Only with a new communicator for each call. */
     uint32_t root =
         event->kind == EVENT_ROOT ? track_at(all->defs, event->track)->process : event->group.root;
-    size_t id = find(all, channel_key(event->value, event->group.comm, NONE, root, 0), &all->series_count);
-    GROW_TO(all->series, all->series_capacity, id);
-    (event->kind == EVENT_ROOT ? take_root : take_member)(all, &all->series[id], event);
+    struct series *series = series_find(all, channel_key(event->value, event->group.comm, NONE, root, 0));
+    if (series)
+        (event->kind == EVENT_ROOT ? take_root : take_member)(all, series, event);
+    else
+        all->channels->given_up++;
 }
 
 void collectives_finish(struct collectives *all)
 {
-    for (size_t i = 0; i < all->series_count; i++) {
-        forget_calls(all, &all->series[i], all->series[i].count);
-        free(all->series[i].calls);
-        free(all->series[i].waiters);
-    }
+    for (size_t i = 0; i < all->series_count; i++)
+        series_free(all, &all->series[i]);
     free(all->series);
     free(all->members);
+    free(all->given_up);
     map_free(&all->index);
     *all = (struct collectives){.defs = all->defs, .channels = all->channels, .links = all->links};
 }

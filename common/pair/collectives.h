@@ -17,6 +17,9 @@ struct collectives {
     struct member *members;
     size_t member_count, member_capacity;
     size_t open_calls;
+    uint64_t made;      /* The weight of all series and members so far; a clock for their ages. */
+    size_t kept;        /* The weight that was left after the last pruning. */
+    uint64_t *given_up; /* A bit for the hash of each series that was given up, or NULL. */
 };
 
 /* Takes an EVENT_ROOT or an EVENT_MEMBER. */

@@ -9,9 +9,10 @@
 struct links {
     const struct defs *defs;
     struct events out;
-    uint64_t started;  /* The next serial number. */
-    uint64_t backward; /* Messages that end before they start. */
-    uint64_t renamed;  /* Links whose halves differ in value. */
+    uint64_t started;         /* The next serial number. */
+    uint64_t backward;        /* Messages that end before they start. */
+    uint64_t backward_others; /* Links of other kinds that do. */
+    uint64_t renamed;         /* Links whose halves differ in value. */
     int64_t latest;
     struct attribute_list lists[2];
 };
@@ -40,7 +41,8 @@ static inline void links_join(struct links *links, struct event *event, const st
 /* Counts a link that has been added to `out`. */
 static inline void links_count(struct links *links, const struct event *event)
 {
-    links->backward += event->link.duration < 0 && link_is_message(links->defs, event);
+    if (UNLIKELY(event->link.duration < 0))
+        ++*(link_is_message(links->defs, event) ? &links->backward : &links->backward_others);
     links->latest = MAX(links->latest, event->time);
 }
 

@@ -12,10 +12,15 @@ const struct flaw_kind flaw_unpaired_half = {.what = "arrows with only one end",
                                              .advice = "they are left out"};
 const struct flaw_kind flaw_backward = {.what = "messages received before they were sent",
                                         .advice = "the clocks disagree, which --fix-clocks repairs"};
+const struct flaw_kind flaw_backward_other = {
+    .what = "arrows other than messages that end before they start",
+    .advice =
+        "a rank may leave a collective before another enters it, and the ends of a copy may be recorded "
+        "in either order; else the clocks disagree",
+    .harmless = true};
 const struct flaw_kind flaw_given_up = {.what = "sends and receives given up to keep memory flat",
-                                        .advice =
-                                            "over a million were waiting for a partner; if clocks are far "
-                                            "apart, try --fix-clocks"};
+                                        .advice = "too many were waiting for a partner; if clocks are far "
+                                                  "apart, try --fix-clocks"};
 const struct flaw_kind flaw_late_request = {.what = "receives that completed too long after they were posted",
                                             .advice =
                                                 "they pair in the order of completion, so arrows may cross"};
@@ -219,8 +224,9 @@ static bool ranks_wanted(const struct pair *pair, const struct event *event, uin
     uint32_t peer = event->kind <= EVENT_RECEIVE  ? event->half.peer
                     : event->kind == EVENT_MEMBER ? event->group.root
                                                   : NONE;
-    return peer == NONE || (ranges_have(pair->plan.ranks, process_at(pair->defs, peer)->rank) &&
-                            ranges_have(pair->plan.ranks, process_at(pair->defs, process)->rank));
+    return peer == NONE || process == NONE ||
+           (ranges_have(pair->plan.ranks, process_at(pair->defs, peer)->rank) &&
+            ranges_have(pair->plan.ranks, process_at(pair->defs, process)->rank));
 }
 
 static void take_half(struct pair *pair, const struct event *event)
@@ -299,6 +305,7 @@ static void pair_finish(struct stage *stage)
     collectives_finish(&pair->collectives);
     channels_finish(&pair->channels);
     diagnostics_flaw(context->diagnostics, &flaw_backward, pair->links.backward);
+    diagnostics_flaw(context->diagnostics, &flaw_backward_other, pair->links.backward_others);
     diagnostics_flaw(context->diagnostics, &flaw_renamed, pair->links.renamed);
     diagnostics_flaw(context->diagnostics, &flaw_given_up, pair->channels.given_up);
     diagnostics_flaw(context->diagnostics, &flaw_late_request, pair->late);

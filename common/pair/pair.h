@@ -8,7 +8,7 @@
 #include "common/model/stage.h"
 
 extern const struct flaw_kind flaw_unpaired_send, flaw_unpaired_receive, flaw_unpaired_half, flaw_backward,
-    flaw_given_up, flaw_late_request;
+    flaw_backward_other, flaw_given_up, flaw_late_request;
 
 struct pair_plan {
     size_t unpaired, look_ahead; /* Limits: of halves with no partner yet, and of those behind a request. */

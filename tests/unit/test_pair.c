@@ -134,7 +134,8 @@ START_TEST(halves_pair_as_mpi_matches_them)
     finish(&bench);
     ck_assert_str_eq(bench.arrows, scenes[_i].arrows);
     ck_assert_uint_eq(bench.diagnostics.flaw_count,
-                      diagnostics_flaw_count(&bench.diagnostics, &flaw_backward));
+                      diagnostics_flaw_count(&bench.diagnostics, &flaw_backward) +
+                          diagnostics_flaw_count(&bench.diagnostics, &flaw_backward_other));
     end(&bench);
 }
 END_TEST
@@ -182,6 +183,43 @@ START_TEST(halves_given_up_are_counted_and_the_rest_pair_rightly)
 }
 END_TEST
 
+/* Call number k of rank 0 or 1 happens at `start` + k. */
+static void take_call(struct bench *bench, uint32_t rank, bool inward, int64_t start, int64_t k,
+                      uint64_t comms)
+{
+    struct event event =
+        rank ? (struct event)MEMBER(inward, start + k, 1) : (struct event)ROOT(inward, start + k, 2);
+    event.group.comm = comms ? 1 + (uint64_t)k % comms : 0;
+    take(bench, event);
+}
+
+/* The root or the member leads, either way, by little or much, on one communicator or on many. */
+START_TEST(a_collective_pairs_rightly_or_is_counted_however_far_one_side_leads)
+{
+    const int64_t calls = 3000, lead = (int64_t[]){3, 20, 150, 700, calls}[_i % 5];
+    const uint64_t comms = (uint64_t[]){0, 1, 7, 300, (uint64_t)calls}[_i / 5 % 5];
+    const uint32_t leader = (uint32_t)_i / 25 % 2;
+    const bool inward = _i / 50;
+    struct bench bench;
+    begin(&bench, (struct pair_plan){.unpaired = 256, .look_ahead = 64});
+    for (int64_t k = 0; k < calls + lead; k++) {
+        if (k < calls)
+            take_call(&bench, leader, inward, 0, k, comms);
+        if (k >= lead)
+            take_call(&bench, !leader, inward, lead, k - lead, comms);
+    }
+    finish(&bench);
+    for (size_t i = 0; i < bench.out.count; i++)
+        ck_assert_int_eq(bench.out.items[i].link.duration, leader == inward ? lead : -lead);
+    bool whole = bench.out.count == (size_t)calls;
+    ck_assert(whole || lead > 20);
+    ck_assert(whole != (diagnostics_flaw_count(&bench.diagnostics, &flaw_given_up) > 0));
+    ck_assert_uint_eq(diagnostics_flaw_count(&bench.diagnostics, &flaw_backward_other),
+                      leader == inward ? 0 : bench.out.count);
+    end(&bench);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("pair");
@@ -189,6 +227,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, halves_pair_as_mpi_matches_them, 0, COUNT_OF(scenes));
     tcase_add_test(tests, a_request_that_never_completes_holds_up_only_so_much);
     tcase_add_loop_test(tests, halves_given_up_are_counted_and_the_rest_pair_rightly, 0, 2);
+    tcase_add_loop_test(tests, a_collective_pairs_rightly_or_is_counted_however_far_one_side_leads, 0, 100);
     suite_add_tcase(suite, tests);
     return suite;
 }
