@@ -120,6 +120,28 @@ START_TEST(leaves_find_their_state_in_a_deep_stack)
 }
 END_TEST
 
+START_TEST(any_number_of_links_may_each_end_earlier_than_the_one_before)
+{
+    enum {
+        LINKS = 700
+    };
+    struct memory_run run = {0};
+    for (int64_t i = 0; i < LINKS; i++) {
+        memory_add(&run, EVENT_SEND, i, 0, LINK_PTP)->half.peer = 1;
+        memory_add(&run, EVENT_RECEIVE, 1999 - i, 2, LINK_PTP);
+    }
+    ck_assert_pstr_eq(memory_convert(&run), NULL);
+    ck_assert_uint_eq(run.tally.links, LINKS);
+    const char *at = run.text;
+    for (int i = 0; i < LINKS; i++) {
+        char end[32];
+        snprintf(end, sizeof end, "\n3 0.%09d ", 1999 - i);
+        ck_assert_ptr_nonnull(at = strstr(at, end));
+    }
+    memory_free(&run);
+}
+END_TEST
+
 static void fill_at_random(struct event *event, uint64_t *state)
 {
     uint32_t few = test_random(state, 3), id = test_random(state, 4), comm = test_random(state, 2);
@@ -260,6 +282,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, fixed_clocks_lose_no_message, 0, 40);
     tcase_add_test(tests, a_sample_that_steps_back_keeps_its_time_unless_its_own_type_is_ahead);
     tcase_add_loop_test(tests, leaves_find_their_state_in_a_deep_stack, 0, 8);
+    tcase_add_test(tests, any_number_of_links_may_each_end_earlier_than_the_one_before);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -1,9 +1,5 @@
 #include "common/write/paje/link_types.h"
 
-enum {
-    MAX_COPIES = 256
-};
-
 /* What a key of the index stands for. */
 enum {
     INDEX_COPIES,
@@ -26,17 +22,25 @@ static size_t find_copies(struct link_types *types, const struct paje_defs *defs
     return types->last_copies = slot->value;
 }
 
+/* The first copy that the link does not step back in. So the copies' latest times always descend. */
 static size_t choose_copy(struct link_copies *copies, struct paje_defs *defs, const struct event *link)
 {
-    for (size_t i = 0; i < copies->count; i++)
-        if (copies->items[i].latest <= link->time)
-            return i;
-    if (copies->count < MAX_COPIES) {
+    if (LIKELY(copies->count && copies->items[0].latest <= link->time))
+        return 0;
+    size_t low = 0;
+    for (size_t high = copies->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (copies->items[middle].latest <= link->time)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    if (low == copies->count) {
         GROW_TO(copies->items, copies->capacity, copies->count);
         copies->items[copies->count++] =
             (struct link_type){.type = paje_define_links(defs, link), .value_id = NONE};
     }
-    return copies->count - 1;
+    return low;
 }
 
 const struct link_type *link_types_choose(struct link_types *types, struct paje_defs *defs,
@@ -44,7 +48,7 @@ const struct link_type *link_types_choose(struct link_types *types, struct paje_
 {
     size_t which = find_copies(types, defs, link), copy = choose_copy(&types->copies[which], defs, link);
     struct link_type *type = &types->copies[which].items[copy];
-    type->latest = MAX(type->latest, link->time);
+    type->latest = link->time;
     if (LIKELY(type->value_id == link->value))
         return type;
     struct key key = {INDEX_VALUE, which << 32 | copy, link->value};
