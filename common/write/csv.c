@@ -42,15 +42,26 @@ enum {
 
 static const struct slot comma = {", ", 2};
 
-/* A spreadsheet shows a text that starts with an apostrophe as it is, where it would run a formula. */
+/*
+ * A spreadsheet shows a text that starts with an apostrophe as it is, where it would run a formula. In many
+ * languages it splits at semicolons, so a cell may also start after one.
+ */
 static char *put_text(char *at, const char *name)
 {
-    return stpcpy(stpcpy(at, strchr("=+-@", *name) ? ", '" : ", "), name);
+    at = stpcpy(at, ", ");
+    for (bool starts_cell = true; *name; name++) {
+        if (starts_cell && strchr("=+-@", *name))
+            *at++ = '\'';
+        starts_cell = *name == ';' || (starts_cell && *name == ' ');
+        *at++ = *name;
+    }
+    *at = 0;
+    return at;
 }
 
 static struct cell make_cell(struct csv *csv, const char *name)
 {
-    char *text = arena_zeroed(&csv->arena, strlen(name) + 4 + WORD);
+    char *text = arena_zeroed(&csv->arena, strlen(name) * 3 / 2 + 4 + WORD);
     return (struct cell){text, (size_t)(put_text(text, name) - text)};
 }
 

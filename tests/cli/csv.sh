@@ -11,7 +11,7 @@ test_csv_equals_the_rows_of_pj_dump() {
         for options in '' '--from 30% --to 70%' '--basic --group=host --names=trace --from 10% --rebase'; do
             # shellcheck disable=SC2086
             rows topaje -q $options "$trace" && topaje -q $options "$trace" -O out.csv
-            diff <(comparable <rows) <(sed "s/, '\([-=+@]\)/, \1/g" out.csv | comparable)
+            diff <(comparable <rows) <(sed "s/\([,;] *\)'\([-=+@]\)/\1\2/g" out.csv | comparable)
         done
     done
 }
