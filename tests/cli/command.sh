@@ -108,7 +108,7 @@ test_a_name_has_one_colour_in_every_tool() {
 test_comments_cannot_become_events() {
     printf 'one, "two\r\n\r\n7 1 @0 @0\n' >notes
     run 0 tau2paje -m "it's first" -n notes "$P2P"
-    same "# \"it's first\"|# \"one, 'two\"|# \"7 1 @0 @0\"" "$(grep '^#' out | paste -sd'|')"
+    same "1: it's first|2: one, 'two|3: 7 1 @0 @0" "$(grep -E '^15 .* "[0-9]+: ' out | cut -d'"' -f2 | paste -sd'|')"
     dump out | cmp <(tau2paje "$P2P" >plain && dump plain)
     run 1 tau2paje -n absent "$P2P"
     has err 'absent: No such file'

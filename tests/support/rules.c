@@ -33,6 +33,7 @@ struct checker {
     uint64_t open_states, latest, half_time;
     struct key half; /* Of a link whose other half must come next. */
     bool has_half, in_body, ended;
+    bool has_container; /* Only the comment comes before the first, and is in no row. */
 };
 
 static struct key key_of(enum scope scope, const char *first, const char *second)
@@ -163,6 +164,7 @@ static const char *take_definition(struct checker *checker, const char *event)
 static const char *take_container(struct checker *checker, uint64_t time, bool create)
 {
     char **token = checker->tokens;
+    checker->has_container = true;
     if (create)
         return declare(checker, CONTAINERS, token[2], "") && declare(checker, NAMES, token[5], "") &&
                        known(checker, TYPES, token[3], "")
@@ -204,10 +206,10 @@ static const char *take_line(struct checker *checker, char *line, size_t length)
         return "a line that is too long, unfinished or after the root's end";
     line[--length] = 0;
     for (size_t i = 0; i < length; i++)
-        if ((unsigned char)line[i] < ' ' || (line[i] == ',' && line[0] != '#'))
+        if ((unsigned char)line[i] < ' ' || (line[i] == ',' && checker->has_container))
             return "a control byte or a comma";
-    if (line[0] == '%' || line[0] == '#')
-        return line[0] == '%' ? take_header(checker, line) : NULL;
+    if (line[0] == '%')
+        return take_header(checker, line);
     checker->in_body = true;
     const char *fault = split(checker, line), *first = line;
     uint64_t id;

@@ -50,20 +50,6 @@ static void write_header(struct output *output, bool basic)
     }
 }
 
-/* ViTE knows no comments, and only gets past one that is a single quoted string. */
-static void write_comment(struct output *output, const char *text)
-{
-    while (text && *text) {
-        size_t length = MIN(strcspn(text, "\n"), LIMIT_NAME_BYTES);
-        char *at = mempcpy(output_room(output), "# \"", 3);
-        for (size_t i = 0; i < length; i++)
-            *at++ = (char)(text[i] == '"' ? '\'' : iscntrl((unsigned char)text[i]) ? ' ' : text[i]);
-        if (length)
-            output->at = mempcpy(at, "\"\n", 2);
-        text += length + (text[length] == '\n');
-    }
-}
-
 /* The words that pj_dump's other parser takes for its own. */
 static bool is_keyword(const char *name, size_t length)
 {
@@ -175,12 +161,33 @@ static void create_containers(struct paje_defs *defs)
     }
 }
 
+/* ViTE warns of a line that starts with #. So each line becomes a numbered value of a type that has no event.
+ */
+static void write_comment(struct paje_defs *defs, const char *text)
+{
+    if (!text || !text[strspn(text, "\n")])
+        return;
+    struct output *output = defs->writing->output;
+    struct slot type = alias_of(defs->type_count++);
+    output_printf(output, "12%s 0 Comment\n", type.text);
+    for (size_t number = 1; *(text += strspn(text, "\n")); number++) {
+        size_t length = MIN(strcspn(text, "\n"), LIMIT_NAME_BYTES);
+        for (int back = 0; back < 3 && length > 1 && (text[length] & 0xc0) == 0x80; back++)
+            length--; /* Not in the middle of a UTF-8 character. */
+        output_printf(output, "15%s%s \"%zu: ", alias_of(defs->value_count++).text, type.text, number);
+        char *at = output_room(output);
+        for (; length; length--, text++)
+            *at++ = (char)(*text == '"' ? '\'' : iscntrl((unsigned char)*text) ? ' ' : *text);
+        output->at = stpcpy(at, "\" \"0 0 0\"\n");
+    }
+}
+
 void paje_defs_open(struct paje_defs *defs, struct writing *writing)
 {
     *defs =
         (struct paje_defs){.writing = writing, .plain = {.defs = writing->defs, .layout = writing->layout}};
     write_header(writing->output, writing->settings->basic);
-    write_comment(writing->output, writing->comment);
+    write_comment(defs, writing->comment);
     if (writing->defs->own_tree)
         adopt_container_zero(defs);
     create_containers(defs);
