@@ -1,6 +1,12 @@
 #include "paraver2paje/labels.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+static const struct flaw_kind flaw_unread_line = {.what = "lines that are not understood",
+                                                  .advice = "the names or colours in them are lost"};
+static const struct flaw_kind flaw_empty_pcf = {.what = "empty .pcf files",
+                                                .advice = "states and events are named by their numbers"};
 
 enum {
     INDEX_STATE,
@@ -26,7 +32,8 @@ static const void *fetch(const struct labels *labels, struct key key)
     return index == MAP_ABSENT ? NULL : labels->items[index];
 }
 
-/* Takes a number that a blank follows. Values span both the signed and the unsigned range. */
+/* Takes a number that ends at a blank or with the line. Values span both the signed and the unsigned range.
+ */
 static bool take_number(const char **text, uint64_t *number)
 {
     int64_t negative;
@@ -35,7 +42,7 @@ static bool take_number(const char **text, uint64_t *number)
             return false;
         *number = (uint64_t)negative;
     }
-    bool blank = **text == ' ' || **text == '\t';
+    bool blank = !**text || **text == ' ' || **text == '\t';
     scan_blanks(text);
     return blank;
 }
@@ -47,26 +54,30 @@ static const char *keep_label(struct labels *labels, const char *text)
     return arena_text(&labels->arena, text + quoted, length - 2 * (size_t)quoted);
 }
 
-static void take_colour(struct labels *labels, uint64_t number, const char *text)
+static bool take_colour(struct labels *labels, uint64_t number, const char *text)
 {
     uint64_t colour = 0, part;
     for (const char *before = "{,,"; *before; before++) {
         scan_blanks(&text);
         if (*text++ != *before || !scan_unsigned(&text, &part))
-            return;
+            return false;
         colour = colour << 8 | MIN(part, 255);
     }
     map_set(&labels->index, (struct key){INDEX_COLOUR, number, 0}, colour);
+    return true;
 }
 
-static void declare_type(struct labels *labels, const char *text)
+static bool declare_type(struct labels *labels, const char *text)
 {
     uint64_t type;
     if (!take_number(&text, &type))
-        return;
+        return false;
+    if (!*text)
+        return true;
     struct declaration *declaration = arena_zeroed(&labels->arena, sizeof *declaration);
     *declaration = (struct declaration){labels_type(labels, type), labels->group, keep_label(labels, text)};
     store(labels, (struct key){INDEX_TYPE, type, 0}, declaration);
+    return true;
 }
 
 static bool take_keyword(struct labels *labels, const char *line)
@@ -88,35 +99,57 @@ static bool take_keyword(struct labels *labels, const char *line)
     } else {
         for (size_t i = 0; i < COUNT_OF(ignored); i++)
             if (!strcmp(line, ignored[i]))
-                labels->section = SECTION_OTHER;
-        return false;
+                labels->section = SECTION_OF_DISPLAY;
+        return labels->section == SECTION_OF_DISPLAY;
     }
     return true;
 }
 
-/* Like Paraver, it passes over what it cannot parse. */
-void labels_take_line(struct labels *labels, const char *line)
+bool labels_take_line(struct labels *labels, const char *line)
 {
     uint64_t number;
     scan_blanks(&line);
-    if (take_keyword(labels, line) || !take_number(&line, &number))
-        return;
-    if (labels->section == SECTION_STATES) {
+    if (!*line || *line == '#' || take_keyword(labels, line))
+        return true;
+    if (labels->section == SECTION_NONE || !take_number(&line, &number))
+        return false;
+    if (labels->section == SECTION_COLOURS)
+        return take_colour(labels, number, line);
+    if (labels->section == SECTION_TYPES)
+        return declare_type(labels, line);
+    if (*line && labels->section == SECTION_STATES) {
         store(labels, (struct key){INDEX_STATE, number, 0}, keep_label(labels, line));
-    } else if (labels->section == SECTION_COLOURS) {
-        take_colour(labels, number, line);
-    } else if (labels->section == SECTION_TYPES) {
-        declare_type(labels, line);
-    } else if (labels->section == SECTION_VALUES) {
+    } else if (*line) {
         store(labels, (struct key){INDEX_VALUE, number, (uintptr_t)labels->group}, keep_label(labels, line));
         labels->group->has_values |= number != 0;
     }
+    return true;
+}
+
+void unread_note(struct unread_lines *unread, const struct input *input)
+{
+    if (!unread->count++)
+        unread->first = input->line;
+}
+
+void unread_report(const struct unread_lines *unread, const struct input *input)
+{
+    if (!unread->count)
+        return;
+    char *place = mem_printf("%s, first at line %" PRIu64, input->name, unread->first);
+    diagnostics_named_flaw(input->files->diagnostics, &flaw_unread_line, place, unread->count);
+    free(place);
 }
 
 void labels_read(struct labels *labels, struct input *input)
 {
+    struct unread_lines unread = {0};
     for (const char *line; (line = input_line(input));)
-        labels_take_line(labels, line);
+        if (!labels_take_line(labels, line))
+            unread_note(&unread, input);
+    unread_report(&unread, input);
+    if (labels->section == SECTION_NONE && !unread.count && !input->failed)
+        diagnostics_named_flaw(input->files->diagnostics, &flaw_empty_pcf, input->name, 1);
 }
 
 bool labels_name_a_state(const struct labels *labels, const char *label)

@@ -26,7 +26,8 @@ struct labels {
     struct arena arena;
 
     enum {
-        SECTION_OTHER,
+        SECTION_NONE,
+        SECTION_OF_DISPLAY,
         SECTION_STATES,
         SECTION_COLOURS,
         SECTION_TYPES,
@@ -34,6 +35,14 @@ struct labels {
     } section;
     struct label_group *group;
 };
+
+/* The lines of a .pcf or .row file that are not understood. Starts zeroed. */
+struct unread_lines {
+    uint64_t first, count;
+};
+
+void unread_note(struct unread_lines *unread, const struct input *input);
+void unread_report(const struct unread_lines *unread, const struct input *input);
 
 void labels_read(struct labels *labels, struct input *input);
 /* Extrae's own numbering, for a trace that has lost its .pcf. */
@@ -46,7 +55,8 @@ uint32_t labels_colour(const struct labels *labels, uint64_t number);
 const struct declaration *labels_type(const struct labels *labels, uint64_t type);
 const char *labels_value(const struct labels *labels, const struct declaration *type, uint64_t value);
 
-void labels_take_line(struct labels *labels, const char *line);
+/* False if the line is not understood. */
+bool labels_take_line(struct labels *labels, const char *line);
 void labels_free(struct labels *labels);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/base/scan.h"
+#include "paraver2paje/labels.h"
 
 /* "END[_UNIT]:". The end itself is no bound on the records. */
 static bool scan_unit(const char **text, struct defs *defs)
@@ -31,7 +31,7 @@ static bool scan_resources(const char **text, uint64_t *nodes)
 }
 
 /* "TASKS(THREADS:NODE,...)". Only what the line spells out takes memory. */
-static bool scan_application(const char **text, struct objects *objects, uint32_t application, uint64_t nodes)
+static bool scan_application(const char **text, struct objects *objects, uint64_t nodes)
 {
     uint64_t tasks;
     if (!scan_unsigned(text, &tasks))
@@ -39,8 +39,10 @@ static bool scan_application(const char **text, struct objects *objects, uint32_
     scan_literal(text, ":");
     if (!scan_literal(text, "("))
         return false;
+    GROW_TO(objects->applications, objects->application_capacity, objects->application_count);
+    objects->applications[objects->application_count++] = (struct application){objects->task_count, tasks};
     for (uint32_t rank = 0; rank < tasks && objects->thread_count <= LIMIT_TRACKS; rank++) {
-        struct paraver_task task = {.application = application, .rank = rank};
+        struct paraver_task task = {0};
         if ((rank && !scan_literal(text, ",")) || !scan_unsigned(text, &task.threads) ||
             !scan_literal(text, ":") || !scan_unsigned(text, &task.node))
             return false;
@@ -65,28 +67,31 @@ static const char *scan_header(const char *text, struct objects *objects, struct
         return "the number of applications";
     for (uint32_t i = 0; i < applications; i++)
         if (!(scan_literal(&text, ":") || scan_literal(&text, ",")) ||
-            !scan_application(&text, objects, i, nodes))
+            !scan_application(&text, objects, nodes))
             return "TASKS(THREADS:NODE,...) for each application";
     return NULL;
+}
+
+static void define_task(struct objects *objects, struct defs *defs, uint32_t application, size_t rank)
+{
+    struct paraver_task *task = &objects->tasks[objects->applications[application].first_task + rank];
+    task->process = defs_process(defs, application, rank);
+    task->first_thread = (uint32_t)objects->thread_count;
+    for (uint64_t thread = 0; thread < task->threads; thread++) {
+        char label[80];
+        snprintf(label, sizeof label, "THREAD %u.%zu.%" PRIu64, application + 1, rank + 1, thread + 1);
+        uint32_t track = objects->threads[objects->thread_count++] = defs_thread(defs, task->process, thread);
+        track_at(defs, track)->label = defs_label(defs, label);
+    }
 }
 
 static void define_threads(struct objects *objects, struct defs *defs)
 {
     objects->threads = mem_zeroed(objects->thread_count, sizeof *objects->threads);
     objects->thread_count = 0;
-    for (struct paraver_task *task = objects->tasks; task && task < objects->tasks + objects->task_count;
-         task++) {
-        task->process = defs_process(defs, task->application, task->rank);
-        map_set(&objects->index, (struct key){task->application, task->rank, 0}, task->threads);
-        for (uint64_t thread = 0; thread < task->threads; thread++) {
-            char label[80];
-            snprintf(label, sizeof label, "THREAD %u.%u.%" PRIu64, task->application + 1, task->rank + 1,
-                     thread + 1);
-            uint32_t track = objects->threads[objects->thread_count++] =
-                defs_thread(defs, task->process, thread);
-            track_at(defs, track)->label = defs_label(defs, label);
-        }
-    }
+    for (uint32_t application = 0; application < objects->application_count; application++)
+        for (size_t rank = 0; rank < objects->applications[application].tasks; rank++)
+            define_task(objects, defs, application, rank);
 }
 
 bool objects_read_header(struct objects *objects, struct input *input, struct defs *defs)
@@ -146,11 +151,14 @@ void objects_read_names(const struct objects *objects, struct input *row, struct
     struct paths nodes = {0};
     enum level level = LEVEL_OTHER;
     uint64_t size = 0, index = 0;
+    struct unread_lines unread = {0};
     for (const char *line; row && (line = input_line(row));) {
         if (scan_level(line, &level, &size))
             index = 0;
-        else if (!*line || index++ >= size)
+        else if (!*line || (index >= size && *line == '#'))
             continue;
+        else if (index++ >= size)
+            unread_note(&unread, row);
         else if (level == LEVEL_NODE && nodes.count < LIMIT_TRACKS)
             paths_add(&nodes, line);
         else if (level == LEVEL_TASK && index <= objects->task_count)
@@ -158,6 +166,7 @@ void objects_read_names(const struct objects *objects, struct input *row, struct
         else if (level == LEVEL_THREAD && index <= objects->thread_count)
             track_at(defs, objects->threads[index - 1])->label = defs_label(defs, line);
     }
+    unread_report(&unread, row);
     for (size_t i = 0; i < objects->task_count; i++) {
         uint64_t node = objects->tasks[i].node;
         char name[32];
@@ -169,13 +178,7 @@ void objects_read_names(const struct objects *objects, struct input *row, struct
     paths_free(&nodes);
 }
 
-bool objects_declared(const struct objects *objects, const uint64_t object[3])
-{
-    uint64_t threads = map_get(&objects->index, (struct key){object[0] - 1, object[1] - 1, 0});
-    return threads != MAP_ABSENT && object[2] - 1 < threads;
-}
-
-uint32_t objects_track(struct defs *defs, const uint64_t object[3])
+uint32_t objects_define(struct defs *defs, const uint64_t object[3])
 {
     return defs_thread(defs, defs_process(defs, (uint32_t)(object[0] - 1), object[1] - 1), object[2] - 1);
 }
@@ -184,5 +187,5 @@ void objects_free(struct objects *objects)
 {
     free(objects->tasks);
     free(objects->threads);
-    map_free(&objects->index);
+    free(objects->applications);
 }

@@ -7,14 +7,17 @@
 
 /* Starts zeroed. */
 struct objects {
+    struct application {
+        size_t first_task, tasks;
+    } * applications;
+    size_t application_count, application_capacity;
     struct paraver_task {
-        uint32_t application, rank, process;
+        uint32_t process, first_thread;
         uint64_t threads, node; /* Nodes count from 1; 0 is none. */
     } * tasks;
     size_t task_count, task_capacity;
     uint32_t *threads; /* Their tracks, in the order of the header. */
     size_t thread_count;
-    struct map index;
 };
 
 /* Defines the timelines and the unit of time. False once it has reported why it cannot. */
@@ -22,8 +25,20 @@ bool objects_read_header(struct objects *objects, struct input *input, struct de
 /* Names them, and their hosts. `row` may be NULL. */
 void objects_read_names(const struct objects *objects, struct input *row, struct defs *defs);
 /* The track of application:task:thread, all from 1. One that the header lacks is added. */
-uint32_t objects_track(struct defs *defs, const uint64_t object[3]);
-bool objects_declared(const struct objects *objects, const uint64_t object[3]);
+uint32_t objects_define(struct defs *defs, const uint64_t object[3]);
 void objects_free(struct objects *objects);
+
+/* The same for a thread of the header; NONE for any other numbers. */
+static inline uint32_t objects_find(const struct objects *objects, const uint64_t object[3])
+{
+    if (UNLIKELY(object[0] - 1 >= objects->application_count))
+        return NONE;
+    const struct application *application = &objects->applications[object[0] - 1];
+    if (UNLIKELY(object[1] - 1 >= application->tasks))
+        return NONE;
+    const struct paraver_task *task = &objects->tasks[application->first_task + object[1] - 1];
+    return LIKELY(object[2] - 1 < task->threads) ? objects->threads[task->first_thread + object[2] - 1]
+                                                 : NONE;
+}
 
 #endif

@@ -52,11 +52,15 @@ void operations_take(struct operations *operations, struct types *types, uint32_
 {
     struct collective_call *call = &operations->call;
     bool is_call = type->number == EXTRAE_COLLECTIVE;
-    if (!call->begun || call->timeline != timeline || call->event.time != time || (is_call && call->has_call))
+    while (call->begun &&
+           call->seen < out->count) /* The first reading must split calls as the second does. */
+        call->begun = out->items[call->seen++].time == call->event.time;
+    if (!call->begun || call->timeline != timeline || (is_call && call->has_call))
         *call = (struct collective_call){
             {.time = time, .value = NONE, .kind = EVENT_COLLECTIVE, .collective.root = NONE},
             timeline,
-            .begun = true};
+            .begun = true,
+            .seen = out->count};
     if (!is_call) {
         take_argument(operations, types->defs, type->number, value);
     } else if (value) {

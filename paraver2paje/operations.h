@@ -13,6 +13,7 @@ struct operations {
         struct event event;
         uint32_t timeline;
         bool begun, has_call, has_comm;
+        size_t seen; /* The events of the batch that are known to have its time. */
         size_t
             place; /* Of the event in the batch, plus 1; 0 until the call and its communicator are known. */
     } call;

@@ -81,11 +81,10 @@ static void read_companions(struct paraver *paraver, const struct trace_paths *p
 static void paraver_close(void *reader)
 {
     struct paraver *paraver = reader;
-    input_close(paraver->input);
+    input_close(paraver->lines.input);
     types_free(&paraver->types);
     labels_free(&paraver->labels);
     objects_free(&paraver->objects);
-    spellings_free(&paraver->spellings);
     map_free(&paraver->operations.sizes);
     free(paraver->skim.lasts);
     free(paraver);
@@ -99,13 +98,15 @@ static void *paraver_open(struct reading *reading)
     paraver->types =
         (struct types){reading->defs, &paraver->labels, reading->options, .needs = reading->needs};
     struct trace_paths paths = find_paths(reading);
-    if (paths.prv && !reading->diagnostics->refusal)
-        paraver->input = input_open(reading->files, paths.prv, 1);
-    if (paraver->input && objects_read_header(&paraver->objects, paraver->input, reading->defs)) {
-        paraver->header_lines = paraver->input->line;
+    struct input *input =
+        paths.prv && !reading->diagnostics->refusal ? input_open(reading->files, paths.prv, 1) : NULL;
+    paraver->lines.input = input;
+    paraver->lines.vectors = numbers_best_vectors();
+    if (input && objects_read_header(&paraver->objects, input, reading->defs)) {
+        paraver->header_bytes = input_offset(input);
+        paraver->header_lines = input->line;
         read_companions(paraver, &paths);
         types_open(&paraver->types);
-        spellings_open(&paraver->spellings, &paraver->objects);
         reading_add_stream(reading, STREAM_BY_TIME, NONE);
     } else {
         paraver_close(paraver);
@@ -117,30 +118,29 @@ static void *paraver_open(struct reading *reading)
     return paraver;
 }
 
-bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want)
-{
-    struct paraver *paraver = reader;
-    (void)stream;
-    paraver->operations.call.begun = false;
-    for (;;) {
-        parse_plain_lines(paraver, out, want);
-        if (paraver->reading->diagnostics->refusal ||
-            (out->count >= want && !operations_pending(&paraver->operations, paraver->reading->defs, out)))
-            return true;
-        const char *line = input_line(paraver->input);
-        if (!line)
-            return false;
-        parse_any_line(paraver, line, out);
-    }
-}
-
 static void paraver_rewind(void *reader, uint32_t stream)
 {
     struct paraver *paraver = reader;
     (void)stream;
-    input_rewind(paraver->input);
-    while (paraver->input->line < paraver->header_lines && input_line(paraver->input))
-        continue;
+    lines_seek(&paraver->lines, paraver->header_bytes, paraver->header_lines);
+}
+
+static void snapshot_stream(void *reader, uint32_t stream, struct snapshot *snapshot)
+{
+    (void)stream;
+    lines_snapshot(&((struct paraver *)reader)->lines, snapshot);
+}
+
+/* The order in which the types were met gives each its index. */
+static void snapshot_reader(void *reader, struct snapshot *snapshot)
+{
+    struct paraver *paraver = reader;
+    for (size_t i = 0, count = snapshot_count(snapshot, paraver->types.count); i < count; i++) {
+        uint64_t number = snapshot->loading ? 0 : paraver->types.items[i]->number;
+        SNAPSHOT(snapshot, number);
+        types_find(&paraver->types, number);
+    }
+    snapshot_map(snapshot, &paraver->operations.sizes);
 }
 
 static int compare_types(const void *left, const void *right)
@@ -155,15 +155,11 @@ static bool paraver_list(void *reader, FILE *out)
     struct types *types = &paraver->types;
     if (!types->options->list_events)
         return false;
-    uint64_t *counts = mem_zeroed(types->count, sizeof *counts); /* The first reading has met them all. */
+    for (size_t i = 0; i < types->count; i++) /* The first reading has met them all. */
+        types->items[i]->uses = 0;
     struct events batch = {0};
-    paraver->counting = true;
-    for (bool more = true; more && !paraver->reading->diagnostics->refusal; batch.count = 0) {
-        more = paraver_read(paraver, 0, &batch, 1024);
-        for (size_t i = 0; i < batch.count; i++)
-            if (batch.items[i].kind == EVENT_INSTANT)
-                counts[batch.items[i].sample.type]++;
-    }
+    while (paraver_read(paraver, 0, &batch, 1024) && !paraver->reading->diagnostics->refusal)
+        batch.count = 0;
     if (types->count)
         qsort(types->items, types->count, sizeof(struct event_type *), compare_types);
     fprintf(out, "%10s  %-8s  %12s  %s\n", "TYPE", "CLASS", "COUNT", "LABEL");
@@ -172,10 +168,9 @@ static bool paraver_list(void *reader, FILE *out)
         char label[NAME_BUFFER];
         name_plain(label, type->label, strlen(type->label));
         fprintf(out, "%10" PRIu64 "  %-8s  %12" PRIu64 "  %s\n", type->number, types_class_name(types, type),
-                counts[type->index], label);
+                type->uses, label);
     }
     events_free(&batch);
-    free(counts);
     return true;
 }
 
@@ -253,6 +248,8 @@ const struct format paraver_format = {
     .read = paraver_read,
     .skim = paraver_skim,
     .rewind = paraver_rewind,
+    .snapshot_stream = snapshot_stream,
+    .snapshot_reader = snapshot_reader,
     .list = paraver_list,
     .close = paraver_close,
 };

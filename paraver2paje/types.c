@@ -168,18 +168,14 @@ void types_open(struct types *types)
             defs_type(types->defs, TYPE_STATE, "MPI");
 }
 
-struct event_type *types_find(struct types *types, uint64_t number)
+struct event_type *types_define(struct types *types, uint64_t number)
 {
-    struct key key = {number, UINT64_MAX, 0};
-    uint64_t index = map_get(&types->index, key);
-    if (index != MAP_ABSENT)
-        return types->items[index];
     if (types->count == MAX_TYPES) {
         diagnostics_refuse(types->defs->diagnostics,
                            "the trace has more than %d event types, which is the limit", MAX_TYPES);
         return types->items[0];
     }
-    map_set(&types->index, key, types->count);
+    map_set(&types->by_number, (struct key){number, 0, 0}, types->count);
     return add_type(types, number);
 }
 
@@ -226,17 +222,17 @@ static uint32_t new_value(struct types *types, struct event_type *type, const ch
 uint32_t types_define_value(struct types *types, struct event_type *type, uint64_t value, bool negative)
 {
     struct key key = {value, type->index, 0};
-    uint64_t id = map_get(&types->index, key);
+    uint64_t id = map_get(&types->values, key);
     if (id != MAP_ABSENT)
         return (uint32_t)id;
     const char *label = label_of(types, type, value);
-    if ((!label && type->kind == CLASS_INSTANT))
+    if (!label && type->kind == CLASS_INSTANT)
         return NONE;
     id = new_value(types, type, label, value, negative);
     if (value < SMALL_VALUES)
         type->small[value] = (uint32_t)id + 1;
-    else if (types->index.count < LIMIT_NAMES)
-        map_set(&types->index, key, id);
+    else if (types->values.count < LIMIT_NAMES)
+        map_set(&types->values, key, id);
     return (uint32_t)id;
 }
 
@@ -265,6 +261,7 @@ void types_free(struct types *types)
         free(types->items[i]->tracks);
     free(types->states.tracks);
     free(types->items);
-    map_free(&types->index);
+    map_free(&types->by_number);
+    map_free(&types->values);
     arena_free(&types->arena);
 }

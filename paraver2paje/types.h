@@ -36,7 +36,7 @@ struct event_type {
     bool filtered;       /* Only some of its values are kept. */
     bool plain_counter;  /* With no filter and no decimals. */
     double divisor;      /* For a counter with decimals; else 0. */
-    uint64_t number;
+    uint64_t number, uses;
     const char *label;
     const struct declaration *declaration;
     uint32_t *small;  /* Values below SMALL_VALUES, plus 1; 0 until they are met. */
@@ -55,12 +55,12 @@ struct types {
     size_t count, capacity;
     struct event_type states; /* Those of record 1. */
     size_t tracks_kept;       /* The capacities of all types' `tracks`. */
-    struct map index;
+    struct map by_number, values;
     struct arena arena;
 };
 
 void types_open(struct types *types);
-struct event_type *types_find(struct types *types, uint64_t number);
+struct event_type *types_define(struct types *types, uint64_t number);
 /* The value's definition, or NONE for an instant with no label. `negative` tells how to spell it. */
 uint32_t types_define_value(struct types *types, struct event_type *type, uint64_t value, bool negative);
 uint32_t types_define_track(struct types *types, struct event_type *type, uint32_t timeline);
@@ -68,6 +68,12 @@ bool types_keep_value(const struct types *types, const struct event_type *type, 
 /* For --list-events. */
 const char *types_class_name(const struct types *types, const struct event_type *type);
 void types_free(struct types *types);
+
+static inline struct event_type *types_find(struct types *types, uint64_t number)
+{
+    uint64_t index = map_get(&types->by_number, (struct key){number, 0, 0});
+    return LIKELY(index != MAP_ABSENT) ? types->items[index] : types_define(types, number);
+}
 
 static inline uint32_t types_value(struct types *types, struct event_type *type, uint64_t value,
                                    bool negative)

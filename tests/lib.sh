@@ -147,7 +147,7 @@ prv() {
     local tasks
     tasks=$(seq "$2" | sed 's/.*/1:1/' | paste -sd,)
     printf '%s\n' "#Paraver (01/01/27 at 00:00):100_ns:1(1):1:$2($tasks)" "${@:3}" >"$1.prv"
-    touch "$1.pcf"
+    echo STATES >"$1.pcf"
 }
 
 # piped_prv THREADS: the same from standard input, into ./t.prv.

@@ -47,7 +47,7 @@ test_without_labels_the_numbering_is_extraes() {
 
 test_every_header_form() {
     local header want
-    touch t.pcf
+    echo STATES >t.pcf
     while read -r want header; do
         printf '%s\n' "$header" 1:0:1:1:1:0:5:1 >t.prv
         rows paraver2paje --group=host t.prv

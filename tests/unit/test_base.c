@@ -1,13 +1,13 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "common/model/defs.h"
 #include "common/model/option.h"
 #include "common/model/plain_names.h"
 #include "common/order/ticks.h"
 #include "common/write/digits.h"
-#include "paraver2paje/fields.h"
 #include "tests/unit/suite.h"
 
 START_TEST(map_agrees_with_an_array)
@@ -154,21 +154,6 @@ START_TEST(reals_print_briefly_and_exactly)
 }
 END_TEST
 
-START_TEST(fields_of_any_length_are_read)
-{
-    char line[256] = "";
-    uint64_t want = 9876543210987654;
-    for (int i = 0; i < _i; i++)
-        want /= 10;
-    snprintf(line + 64, 128, "2:%060d:%" PRIu64 "\n", 0, want); /* Across the end of the first window. */
-    struct fields fields = fields_of((const uint8_t *)line + 64);
-    ck_assert(!fields_take(&fields));
-    ck_assert(fields_take(&fields));
-    ck_assert_uint_eq(fields_value(&fields), want);
-    ck_assert_ptr_eq(fields_next_line(&fields), strchr(line + 64, 0));
-}
-END_TEST
-
 static const struct {
     double rate;
     int64_t ticks, nanoseconds;
@@ -224,7 +209,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, mpi_calls_are_known_by_their_function, 0, COUNT_OF(calls));
     tcase_add_loop_test(tests, whole_numbers_print_as_printf_does, 0, 20);
     tcase_add_loop_test(tests, reals_print_briefly_and_exactly, 0, COUNT_OF(reals));
-    tcase_add_loop_test(tests, fields_of_any_length_are_read, 0, MAX_DIGITS);
     tcase_add_loop_test(tests, ticks_become_the_nearest_nanosecond, 0, COUNT_OF(conversions));
     tcase_add_loop_test(tests, times_are_parsed_exactly, 0, COUNT_OF(times));
     suite_add_tcase(suite, tests);

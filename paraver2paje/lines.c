@@ -1,0 +1,102 @@
+#include "paraver2paje/lines.h"
+
+#include <string.h>
+
+#include "common/base/scan.h"
+
+/* No plain line has more, so that where a line is split does not depend on how it was read. */
+enum {
+    PIECE_FIELDS = NUMBERS_BYTES / 2
+};
+
+/* Moves the input past the lines that were taken, and forgets the others. */
+static void leave_block(struct lines *lines)
+{
+    struct input *input = lines->input;
+    if (lines->next == lines->block.lines)
+        input->at += lines->block_bytes;
+    else
+        for (size_t i = 0; i < lines->next; i++)
+            input->at = (uint8_t *)memchr(input->at, '\n', (size_t)(input->end - input->at)) + 1;
+    lines->next = lines->block.lines = lines->block_bytes = 0;
+}
+
+/* A number from -2^63 to 2^64 - 1, with blanks around it, before a colon or the end. */
+static bool scan_field(const char **text, uint64_t *value, bool *negative)
+{
+    *negative = scan_literal(text, "-");
+    if (!scan_unsigned(text, value) || (*negative && *value > 1ULL << 63))
+        return false;
+    *negative &= *value != 0;
+    *value = *negative ? -*value : *value;
+    scan_blanks(text);
+    return !**text || **text == ':';
+}
+
+/* Adds to the `count` fields that the block has. */
+static struct record take_piece(struct lines *lines, size_t count)
+{
+    struct unusual_line *line = &lines->unusual;
+    uint64_t *fields = lines->block.values;
+    while (count < PIECE_FIELDS && !line->malformed && scan_literal(&line->rest, ":")) {
+        line->malformed = !scan_field(&line->rest, &fields[count], &line->negative[count]);
+        count += !line->malformed;
+    }
+    if (line->malformed || !*line->rest)
+        line->rest = NULL;
+    return (struct record){fields, count, line};
+}
+
+static struct record take_unusual(struct lines *lines)
+{
+    struct unusual_line *line = &lines->unusual;
+    lines->unusual_offset = input_offset(lines->input);
+    line->text = input_line(lines->input);
+    line->earlier = 0;
+    line->malformed = false;
+    if (!line->text)
+        return (struct record){0};
+    scan_blanks(&line->text);
+    if (line->text[0] < '0' || line->text[0] > '9' || line->text[1] != ':')
+        return (struct record){lines->block.values, 0, line};
+    lines->block.values[FIELD_KIND] = (uint64_t)(line->text[0] - '0');
+    line->rest = line->text + 1;
+    return take_piece(lines, 1);
+}
+
+struct record lines_refill(struct lines *lines)
+{
+    if (lines->unusual.rest) {
+        lines->unusual.earlier += PIECE_FIELDS - COMMON_FIELDS;
+        return take_piece(lines, COMMON_FIELDS);
+    }
+    leave_block(lines);
+    size_t size = input_fill(lines->input, 1);
+    lines->block_bytes = numbers_scan(&lines->block, lines->input->at, size, lines->vectors);
+    return lines->block.lines ? lines_take_plain(lines) : take_unusual(lines);
+}
+
+void lines_seek(struct lines *lines, uint64_t offset, uint64_t line)
+{
+    leave_block(lines);
+    lines->unusual.rest = NULL;
+    input_seek(lines->input, offset);
+    lines->input->line = line;
+}
+
+void lines_snapshot(struct lines *lines, struct snapshot *snapshot)
+{
+    leave_block(lines);
+    bool inside = lines->unusual.rest;
+    uint64_t offset = inside ? lines->unusual_offset : input_offset(lines->input);
+    uint64_t line = lines->input->line - inside;
+    uint64_t pieces = inside ? lines->unusual.earlier / (PIECE_FIELDS - COMMON_FIELDS) + 1 : 0;
+    SNAPSHOT(snapshot, offset);
+    SNAPSHOT(snapshot, line);
+    SNAPSHOT(snapshot, pieces);
+    if (!snapshot->loading)
+        return;
+    lines_seek(lines, offset, line);
+    while (pieces-- && lines_next(lines).fields && lines->unusual.rest)
+        continue;
+}

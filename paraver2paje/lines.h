@@ -1,0 +1,61 @@
+/* The lines of a .prv file, as lists of numbers. */
+#ifndef TOPAJE_PARAVER_LINES_H
+#define TOPAJE_PARAVER_LINES_H
+
+#include "common/io/input.h"
+#include "paraver2paje/numbers.h"
+
+/* The fields that all records begin with. */
+enum {
+    FIELD_KIND,
+    FIELD_CPU,
+    FIELD_OBJECT, /* Application, task and thread. */
+    FIELD_TIME = FIELD_OBJECT + 3,
+    COMMON_FIELDS,
+};
+
+/* A line; or a piece of a long one, and then the common fields are repeated before the next of the others. */
+struct record {
+    const uint64_t *fields; /* 16 may be loaded, whatever the count. */
+    size_t count;
+    const struct unusual_line *unusual; /* NULL for a plain line. */
+};
+
+struct unusual_line {
+    const char *text; /* All of it. One that does not start with a digit and a colon has no fields. */
+    const char *rest; /* What is left for later pieces, or NULL. */
+    size_t earlier;   /* Fields of earlier pieces, beside the common ones. */
+    bool malformed;   /* What follows the fields is no number. */
+    bool negative[NUMBERS_ROOM];
+};
+
+/* Starts zeroed, apart from the first two fields. */
+struct lines {
+    struct input *input; /* Its `line` is that of the last record; its `at` is at the start of the block. */
+    enum vectors vectors;
+
+    size_t next, block_bytes;
+    struct numbers block;
+    struct unusual_line unusual;
+    uint64_t unusual_offset;
+};
+
+/* Scans another block, and returns its first line or an unusual one. `fields` is NULL at the end. */
+struct record lines_refill(struct lines *lines);
+/* Goes on from that offset of the file, which is where a line starts, with `line` lines before it. */
+void lines_seek(struct lines *lines, uint64_t offset, uint64_t line);
+void lines_snapshot(struct lines *lines, struct snapshot *snapshot);
+
+static ALWAYS_INLINE struct record lines_take_plain(struct lines *lines)
+{
+    const uint16_t *start = &lines->block.starts[lines->next++];
+    lines->input->line++;
+    return (struct record){lines->block.values + start[0], (size_t)(start[1] - start[0]), NULL};
+}
+
+static ALWAYS_INLINE struct record lines_next(struct lines *lines)
+{
+    return LIKELY(lines->next < lines->block.lines) ? lines_take_plain(lines) : lines_refill(lines);
+}
+
+#endif
