@@ -21,7 +21,9 @@ system_includes = $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$1))
 
 HAS_ZLIB := $(call has_header,zlib.h)
 HAS_ISAL := $(if $(filter no,$(ISAL)),,$(call has_header,isa-l/igzip_lib.h))
-HAS_XML := $(call has_pkg,libxml-2.0)
+# libxml2 is not linked: --config loads it by this name.
+XML_SONAME := $(if $(call has_pkg,libxml-2.0),$(shell readelf -d '$(call pkg,--variable=libdir libxml-2.0)/libxml2.so' | \
+    sed -n 's/.*(SONAME).*\[\(.*\)\]/\1/p'))
 ifeq ($(call has_pkg,otf2)$(origin OTF2_CONFIG),yesfile)
 OTF2_CFLAGS := $(call pkg,--cflags otf2)
 OTF2_LIBS := $(call pkg,--libs otf2)
@@ -30,15 +32,14 @@ OTF2_CFLAGS := $(shell $(OTF2_CONFIG) --cflags 2>/dev/null)
 OTF2_LIBS := $(shell $(OTF2_CONFIG) --ldflags 2>/dev/null && $(OTF2_CONFIG) --libs)
 endif
 OTF2_CFLAGS := $(call system_includes,$(OTF2_CFLAGS))
-XML_CFLAGS := $(if $(HAS_XML),-DHAVE_LIBXML2 $(call system_includes,$(call pkg,--cflags libxml-2.0)))
-XML_LIBS := $(call pkg,--libs libxml-2.0)
+XML_CFLAGS := $(if $(XML_SONAME),-DLIBXML2_SONAME='"$(XML_SONAME)"' $(call system_includes,$(call pkg,--cflags libxml-2.0)))
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 SOURCE_FLAGS := -std=c11 -I. -I$(BUILD)/gen -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTOPAJE_VERSION='"$(VERSION)"'
 ALL_CFLAGS = $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) -pthread -MMD -MP $(CFLAGS) $(SANITIZERS)
 ALL_LDFLAGS = -pthread $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
-LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lm $(LDLIBS)
+LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lm -ldl $(LDLIBS)
 
 # ---- The library and the tools
 
@@ -52,13 +53,13 @@ ALL_TOOLS := $(READERS) topaje
 OTHER_NAMES := $(READERS) aky_converter
 TOOLS := $(if $(HAS_ZLIB)$(HAS_ISAL),topaje $(OTHER_NAMES))
 PRODUCT := $(COMMON) $(wildcard $(addsuffix /*.c,$(READERS))) topaje/registry.c
-PRODUCT_LIBS = $(OTF2_LIBS) $(XML_LIBS)
+PRODUCT_LIBS = $(OTF2_LIBS)
 MANUALS := $(patsubst man/%,$(BUILD)/man/%,$(wildcard man/*.[13]))
 
 tools: $(addprefix $(BUILD)/bin/,$(TOOLS)) $(MANUALS)
 	$(if $(TOOLS),,@echo "skipping every converter: zlib not found (Debian: zlib1g-dev)" && false)
 	$(if $(OTF2_LIBS),,@echo "skipping otf22paje: neither pkg-config nor $(OTF2_CONFIG) finds OTF2 (Debian: libotf2-trace-dev)")
-	$(if $(HAS_XML),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
+	$(if $(XML_SONAME),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
 
 # Changes with the flags and the libraries found, so that nothing built otherwise is kept.
 $(BUILD)/obj/flags: always
@@ -79,7 +80,7 @@ $(LIBRARY): $(call objects,$(PRODUCT))
 
 $(BUILD)/obj/otf22paje/%.o $(BUILD)/obj/tests/otf2/%.o $(BUILD)/obj/bench/gen_otf2.o: OWN_CFLAGS = $(OTF2_CFLAGS)
 $(BUILD)/tests/otf2/% $(BUILD)/bench/gen_otf2: OWN_LIBS = $(OTF2_LIBS)
-$(BUILD)/obj/paraver2paje/%.o: OWN_CFLAGS = $(XML_CFLAGS)
+$(BUILD)/obj/paraver2paje/xml.o: OWN_CFLAGS = $(XML_CFLAGS)
 # An index is raw memory, which only a program of the very same source may read.
 PRODUCT_FILES := $(sort $(PRODUCT) $(wildcard common/*/*.h common/*/*/*.h $(addsuffix /*.h,$(READERS))))
 SOURCE_SUM = -DSOURCE_SUM='"$(firstword $(shell cat $(filter-out common/io/%,$(PRODUCT_FILES)) | cksum))"'

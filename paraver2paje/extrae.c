@@ -1,8 +1,60 @@
-/* The numbers that Extrae has used since 2004, as lines of a .pcf file. */
+#include "paraver2paje/extrae.h"
+
 #include <stdio.h>
 
-#include "paraver2paje/labels.h"
+/* The first match wins. */
+static const struct extrae_type known_types[] = {
+    {42000000, 47999999, CLASS_COUNTER, 0}, /* PAPI, resource usage, memory, uncore */
+    {30000000, 32999999, CLASS_INSTANT, 0}, /* samples */
+    {70000000, 70000999, CLASS_INSTANT, 0}, /* callers */
+    {80000000, 80000999, CLASS_INSTANT, 0}, /* their lines */
+    {60000118, 60000124, CLASS_INSTANT, 0}, /* source lines */
+    {50100001, 50100004, CLASS_INSTANT, 0}, /* arguments of collectives */
+    {50001000, 50001003, CLASS_INSTANT, 0}, /* of one-sided calls */
+    {50000110, 50000110, CLASS_INSTANT, 0}, /* of I/O calls */
+    {50000061, 50000061, CLASS_INSTANT, 0},
+    {60000028, 60000028, CLASS_INSTANT, 0},                 /* task id */
+    {60000032, 60000032, CLASS_INSTANT, 0},                 /* lock address */
+    {40000010, 40000011, CLASS_INSTANT, 0},                 /* descriptor, size */
+    {40000013, 40000013, CLASS_INSTANT, 0},                 /* kind of descriptor */
+    {40000059, 40000059, CLASS_INSTANT, 0},                 /* file name */
+    {40000068, 40000068, CLASS_INSTANT, 0},                 /* ioctl request */
+    {40000033, 40000033, CLASS_INSTANT, TRAIT_BOOKKEEPING}, /* CPU */
+    {40000036, 40000038, CLASS_INSTANT, TRAIT_BOOKKEEPING}, /* process ids */
+    {40000050, 40000050, CLASS_INSTANT, TRAIT_BOOKKEEPING}, /* raw clock */
+    {40000133, 40000133, CLASS_INSTANT, TRAIT_BOOKKEEPING},
+    {41999999, 41999999, CLASS_INSTANT, TRAIT_BOOKKEEPING}, /* counter set */
+    {EXTRAE_FIRST_MPI, EXTRAE_LAST_MPI, CLASS_FLAT, TRAIT_CALL},
+    {40000001, 40000003, CLASS_FLAT, TRAIT_BOOKKEEPING}, /* application, initialization, flush */
+    {40000012, 40000012, CLASS_FLAT, TRAIT_BOOKKEEPING | TRAIT_OPEN_ENDED}, /* tracing on or off */
+    {40000018, 40000018, CLASS_FLAT, TRAIT_BOOKKEEPING | TRAIT_OPEN_ENDED}, /* tracing mode */
+    {60000020, 60000020, CLASS_NESTED, TRAIT_CALL | TRAIT_OPEN_ENDED},      /* a thread's function */
+    {60000006, 60000007, CLASS_FLAT, TRAIT_CALL},                           /* OpenMP locks */
+    {60000018, 60000024, CLASS_NESTED, TRAIT_CALL}, /* user, parallel and task functions; constructs */
+    {60000001, 60000002, CLASS_NESTED, TRAIT_CALL}, /* OpenMP constructs */
+    {60000005, 60000005, CLASS_NESTED, TRAIT_CALL},
+    {60000016, 60000016, CLASS_NESTED, TRAIT_CALL},
 
+    /* OpenMP in Extrae 5. */
+    {60001, 60001, CLASS_COUNTER, 0},       /* nesting level */
+    {60005, 60005, CLASS_FLAT, TRAIT_CALL}, /* phases of a lock */
+    {60007, 60008, CLASS_FLAT, TRAIT_CALL}, /* of an ordered section, and of a task group */
+    {60006, 60006, CLASS_INSTANT, 0},       /* lock address */
+    {60013, 60014, CLASS_INSTANT, 0},       /* source lines and task ids */
+    {60016, 60017, CLASS_INSTANT, 0},
+    {60019, 60019, CLASS_INSTANT, 0},
+    {60000, 60018, CLASS_NESTED, TRAIT_CALL}, /* runtime calls, constructs and their functions */
+};
+
+const struct extrae_type *extrae_type(uint64_t number)
+{
+    for (const struct extrae_type *type = known_types; type < known_types + COUNT_OF(known_types); type++)
+        if (number >= type->first && number <= type->last)
+            return type;
+    return NULL;
+}
+
+/* The labels have had the same numbers since 2004. */
 static const char *const states[] = {"Idle",
                                      "Running",
                                      "Not created",
@@ -80,7 +132,7 @@ static const char *const lines[] = {"EVENT_TYPE",
                                     "0 50000005 MPI I/O",
                                     "VALUES"};
 
-void labels_assume_extrae(struct labels *labels)
+void extrae_assume_labels(struct labels *labels)
 {
     char line[80];
     labels_take_line(labels, "STATES");

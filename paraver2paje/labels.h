@@ -45,8 +45,6 @@ void unread_note(struct unread_lines *unread, const struct input *input);
 void unread_report(const struct unread_lines *unread, const struct input *input);
 
 void labels_read(struct labels *labels, struct input *input);
-/* Extrae's own numbering, for a trace that has lost its .pcf. */
-void labels_assume_extrae(struct labels *labels);
 
 bool labels_name_a_state(const struct labels *labels, const char *label);
 /* These return NULL, or NONE, for what has no label. */

@@ -66,7 +66,7 @@ static void read_companions(struct paraver *paraver, const struct trace_paths *p
     if (pcf)
         labels_read(&paraver->labels, pcf);
     else
-        labels_assume_extrae(&paraver->labels);
+        extrae_assume_labels(&paraver->labels);
     diagnostics_flaw(reading->diagnostics, &flaw_no_pcf, !paths->pcf);
     input_close(pcf);
     const struct paths *states = &paraver->types.options->states;

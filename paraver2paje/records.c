@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const struct flaw_kind flaw_backward_state = {.what = "states that end before they begin",
+static const struct flaw_kind flaw_backward_state = {.what = "states that end no later than they begin",
                                                      .advice = "they are left out"};
 static const struct flaw_kind flaw_undeclared = {.what = "records of threads that the header lacks",
                                                  .advice =

@@ -7,55 +7,8 @@
 enum {
     MAX_TYPES = 1 << 16,
     MAX_TRACKS_KEPT = 1 << 22,
-    RUNNING = 1,
     OVNI_MPI = 25,
-    FIRST_MPI = 50000001,
-    LAST_MPI = 50000005,
-    USER_FUNCTION = 60000019,
-    FIRST_CALLER = 70000001
 };
-
-/* Extrae's numbers. The first match wins. */
-static const struct known {
-    uint32_t first, last;
-    enum type_class kind;
-    bool call; /* --calls puts it on the timeline. */
-} known_types[] = {
-    {42000000, 47999999, CLASS_COUNTER, false}, /* PAPI, resource usage, memory, uncore */
-    {30000000, 32999999, CLASS_INSTANT, false}, /* samples */
-    {70000000, 70000999, CLASS_INSTANT, false}, /* callers */
-    {80000000, 80000999, CLASS_INSTANT, false}, /* their lines */
-    {60000118, 60000124, CLASS_INSTANT, false}, /* source lines */
-    {50100001, 50100004, CLASS_INSTANT, false}, /* arguments of collectives */
-    {50001000, 50001003, CLASS_INSTANT, false}, /* of one-sided calls */
-    {50000110, 50000110, CLASS_INSTANT, false}, /* of I/O calls */
-    {50000061, 50000061, CLASS_INSTANT, false},
-    {60000028, 60000028, CLASS_INSTANT, false}, /* task id */
-    {60000032, 60000032, CLASS_INSTANT, false}, /* lock address */
-    {40000010, 40000011, CLASS_INSTANT, false}, /* descriptor, size */
-    {40000033, 40000033, CLASS_INSTANT, false}, /* CPU */
-    {40000036, 40000038, CLASS_INSTANT, false}, /* process ids */
-    {40000050, 40000050, CLASS_INSTANT, false}, /* raw clock */
-    {40000133, 40000133, CLASS_INSTANT, false},
-    {41999999, 41999999, CLASS_INSTANT, false}, /* counter set */
-    {FIRST_MPI, LAST_MPI, CLASS_FLAT, true},
-    {40000001, 40000003, CLASS_FLAT, false},  /* application, initialization, flush */
-    {40000012, 40000012, CLASS_FLAT, false},  /* tracing on or off */
-    {40000018, 40000018, CLASS_FLAT, false},  /* tracing mode */
-    {60000006, 60000007, CLASS_FLAT, true},   /* OpenMP locks */
-    {60000018, 60000024, CLASS_NESTED, true}, /* user, parallel, thread and task functions; constructs */
-    {60000001, 60000002, CLASS_NESTED, true}, /* OpenMP constructs */
-    {60000005, 60000005, CLASS_NESTED, true},
-    {60000016, 60000016, CLASS_NESTED, true},
-};
-
-static const struct known *find_known(uint64_t number)
-{
-    for (const struct known *known = known_types; known < known_types + COUNT_OF(known_types); known++)
-        if (number >= known->first && number <= known->last)
-            return known;
-    return NULL;
-}
 
 /* Whether some rule of the filter file names the type, and the value unless that is NULL. */
 static bool is_listed(const struct paraver_options *options, uint64_t type, const uint64_t *value, bool whole)
@@ -82,7 +35,8 @@ bool types_keep_value(const struct types *types, const struct event_type *type, 
            is_listed(types->options, type->number, &value, false) != types->options->discard_types;
 }
 
-static enum type_class classify(const struct types *types, struct event_type *type, const struct known *known)
+static enum type_class classify(const struct types *types, struct event_type *type,
+                                const struct extrae_type *known)
 {
     const struct paraver_options *options = types->options;
     bool has_values = false, has_precision = false;
@@ -102,19 +56,19 @@ static enum type_class classify(const struct types *types, struct event_type *ty
     return known ? known->kind : type->mpi ? CLASS_FLAT : has_values ? CLASS_GUESSED : CLASS_COUNTER;
 }
 
-static uint32_t define_type(struct types *types, const struct event_type *type, const struct known *known)
+static uint32_t define_type(struct types *types, const struct event_type *type)
 {
     if (type->kind == CLASS_COUNTER || type->kind == CLASS_INSTANT)
         return defs_numbered_type(types->defs, type->kind == CLASS_COUNTER ? TYPE_COUNTER : TYPE_INSTANT,
                                   type->label, type->number + 1);
-    if (types->options->calls && (type->mpi || (known && known->call)))
+    if (types->options->calls && (type->mpi || type->traits & TRAIT_CALL))
         return MAIN_TYPE;
     if (type->mpi)
         return defs_type(types->defs, TYPE_STATE, "MPI");
     uint32_t id = defs_numbered_type(types->defs, TYPE_STATE, type->label, type->number + 1);
     if (!types->defs->sealed) {
         type_at(types->defs, id)->guessed = type->kind == CLASS_GUESSED;
-        type_at(types->defs, id)->bookkeeping = known && known->first >= 40000000 && known->last < 41000000;
+        type_at(types->defs, id)->bookkeeping = type->traits & TRAIT_BOOKKEEPING;
     }
     return id;
 }
@@ -122,15 +76,16 @@ static uint32_t define_type(struct types *types, const struct event_type *type, 
 static struct event_type *add_type(struct types *types, uint64_t number)
 {
     struct event_type *type = arena_zeroed(&types->arena, sizeof *type);
-    const struct known *known = find_known(number);
+    const struct extrae_type *known = extrae_type(number);
     char unnamed[32];
     int length = snprintf(unnamed, sizeof unnamed, "Event %" PRIu64, number);
     type->number = number;
+    type->traits = known ? known->traits : 0;
     type->index = (uint32_t)types->count;
     type->declaration = labels_type(types->labels, number);
     type->label =
         type->declaration ? type->declaration->label : arena_text(&types->arena, unnamed, (size_t)length);
-    type->mpi = (number >= FIRST_MPI && number <= LAST_MPI) ||
+    type->mpi = (number >= EXTRAE_FIRST_MPI && number <= EXTRAE_LAST_MPI) ||
                 (number == OVNI_MPI && !strncmp(type->label, "MPI function", 12));
     type->kind = classify(types, type, known);
     type->of_collectives =
@@ -141,11 +96,11 @@ static struct event_type *add_type(struct types *types, uint64_t number)
         is_listed(types->options, number, NULL, false) && !is_listed(types->options, number, NULL, true);
     type->plain_counter = type->kind == CLASS_COUNTER && !type->filtered && type->divisor == 0;
     if (type->kind != CLASS_LEFT_OUT)
-        type->type = define_type(types, type, known);
+        type->type = define_type(types, type);
     if (type->type != MAIN_TYPE && !types->defs->sealed)
-        type_at(types->defs, type->type)->role = number == USER_FUNCTION  ? TYPE_IS_FUNCTIONS
-                                                 : number == FIRST_CALLER ? TYPE_IS_CALLER
-                                                                          : TYPE_IS_PLAIN;
+        type_at(types->defs, type->type)->role = number == EXTRAE_USER_FUNCTION  ? TYPE_IS_FUNCTIONS
+                                                 : number == EXTRAE_FIRST_CALLER ? TYPE_IS_CALLER
+                                                                                 : TYPE_IS_PLAIN;
     if (type->kind != CLASS_LEFT_OUT && type->kind != CLASS_COUNTER)
         type->small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof *type->small);
     GROW_TO(types->items, types->capacity, types->count);
@@ -163,7 +118,7 @@ void types_open(struct types *types)
     type_at(types->defs, types->states.type)->role = TYPE_IS_ACTIVITY;
     types->defs->whole_messages = true;
 
-    for (uint64_t number = FIRST_MPI; number <= LAST_MPI && !types->options->calls; number++)
+    for (uint64_t number = EXTRAE_FIRST_MPI; number <= EXTRAE_LAST_MPI && !types->options->calls; number++)
         if (labels_type(types->labels, number)) /* Now, so that its track comes right after the timeline. */
             defs_type(types->defs, TYPE_STATE, "MPI");
 }
@@ -210,7 +165,8 @@ static uint32_t new_value(struct types *types, struct event_type *type, const ch
     if (id == known) {
         uint32_t colour = state ? labels_colour(types->labels, value) : NONE;
         value_at(defs, id)->mpi |= type->mpi;
-        value_at(defs, id)->useful = state && value == RUNNING;
+        value_at(defs, id)->open_ended = type->traits & TRAIT_OPEN_ENDED;
+        value_at(defs, id)->useful = state && value == EXTRAE_RUNNING;
         value_at(defs, id)->absent = state && label && !strcasecmp(label, "Not created");
         value_at(defs, id)->colour = colour != NONE ? colour : value_at(defs, id)->colour;
         value_at(defs, id)->hidden =

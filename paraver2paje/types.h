@@ -2,35 +2,18 @@
 #ifndef TOPAJE_PARAVER_TYPES_H
 #define TOPAJE_PARAVER_TYPES_H
 
-#include "paraver2paje/labels.h"
+#include "paraver2paje/extrae.h"
 #include "paraver2paje/paraver.h"
-
-enum type_class {
-    CLASS_FLAT, /* Any value ends a state, and one that is not 0 starts the next. */
-    CLASS_NESTED,
-    CLASS_GUESSED, /* One of those two, as its values will show. */
-    CLASS_COUNTER,
-    CLASS_INSTANT,
-    CLASS_LEFT_OUT,
-};
 
 enum {
     SMALL_VALUES = 256
 };
 
-/* Extrae's numbers for a collective call and its arguments. */
-enum {
-    EXTRAE_COLLECTIVE = 50000002,
-    EXTRAE_BYTES_SENT = 50100001,
-    EXTRAE_BYTES_RECEIVED,
-    EXTRAE_IS_ROOT,
-    EXTRAE_COMMUNICATOR,
-};
-
 struct event_type {
     enum type_class kind;
-    uint32_t type;  /* Of the definitions. */
-    uint32_t index; /* In the order of first use. */
+    uint32_t type;   /* Of the definitions. */
+    uint32_t index;  /* In the order of first use. */
+    unsigned traits; /* See struct extrae_type. */
     bool mpi;
     bool of_collectives; /* It goes to operations_take() too. */
     bool filtered;       /* Only some of its values are kept. */

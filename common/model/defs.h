@@ -110,6 +110,7 @@ struct value {
     bool mpi;        /* By its name, or set by the reader. */
     bool hidden;     /* Left out by one of the reader's own options. */
     bool task;       /* A LEAVE of one task may close another, since tasks are renamed as they run. */
+    bool open_ended; /* A state that a sound trace may never end. */
     bool absent;     /* A state in which the timeline does not exist yet. It is no work. */
     bool useful;     /* A state that the trace itself counts as computation. Most formats have none. */
     enum link_role role;

@@ -174,7 +174,9 @@ static void repair_finish(struct stage *stage)
         /* Where values merely follow one another, there is always a last one. */
         if (stack->boundary <= repair->context->read_until &&
             !type_at(repair->defs, track_at(repair->defs, track)->type)->guessed)
-            diagnostics_flaw(repair->diagnostics, &flaw_open_at_end, stack->depth);
+            for (uint32_t at = 1; at <= stack->depth; at++)
+                diagnostics_flaw(repair->diagnostics, &flaw_open_at_end,
+                                 !value_at(repair->defs, stack->frames[at].value)->open_ended);
         stack_cut(repair, track, 0);
     }
     stage_hand_on(stage, &repair->out);

@@ -226,3 +226,82 @@ test_lines_that_end_in_cr_alone_are_named() {
     run 1 paraver2paje mac.prv t.pcf
     has err 'mac.prv: line 1: the lines end in CR alone'
 }
+
+test_configuration_means_what_it_does_to_paraver() {
+    local config want
+    printf '%s\n' '#Paraver (1:2):9:1(1):1:1(1:1)' 1:1:1:1:1:0:4:1 1:1:1:1:1:4:9:2 >t.prv # In microseconds.
+    printf 'STATES\n1 Running\n2 Other\n' >t.pcf
+    while IFS='|' read -r config want; do
+        echo "<config>$config</config>" >c.xml
+        rows paraver2paje --strict --config c.xml t.prv
+        same "$want" "$(states)"
+    done <<'END'
+<cutter><by_time>1</by_time><minimum_time>5</minimum_time><maximum_time>7</maximum_time></cutter>|STATE:Other 5000-7000
+<cutter><minimum_time>5</minimum_time><maximum_time>7</maximum_time><original_time>0</original_time></cutter>|STATE:Other 0-2000
+<filter><states>All<min_state_time>5</min_state_time></states></filter>|STATE:Other 4000-9000
+<filter><states> </states></filter>|STATE:Running 0-4000
+<filter><states>Other,All</states></filter>|STATE:Other 4000-9000,STATE:Running 0-4000
+END
+}
+
+test_libxml2_is_loaded_only_for_a_configuration() {
+    echo '<config/>' >c.xml
+    LD_DEBUG=files run 0 paraver2paje -d --config c.xml "$HALO"
+    has err libxml2
+    LD_DEBUG=files run 0 paraver2paje -d "$HALO"
+    same 0 "$(grep -c libxml2 err || true)"
+}
+
+test_types_of_extrae_5() {
+    prv t 1 2:1:1:1:1:0:60002:1:60012:1:60013:1:40000013:1:40000059:1 2:1:1:1:1:10:60002:2:60005:1 2:1:1:1:1:15:60005:2 \
+        2:1:1:1:1:20:60005:0:60002:0 2:1:1:1:1:30:60012:0:60002:0
+    { echo EVENT_TYPE && printf '0 %s T\n' 60002 60005 60012 60013 40000013 40000059 && printf 'VALUES\n1 a\n2 b\n'; } >t.pcf
+    rows paraver2paje --strict --calls t.prv
+    same 'STATE:a 0-30,STATE:a 0-30,STATE:a 10-15,STATE:b 10-20,STATE:b 15-20' "$(states)"
+    same 3 "$(count ^Event)"
+}
+
+test_sound_traces_are_strict_and_a_killed_run_is_not() {
+    local option
+    for option in --jobs=1 --calls; do
+        rows paraver2paje --strict "$option" "$HALO"
+        same '' "$(cat err)"
+    done
+    prv t 1 2:1:1:1:1:0:40000001:1:40000012:1:40000018:1:60000020:1 1:1:1:1:1:5:5:1 4:1:1:1:1:7:91:0:32:1:0 2:1:1:1:1:9:40000001:0
+    rows paraver2paje --strict t.prv
+    has err '(obsolete collectives, record 4): 1'
+    has err '(states of no length): 1'
+    sed -i '$s/40000001:0/50000001:1/' t.prv
+    run 1 paraver2paje --strict t.prv
+    has err 'states open at the end: 2;'
+}
+
+test_last_line_with_no_end_is_named() {
+    prv t 1 1:1:1:1:1:0:9:1 2:1:1:1:1:5:42000050:4640
+    truncate -s -2 t.prv
+    rows paraver2paje t.prv
+    has err 'last lines with no line end (t.prv): 1'
+    same 464 "$(columns Variable 7 | cut -d. -f1)"
+}
+
+test_names_that_cannot_be_read_are_named() {
+    prv t 1 1:1:1:1:1:0:9:1
+    printf '\r\n' >t.pcf
+    run 0 paraver2paje t.prv
+    has err 'empty .pcf files (t.pcf): 1'
+    printf '%s\n' DEFAULT_OPTIONS 'LEVEL THREAD' '# Comment' STATES '1 Running' $'2\xc2\xa0Other' 3 STATES_COLOR '1 {1,2}' \
+        EVENT_TYPE '0 x y' >t.pcf
+    printf '%s\n' 'LEVEL THREAD SIZE 1' main '' '# Comment' 'LEVEL NODE' host >t.row
+    rows paraver2paje t.prv
+    has err 'lines that are not understood (t.pcf, first at line 6): 3'
+    has err 'lines that are not understood (t.row, first at line 5): 2'
+    same 'STATE:Running 0-9' "$(states)"
+}
+
+test_long_line_is_handed_on_in_pieces() {
+    prv t 1 "2:1:1:1:1:5$(seq 5000 | sed 's/^/:70000001:/' | tr -d '\n'):7" "2:1:1:0:1:5$(seq 5000 | sed 's/^/:7:/' | tr -d '\n')"
+    run 1 paraver2paje --format=csv t.prv
+    has err 'line 2: field 10008 is missing'
+    same 1 "$(grep -c 'line 3: field 4 ' err)"
+    same "$(seq 5000)" "$(awk -F ', ' '$1 == "Event" { print $5 }' out)"
+}
