@@ -13,7 +13,8 @@ enum {
 
 struct cursor {
     const struct event *at, *end;
-    int64_t next; /* The time of the event after `at`, loaded a turn ahead so that no match waits for it. */
+    /* The key of the event after `at`, and as the tournament packs it: made a turn ahead, so that no match waits. */
+    uint64_t next_key, next_packed;
 };
 
 /*
@@ -55,9 +56,23 @@ static NEVER_INLINE bool refill(struct merge *merge, size_t stream)
         merge->cursors[stream] = (struct cursor){0};
         return false;
     }
-    merge->cursors[stream] =
-        (struct cursor){batch->items, batch->items + batch->count, batch->items[batch->count > 1].time};
-    return true;
+    merge->cursors[stream] = (struct cursor){batch->items, .end = batch->items + batch->count};
+return true;
+}
+
+/* `key` is that of the event at the cursor.  */
+static inline void look_ahead(const struct tournament *tournament, struct cursor *cursor, size_t stream, uint64_t key)
+{
+    cursor->next_key = (uint64_t)MAX((int64_t)key, cursor->at + 1 < cursor->end ? cursor->at[1].time : 0);
+    cursor->next_packed = tournament_pack(tournament, stream, cursor->next_key);
+}
+
+static void start_tournament(struct merge *merge)
+{
+    merge->winner = tournament_start(&merge->tournament);
+    for (size_t i = 0; i < merge->count; i++)
+        if (merge->cursors[i].at)
+            look_ahead(&merge->tournament, &merge->cursors[i], i, merge->tournament.keys[i]);
 }
 
 static struct merge *open_node(struct source *source, size_t first, size_t streams, struct read_ahead *ahead)
@@ -81,8 +96,8 @@ static struct merge *open_node(struct source *source, size_t first, size_t strea
         merge->tournament.keys[i] =
             refill(merge, i) ? (uint64_t)MAX(merge->cursors[i].at->time, source->floor) : KEY_OUT;
     }
-    merge->winner = tournament_start(&merge->tournament);
-    merge->time = source->floor;
+    start_tournament(merge);
+merge->time = source->floor;
     return merge;
 }
 
@@ -117,16 +132,18 @@ static struct event *take_winners(struct merge *merge, struct event *out, const 
     do {
         struct cursor *cursor = &cursors[winner];
         const struct event *event = cursor->at++;
-        uint64_t key = tournament.keys[winner];
+        uint64_t key = cursor->next_key, packed = cursor->next_packed;
         *out++ = *event;
         __builtin_prefetch((const char *)event + PREFETCH_BYTES);
         if (LIKELY(event + 1 < cursor->end)) {
-            key = (uint64_t)MAX((int64_t)key, cursor->next);
-            cursor->next = event[2].time; /* A batch has room for one more. */
+            look_ahead(&tournament, cursor, winner, key);
         } else {
             key = refill(merge, winner) ? MAX(key, (uint64_t)cursor->at->time) : KEY_OUT;
+            packed = tournament_pack(&tournament, winner, key);
+            if (cursor->at)
+                look_ahead(&tournament, cursor, winner, key);
         }
-        winner = tournament_replay(&tournament, winner, key);
+        winner = tournament_replay_packed(&tournament, winner, key, packed);
     } while (LIKELY(out < full && winner != NO_WINNER));
     merge->winner = winner;
     return out;
@@ -139,7 +156,7 @@ static void fill(struct merge *merge, struct events *batch, size_t size)
     while (out < full && merge->winner != NO_WINNER) {
         out = take_winners(merge, out, full);
         if (merge->winner == NO_WINNER)
-            merge->winner = tournament_start(&merge->tournament);
+start_tournament(merge);
     }
     batch->count = (size_t)(out - batch->items);
 }

@@ -30,10 +30,10 @@ static inline uint64_t tournament_pack(const struct tournament *tournament, size
     return MIN(key - tournament->base, tournament->ceiling) << tournament->bits | player;
 }
 
-/* Takes the last winner with its new key. Returns the next, or NO_WINNER if it takes tournament_start(). */
-static inline size_t tournament_replay(const struct tournament *tournament, size_t player, uint64_t key)
+/* Takes the last winner with its new key, also packed. Returns the next, or NO_WINNER if it takes tournament_start(). */
+static inline size_t tournament_replay_packed(const struct tournament *tournament, size_t player, uint64_t key, uint64_t best)
 {
-    uint64_t *losers = tournament->losers, best = tournament_pack(tournament, player, key);
+uint64_t *losers = tournament->losers;
     tournament->keys[player] = key;
     for (size_t node = (tournament->leaves + player) / 2; node; node /= 2) {
         uint64_t other = losers[node], both = other ^ best;
@@ -45,6 +45,11 @@ static inline size_t tournament_replay(const struct tournament *tournament, size
     }
     return LIKELY(best >> tournament->bits < tournament->ceiling) ? best & (tournament->leaves - 1)
                                                                   : NO_WINNER;
+}
+
+static inline size_t tournament_replay(const struct tournament *tournament, size_t player, uint64_t key)
+{
+    return tournament_replay_packed(tournament, player, key, tournament_pack(tournament, player, key));
 }
 
 #endif
