@@ -1,4 +1,4 @@
-# The only build. Targets: all, check, check-sanitized, bench, fuzz, lint, install, uninstall, dist, deb, clean.
+# The only build. Targets: all, install, uninstall, dist, deb, clean, bench, and those of docs/architecture.md.
 # Variables: CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX, DESTDIR, BUILD, MPICC, ISAL=no, WERROR=1, SANITIZE=LIST.
 VERSION := 0.1.0
 BUILD ?= build
@@ -37,7 +37,7 @@ XML_CFLAGS := $(if $(XML_SONAME),-DLIBXML2_SONAME='"$(XML_SONAME)"' $(call syste
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 SOURCE_FLAGS := -std=c11 -I. -I$(BUILD)/gen -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTOPAJE_VERSION='"$(VERSION)"'
-ALL_CFLAGS = $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) -pthread -MMD -MP $(CFLAGS) $(SANITIZERS)
+ALL_CFLAGS = $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -MMD -MP $(CFLAGS) $(SANITIZERS)
 ALL_LDFLAGS = -pthread $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lm -ldl $(LDLIBS)
 

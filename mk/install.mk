@@ -1,10 +1,16 @@
 # Installing and packaging.
 BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 
+# $(call install_pc,TEMPLATE,NAME)
+install_pc = sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|; s|@NAME@|$2|' \
+    $1 >"$(DESTDIR)$(LIBDIR)/pkgconfig/$2.pc" && chmod 644 "$(DESTDIR)$(LIBDIR)/pkgconfig/$2.pc"
+
 .PHONY: install install-tools uninstall dist deb
-install: install-tools install-libaky
+install: install-tools install-libtopaje install-libaky
 
 install-tools: tools
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(COMPLETIONDIR)"
@@ -16,14 +22,14 @@ install-tools: tools
 	    ln -sf topaje "$(DESTDIR)$(BINDIR)/$$tool" && ln -sf topaje "$(DESTDIR)$(COMPLETIONDIR)/$$tool" || exit; \
 	done
 
-uninstall: uninstall-libaky
+uninstall: uninstall-libtopaje uninstall-libaky
 	for tool in topaje $(OTHER_NAMES); do \
 	    rm -f "$(DESTDIR)$(BINDIR)/$$tool" "$(DESTDIR)$(MANDIR)/man1/$$tool.1" "$(DESTDIR)$(COMPLETIONDIR)/$$tool" || exit; \
 	done
 
 RELEASE := topaje-$(VERSION)
 SHIPPED := Makefile README.md packages.txt .ci .clang-format .clang-tidy $(ALL_TOOLS) \
-    bench common completion debian docs examples libaky man mk scripts tests
+    bench common completion debian docs examples libaky libtopaje man mk scripts tests
 
 dist:
 	@mkdir -p $(BUILD)

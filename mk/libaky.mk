@@ -3,8 +3,6 @@
 MPICC ?= mpicc
 MPIFC ?= $(patsubst ./%,%,$(dir $(MPICC)))$(patsubst mpicc%,mpif90%,$(filter mpicc%,$(notdir $(MPICC))))
 SMPICC ?= smpicc
-LIBDIR ?= $(PREFIX)/lib
-INCLUDEDIR ?= $(PREFIX)/include
 
 aky_found = $(shell test -f "$$(command -v '$(firstword $1)')" && echo yes)
 AKY_HAS_MPI := $(call aky_found,$(MPICC))
@@ -90,19 +88,16 @@ $(BUILD)/include/aky.mod: libaky/aky.f90 $(AKY)/choice
 	@mkdir -p $(@D)
 	top=$$PWD && cd $(@D) && $(MPIFC) -c -o aky.o "$$top/$<" && rm aky.o && touch aky.mod
 
-aky_pc = sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|; s|@NAME@|$1|' \
-    libaky/aky.pc.in >"$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc" && chmod 644 "$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc"
-
 install-libaky: libaky $(BUILD)/man/libaky.3
 	install -D -m 644 $(BUILD)/man/libaky.3 "$(DESTDIR)$(MANDIR)/man3/libaky.3"
 	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)"
 	install -m 644 $(BUILD)/lib/$(AKY_SONAME) "$(DESTDIR)$(LIBDIR)"
 	ln -sf $(AKY_SONAME) "$(DESTDIR)$(LIBDIR)/libaky.so"
 	install -m 644 libaky/aky.h libaky/aky.f90 $(if $(AKY_HAS_FORTRAN),$(BUILD)/include/aky.mod) "$(DESTDIR)$(INCLUDEDIR)"
-	$(call aky_pc,aky)
+	$(call install_pc,libaky/aky.pc.in,aky)
 ifneq ($(AKY_HAS_SMPI),)
 	install -m 644 $(BUILD)/lib/libaky-smpi.a $(BUILD)/lib/libaky-smpi.o "$(DESTDIR)$(LIBDIR)"
-	$(call aky_pc,aky-smpi)
+	$(call install_pc,libaky/aky.pc.in,aky-smpi)
 endif
 
 uninstall-libaky:
@@ -110,7 +105,7 @@ uninstall-libaky:
 	rm -f $(foreach file,$(AKY_SONAME) libaky.so libaky-smpi.a libaky-smpi.o pkgconfig/aky.pc pkgconfig/aky-smpi.pc,"$(DESTDIR)$(LIBDIR)/$(file)")
 	rm -f $(foreach file,aky.h aky.f90 aky.mod,"$(DESTDIR)$(INCLUDEDIR)/$(file)")
 
-AKY_PROGRAMS := $(wildcard examples/*.c tests/mpi/*.c bench/tracer*.c)
+AKY_PROGRAMS := $(wildcard examples/ring.c tests/mpi/*.c bench/tracer*.c)
 # The analyzer's MPI checker knows no MPI_Test, and crashes on arrays of requests.
 tidy-libaky:
 	clang-tidy --quiet --checks=-clang-analyzer-optin.mpi.MPI-Checker $(AKY_CORE) $(if $(AKY_HAS_MPI),$(AKY_HOOKS) $(AKY_PROGRAMS)) -- \

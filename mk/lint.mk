@@ -28,4 +28,4 @@ lint-python:
 	$(if $(TYPED_PYTHON),mypy --disallow-untyped-defs --scripts-are-modules --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON))
 
 tidy/%: always | $(ASSETS)
-	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(SOURCE_SUM) $(OTF2_CFLAGS) $(XML_CFLAGS)
+	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(SOURCE_SUM) -Ilibtopaje $(OTF2_CFLAGS) $(XML_CFLAGS)

@@ -13,7 +13,8 @@ enum {
 
 struct cursor {
     const struct event *at, *end;
-    /* The key of the event after `at`, and as the tournament packs it: made a turn ahead, so that no match waits. */
+    /* The key of the event after `at`, and as the tournament packs it: made a turn ahead, so that no match
+     * waits. */
     uint64_t next_key, next_packed;
 };
 
@@ -57,11 +58,12 @@ static NEVER_INLINE bool refill(struct merge *merge, size_t stream)
         return false;
     }
     merge->cursors[stream] = (struct cursor){batch->items, .end = batch->items + batch->count};
-return true;
+    return true;
 }
 
 /* `key` is that of the event at the cursor.  */
-static inline void look_ahead(const struct tournament *tournament, struct cursor *cursor, size_t stream, uint64_t key)
+static inline void look_ahead(const struct tournament *tournament, struct cursor *cursor, size_t stream,
+                              uint64_t key)
 {
     cursor->next_key = (uint64_t)MAX((int64_t)key, cursor->at + 1 < cursor->end ? cursor->at[1].time : 0);
     cursor->next_packed = tournament_pack(tournament, stream, cursor->next_key);
@@ -97,7 +99,7 @@ static struct merge *open_node(struct source *source, size_t first, size_t strea
             refill(merge, i) ? (uint64_t)MAX(merge->cursors[i].at->time, source->floor) : KEY_OUT;
     }
     start_tournament(merge);
-merge->time = source->floor;
+    merge->time = source->floor;
     return merge;
 }
 
@@ -156,7 +158,7 @@ static void fill(struct merge *merge, struct events *batch, size_t size)
     while (out < full && merge->winner != NO_WINNER) {
         out = take_winners(merge, out, full);
         if (merge->winner == NO_WINNER)
-start_tournament(merge);
+            start_tournament(merge);
     }
     batch->count = (size_t)(out - batch->items);
 }

@@ -30,10 +30,12 @@ static inline uint64_t tournament_pack(const struct tournament *tournament, size
     return MIN(key - tournament->base, tournament->ceiling) << tournament->bits | player;
 }
 
-/* Takes the last winner with its new key, also packed. Returns the next, or NO_WINNER if it takes tournament_start(). */
-static inline size_t tournament_replay_packed(const struct tournament *tournament, size_t player, uint64_t key, uint64_t best)
+/* Takes the last winner with its new key, also packed. Returns the next, or NO_WINNER if it takes
+ * tournament_start(). */
+static inline size_t tournament_replay_packed(const struct tournament *tournament, size_t player,
+                                              uint64_t key, uint64_t best)
 {
-uint64_t *losers = tournament->losers;
+    uint64_t *losers = tournament->losers;
     tournament->keys[player] = key;
     for (size_t node = (tournament->leaves + player) / 2; node; node /= 2) {
         uint64_t other = losers[node], both = other ^ best;

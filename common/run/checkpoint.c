@@ -7,7 +7,8 @@
 static struct key digest_layout(const struct job *job)
 {
     const struct settings *settings = job->settings;
-    const uint64_t choices[] = {settings->group, settings->names, settings->basic, job->comment ? key_of_text(0, job->comment, strlen(job->comment)).c : 0};
+    const uint64_t choices[] = {settings->group, settings->names, settings->basic,
+                                job->comment ? key_of_text(0, job->comment, strlen(job->comment)).c : 0};
     struct key digest = key_of_text(1, (const char *)choices, sizeof choices);
     for (size_t i = 0; i < job->hostfile.count; i++) {
         const struct hostfile_line *line = &job->hostfile.lines[i];

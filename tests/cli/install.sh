@@ -9,10 +9,12 @@ test_install_and_uninstall_under_destdir() {
     local file prefix="$PWD/a stage/opt/topaje"
     make_here install DESTDIR="$PWD/a stage" PREFIX=/opt/topaje
     for file in bin/{topaje,tau2paje,otf22paje,otf2paje,paraver2paje,rst2paje,aky_converter} lib/libaky.so{,.1} include/aky.h \
+        lib/libtopaje.so{,.1} include/topaje.h share/man/man3/libtopaje.3 \
         share/man/man1/{topaje,paraver2paje,aky_converter}.1 share/man/man3/libaky.3 share/bash-completion/completions/tau2paje; do
         [ -f "$prefix/$file" ] || fail "$file is not installed"
     done
     has "$prefix/lib/pkgconfig/aky.pc" libdir=/opt/topaje/lib
+    has "$prefix/lib/pkgconfig/topaje.pc" libdir=/opt/topaje/lib
     lacks "$prefix/share/man/man1/topaje.1" '\" include'
     same '' "$(find 'a stage' ! -perm -o=r)"
     PATH=/nowhere "$prefix/bin/topaje" "${SAMPLES[0]}" >out

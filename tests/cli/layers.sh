@@ -10,7 +10,8 @@ may_include() {
     common/write) echo "$low common/figures" ;;
     common/run) echo "$low common/order common/repair common/pair common/clocks common/select common/analyse common/index" ;;
     common/cli) echo "$low common/run" ;;
-    topaje | libtopaje) echo "$low common/run common/cli topaje" ;;
+    topaje) echo "$low common/cli" ;;
+    libtopaje) echo "$low common/run common/write common/figures topaje" ;;
     rst2paje) echo "$low libaky" ;;
     libaky) ;;
     *) echo "$low" ;;

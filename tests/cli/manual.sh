@@ -23,10 +23,10 @@ test_pages_list_exactly_the_real_options() {
 # It looks for the pages referred to in the working folder, and those of other programs need not be installed.
 test_pages_pass_mandoc() {
     need mandoc
-    same 7 "$(find "$BUILD/man" -type f | wc -l)"
+    same "$(find "$ROOT/man" -name '*.[13]' | wc -l)" "$(find "$BUILD/man" -type f | wc -l)"
     cp "$BUILD"/man/* .
-    touch {pj_dump,vite,mpirun,smpirun}.1
-    mandoc -Tlint ./*2paje.1 topaje.1 libaky.3
+    touch {cat,pj_dump,vite,mpirun,smpirun}.1
+    mandoc -Tlint ./*2paje.1 topaje*.1 ./*.3
 }
 
 test_docs_name_only_real_options_and_files() {
