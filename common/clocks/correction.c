@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-int64_t line_apply(struct line line, int64_t time)
+int64_t clock_line_apply(struct clock_line line, int64_t time)
 {
     const int64_t farthest = (int64_t)1 << LIMIT_TIME_BITS;
     int64_t corrected = time + line.offset + llround(line.drift * (double)time);
@@ -43,10 +43,10 @@ static int64_t corrected(const struct correction *correction, const struct defs 
 {
     const struct track *track = track_at(defs, id);
     if (track->kind == TRACK_NODE)
-        return track->owner < correction->node_count ? line_apply(correction->nodes[track->owner], time)
+        return track->owner < correction->node_count ? clock_line_apply(correction->nodes[track->owner], time)
                                                      : time;
     if (track->process < correction->process_count)
-        time = line_apply(correction->processes[track->process], time);
+        time = clock_line_apply(correction->processes[track->process], time);
     return correction_moved(correction, track->owner, time);
 }
 
@@ -66,30 +66,30 @@ void correction_apply(const void *correction, const struct defs *defs, struct ev
     }
 }
 
-struct last_check {
+struct clamp {
     struct stage stage;
     const struct defs *defs;
 };
 
 static void end_messages_after_start(struct stage *stage, struct events *batch)
 {
-    const struct defs *defs = ((struct last_check *)stage)->defs;
+    const struct defs *defs = ((struct clamp *)stage)->defs;
     for (struct event *event = batch->items, *end = event + batch->count; event < end; event++)
         if (event->kind == EVENT_LINK && event->link.duration < 0 && link_is_message(defs, event))
             event->link.duration = 0;
     stage_hand_on(stage, batch);
 }
 
-static void close_last_check(struct stage *stage)
+static void close_clamp(struct stage *stage)
 {
     free(stage);
 }
 
 struct stage *correction_open_stage(const struct defs *defs)
 {
-    struct last_check *last_check = mem_zeroed(1, sizeof *last_check);
-    *last_check = (struct last_check){{.take = end_messages_after_start, .close = close_last_check}, defs};
-    return &last_check->stage;
+    struct clamp *clamp = mem_zeroed(1, sizeof *clamp);
+    *clamp = (struct clamp){{.take = end_messages_after_start, .close = close_clamp}, defs};
+    return &clamp->stage;
 }
 
 void correction_free(struct correction *correction)

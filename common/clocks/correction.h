@@ -5,7 +5,7 @@
 #include "common/model/stage.h"
 
 /* t becomes t + offset + drift * t. */
-struct line {
+struct clock_line {
     int64_t offset;
     double drift;
 };
@@ -20,13 +20,13 @@ struct moves {
 
 /* Starts zeroed. Ids beyond the tables are not corrected. */
 struct correction {
-    struct line *processes, *nodes;
+    struct clock_line *processes, *nodes;
     size_t process_count, node_count;
     struct moves *timelines;
     size_t timeline_capacity;
 };
 
-int64_t line_apply(struct line line, int64_t time);
+int64_t clock_line_apply(struct clock_line line, int64_t time);
 int64_t correction_moved(const struct correction *correction, uint32_t timeline, int64_t time);
 /* `to` is no earlier than that of the timeline's other moves. Returns the start of the move it joins. */
 int64_t correction_add_move(struct correction *correction, uint32_t timeline, struct move move);

@@ -10,7 +10,7 @@ enum {
     SEARCH_STEPS = 80
 };
 
-struct estimate {
+struct pair_drift {
     uint32_t from, to;
     double drift; /* Of `to`, less that of `from`. */
     double span;
@@ -18,52 +18,53 @@ struct estimate {
 };
 
 /* Times are by the clock of the pair's `from`: starts on the way there, and ends on the way back. */
-static double time_of(struct flight flight, bool back)
+static double time_of(struct message message, bool back)
 {
-    return (double)(flight.start + (back ? flight.duration : 0));
+    return (double)(message.start + (back ? message.duration : 0));
 }
 
-static double quickest(const struct route *route, bool back, double drift)
+static double quickest(const struct clock_pair *pair, bool back, double drift)
 {
     double least = INFINITY;
-    for (uint32_t i = 0; i < route->count; i++)
-        least = fmin(least, (double)route->flights[i].duration +
-                                (back ? -drift : drift) * time_of(route->flights[i], back));
+    for (uint32_t i = 0; i < pair->count; i++)
+        least = fmin(least, (double)pair->messages[i].duration +
+                                (back ? -drift : drift) * time_of(pair->messages[i], back));
     return least;
 }
 
-static void narrow(const struct route *route, bool back, double *first, double *last)
+static void narrow_to_span(const struct clock_pair *pair, bool back, double *first, double *last)
 {
     double earliest = INFINITY, latest = -INFINITY;
-    for (uint32_t i = 0; i < route->count; i++) {
-        earliest = fmin(earliest, time_of(route->flights[i], back));
-        latest = fmax(latest, time_of(route->flights[i], back));
+    for (uint32_t i = 0; i < pair->count; i++) {
+        earliest = fmin(earliest, time_of(pair->messages[i], back));
+        latest = fmax(latest, time_of(pair->messages[i], back));
     }
     *first = fmax(*first, earliest);
     *last = fmin(*last, latest);
 }
 
-/* The drift that leaves most room between the two ways; with one way, that levels the quickest flights. */
-static bool estimate(const struct route *there, const struct route *back, struct estimate *result)
+/* The drift that leaves most margin between the two ways; with one way, that levels the quickest messages. */
+static bool estimate_drift(const struct clock_pair *there, const struct clock_pair *back,
+                           struct pair_drift *result)
 {
     double first = -INFINITY, last = INFINITY, low = -max_drift, high = max_drift;
-    narrow(there, false, &first, &last);
+    narrow_to_span(there, false, &first, &last);
     if (back)
-        narrow(back, true, &first, &last);
+        narrow_to_span(back, true, &first, &last);
     for (int step = 0; step < SEARCH_STEPS; step++) {
-        double tries[2] = {(2 * low + high) / 3, (low + 2 * high) / 3}, room[2];
+        double tries[2] = {(2 * low + high) / 3, (low + 2 * high) / 3}, margin[2];
         for (int i = 0; i < 2; i++)
-            room[i] = quickest(there, false, tries[i]) +
-                      (back ? quickest(back, true, tries[i]) : -tries[i] * (first + last) / 2);
-        *(room[0] < room[1] ? &low : &high) = tries[room[0] >= room[1]];
+            margin[i] = quickest(there, false, tries[i]) +
+                        (back ? quickest(back, true, tries[i]) : -tries[i] * (first + last) / 2);
+        *(margin[0] < margin[1] ? &low : &high) = tries[margin[0] >= margin[1]];
     }
-    *result = (struct estimate){there->from, there->to, low, last - first, back != NULL};
+    *result = (struct pair_drift){there->from, there->to, low, last - first, back != NULL};
     return last > first && fabs(low) < 0.99 * max_drift;
 }
 
 static int compare_estimates(const void *left, const void *right)
 {
-    const struct estimate *a = left, *b = right;
+    const struct pair_drift *a = left, *b = right;
     if (a->two_way != b->two_way)
         return b->two_way - a->two_way;
     if (a->span != b->span)
@@ -83,7 +84,7 @@ static uint32_t find_root(const struct tree_node *nodes, uint32_t clock, double 
     return clock;
 }
 
-static void unite(struct tree_node *nodes, const struct estimate *estimate)
+static void unite(struct tree_node *nodes, const struct pair_drift *estimate)
 {
     double from_drift, to_drift;
     uint32_t from = find_root(nodes, estimate->from, &from_drift),
@@ -96,14 +97,15 @@ static void unite(struct tree_node *nodes, const struct estimate *estimate)
     nodes[small] = (struct tree_node){large, 0, small == to ? between : -between};
 }
 
-void fit_drifts(const struct routes *routes, struct line *lines, size_t clocks, uint32_t reference)
+void fit_drifts(const struct clock_pairs *pairs, struct clock_line *lines, size_t clocks, uint32_t reference)
 {
-    struct estimate *estimates = mem_zeroed(routes->count, sizeof *estimates);
+    struct pair_drift *estimates = mem_zeroed(pairs->count, sizeof *estimates);
     size_t count = 0;
-    for (size_t i = 0; i < routes->count; i++) {
-        const struct route *there = &routes->items[i], *back = routes_find(routes, there->to, there->from);
+    for (size_t i = 0; i < pairs->count; i++) {
+        const struct clock_pair *there = &pairs->items[i],
+                                *back = clock_pairs_find(pairs, there->to, there->from);
         if (there->from != there->to && (!back || there->from < there->to))
-            count += estimate(there, back, &estimates[count]);
+            count += estimate_drift(there, back, &estimates[count]);
     }
     qsort(estimates, count, sizeof *estimates, compare_estimates);
     struct tree_node *nodes = mem_zeroed(clocks, sizeof *nodes);

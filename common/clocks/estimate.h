@@ -4,9 +4,15 @@
 #define TOPAJE_ESTIMATE_H
 
 #include "common/clocks/correction.h"
-#include "common/clocks/flights.h"
+#include "common/clocks/pairs.h"
 
-/* `routes` are between processes. Fills the correction's lines, and returns whether they are by host. */
-bool estimate_clocks(const struct routes *routes, const struct defs *defs, struct correction *correction);
+struct clock_estimate {
+    bool by_host;
+    int64_t earliness; /* By how much a receive of the given pairs may still be early. */
+};
+
+/* `pairs` are between processes. Fills or replaces the correction's lines. */
+struct clock_estimate estimate_clocks(const struct clock_pairs *pairs, const struct defs *defs,
+                                      struct correction *correction);
 
 #endif

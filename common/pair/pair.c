@@ -12,6 +12,9 @@ const struct flaw_kind flaw_unpaired_half = {.what = "arrows with only one end",
                                              .advice = "they are left out"};
 const struct flaw_kind flaw_backward = {.what = "messages received before they were sent",
                                         .advice = "the clocks disagree, which --fix-clocks repairs"};
+static const struct flaw_kind flaw_still_backward = {
+    .what = "messages that are still early once the clocks are fixed",
+    .advice = "each arrow ends where it starts, but the states around its receive have not moved"};
 const struct flaw_kind flaw_backward_other = {
     .what = "arrows other than messages that end before they start",
     .advice =
@@ -304,7 +307,9 @@ static void pair_finish(struct stage *stage)
     struct stage_context *context = pair->context;
     collectives_finish(&pair->collectives);
     channels_finish(&pair->channels);
-    diagnostics_flaw(context->diagnostics, &flaw_backward, pair->links.backward);
+    bool fixed = context->settings && context->settings->fix_clocks;
+    diagnostics_flaw(context->diagnostics, fixed ? &flaw_still_backward : &flaw_backward,
+                     pair->links.backward);
     diagnostics_flaw(context->diagnostics, &flaw_backward_other, pair->links.backward_others);
     diagnostics_flaw(context->diagnostics, &flaw_renamed, pair->links.renamed);
     diagnostics_flaw(context->diagnostics, &flaw_given_up, pair->channels.given_up);

@@ -2,54 +2,82 @@
 
 #include <inttypes.h>
 
-#include "common/clocks/early.h"
 #include "common/clocks/estimate.h"
+#include "common/clocks/mover.h"
 #include "common/run/pass.h"
 
 enum {
-    CLOCKS_TOLD = 16
+    CLOCKS_TOLD = 16,
+    PAIRS_PER_READING = 1 << 18,
+    EXTRA_READINGS = 4
 };
 
-/* The last stage of both passes. */
-struct study {
+static const struct flaw_kind flaw_too_many_pairs = {
+    .what = "messages that the estimate of the clocks contradicts",
+    .advice =
+        "too many pairs of processes communicate for it to use all, so these receives are moved one by one"};
+
+/* The last stage of the readings that come before the conversion. */
+struct message_sink {
     struct stage stage;
     const struct defs *defs;
     struct pass pass;
-    uint64_t backward;
-    struct routes routes;
-    struct early early;
+    uint64_t early; /* Receives in this reading that come more than `allowed` before their sends. */
+    int64_t allowed;
+    const struct correction *correction;
+    struct clock_pairs pairs;
+    struct mover mover;
 };
+
+static int64_t by_estimate(const struct correction *correction, uint32_t process, int64_t time)
+{
+    return process < correction->process_count ? clock_line_apply(correction->processes[process], time)
+                                               : time;
+}
+
+/* Once there is an estimate, only the messages that it gets wrong can improve it. */
+static void note_message(struct message_sink *sink, const struct event *event, struct message message)
+{
+    uint32_t from = track_at(sink->defs, event->track)->process,
+             to = track_at(sink->defs, event->link.to)->process;
+    bool early = by_estimate(sink->correction, from, message.start) -
+                     by_estimate(sink->correction, to, message.start + message.duration) >
+                 sink->allowed;
+    bool first_reading = !sink->correction->process_count, has_clocks = from != NONE && to != NONE;
+    sink->early += early && (first_reading || has_clocks);
+    if (has_clocks && (first_reading || early))
+        clock_pairs_add(&sink->pairs, from, to, message);
+}
 
 static void take_messages(struct stage *stage, struct events *batch)
 {
-    struct study *study = (struct study *)stage;
-    const struct source *source = &study->pass.source;
+    struct message_sink *sink = (struct message_sink *)stage;
+    const struct source *source = &sink->pass.source;
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
-        if (event->kind != EVENT_LINK || !link_is_message(study->defs, event))
+        if (event->kind != EVENT_LINK || !link_is_message(sink->defs, event))
             continue;
         const struct link *link = &event->link;
         int64_t start = link_start(event) - source->shift;
-        study->backward += link->duration < 0;
         if (source->retiming.apply)
-            early_take(&study->early, (struct recent){start, start + link->duration, event->track, link->to});
+            mover_take(&sink->mover,
+                       (struct timeline_message){start, start + link->duration, event->track, link->to});
         else
-            routes_add(&study->routes, track_at(study->defs, event->track)->process,
-                       track_at(study->defs, link->to)->process, (struct flight){start, link->duration});
+            note_message(sink, event, (struct message){start, link->duration});
     }
 }
 
-static void read_messages(const struct job *job, struct defs *defs, struct study *study,
+static void read_messages(const struct job *job, struct defs *defs, struct message_sink *sink,
                           struct retiming retiming)
 {
     job->files->diagnostics->muted = true;
-    if (pass_open(&study->pass, job, defs, 0)) {
-        study->pass.source.retiming = retiming;
-        source_start(&study->pass.source);
-        pass_add_common_stages(&study->pass, true);
-        pass_add_stage(&study->pass, &study->stage);
-        pass_run(&study->pass);
+    if (pass_open(&sink->pass, job, defs, 0)) {
+        sink->pass.source.retiming = retiming;
+        source_start(&sink->pass.source);
+        pass_add_common_stages(&sink->pass, true);
+        pass_add_stage(&sink->pass, &sink->stage);
+        pass_run(&sink->pass);
     }
-    pass_free(&study->pass);
+    pass_free(&sink->pass);
     job->files->diagnostics->muted = false;
 }
 
@@ -60,7 +88,7 @@ static void tell_lines(const struct job *job, const struct defs *defs, const str
     size_t changed = 0;
     for (uint32_t i = 0; i < correction->process_count; i++) {
         const struct process *process = process_at(defs, i);
-        struct line line = correction->processes[i];
+        struct clock_line line = correction->processes[i];
         bool host = by_host && process->host != NONE;
         if ((!line.offset && line.drift == 0) || (host && told[process->host]))
             continue;
@@ -78,24 +106,49 @@ static void tell_lines(const struct job *job, const struct defs *defs, const str
     free(told);
 }
 
+/* If some pairs were not kept, reads the trace again for those that the estimate gets wrong. */
+static bool estimate_from_all_pairs(const struct job *job, struct defs *defs, struct message_sink *sink,
+                                    struct correction *correction)
+{
+    struct clock_estimate estimate = estimate_clocks(&sink->pairs, defs, correction);
+    for (int left = EXTRA_READINGS; sink->pairs.incomplete && !job->files->diagnostics->refusal;) {
+        sink->early = 0;
+        sink->allowed = estimate.earliness + estimate.earliness / 16;
+        sink->pairs.limit = sink->pairs.count + PAIRS_PER_READING;
+        size_t known = sink->pairs.count;
+        read_messages(job, defs, sink, (struct retiming){0});
+        if (sink->pairs.count == known)
+            break;
+        if (!--left) {
+            diagnostics_flaw(job->files->diagnostics, &flaw_too_many_pairs, sink->early);
+            break;
+        }
+        estimate = estimate_clocks(&sink->pairs, defs, correction);
+    }
+    return estimate.by_host;
+}
+
 bool fix_clocks(const struct job *job, struct defs *defs, struct correction *correction)
 {
-    struct study study = {.stage.take = take_messages, .defs = defs};
-    read_messages(job, defs, &study, (struct retiming){0});
-    bool needed = study.backward && !job->files->diagnostics->refusal;
+    struct message_sink sink = {.stage.take = take_messages,
+                                .defs = defs,
+                                .correction = correction,
+                                .pairs.limit = PAIRS_PER_READING};
+    read_messages(job, defs, &sink, (struct retiming){0});
+    bool needed = sink.early && !job->files->diagnostics->refusal;
     if (needed) {
-        job_note(job, "repairing %" PRIu64 " messages received before they were sent", study.backward);
-        tell_lines(job, defs, correction, estimate_clocks(&study.routes, defs, correction));
+        job_note(job, "repairing %" PRIu64 " messages received before they were sent", sink.early);
+        tell_lines(job, defs, correction, estimate_from_all_pairs(job, defs, &sink, correction));
     }
-    routes_free(&study.routes);
+    clock_pairs_free(&sink.pairs);
     if (!needed)
         return false;
-    read_messages(job, defs, &study, (struct retiming){correction_apply, correction});
-    job_note(job, "receives moved after that: %" PRIu64 ", by at most %.9f s", study.early.count,
-             (double)study.early.farthest / 1e9);
-    correction->timelines = study.early.moves.timelines;
-    correction->timeline_capacity = study.early.moves.timeline_capacity;
-    study.early.moves = (struct correction){0};
-    early_free(&study.early);
+    read_messages(job, defs, &sink, (struct retiming){correction_apply, correction});
+    job_note(job, "receives moved after that: %" PRIu64 ", by at most %.9f s", sink.mover.count,
+             (double)sink.mover.farthest / 1e9);
+    correction->timelines = sink.mover.moves.timelines;
+    correction->timeline_capacity = sink.mover.moves.timeline_capacity;
+    sink.mover.moves = (struct correction){0};
+    mover_free(&sink.mover);
     return true;
 }

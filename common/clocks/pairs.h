@@ -1,0 +1,36 @@
+/* What messages tell of clocks: for each sender and receiver, the few quickest, which bound all the others.
+ */
+#ifndef TOPAJE_CLOCK_PAIRS_H
+#define TOPAJE_CLOCK_PAIRS_H
+
+#include "common/base/map.h"
+
+struct message {
+    int64_t start, duration; /* Each end by its own clock. */
+};
+
+struct clock_pair {
+    uint32_t from, to, count, capacity;
+    struct message *messages;
+};
+
+/* Starts zeroed, apart from `limit`. */
+struct clock_pairs {
+    size_t
+        limit; /* Past so many pairs, a new one is kept only if one of its clocks has few. 0 for no limit. */
+    bool incomplete; /* Some pair was not kept. */
+
+    struct clock_pair *items;
+    size_t count, capacity;
+    struct map index;
+    struct partners {
+        uint32_t receivers, senders;
+    } * partners; /* Of each clock. */
+    size_t partner_capacity;
+};
+
+void clock_pairs_add(struct clock_pairs *pairs, uint32_t from, uint32_t to, struct message message);
+const struct clock_pair *clock_pairs_find(const struct clock_pairs *pairs, uint32_t from, uint32_t to);
+void clock_pairs_free(struct clock_pairs *pairs);
+
+#endif
