@@ -11,7 +11,9 @@ enum {
     LIMIT_SUSPENDED = 1 << 21,  /* Open states of all suspended tasks. */
     LIMIT_UNPAIRED = 1 << 20,   /* Message halves that wait for a partner. */
     LIMIT_LOOK_AHEAD = 1 << 18, /* Message records held behind a request that has not completed. */
-    LIMIT_TIME_BITS = 60,       /* Nanoseconds from the first record: 36 years. */
+    LIMIT_CALLS_HELD =
+        1 << 19,          /* MPI calls that --analyse holds behind one whose partners are not yet known. */
+    LIMIT_TIME_BITS = 60, /* Nanoseconds from the first record: 36 years. */
 };
 
 #endif

@@ -15,14 +15,24 @@ struct figures *figures_open(struct writing *writing, struct figures_plan plan)
     return figures;
 }
 
+/* The states that --analyse adds come in batches of their own. */
+static bool are_derived(const struct figures *figures, const struct event *events, size_t count)
+{
+    const struct defs *defs = figures->writing->defs;
+    return count && type_is_derived(type_at(defs, track_at(defs, events->track)->type));
+}
+
 void figures_preview(void *writer, const struct event *events, size_t count)
 {
-    activity_add(&((struct figures *)writer)->activity, events, count);
+    if (!are_derived(writer, events, count))
+        activity_add(&((struct figures *)writer)->activity, events, count);
 }
 
 void figures_add(void *writer, const struct event *events, size_t count)
 {
     struct figures *figures = writer;
+    if (are_derived(figures, events, count))
+        return;
     stats_add(figures->stats, events, count);
     for (size_t i = 0; figures->pairs && i < count; i++)
         if (events[i].kind == EVENT_LINK)

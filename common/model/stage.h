@@ -2,7 +2,7 @@
 #ifndef TOPAJE_STAGE_H
 #define TOPAJE_STAGE_H
 
-#include "common/model/defs.h"
+#include "common/model/analysis.h"
 #include "common/model/settings.h"
 
 /* What the stages of one pass share. They all run on one thread. */
@@ -18,7 +18,8 @@ struct stage_context {
     /* Set as the stages finish. */
     int64_t *track_ends; /* For each track, the time of its timeline's last record, or -1. */
     size_t track_count;
-    int64_t end; /* The latest time of anything. */
+    int64_t end;                     /* The latest time of anything. */
+    const struct analysis *analysis; /* NULL without --analyse. */
 };
 
 struct stage {

@@ -1,10 +1,16 @@
 /* The conversion itself: the last pass, through the selection into the writers. */
+#include "common/analyse/analyse.h"
 #include "common/io/output.h"
 #include "common/run/choose_window.h"
 #include "common/run/fix_clocks.h"
 #include "common/run/shards.h"
 #include "common/run/use_index.h"
 #include "common/select/select.h"
+
+enum {
+    CALLS_HELD_PER_PROCESS = 256,
+    CALLS_HELD_PROCESSES = 1 << 14
+};
 
 void job_note(const struct job *job, const char *format, ...)
 {
@@ -19,7 +25,7 @@ void job_note(const struct job *job, const char *format, ...)
 
 static unsigned needs_of(const struct job *job)
 {
-    unsigned needs = 0;
+    unsigned needs = job->settings->analyse ? NEED_COLLECTIVES | NEED_POSTINGS : 0;
     for (size_t i = 0; i < job->output_count; i++)
         needs |= job->outputs[i].writer->needs;
     return needs;
@@ -47,7 +53,7 @@ static bool start_source(struct conversion *conversion)
 
     if (!pass_open(&conversion->pass, job, conversion->defs, needs_of(job)))
         return false;
-    source->ranks = job->settings->ranks.count ? &job->settings->ranks : NULL;
+    source->ranks = job->settings->ranks.count && !job->settings->analyse ? &job->settings->ranks : NULL;
     source->retiming = conversion->retiming;
     source_peek(source);
     conversion->trace_end = -1;
@@ -74,13 +80,28 @@ static bool list_instead(const struct job *job, void *reader)
     return listed;
 }
 
+static void add_analysis(struct conversion *conversion)
+{
+    const struct job *job = conversion->job;
+    struct pass *pass = &conversion->pass;
+    size_t processes = MIN(conversion->defs->processes.count, CALLS_HELD_PROCESSES);
+    struct analyse_plan plan = {conversion->window, MAX(LIMIT_CALLS_HELD, CALLS_HELD_PER_PROCESS * processes),
+                                LIMIT_UNPAIRED, .tracks = false};
+    for (size_t i = 0; i < job->output_count; i++)
+        plan.tracks |= !job->outputs[i].writer->totals_only;
+    pass_add_stage(pass, analyse_open(&pass->context, plan));
+    pass->context.analysis = analyse_results(pass->last);
+}
+
 static void add_stages(struct conversion *conversion)
 {
     const struct job *job = conversion->job;
     struct pass *pass = &conversion->pass;
-    pass_add_common_stages(pass, !job->settings->no_links);
+    pass_add_common_stages(pass, !job->settings->no_links || job->settings->analyse);
     if (conversion->retiming.apply)
         pass_add_stage(pass, correction_open_stage(conversion->defs));
+    if (job->settings->analyse)
+        add_analysis(conversion);
     struct stage *select = select_open(&pass->context, conversion->window);
     conversion->outputs = outputs_open(pass, select, conversion->window);
     outputs_add_preview(conversion->outputs);
@@ -111,7 +132,8 @@ struct conversion *conversion_open(const struct job *job)
     if (!conversion->outputs)
         return conversion;
     conversion->pass.from = conversion->window.from;
-    conversion->pass.until = time_to_read_until(job->settings, conversion->window.to);
+    if (!job->settings->analyse) /* A wait in the window may be for anything that follows. */
+        conversion->pass.until = time_to_read_until(job->settings, conversion->window.to);
     if (conversion->index && !shards_write_in_parallel(conversion))
         index_start_window(conversion, index_checkpoint_before(conversion->index, conversion->window.from));
     pass_start(&conversion->pass, true);

@@ -139,7 +139,8 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .window = window,
                                          .create_file = output->create_file,
                                          .place = output->place,
-                                         .diagnostics = job->files->diagnostics};
+                                         .diagnostics = job->files->diagnostics,
+                                         .analysis = pass->context.analysis};
         open->state = open->writer->open(&open->writing);
     }
     return &outputs->stage;

@@ -99,7 +99,8 @@ static bool would_gain(const struct pass *pass)
 static struct index_use *open_index(struct pass *pass)
 {
     const struct job *job = pass->job;
-    char *path = job->settings->no_index || !would_gain(pass) ? NULL : index_path(job);
+    char *path =
+        job->settings->no_index || job->settings->analyse || !would_gain(pass) ? NULL : index_path(job);
     if (!path || (!job->settings->index_file && !path_exists(path))) {
         free(path);
         return NULL;

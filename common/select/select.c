@@ -36,9 +36,9 @@ struct select {
 
 bool select_needed(const struct settings *s)
 {
-    return s->from.unit || s->to.unit || s->rebase || s->ranks.count || s->no_states || s->no_counters ||
-           s->no_events || s->only_mpi || s->match.count || s->exclude.count || s->max_depth ||
-           s->min_duration;
+    return s->from.unit || s->to.unit || s->rebase || s->ranks.count || s->no_states ||
+           (s->no_links && s->analyse) || s->no_counters || s->no_events || s->only_mpi || s->match.count ||
+           s->exclude.count || s->max_depth || s->min_duration;
 }
 
 /* A pattern may spell a name as the trace does, or as Paje and the summary do. */

@@ -69,6 +69,7 @@ static void json_close(void *writer)
     emit_object(&json, NULL);
     emit_overview(&json, figures);
     emit_diagnostics(&json, figures->writing->diagnostics);
+    emit_analysis(&json, figures->writing);
     emit_states(&json, figures);
     emit_ranks(&json, figures);
     emit_messages(&json, figures);
@@ -83,6 +84,7 @@ const struct writer json_writer = {
     .name = "json",
     .suffixes = {".json"},
     .comments = true,
+    .totals_only = true,
     .needs = FIGURES_NEEDS,
     .open = json_open,
     .preview = figures_preview,

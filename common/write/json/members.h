@@ -9,6 +9,8 @@
 void emit_states(struct emitter *json, const struct figures *figures);
 /* "ranks" and "imbalance". */
 void emit_ranks(struct emitter *json, const struct figures *figures);
+/* Nothing without --analyse. */
+void emit_analysis(struct emitter *json, const struct writing *writing);
 void emit_containers(struct emitter *json, const struct figures *figures);
 void emit_messages(struct emitter *json, const struct figures *figures);
 void emit_collectives(struct emitter *json, const struct figures *figures);

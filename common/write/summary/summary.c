@@ -71,7 +71,9 @@ static void summary_close(void *writer)
     const struct writing *writing = figures->writing;
     figures_finish(figures);
     const struct summary summary = {figures, writing->output, summary_decimals(figures)};
+    summary_put_findings(&summary);
     put_overview(&summary);
+    summary_put_analysis(&summary);
     summary_put_states(&summary);
     summary_put_shares(&summary);
     summary_put_messages(&summary);
@@ -87,6 +89,7 @@ const struct writer summary_writer = {
     .name = "summary",
     .suffixes = {".summary", ".txt"},
     .comments = true,
+    .totals_only = true,
     .needs = FIGURES_NEEDS,
     .open = summary_open,
     .preview = figures_preview,

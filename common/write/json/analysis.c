@@ -1,0 +1,138 @@
+/* The member "analysis". A figure that is absent is null, and "absent" gives its reason. */
+#include "common/write/json/members.h"
+
+static void emit_by_rank(struct emitter *json, const char *key, const struct analysis *analysis,
+                         const __int128_t *times)
+{
+    emit_list(json, key);
+    for (size_t i = 0; i < analysis->rank_count; i++)
+        emit_seconds(json, NULL, times[i]);
+    emit_end(json);
+}
+
+static const char *name_of(const struct defs *defs, uint32_t value)
+{
+    return value == NONE ? NULL : value_at(defs, value)->name;
+}
+
+static void emit_by_name(struct emitter *json, const char *key, const struct defs *defs,
+                         struct named_times times)
+{
+    emit_array(json, key);
+    for (size_t i = 0; i < times.count; i++) {
+        emit_row(json, NULL);
+        emit_text(json, "name", name_of(defs, times.items[i].value));
+        emit_seconds(json, "seconds", times.items[i].time);
+        emit_end(json);
+    }
+    emit_end(json);
+}
+
+static void emit_finding(struct emitter *json, const struct defs *defs, const struct finding *finding)
+{
+    emit_object(json, NULL);
+    emit_text(json, "text", finding->text);
+    emit_seconds(json, "seconds", finding->time);
+    emit_text(json, "kind", wait_names[finding->kind].key);
+    emit_whole(json, "rank", process_at(defs, finding->cause)->rank);
+    emit_text(json, "call", name_of(defs, finding->call));
+    emit_text(json, "function", name_of(defs, finding->function));
+    emit_whole(json, "waiting_ranks", finding->waiting_ranks);
+    emit_whole(json, "count", finding->count);
+    emit_text(json, "options", finding->options);
+    emit_row(json, "worst");
+    emit_seconds(json, "seconds", finding->worst.time);
+    emit_seconds(json, "from", finding->worst.from);
+    emit_seconds(json, "to", finding->worst.to);
+    emit_whole(json, "rank", process_at(defs, finding->worst.waiter)->rank);
+    emit_text(json, "caller", name_of(defs, finding->worst.caller));
+    emit_end(json);
+    emit_end(json);
+}
+
+static void emit_waits(struct emitter *json, const struct writing *writing, enum wait_kind kind)
+{
+    const struct waits *waits = &writing->analysis->waits[kind];
+    if (waits->absent) {
+        emit_null(json, wait_names[kind].key);
+        return;
+    }
+    emit_object(json, wait_names[kind].key);
+    emit_seconds(json, "seconds", waits->time);
+    emit_whole(json, "count", waits->count);
+    emit_text(json, "lower_bound", waits->lower_bound);
+    emit_by_rank(json, "by_rank", writing->analysis, waits->by_rank);
+    emit_by_rank(json, "by_cause", writing->analysis, waits->by_cause);
+    emit_by_name(json, "by_call", writing->defs, waits->by_call);
+    emit_by_name(json, "by_caller", writing->defs, waits->by_caller);
+    emit_end(json);
+}
+
+static void emit_efficiencies(struct emitter *json, const struct analysis *analysis)
+{
+    emit_object(json, "efficiency");
+    for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++) {
+        if (analysis->efficiencies[kind].absent)
+            emit_null(json, efficiency_names[kind].key);
+        else
+            emit_real(json, efficiency_names[kind].key, analysis->efficiencies[kind].value);
+    }
+    emit_end(json);
+    if (analysis->absent)
+        return;
+    emit_seconds(json, "run_time", analysis->run_time);
+    emit_by_rank(json, "useful_by_rank", analysis, analysis->useful);
+}
+
+static void emit_path(struct emitter *json, const struct writing *writing)
+{
+    const struct critical_path *path = &writing->analysis->path;
+    if (path->absent) {
+        emit_null(json, "critical_path");
+        return;
+    }
+    emit_object(json, "critical_path");
+    emit_seconds(json, "seconds", path->time);
+    emit_by_rank(json, "by_rank", writing->analysis, path->by_rank);
+    emit_by_name(json, "by_state", writing->defs, path->by_state);
+    emit_end(json);
+}
+
+static void emit_reasons(struct emitter *json, const struct analysis *analysis)
+{
+    emit_object(json, "absent");
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++)
+        if (analysis->waits[kind].absent)
+            emit_text(json, wait_names[kind].key, analysis->waits[kind].absent);
+    for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++)
+        if (analysis->efficiencies[kind].absent)
+            emit_text(json, efficiency_names[kind].key, analysis->efficiencies[kind].absent);
+    if (analysis->path.absent)
+        emit_text(json, "critical_path", analysis->path.absent);
+    emit_end(json);
+}
+
+void emit_analysis(struct emitter *json, const struct writing *writing)
+{
+    const struct analysis *analysis = writing->analysis;
+    if (!analysis)
+        return;
+    emit_object(json, "analysis");
+    emit_array(json, "findings");
+    for (size_t i = 0; i < analysis->finding_count; i++)
+        emit_finding(json, writing->defs, &analysis->findings[i]);
+    emit_end(json);
+    emit_list(json, "ranks");
+    for (size_t i = 0; i < analysis->rank_count; i++)
+        emit_whole(json, NULL, process_at(writing->defs, analysis->processes[i])->rank);
+    emit_end(json);
+    emit_object(json, "waits");
+    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
+        emit_waits(json, writing, kind);
+    emit_end(json);
+    emit_efficiencies(json, analysis);
+    emit_path(json, writing);
+    emit_whole(json, "clock_violations", analysis->clock_violations);
+    emit_reasons(json, analysis);
+    emit_end(json);
+}

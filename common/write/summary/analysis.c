@@ -1,0 +1,236 @@
+/* The summary's sections for --analyse. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "common/write/summary/sections.h"
+
+enum {
+    LISTED_RANKS = 32,
+    LISTED_NAMES = 12,
+    TOTAL = WAIT_KINDS, /* The last column of a table of waits. */
+};
+
+/* A row of times, for a rank's index or a value. */
+struct row {
+    uint32_t id;
+    __int128_t times[WAIT_KINDS + 1];
+};
+
+struct rows {
+    struct row *items;
+    size_t count, capacity;
+    struct map index;
+    bool of_ranks;
+};
+
+static const struct analysis *analysis_of(const struct summary *summary)
+{
+    return summary->figures->writing->analysis;
+}
+
+static const char *name_of(const struct summary *summary, uint32_t value)
+{
+    return value == NONE ? "(outside any state)" : figures_value_name(summary->figures, value);
+}
+
+void summary_put_findings(const struct summary *summary)
+{
+    const struct analysis *analysis = analysis_of(summary);
+    if (!analysis)
+        return;
+    if (!analysis->finding_count)
+        summary_put_name(summary, "Findings: none, since ",
+                         analysis->absent ? analysis->absent : "no known wait costs 0.1 % of the ranks' time",
+                         "\n");
+    else
+        output_text(summary->output, "Findings\n");
+    for (size_t i = 0; i < analysis->finding_count; i++) {
+        const struct finding *finding = &analysis->findings[i];
+        output_printf(summary->output, "  %zu. ", i + 1);
+        summary_put_name(summary, "", finding->text, "\n");
+        output_printf(summary->output, "     The worst of %" PRIu64 " (%s s", finding->count,
+                      summary_seconds(summary, finding->worst.time).text);
+        if (finding->worst.caller != NONE)
+            summary_put_name(summary, ", called from ", name_of(summary, finding->worst.caller), "");
+        output_printf(summary->output, "): %s\n", finding->options);
+    }
+    if (analysis->clock_violations)
+        output_printf(summary->output,
+                      "  The clocks disagree in %" PRIu64
+                      " messages or calls, so waits may be wrong; try --fix-clocks.\n",
+                      analysis->clock_violations);
+    output_text(summary->output, "\n");
+}
+
+static void put_efficiencies(const struct summary *summary)
+{
+    static const int depths[EFFICIENCY_KINDS] = {0, 1, 1, 2, 2}; /* Each is the product of those below it. */
+    const struct analysis *analysis = analysis_of(summary);
+    output_printf(summary->output, "\nEfficiency of %zu rank%s\n", analysis->rank_count,
+                  analysis->rank_count == 1 ? "" : "s");
+    for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++) {
+        const struct efficiency *efficiency = &analysis->efficiencies[kind];
+        output_printf(summary->output, "  %*s%-*s", 2 * depths[kind], "", 19 - 2 * depths[kind],
+                      efficiency_names[kind].words);
+        if (efficiency->absent)
+            output_printf(summary->output, "absent: %s\n", efficiency->absent);
+        else
+            output_printf(summary->output, "%5.1f %%\n", 100 * efficiency->value);
+    }
+}
+
+static void put_kinds(const struct summary *summary)
+{
+    const struct analysis *analysis = analysis_of(summary);
+    struct text_table table = {.name_first = true};
+    table_heads(&table, "kind", (const char *[]){"calls", "time", "share of the run", NULL});
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
+        const struct waits *waits = &analysis->waits[kind];
+        if (waits->absent)
+            continue;
+        table_row(&table, wait_names[kind].words);
+        table_cell(&table, figure_whole(waits->count));
+        table_cell(&table, summary_seconds(summary, waits->time));
+        table_cell(&table, figure_percent((__uint128_t)waits->time,
+                                          (__uint128_t)analysis->run_time * analysis->rank_count));
+    }
+    output_text(summary->output, "\nWaits (seconds)\n");
+    table_write(&table, summary->output);
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
+        const struct waits *waits = &analysis->waits[kind];
+        if (waits->absent || waits->lower_bound)
+            output_printf(summary->output, "  %s is %s: %s\n", wait_names[kind].words,
+                          waits->absent ? "absent" : "a lower bound",
+                          waits->absent ? waits->absent : waits->lower_bound);
+    }
+}
+
+static void add_time(struct rows *rows, uint32_t id, size_t column, __int128_t time)
+{
+    struct key key = {id, 0, 0};
+    struct map_slot *slot = map_slot(&rows->index, key);
+    if (slot->value == MAP_ABSENT) {
+        GROW_TO(rows->items, rows->capacity, rows->count);
+        rows->items[rows->count].id = id;
+        map_fill(&rows->index, slot, key, rows->count++);
+    }
+    rows->items[slot->value].times[TOTAL] += time;
+    if (column != TOTAL)
+        rows->items[slot->value].times[column] += time;
+}
+
+static void add_ranks(struct rows *rows, const struct analysis *analysis, size_t column,
+                      const __int128_t *times)
+{
+    rows->of_ranks = true;
+    for (uint32_t i = 0; times && i < analysis->rank_count; i++)
+        if (times[i])
+            add_time(rows, i, column, times[i]);
+}
+
+static void add_names(struct rows *rows, size_t column, struct named_times times)
+{
+    for (size_t i = 0; i < times.count; i++)
+        add_time(rows, times.items[i].value, column, times.items[i].time);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct row *a = left, *b = right;
+    if (a->times[TOTAL] != b->times[TOTAL])
+        return a->times[TOTAL] > b->times[TOTAL] ? -1 : 1;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+static void start_row(const struct summary *summary, struct text_table *table, const struct rows *rows,
+                      uint32_t id)
+{
+    if (!rows->of_ranks) {
+        table_row(table, name_of(summary, id));
+        return;
+    }
+    const struct process *process =
+        process_at(summary->figures->writing->defs, analysis_of(summary)->processes[id]);
+    char *name = process->application
+                     ? mem_printf("app%" PRIu32 ".rank%" PRIu64, process->application + 1, process->rank)
+                     : mem_printf("rank%" PRIu64, process->rank);
+    table_row(table, name);
+    free(name);
+}
+
+/* The longest rows, with a column for each kind of wait that they have. Releases them. */
+static void put_rows(const struct summary *summary, const char *heading, struct rows *rows)
+{
+    __int128_t sums[WAIT_KINDS + 1] = {0};
+    for (size_t i = 0; i < rows->count; i++)
+        for (size_t column = 0; column <= TOTAL; column++)
+            sums[column] += rows->items[i].times[column];
+    const char *heads[WAIT_KINDS + 3] = {"time", "share"};
+    for (size_t kind = 0, count = 2; kind < WAIT_KINDS; kind++)
+        if (sums[kind])
+            heads[count++] = wait_names[kind].words;
+    struct text_table table = {.name_first = rows->of_ranks};
+    table_heads(&table, rows->of_ranks ? "rank" : "name", heads);
+    qsort(rows->items, rows->count, sizeof *rows->items, compare_rows);
+    size_t listed = MIN(rows->count, rows->of_ranks ? LISTED_RANKS : LISTED_NAMES);
+    for (const struct row *row = rows->items; row < rows->items + listed; row++) {
+        start_row(summary, &table, rows, row->id);
+        table_cell(&table, summary_seconds(summary, row->times[TOTAL]));
+        table_cell(&table, figure_percent((__uint128_t)row->times[TOTAL], (__uint128_t)sums[TOTAL]));
+        for (size_t kind = 0; kind < WAIT_KINDS; kind++)
+            if (sums[kind])
+                table_cell(&table, summary_seconds(summary, row->times[kind]));
+    }
+    output_printf(summary->output, "\n%s (seconds)\n", heading);
+    table_write(&table, summary->output);
+    if (listed < rows->count)
+        output_printf(summary->output, "Not listed: %zu more, with less time; --format json has all.\n",
+                      rows->count - listed);
+    free(rows->items);
+    map_free(&rows->index);
+}
+
+static void put_waits(const struct summary *summary)
+{
+    const struct analysis *analysis = analysis_of(summary);
+    struct rows ranks = {0}, causes = {0}, calls = {0}, callers = {0};
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
+        add_ranks(&ranks, analysis, kind, analysis->waits[kind].by_rank);
+        add_ranks(&causes, analysis, kind, analysis->waits[kind].by_cause);
+        add_names(&calls, kind, analysis->waits[kind].by_call);
+        add_names(&callers, kind, analysis->waits[kind].by_caller);
+    }
+    put_kinds(summary);
+    if (!ranks.count)
+        return;
+    put_rows(summary, "Waits by the rank that waits", &ranks);
+    put_rows(summary, "Waits by the rank that causes them", &causes);
+    put_rows(summary, "Waits by MPI call", &calls);
+    put_rows(summary, "Waits by calling function", &callers);
+}
+
+static void put_path(const struct summary *summary)
+{
+    const struct analysis *analysis = analysis_of(summary);
+    const struct critical_path *path = &analysis->path;
+    if (path->absent)
+        output_printf(summary->output, "\nCritical path: absent: %s\n", path->absent);
+    else
+        output_printf(summary->output, "\nCritical path: %s s\n", summary_seconds(summary, path->time).text);
+    if (!path->time)
+        return;
+    struct rows ranks = {0}, states = {0};
+    add_ranks(&ranks, analysis, TOTAL, path->by_rank);
+    add_names(&states, TOTAL, path->by_state);
+    put_rows(summary, "Critical path by rank", &ranks);
+    put_rows(summary, "Critical path by state", &states);
+}
+
+void summary_put_analysis(const struct summary *summary)
+{
+    if (!analysis_of(summary) || analysis_of(summary)->absent)
+        return;
+    put_efficiencies(summary);
+    put_waits(summary);
+    put_path(summary);
+}
