@@ -4,6 +4,7 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
+DATADIR ?= $(PREFIX)/share/topaje
 
 # $(call install_pc,TEMPLATE,NAME)
 install_pc = sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|; s|@NAME@|$2|' \
@@ -13,16 +14,18 @@ install_pc = sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSI
 install: install-tools install-libtopaje install-libaky
 
 install-tools: tools
-	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(COMPLETIONDIR)"
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(COMPLETIONDIR)" "$(DESTDIR)$(DATADIR)"
 	install $(BUILD)/bin/topaje "$(DESTDIR)$(BINDIR)"
 	install -m 644 $(filter %.1,$(MANUALS)) "$(DESTDIR)$(MANDIR)/man1"
 	ln -sf rst2paje.1 "$(DESTDIR)$(MANDIR)/man1/aky_converter.1"
 	install -m 644 completion/topaje.bash "$(DESTDIR)$(COMPLETIONDIR)/topaje"
+	install -m 644 docs/report.schema.json "$(DESTDIR)$(DATADIR)"
 	for tool in $(OTHER_NAMES); do \
 	    ln -sf topaje "$(DESTDIR)$(BINDIR)/$$tool" && ln -sf topaje "$(DESTDIR)$(COMPLETIONDIR)/$$tool" || exit; \
 	done
 
 uninstall: uninstall-libtopaje uninstall-libaky
+	rm -f "$(DESTDIR)$(DATADIR)/report.schema.json"
 	for tool in topaje $(OTHER_NAMES); do \
 	    rm -f "$(DESTDIR)$(BINDIR)/$$tool" "$(DESTDIR)$(MANDIR)/man1/$$tool.1" "$(DESTDIR)$(COMPLETIONDIR)/$$tool" || exit; \
 	done

@@ -7,6 +7,7 @@
 
 #include "common/cli/option_table.h"
 #include "common/cli/output_requests.h"
+#include "common/io/files.h"
 
 enum {
     LONG_ONLY = 256,
@@ -49,6 +50,33 @@ static void note_reader_option(struct command *command, const struct option_spec
     command->reader_options = longer;
 }
 
+static int compare_words(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+/* Sorted, so that the same options in another order give the same text. */
+static char *join_selection(struct paths *words)
+{
+    char *text = NULL;
+    if (words->count)
+        qsort(words->items, words->count, sizeof *words->items, compare_words);
+    for (size_t i = 0; i < words->count; i++) {
+        char *longer = mem_printf("%s%s%s", i ? text : "", i ? " " : "", words->items[i]);
+        free(text);
+        text = longer;
+    }
+    paths_free(words);
+    return text;
+}
+
+static void note_selection(struct paths *words, const struct option_spec *spec)
+{
+    char *word = mem_printf("--%s%s%s", spec->name, spec->argument ? "=" : "", spec->argument ? optarg : "");
+    paths_add(words, word);
+    free(word);
+}
+
 static void apply(struct command *command, const struct option_entry *entry, struct diagnostics *diagnostics)
 {
     const struct settings *settings = &command->settings;
@@ -82,6 +110,7 @@ static void parse_words(struct command *command, int count, struct diagnostics *
     struct option *longs = mem_zeroed(table.count + 1, sizeof *longs);
     char *letters = mem_zeroed(table.count + 1, 2), **words = command->words;
     describe(&table, longs, letters);
+    struct paths selection = {0};
     optind = 0;
     for (int code; (optopt = 0, code = getopt_long(count, words, letters, longs, NULL)) != -1;) {
         const struct option_entry *entry =
@@ -91,10 +120,13 @@ static void parse_words(struct command *command, int count, struct diagnostics *
             continue;
         }
         apply(command, entry, diagnostics);
+        if (entry->selects)
+            note_selection(&selection, &entry->spec);
         if (code == 'o' && entry->field == &command->settings.only_mpi && optind < count &&
             text_ends_with(words[optind - 1], "o"))
             command->after_only_mpi = words[optind];
     }
+    command->settings.selection = join_selection(&selection);
     command->inputs = (const char *const *)words + optind;
     command->input_count = (size_t)(count - optind);
     free(letters);
@@ -115,6 +147,10 @@ static void settle(struct settings *settings, const struct format *format, struc
     if (settings->shard.parts &&
         (settings->from.unit || settings->to.unit || settings->analyse || settings->index))
         diagnostics_usage(diagnostics, "--shard cannot go with a window, --analyse or --index");
+    if (settings->fail_above.text && !settings->baseline)
+        diagnostics_usage(diagnostics, "--fail-above needs --baseline");
+    if (settings->baseline && (settings->shard.parts || settings->index))
+        diagnostics_usage(diagnostics, "--baseline cannot go with --shard or --index");
     if (!settings->group && format)
         settings->group = settings->hostfile ? GROUP_HOST : format->group;
     if (!settings->jobs)

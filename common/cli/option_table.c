@@ -52,6 +52,11 @@ static const struct option_spec common_options[] = {
     {"ignore-errors", 'i', NULL, parse_flag, SETTING(ignore_errors),
      .help = "exit with 0 even if part of it is damaged"},
     {"quiet", 'q', NULL, parse_flag, SETTING(quiet), .help = "print errors only"},
+    {.help = "Comparison"},
+    {"baseline", 0, "OTHER", parse_path, SETTING(baseline),
+     .help = "compare with another trace, or a saved JSON"},
+    {"fail-above", 0, "PERCENT", parse_percentage, SETTING(fail_above),
+     .help = "exit with 3 if the run is slower by more"},
     {.help = "Big traces"},
     {"index", 0, NULL, parse_flag, SETTING(index), .help = "write an index for later windows and shards"},
     {"index-file", 0, "FILE", parse_path, SETTING(index_file),
@@ -79,6 +84,8 @@ static void add_option(struct option_table *table, struct option_spec spec, void
     }
     GROW_TO(table->entries, table->capacity, table->count);
     table->entries[table->count++] = (struct option_entry){spec, .field = (char *)base + spec.offset};
+    struct option_entry *added = &table->entries[table->count - 1];
+    added->selects = spec.name ? table->count > 1 && added[-1].selects : !strcmp(spec.help, "Selection");
 }
 
 static void add_own_options(struct option_table *table, struct command *command, const char *heading,
@@ -149,7 +156,8 @@ void print_help(struct command *command, FILE *out)
     if (!command->writer)
         fprintf(out, "\nFORMAT is %s.", command->format_choices);
     fprintf(out,
-            "\nExit status: 0 converted, 1 damaged input or failed output, 2 wrong usage.\nSee man %s.\n",
+            "\nExit status: 0 converted, 1 damaged input or failed output, 2 wrong usage,\n"
+            "3 slower than --fail-above allows.\nSee man %s.\n",
             command_tool(command));
     free(table.entries);
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "common/baseline/baseline.h"
 #include "common/cli/choose_format.h"
 #include "common/cli/console.h"
 #include "common/cli/destination.h"
@@ -60,11 +61,12 @@ static struct job_output open_output(const struct command *command, const struct
 }
 
 /* Returns whether the input held anything. */
-static bool write_outputs(const struct command *command, struct job *job, struct destinations *destinations)
+static bool write_outputs(const struct command *command, struct job *job, struct destinations *destinations,
+                          struct baseline *baseline)
 {
     const struct diagnostics *diagnostics = job->files->diagnostics;
     size_t count = command->settings.dummy || command->settings.index ? 0 : command->output_count;
-    struct job_output *outputs = mem_zeroed(count, sizeof *outputs);
+    struct job_output *outputs = mem_zeroed(count + 1, sizeof *outputs);
     struct destination_folder *folders = mem_zeroed(count, sizeof *folders);
     for (size_t i = 0; i < count; i++) {
         char *warning = output_name_warning(command->registry, &command->outputs[i]);
@@ -74,6 +76,8 @@ static bool write_outputs(const struct command *command, struct job *job, struct
         folders[i].destinations = destinations;
         outputs[i] = open_output(command, &command->outputs[i], &folders[i]);
     }
+    if (job->baseline)
+        outputs[count++] = baseline_timer(baseline);
     job->outputs = outputs;
     job->output_count = count;
     struct destination_folder here = {.destinations = destinations};
@@ -93,6 +97,22 @@ static int exit_status(const struct settings *settings, const struct diagnostics
     bool forgiven = settings->ignore_errors && converted && !settings->strict;
     return (diagnostics->damage_count && !forgiven) ||
            (settings->strict && diagnostics_any_flaw(diagnostics));
+}
+
+/* Returns 3 if the run is too slow, else 0. The run times are told unless an output has shown them. */
+static int judge_by_baseline(const struct command *command, const struct baseline *baseline,
+                             struct console *console)
+{
+    bool exceeded = baseline_exceeded(baseline, &command->settings), shown = false;
+    for (size_t i = 0; i < command->output_count && !command->settings.dummy; i++)
+        shown |= command->outputs[i].writer->compares;
+    char *verdict = baseline_verdict(baseline, &command->settings);
+    if (exceeded)
+        console_error(console, "%s", verdict);
+    else if (!shown)
+        console_note(console, verdict);
+    free(verdict);
+    return exceeded ? 3 : 0;
 }
 
 static int run(struct command *command, struct files *files)
@@ -116,8 +136,11 @@ static int run(struct command *command, struct files *files)
         read_hostfile(&job.hostfile, files, settings->hostfile);
     char *comment = diagnostics->refusal ? NULL : read_comment(settings, files);
     job.comment = comment;
+    struct baseline baseline = {0};
+    if (!diagnostics->refusal && settings->baseline)
+        baseline_load(&baseline, &job, command->registry);
     struct destinations destinations = {.files = files, .jobs = settings->jobs};
-    bool converted = !diagnostics->refusal && write_outputs(command, &job, &destinations);
+    bool converted = !diagnostics->refusal && write_outputs(command, &job, &destinations, &baseline);
     if (!destinations.error)
         console_diagnostics(&console, diagnostics, settings->strict);
     else if (destinations.error != EPIPE)
@@ -125,7 +148,11 @@ static int run(struct command *command, struct files *files)
     free(destinations.failed);
     free(comment);
     hostfile_free(&job.hostfile);
-    return MAX(exit_status(settings, diagnostics, converted), destinations.error != 0);
+    int status = MAX(exit_status(settings, diagnostics, converted), destinations.error != 0);
+    if (!status && baseline.timed)
+        status = judge_by_baseline(command, &baseline, &console);
+    baseline_free(&baseline);
+    return status;
 }
 
 int tool_main(int argc, char **argv, const struct registry *registry)

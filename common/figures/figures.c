@@ -49,10 +49,16 @@ void figures_finish(struct figures *figures)
     figures->ranks = rank_list_of(figures->stats, &figures->activity, &figures->tracks);
     figures->balance = balance_of(&figures->ranks);
     figures->collectives = collective_list_of(&figures->activity);
+    if (figures->writing->baseline) {
+        figures_fill_totals(figures, &figures->totals);
+        figures->comparison = comparison_open(figures->writing->baseline, &figures->totals);
+    }
 }
 
 void figures_close(struct figures *figures)
 {
+    comparison_close(figures->comparison);
+    run_totals_free(&figures->totals);
     rank_list_free(&figures->ranks);
     profile_free(&figures->profile);
     track_list_free(&figures->tracks);

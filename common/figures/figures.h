@@ -4,6 +4,7 @@
 
 #include "common/figures/balance.h"
 #include "common/figures/collective_list.h"
+#include "common/figures/comparison.h"
 #include "common/figures/pairs.h"
 #include "common/figures/profile.h"
 
@@ -13,6 +14,13 @@
 /* What marks the JSON report. The version rises when a member goes, or changes its meaning. */
 #define REPORT_FORMAT "topaje report"
 #define REPORT_VERSION 1
+
+/* What that report calls each list of totals, and the members of its rows. */
+struct total_keys {
+    const char *list, *name, *count, *amount;
+};
+
+extern const struct total_keys total_keys[TOTAL_KINDS];
 
 struct figures_plan {
     bool plain_names; /* Else they are raw. */
@@ -35,6 +43,8 @@ struct figures {
     struct rank_list ranks;
     struct balance balance;
     struct collective_list collectives;
+    struct run_totals totals;      /* Only with a baseline, like the comparison. */
+    struct comparison *comparison; /* Or NULL. */
 };
 
 /* These are for a writer's open(), preview(), write() and close(). The second and third can be
@@ -44,6 +54,9 @@ void figures_preview(void *writer, const struct event *events, size_t count);
 void figures_add(void *writer, const struct event *events, size_t count);
 void figures_finish(struct figures *figures);
 void figures_close(struct figures *figures);
+
+/* Of finished figures. Leaves the name alone. */
+void figures_fill_totals(const struct figures *figures, struct run_totals *run);
 
 /* Plain or raw, as the plan has it. */
 const char *figures_container_name(const struct figures *figures, uint32_t container);

@@ -70,12 +70,24 @@ bool text_next_line(const char **text, const char **line, size_t *length)
 
 struct figure figure_whole(__uint128_t number)
 {
-    struct figure figure = {0};
-    size_t length = 1;
-    for (__uint128_t rest = number; rest >= 10; rest /= 10)
-        length++;
-    for (; length; number /= 10)
-        figure.text[--length] = (char)('0' + (int)(number % 10));
+    struct figure figure;
+    char digits[40], *first = digits + sizeof digits;
+    *--first = '\0';
+    for (; number > UINT64_MAX; number /= 10) /* Dividing 128 bits is slow, so no more often than needed. */
+        *--first = (char)('0' + (int)(number % 10));
+    uint64_t rest = (uint64_t)number;
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    memcpy(figure.text, first, (size_t)(digits + sizeof digits - first));
+    return figure;
+}
+
+struct figure figure_signed(__int128_t number)
+{
+    struct figure figure;
+    snprintf(figure.text, sizeof figure.text, "%s%.40s", number < 0 ? "-" : "",
+             figure_whole((__uint128_t)(number < 0 ? -number : number)).text);
     return figure;
 }
 

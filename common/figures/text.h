@@ -26,6 +26,7 @@ struct figure {
 };
 
 struct figure figure_whole(__uint128_t number);
+struct figure figure_signed(__int128_t number);
 /* Seconds, cut after 1 to 9 decimals. */
 struct figure figure_seconds(__int128_t nanoseconds, int decimals);
 /* As "12.5 %". A dash if the whole is 0. */

@@ -104,6 +104,19 @@ const char *parse_moment(const char *text, void *field)
     return valid ? NULL : "a percentage from 0 to 100";
 }
 
+const char *parse_percentage(const char *text, void *field)
+{
+    struct percentage *percentage = field;
+    char *end;
+    long double number = strtold(text, &end);
+    const char *sign = end;
+    scan_blanks(&sign);
+    scan_literal(&sign, "%");
+    percentage->text = text;
+    bool valid = end != text && !*sign && scaled(number, PERCENTAGE_WHOLE / 100, &percentage->parts);
+    return valid ? NULL : "a percentage from 0, such as 5% or 2.5%";
+}
+
 const char *parse_shard(const char *text, void *field)
 {
     struct shard *shard = field;
@@ -171,6 +184,7 @@ static void patterns_free(struct patterns *patterns)
 
 void settings_free(struct settings *settings)
 {
+    free(settings->selection);
     ranges_free(&settings->ranks);
     patterns_free(&settings->match);
     patterns_free(&settings->exclude);

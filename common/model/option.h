@@ -19,20 +19,21 @@ struct option_spec {
 };
 
 /* In each comment, the field's type. */
-option_parser parse_flag;     /* bool */
-option_parser parse_text;     /* const char * */
-option_parser parse_path;     /* const char *, not empty */
-option_parser parse_count;    /* unsigned, from 1 */
-option_parser parse_rate;     /* double: ticks per second */
-option_parser parse_ranges;   /* struct ranges, added to */
-option_parser parse_pattern;  /* struct patterns, added to */
-option_parser parse_duration; /* int64_t: nanoseconds */
-option_parser parse_moment;   /* struct moment */
-option_parser parse_slice;    /* struct settings */
-option_parser parse_shard;    /* struct shard */
-option_parser parse_flat;     /* enum grouping */
-option_parser parse_grouping; /* enum grouping */
-option_parser parse_naming;   /* enum naming */
+option_parser parse_flag;       /* bool */
+option_parser parse_text;       /* const char * */
+option_parser parse_path;       /* const char *, not empty */
+option_parser parse_count;      /* unsigned, from 1 */
+option_parser parse_rate;       /* double: ticks per second */
+option_parser parse_ranges;     /* struct ranges, added to */
+option_parser parse_pattern;    /* struct patterns, added to */
+option_parser parse_duration;   /* int64_t: nanoseconds */
+option_parser parse_moment;     /* struct moment */
+option_parser parse_slice;      /* struct settings */
+option_parser parse_shard;      /* struct shard */
+option_parser parse_percentage; /* struct percentage */
+option_parser parse_flat;       /* enum grouping */
+option_parser parse_grouping;   /* enum grouping */
+option_parser parse_naming;     /* enum naming */
 
 void settings_free(struct settings *settings);
 

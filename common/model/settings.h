@@ -40,6 +40,13 @@ struct shard {
     int64_t part, parts;
 };
 
+#define PERCENTAGE_WHOLE 100000000000
+
+struct percentage {
+    const char *text; /* As typed; NULL if it is not given. */
+    int64_t parts;    /* Of PERCENTAGE_WHOLE. */
+};
+
 struct settings {
     const char *comment, *comment_file, *hostfile;
 
@@ -53,6 +60,10 @@ struct settings {
     unsigned index_every;
     struct shard shard; /* Zero for the whole output. */
 
+    const char *baseline;
+    struct percentage fail_above;
+
+    char *selection; /* The options that set the fields below, as a text; or NULL. */
     struct moment from, to;
     bool before_to; /* What happens at the very instant `to` belongs to the next slice. */
     bool rebase;
@@ -62,6 +73,11 @@ struct settings {
     unsigned max_depth;
     int64_t min_duration;
 };
+
+static inline const char *settings_selection(const struct settings *settings)
+{
+    return settings->selection ? settings->selection : "";
+}
 
 static inline bool settings_keep_rank(const struct settings *settings, uint64_t rank)
 {

@@ -5,6 +5,7 @@
 #include "common/model/analysis.h"
 #include "common/model/layout.h"
 #include "common/model/option.h"
+#include "common/model/run_totals.h"
 #include "common/model/window.h"
 
 struct output;
@@ -29,9 +30,10 @@ struct writing {
     struct output *(*create_file)(void *place, const char *name);
     void *place;
 
-    struct diagnostics *diagnostics; /* For open() and close() only. By close(), it holds all flaws. */
-    int64_t end;                     /* Of the trace or the window; known by close(). */
-    const struct analysis *analysis; /* NULL without --analyse; filled by close(). */
+    struct diagnostics *diagnostics;   /* For open() and close() only. By close(), it holds all flaws. */
+    int64_t end;                       /* Of the trace or the window; known by close(). */
+    const struct analysis *analysis;   /* NULL without --analyse; filled by close(). */
+    const struct run_totals *baseline; /* NULL without --baseline. */
 };
 
 struct writer {
@@ -39,6 +41,7 @@ struct writer {
     const char *suffixes[4]; /* An output whose name ends in one of these gets this format. */
     bool folder;             /* The output is a folder, which the writer fills through create_file(). */
     bool comments;           /* It has a place for --comment. */
+    bool compares;           /* It shows the comparison with a baseline. */
     bool totals_only;        /* It shows no timelines, so it has no use for the tracks of --analyse. */
     unsigned needs;          /* See enum need. */
 

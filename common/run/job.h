@@ -28,6 +28,7 @@ struct job {
     const char *comment;
     struct progress progress;
     void (*note)(void *user, const char *text); /* Optional: tells what was done; gets progress.user. */
+    const struct run_totals *baseline;          /* Or NULL. */
     const char *reader_options; /* The format's own as a text, or NULL. An index is for the same ones only. */
     struct index_file *index;   /* The trace's, if it is open already; else NULL. */
 };

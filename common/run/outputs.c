@@ -135,6 +135,7 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .inputs = job->inputs,
                                          .input_count = job->input_count,
                                          .comment = job->comment,
+                                         .baseline = job->baseline,
                                          .rebased = window.rebase,
                                          .window = window,
                                          .create_file = output->create_file,

@@ -10,6 +10,7 @@ test_install_and_uninstall_under_destdir() {
     make_here install DESTDIR="$PWD/a stage" PREFIX=/opt/topaje
     for file in bin/{topaje,tau2paje,otf22paje,otf2paje,paraver2paje,rst2paje,aky_converter} lib/libaky.so{,.1} include/aky.h \
         lib/libtopaje.so{,.1} include/topaje.h share/man/man3/libtopaje.3 \
+        share/topaje/report.schema.json \
         share/man/man1/{topaje,paraver2paje,aky_converter}.1 share/man/man3/libaky.3 share/bash-completion/completions/tau2paje; do
         [ -f "$prefix/$file" ] || fail "$file is not installed"
     done

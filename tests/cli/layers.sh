@@ -9,9 +9,10 @@ may_include() {
     common/io | common/model) echo common/base ;;
     common/write) echo "$low common/figures" ;;
     common/run) echo "$low common/order common/repair common/pair common/clocks common/select common/analyse common/index" ;;
-    common/cli) echo "$low common/run" ;;
     topaje) echo "$low common/cli" ;;
     libtopaje) echo "$low common/run common/write common/figures topaje" ;;
+    common/baseline) echo "$low common/figures common/run" ;;
+    common/cli) echo "$low common/baseline common/run" ;;
     rst2paje) echo "$low libaky" ;;
     libaky) ;;
     *) echo "$low" ;;

@@ -92,6 +92,11 @@ void emit_whole(struct emitter *json, const char *key, __uint128_t number)
     put_value(json, key, figure_whole(number).text);
 }
 
+void emit_integer(struct emitter *json, const char *key, __int128_t number)
+{
+    put_value(json, key, figure_signed(number).text);
+}
+
 void emit_seconds(struct emitter *json, const char *key, __int128_t nanoseconds)
 {
     put_value(json, key, figure_seconds(nanoseconds, 9).text);

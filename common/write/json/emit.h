@@ -28,6 +28,7 @@ void emit_end(struct emitter *json);
 /* NULL is null. A byte that is no part of a UTF-8 character becomes the four characters \xNN. */
 void emit_text(struct emitter *json, const char *key, const char *text);
 void emit_whole(struct emitter *json, const char *key, __uint128_t number);
+void emit_integer(struct emitter *json, const char *key, __int128_t number);
 /* With nine decimals, so nothing is rounded. */
 void emit_seconds(struct emitter *json, const char *key, __int128_t nanoseconds);
 /* To nine significant digits; null unless it is finite. */

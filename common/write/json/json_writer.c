@@ -8,6 +8,7 @@ static void emit_overview(struct emitter *json, const struct figures *figures)
     emit_whole(json, "version", REPORT_VERSION);
     emit_text(json, "tool", figures->writing->tool);
     emit_text(json, "comment", figures->writing->comment);
+    emit_text(json, "selection", settings_selection(figures->writing->settings));
     emit_row(json, "span");
     emit_seconds(json, "seconds", figures->end - figures->start);
     emit_seconds(json, "start", figures->start);
@@ -70,6 +71,8 @@ static void json_close(void *writer)
     emit_overview(&json, figures);
     emit_diagnostics(&json, figures->writing->diagnostics);
     emit_analysis(&json, figures->writing);
+    if (figures->comparison)
+        emit_comparison(&json, figures->comparison);
     emit_states(&json, figures);
     emit_ranks(&json, figures);
     emit_messages(&json, figures);
@@ -85,6 +88,7 @@ const struct writer json_writer = {
     .suffixes = {".json"},
     .comments = true,
     .totals_only = true,
+    .compares = true,
     .needs = FIGURES_NEEDS,
     .open = json_open,
     .preview = figures_preview,

@@ -15,6 +15,7 @@ void emit_containers(struct emitter *json, const struct figures *figures);
 void emit_messages(struct emitter *json, const struct figures *figures);
 void emit_collectives(struct emitter *json, const struct figures *figures);
 void emit_matrix(struct emitter *json, const struct figures *figures);
+void emit_comparison(struct emitter *json, const struct comparison *comparison);
 
 /* "count" and "bytes", which is null if there are links and none has a size. */
 void emit_volume(struct emitter *json, const struct volume *volume);

@@ -26,14 +26,15 @@ static void emit_state_figures(struct emitter *json, const struct state_figures 
     emit_bool(json, "estimated", state->estimated);
 }
 
-static void emit_state(struct emitter *json, const struct profile *profile, const struct profile_row *row)
+static void emit_state(struct emitter *json, const struct figures *figures, const struct profile_row *row)
 {
     emit_row(json, NULL);
     emit_text(json, "type", row->type);
     emit_text(json, "name", row->name);
     emit_bool(json, "mpi", row->value->mpi);
+    emit_bool(json, "bookkeeping", type_at(figures->writing->defs, row->value->type)->bookkeeping);
     emit_state_figures(json, &row->all);
-    emit_share(json, "share", row->all.exclusive, profile->types[row->value->type].time);
+    emit_share(json, "share", row->all.exclusive, figures->profile.types[row->value->type].time);
     for (enum processor on = 0; on < PROCESSORS && row->tally->durations[ON_GPU].count; on++) {
         struct state_figures part = state_figures_on(row->tally, on);
         if (!part.count)
@@ -60,7 +61,7 @@ void emit_states(struct emitter *json, const struct figures *figures)
     emit_end(json);
     emit_array(json, "states");
     for (size_t i = 0; i < profile->count; i++)
-        emit_state(json, profile, &profile->rows[i]);
+        emit_state(json, figures, &profile->rows[i]);
     emit_end(json);
 }
 

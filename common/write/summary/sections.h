@@ -30,6 +30,7 @@ int summary_decimals(const struct figures *figures);
 /* These two write nothing without --analyse. The findings come first, and end with the blank line. */
 void summary_put_findings(const struct summary *summary);
 void summary_put_analysis(const struct summary *summary);
+void summary_put_comparison(const struct summary *summary);
 void summary_put_states(const struct summary *summary);
 void summary_put_shares(const struct summary *summary);
 void summary_put_messages(const struct summary *summary);

@@ -96,7 +96,9 @@ static void put_share_table(const struct summary *summary, const struct profile_
 void summary_put_shares(const struct summary *summary)
 {
     const struct profile *profile = &summary->figures->profile;
-    for (size_t start = 0; start < profile->count; start = profile_type_end(profile, start))
-        if (profile->types[profile->rows[start].value->type].time)
+    for (size_t start = 0; start < profile->count; start = profile_type_end(profile, start)) {
+        uint32_t type = profile->rows[start].value->type;
+        if (profile->types[type].time && !type_at(summary->figures->writing->defs, type)->bookkeeping)
             put_share_table(summary, profile->rows + start, profile_type_end(profile, start) - start);
+    }
 }

@@ -74,6 +74,7 @@ static void summary_close(void *writer)
     summary_put_findings(&summary);
     put_overview(&summary);
     summary_put_analysis(&summary);
+    summary_put_comparison(&summary);
     summary_put_states(&summary);
     summary_put_shares(&summary);
     summary_put_messages(&summary);
@@ -90,6 +91,7 @@ const struct writer summary_writer = {
     .suffixes = {".summary", ".txt"},
     .comments = true,
     .totals_only = true,
+    .compares = true,
     .needs = FIGURES_NEEDS,
     .open = summary_open,
     .preview = figures_preview,

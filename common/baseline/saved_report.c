@@ -1,0 +1,203 @@
+#include "common/baseline/saved_report.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common/baseline/walk_json.h"
+#include "common/figures/figures.h"
+
+/* The members that must be there, as bits: of the report, and of a row. */
+enum {
+    HAS_TIME = 1 << TOTAL_KINDS, /* The lists come below. */
+    HAS_RANKS = HAS_TIME << 1,
+
+    HAS_NAME = 1,
+    HAS_COUNT = 2,
+    HAS_AMOUNT = 4,
+    WHOLE_ROW = 7,
+};
+
+struct report {
+    struct run_totals *run;
+    bool ours, damaged;
+    __uint128_t version;
+    unsigned found, found_in_row;
+    const char *row_list; /* Of the last row. */
+    const char *wrong;    /* The first member of the report that holds something wrong. */
+};
+
+static bool is(const struct json_value *value, size_t level, const char *key)
+{
+    return level < value->depth && value->path[level] && !strcmp(value->path[level], key);
+}
+
+static bool is_member(const struct json_value *value, const char *outer, const char *key)
+{
+    return value->depth == 2 && is(value, 0, outer) && is(value, 1, key);
+}
+
+static void require(struct report *report, bool right, const char *member)
+{
+    if (!right && !report->wrong)
+        report->wrong = run_totals_text(report->run, member);
+}
+
+/* Below 2^bits once it is scaled. */
+static __uint128_t number_of(struct report *report, const struct json_value *value, int decimals,
+                             unsigned bits)
+{
+    __uint128_t number = 0;
+    bool right =
+        value->kind == JSON_NUMBER && json_scaled(value->text, decimals, &number) && !(number >> bits);
+    require(report, right, value->path[0]);
+    return right ? number : 0;
+}
+
+static const char *text_of(struct report *report, const struct json_value *value)
+{
+    require(report, value->kind == JSON_STRING, value->path[0]);
+    return run_totals_text(report->run, value->text);
+}
+
+static void end_row(struct report *report)
+{
+    if (report->row_list)
+        require(report, report->found_in_row == WHOLE_ROW, report->row_list);
+    report->found_in_row = 0;
+}
+
+static void visit_cell(struct report *report, const struct json_value *value, enum total_kind kind)
+{
+    const struct total_keys *keys = &total_keys[kind];
+    struct total_list *list = &report->run->lists[kind];
+    struct total *total = &list->items[list->count - 1];
+    bool state = kind == TOTALS_OF_STATES;
+    if (is(value, 2, "type")) {
+        total->type = text_of(report, value);
+    } else if (is(value, 2, keys->name)) {
+        total->name = text_of(report, value);
+        report->found_in_row |= HAS_NAME;
+    } else if (is(value, 2, keys->count)) {
+        total->count = number_of(report, value, 0, 64);
+        report->found_in_row |= HAS_COUNT;
+    } else if (is(value, 2, keys->amount)) {
+        total->unknown = !state && value->kind == JSON_NULL;
+        total->amount = total->unknown ? 0 : number_of(report, value, state ? 9 : 0, 100);
+        report->found_in_row |= HAS_AMOUNT;
+    } else if (is(value, 2, "bookkeeping")) {
+        total->bookkeeping = !strcmp(value->text, "true");
+    } else if (is(value, 2, "inclusive")) {
+        total->inclusive = number_of(report, value, 9, 100);
+    }
+}
+
+static bool visit_list(struct report *report, const struct json_value *value, enum total_kind kind)
+{
+    if (value->depth == 3) {
+        visit_cell(report, value, kind);
+        return false;
+    }
+    bool right = value->kind == (value->depth == 1 ? JSON_ARRAY : JSON_OBJECT);
+    require(report, right, total_keys[kind].list);
+    report->found |= 1U << kind;
+    if (value->depth == 2) {
+        end_row(report);
+        report->row_list = total_keys[kind].list;
+        run_totals_add(report->run, kind);
+    }
+    return right;
+}
+
+static bool visit_analysis(struct report *report, const struct json_value *value)
+{
+    for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++) {
+        if (is(value, 2, efficiency_names[kind].key) && value->kind != JSON_NULL) {
+            report->run->efficiencies[kind] = (double)number_of(report, value, 15, 64) / 1e15;
+            report->run->has_efficiency[kind] = true;
+        }
+    }
+    return value->depth == 1 || is_member(value, "analysis", "efficiency");
+}
+
+static bool visit(void *user, const struct json_value *value)
+{
+    struct report *report = user;
+    for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
+        if (is(value, 0, total_keys[kind].list))
+            return visit_list(report, value, kind);
+    if (is(value, 0, "analysis"))
+        return visit_analysis(report, value);
+    if (is(value, 0, "format")) {
+        report->ours = !strcmp(value->text, REPORT_FORMAT);
+    } else if (is(value, 0, "version")) {
+        report->version = number_of(report, value, 0, 64);
+    } else if (is(value, 0, "selection")) {
+        report->run->selection = text_of(report, value);
+    } else if (is_member(value, "span", "seconds")) {
+        report->run->time = (int64_t)number_of(report, value, 9, 63);
+        report->found |= HAS_TIME;
+    } else if (is_member(value, "counts", "ranks")) {
+        report->run->ranks = (uint64_t)number_of(report, value, 0, 64);
+        report->found |= HAS_RANKS;
+    } else if (is_member(value, "damage", "count")) {
+        report->damaged |= number_of(report, value, 0, 64) > 0;
+    } else if (is_member(value, "damage", "stopped_early")) {
+        report->damaged |= value->kind != JSON_NULL;
+    }
+    return !value->depth ||
+           (value->depth == 1 && (is(value, 0, "span") || is(value, 0, "counts") || is(value, 0, "damage")));
+}
+
+static void judge(struct report *report, struct diagnostics *diagnostics, const char *name)
+{
+    end_row(report);
+    require(report, report->version, "version");
+    require(report, report->found & HAS_TIME, "span");
+    require(report, report->found & HAS_RANKS, "counts");
+    for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
+        require(report, report->found & 1U << kind, total_keys[kind].list);
+
+    if (!report->ours)
+        diagnostics_refuse(diagnostics, "%s: this JSON is not one that --format json wrote", name);
+    else if (report->version > REPORT_VERSION)
+        diagnostics_refuse(diagnostics,
+                           "%s: this report has version %s, and this topaje reads up to %d; use a later one",
+                           name, figure_whole(report->version).text, REPORT_VERSION);
+    else if (report->wrong)
+        diagnostics_refuse(diagnostics, "%s: the member \"%s\" is missing or damaged", name, report->wrong);
+    else if (report->damaged)
+        diagnostics_damage(diagnostics, "%s: this is the report of a damaged trace", name);
+}
+
+void read_saved_report(struct files *files, const char *path, struct run_totals *run)
+{
+    struct report report = {.run = run};
+    struct diagnostics *diagnostics = files->diagnostics;
+    struct input *input = input_open(files, path, 1);
+    bool whole = input && walk_json(input, visit, &report);
+    input_close(input);
+    if (whole)
+        judge(&report, diagnostics, path_shown(path));
+    else if (diagnostics->damage_count)
+        diagnostics_refuse(diagnostics, "%s", diagnostics->messages[0]);
+}
+
+bool looks_like_json(struct files *files, const char *path)
+{
+    if (path_is_folder(path))
+        return false;
+    if (path_stem(path, ".json") >= 0)
+        return true;
+    char head[64] = "", quote;
+    files->diagnostics->muted = true;
+    struct input *input = input_open(files, path, 1);
+    if (input) {
+        size_t size = MIN(input_fill(input, sizeof head), sizeof head - 1);
+        memcpy(head, input->at, size);
+    }
+    input_close(input);
+    files->diagnostics->muted = false;
+    const char *text = head;
+    scan_literal(&text, "\xef\xbb\xbf");
+    return sscanf(text, " { %c", &quote) == 1 && quote == '"';
+}

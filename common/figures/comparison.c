@@ -1,0 +1,106 @@
+#include "common/figures/comparison.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/figures/matching.h"
+
+static const struct total no_total = {.type = "", .name = ""};
+
+static __int128_t size_of(__int128_t change)
+{
+    return change < 0 ? -change : change;
+}
+
+static bool is_bookkeeping(const struct change *change)
+{
+    return change->before->bookkeeping || change->after->bookkeeping;
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+    const struct change *a = left, *b = right;
+    if (is_bookkeeping(a) != is_bookkeeping(b))
+        return is_bookkeeping(a) ? 1 : -1;
+    __int128_t excess = size_of(b->amount) - size_of(a->amount);
+    if (!excess)
+        excess = size_of((__int128_t)b->after->count - (__int128_t)b->before->count) -
+                 size_of((__int128_t)a->after->count - (__int128_t)a->before->count);
+    if (excess)
+        return excess < 0 ? -1 : 1;
+    int order = strcmp(a->name, b->name);
+    return order ? order : strcmp(a->type, b->type);
+}
+
+static struct change change_of(const struct total *before, const struct total *after)
+{
+    const struct total *named = after == &no_total ? before : after;
+    bool unknown = before->unknown || after->unknown;
+    return (struct change){named->type, named->name, before, after,
+                           unknown ? 0 : (__int128_t)after->amount - (__int128_t)before->amount};
+}
+
+static struct change_list list_changes(const struct total_list *before, const struct total_list *after)
+{
+    struct change_list list = {.items = mem_zeroed(before->count + after->count, sizeof *list.items)};
+    struct matching matching = matching_of(before, after);
+    for (size_t i = 0; i < after->count; i++)
+        list.items[list.count++] =
+            change_of(matching.partners[i] ? matching.partners[i] : &no_total, &after->items[i]);
+    for (size_t i = 0; i < before->count; i++)
+        if (!matching.taken[i])
+            list.items[list.count++] = change_of(&before->items[i], &no_total);
+    matching_free(&matching);
+    qsort(list.items, list.count, sizeof *list.items, compare_changes);
+    return list;
+}
+
+static double efficiency_change(const struct comparison *comparison, enum efficiency_kind kind)
+{
+    return fabs(comparison->after->efficiencies[kind] - comparison->before->efficiencies[kind]);
+}
+
+static void list_efficiencies(struct comparison *comparison)
+{
+    enum efficiency_kind *list = comparison->efficiencies;
+    for (enum efficiency_kind kind = 0; kind < EFFICIENCY_KINDS; kind++) {
+        if (!comparison->before->has_efficiency[kind] || !comparison->after->has_efficiency[kind])
+            continue;
+        size_t at = comparison->efficiency_count++;
+        for (; at && efficiency_change(comparison, list[at - 1]) < efficiency_change(comparison, kind); at--)
+            list[at] = list[at - 1];
+        list[at] = kind;
+    }
+}
+
+struct comparison *comparison_open(const struct run_totals *before, const struct run_totals *after)
+{
+    struct comparison *comparison = mem_zeroed(1, sizeof *comparison);
+    comparison->before = before;
+    comparison->after = after;
+    for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
+        comparison->lists[kind] = list_changes(&before->lists[kind], &after->lists[kind]);
+    list_efficiencies(comparison);
+    comparison->speedup = before->time && after->time ? (double)before->time / (double)after->time : NAN;
+    bool scaled = before->ranks && after->ranks && before->ranks != after->ranks;
+    comparison->scaling_efficiency =
+        scaled ? comparison->speedup * (double)before->ranks / (double)after->ranks : NAN;
+    return comparison;
+}
+
+void comparison_close(struct comparison *comparison)
+{
+    for (size_t kind = 0; comparison && kind < TOTAL_KINDS; kind++)
+        free(comparison->lists[kind].items);
+    free(comparison);
+}
+
+struct figure figure_change(__uint128_t before, __uint128_t after)
+{
+    struct figure figure = {"-"};
+    if (before)
+        snprintf(figure.text, sizeof figure.text, "%c%.46s", after < before ? '-' : '+',
+                 figure_percent(after < before ? before - after : after - before, before).text);
+    return figure;
+}

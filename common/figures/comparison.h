@@ -1,0 +1,37 @@
+/* What changed from the baseline to this run. */
+#ifndef TOPAJE_COMPARISON_H
+#define TOPAJE_COMPARISON_H
+
+#include "common/figures/text.h"
+#include "common/model/run_totals.h"
+
+struct change {
+    const char *type, *name;            /* As this run has them, if it does. */
+    const struct total *before, *after; /* All zero where a run has none. */
+    __int128_t amount;                  /* After less before; 0 if either is unknown. */
+};
+
+struct comparison {
+    const struct run_totals *before, *after;
+    /* By the size of the change in the amount, then by that in the count. States about the tracer come last.
+     */
+    struct change_list {
+        struct change *items;
+        size_t count;
+    } lists[TOTAL_KINDS];
+    /* Those that both runs have, by the size of the change. */
+    enum efficiency_kind efficiencies[EFFICIENCY_KINDS];
+    size_t efficiency_count;
+    double speedup;            /* NAN if a run takes no time. */
+    double scaling_efficiency; /* NAN too unless both have ranks, and their numbers differ. */
+};
+
+/* Borrows both. */
+struct comparison *comparison_open(const struct run_totals *before, const struct run_totals *after);
+/* Takes NULL. */
+void comparison_close(struct comparison *comparison);
+
+/* "+12.5 %", "-3.0 %", or a dash if `before` is 0. */
+struct figure figure_change(__uint128_t before, __uint128_t after);
+
+#endif

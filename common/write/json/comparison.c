@@ -1,0 +1,79 @@
+/* The member "comparison". */
+#include <math.h>
+
+#include "common/write/json/members.h"
+
+static void emit_amount(struct emitter *json, const char *key, bool seconds, bool known, __int128_t amount)
+{
+    if (!known)
+        emit_null(json, key);
+    else
+        (seconds ? emit_seconds : emit_integer)(json, key, amount);
+}
+
+/* NULL stands for an amount that is not known. */
+static void emit_difference(struct emitter *json, const char *key, bool seconds, const __uint128_t *before,
+                            const __uint128_t *after)
+{
+    __int128_t from = before ? (__int128_t)*before : 0, to = after ? (__int128_t)*after : 0;
+    emit_row(json, key);
+    emit_amount(json, "baseline", seconds, before, from);
+    emit_amount(json, "current", seconds, after, to);
+    emit_amount(json, "change", seconds, before && after, to - from);
+    emit_real(json, "relative", from && after ? (double)(to - from) / (double)from : NAN);
+    emit_end(json);
+}
+
+static void emit_changes(struct emitter *json, const struct comparison *comparison, enum total_kind kind)
+{
+    const struct change_list *list = &comparison->lists[kind];
+    bool states = kind == TOTALS_OF_STATES;
+    emit_array(json, total_keys[kind].list);
+    for (const struct change *change = list->items; change < list->items + list->count; change++) {
+        const struct total *before = change->before, *after = change->after;
+        emit_row(json, NULL);
+        if (kind != TOTALS_OF_COLLECTIVES)
+            emit_text(json, "type", change->type);
+        emit_text(json, total_keys[kind].name, change->name);
+        emit_difference(json, total_keys[kind].count, false, &before->count, &after->count);
+        emit_difference(json, total_keys[kind].amount, states, before->unknown ? NULL : &before->amount,
+                        after->unknown ? NULL : &after->amount);
+        if (states)
+            emit_difference(json, "inclusive", true, &before->inclusive, &after->inclusive);
+        emit_end(json);
+    }
+    emit_end(json);
+}
+
+static void emit_efficiency_changes(struct emitter *json, const struct comparison *comparison)
+{
+    emit_array(json, "efficiencies");
+    for (size_t i = 0; i < comparison->efficiency_count; i++) {
+        enum efficiency_kind kind = comparison->efficiencies[i];
+        double before = comparison->before->efficiencies[kind], after = comparison->after->efficiencies[kind];
+        emit_row(json, NULL);
+        emit_text(json, "name", efficiency_names[kind].key);
+        emit_real(json, "baseline", before);
+        emit_real(json, "current", after);
+        emit_real(json, "change", round((after - before) * 1e8) / 1e8); /* A saved one has nine digits. */
+        emit_end(json);
+    }
+    emit_end(json);
+}
+
+void emit_comparison(struct emitter *json, const struct comparison *comparison)
+{
+    const struct run_totals *before = comparison->before, *after = comparison->after;
+    emit_object(json, "comparison");
+    emit_text(json, "baseline", before->name);
+    emit_text(json, "baseline_selection", before->selection);
+    emit_difference(json, "run_time", true, &(__uint128_t){(uint64_t)before->time},
+                    &(__uint128_t){(uint64_t)after->time});
+    emit_difference(json, "ranks", false, &(__uint128_t){before->ranks}, &(__uint128_t){after->ranks});
+    emit_real(json, "speedup", comparison->speedup);
+    emit_real(json, "scaling_efficiency", comparison->scaling_efficiency);
+    emit_efficiency_changes(json, comparison);
+    for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
+        emit_changes(json, comparison, kind);
+    emit_end(json);
+}

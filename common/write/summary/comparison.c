@@ -1,0 +1,142 @@
+/* The summary's comparison with the baseline. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/write/summary/sections.h"
+
+enum {
+    LISTED_CHANGES = 20
+};
+
+/* The baseline's clock may be finer than this run's. */
+static int decimals_for(const struct summary *summary, const struct comparison *comparison)
+{
+    const struct total_list *states = &comparison->before->lists[TOTALS_OF_STATES];
+    bool microseconds = comparison->before->time % 1000 == 0;
+    for (size_t i = 0; i < states->count; i++)
+        microseconds &= states->items[i].amount % 1000 == 0;
+    return microseconds ? summary->decimals : 9;
+}
+
+static struct figure with_plus(struct figure figure)
+{
+    struct figure signed_figure;
+    snprintf(signed_figure.text, sizeof signed_figure.text, "%s%.46s", figure.text[0] == '-' ? "" : "+",
+             figure.text);
+    return signed_figure;
+}
+
+static void put_run_time(const struct summary *summary, const struct comparison *comparison)
+{
+    const struct run_totals *before = comparison->before, *after = comparison->after;
+    summary_put_name(summary, "\nCompared with ", before->name, "\n");
+    output_printf(summary->output, "  run time  %s s before, %s s now: %s s, %s\n",
+                  summary_seconds(summary, before->time).text, summary_seconds(summary, after->time).text,
+                  with_plus(figure_seconds(after->time - before->time, summary->decimals)).text,
+                  figure_change((uint64_t)before->time, (uint64_t)after->time).text);
+    if (before->ranks != after->ranks) {
+        output_printf(summary->output, "  ranks     %" PRIu64 " before, %" PRIu64 " now", before->ranks,
+                      after->ranks);
+        if (isfinite(comparison->scaling_efficiency))
+            output_printf(summary->output, ": speed-up %.2f, scaling efficiency %.1f %%", comparison->speedup,
+                          comparison->scaling_efficiency * 100);
+        output_text(summary->output, "\n");
+    }
+    if (strcmp(before->selection, after->selection) != 0)
+        summary_put_name(summary, "  The baseline was saved with another selection: ",
+                         *before->selection ? before->selection : "the whole trace", "\n");
+}
+
+static struct figure percent_of(const char *plus, double fraction, const char *unit)
+{
+    struct figure figure;
+    double tenths = round(fraction * 1000) + 0.0; /* The sum turns -0 into 0. */
+    snprintf(figure.text, sizeof figure.text, "%s%.1f %s", tenths < 0 ? "" : plus, tenths / 10, unit);
+    return figure;
+}
+
+static void put_efficiencies(const struct summary *summary, const struct comparison *comparison)
+{
+    if (!comparison->efficiency_count) {
+        output_text(
+            summary->output,
+            "\nChanges in efficiency: none is known of both runs; a saved JSON needs --analyse too\n");
+        return;
+    }
+    struct text_table table = {.name_first = true};
+    table_heads(&table, "efficiency", (const char *[]){"before", "now", "change", NULL});
+    for (size_t i = 0; i < comparison->efficiency_count; i++) {
+        enum efficiency_kind kind = comparison->efficiencies[i];
+        double before = comparison->before->efficiencies[kind], after = comparison->after->efficiencies[kind];
+        table_row(&table, efficiency_names[kind].words);
+        table_cell(&table, percent_of("", before, "%"));
+        table_cell(&table, percent_of("", after, "%"));
+        table_cell(&table, percent_of("+", after - before, "points"));
+    }
+    output_text(summary->output, "\nChanges in efficiency\n");
+    table_write(&table, summary->output);
+}
+
+static struct figure amount_of(const struct summary *summary, enum total_kind kind, __int128_t amount)
+{
+    return kind == TOTALS_OF_STATES ? figure_seconds(amount, summary->decimals) : figure_signed(amount);
+}
+
+static void add_change(const struct summary *summary, struct text_table *table, enum total_kind kind,
+                       const struct change *change)
+{
+    const struct total *before = change->before, *after = change->after;
+    const struct figure dash = {"-"};
+    bool usual = !*change->type || !strcmp(change->type, kind == TOTALS_OF_STATES ? "STATE" : "LINK");
+    char *name = usual ? mem_printf("%s", change->name) : mem_printf("%s (%s)", change->name, change->type);
+    table_row(table, name);
+    free(name);
+    table_cell(table, figure_whole(before->count));
+    table_cell(table, figure_whole(after->count));
+    table_cell(table, before->unknown ? dash : amount_of(summary, kind, (__int128_t)before->amount));
+    table_cell(table, after->unknown ? dash : amount_of(summary, kind, (__int128_t)after->amount));
+    bool known = !before->unknown && !after->unknown;
+    table_cell(table, known ? with_plus(amount_of(summary, kind, change->amount)) : dash);
+    table_cell(table, !before->count  ? (struct figure){"new"}
+                      : !after->count ? (struct figure){"gone"}
+                      : known         ? figure_change(before->amount, after->amount)
+                                      : dash);
+}
+
+static void put_changes(const struct summary *summary, const struct change_list *list, enum total_kind kind)
+{
+    static const char *const words[TOTAL_KINDS][4] = {
+        {"states (exclusive seconds)", "state", "time before", "time now"},
+        {"messages", "kind", "bytes before", "bytes now"},
+        {"collectives", "operation", "sent before", "sent now"},
+    };
+    if (!list->count)
+        return;
+    struct text_table table = {.name_first = true};
+    table_heads(&table, words[kind][1],
+                (const char *[]){"count before", "count now", words[kind][2], words[kind][3], "change",
+                                 "relative", NULL});
+    for (size_t i = 0; i < MIN(list->count, LISTED_CHANGES); i++)
+        add_change(summary, &table, kind, &list->items[i]);
+    output_printf(summary->output, "\nChanges in %s\n", words[kind][0]);
+    table_write(&table, summary->output);
+    if (list->count > LISTED_CHANGES)
+        output_printf(summary->output, "Not listed: %zu more; --format json lists them.\n",
+                      list->count - LISTED_CHANGES);
+}
+
+void summary_put_comparison(const struct summary *summary)
+{
+    const struct comparison *comparison = summary->figures->comparison;
+    if (!comparison)
+        return;
+    struct summary finer = *summary;
+    finer.decimals = decimals_for(summary, comparison);
+    put_run_time(&finer, comparison);
+    if (summary->figures->writing->analysis)
+        put_efficiencies(&finer, comparison);
+    for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
+        put_changes(&finer, &comparison->lists[kind], kind);
+}
