@@ -159,3 +159,14 @@ piped_prv() {
 tau_trace() {
     echo "$FIXTURES/tau/$1/merged/tau.trc"
 }
+
+# valid_reports JSON...: each keeps to the schema, which must know all its members.
+valid_reports() {
+    /usr/bin/python3 -c 'import jsonschema' 2>/dev/null || skip 'python3-jsonschema is not installed'
+    "$ROOT/tests/support/check_report.py" "$ROOT/docs/report.schema.json" "$@"
+}
+
+# query FILTER [JSON]: what jq makes of ./out, on one line.
+query() {
+    jq -c "$1" "${2:-out}" | paste -sd ' '
+}
