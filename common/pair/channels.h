@@ -42,13 +42,75 @@ static inline struct key channel_key(uint32_t value, uint64_t comm, uint32_t fro
     return (struct key){comm, (uint64_t)from << 32 | to, (uint64_t)value << 32 | tag};
 }
 
-/* Takes the first half of the other side into `partner`, or else leaves `half` waiting. */
-enum meeting channels_meet(struct channels *channels, struct key key, const struct link_end *half,
-                           struct link_end *partner);
+void channels_grow(struct channels *channels);
+void channels_give_up_old(struct channels *channels);
+/* Whether a receive within that span waits for its send. */
+bool channels_have_receive(const struct channels *channels, int64_t from, int64_t to);
 /* The first waiting half, valid until the next change, or NULL. */
 const struct link_end *channels_peek(const struct channels *channels, struct key key);
 void channels_count_unpaired(struct channels *channels, const struct link_end *half);
 /* Counts all that still waits as unpaired, and releases all but that count. */
 void channels_finish(struct channels *channels);
+
+static inline uint32_t channels_new_half(struct channels *channels)
+{
+    channels->waiting++;
+    if (channels->free_list) {
+        uint32_t index = channels->free_list - 1;
+        channels->free_list = channels->halves[index].next;
+        return index;
+    }
+    if (channels->used == channels->capacity)
+        channels_grow(channels);
+    return (uint32_t)channels->used++;
+}
+
+static inline void channels_free_half(struct channels *channels, uint32_t index)
+{
+    channels->halves[index].next = channels->free_list;
+    channels->free_list = index + 1;
+    channels->waiting--;
+}
+
+static inline uint32_t channels_first_of(const struct channels *channels, const struct map_slot *queue)
+{
+    return channels->halves[queue->value].next;
+}
+
+static inline void channels_remove_first(struct channels *channels, struct map_slot *queue)
+{
+    uint32_t first = channels_first_of(channels, queue);
+    if (first == queue->value)
+        map_erase(&channels->queues, queue);
+    else
+        channels->halves[queue->value].next = channels->halves[first].next;
+    channels_free_half(channels, first);
+}
+
+/* Takes the first half of the other side into `partner`, or else leaves `half` waiting. */
+static ALWAYS_INLINE enum meeting channels_meet(struct channels *channels, struct key key,
+                                                const struct link_end *half, struct link_end *partner)
+{
+    struct map_slot *queue = map_slot(&channels->queues, key);
+    if (queue->value != MAP_ABSENT && channels->halves[queue->value].receives != half->receives) {
+        struct link_end *first = &channels->halves[channels_first_of(channels, queue)];
+        *partner = *first;
+        if (LIKELY(!first->placeholder) || !--first->size)
+            channels_remove_first(channels, queue);
+        channels->given_up += partner->placeholder;
+        return partner->placeholder ? MEETING_LOST : MEETING_PAIRED;
+    }
+    uint32_t index = channels_new_half(channels);
+    struct link_end *last = &channels->halves[index];
+    *last = *half;
+    last->birth = channels->births++;
+    last->next = queue->value == MAP_ABSENT ? index : channels_first_of(channels, queue);
+    if (queue->value != MAP_ABSENT)
+        channels->halves[queue->value].next = index;
+    map_fill(&channels->queues, queue, key, index);
+    if (UNLIKELY(channels->waiting >= channels->limit))
+        channels_give_up_old(channels);
+    return MEETING_WAITS;
+}
 
 #endif

@@ -1,6 +1,4 @@
-#include "common/pair/pair.h"
-
-#include "common/pair/collectives.h"
+#include "common/pair/pairing.h"
 
 const struct flaw_kind flaw_unpaired_send = {
     .what = "sends with no receive",
@@ -28,45 +26,8 @@ const struct flaw_kind flaw_late_request = {.what = "receives that completed too
                                             .advice =
                                                 "they pair in the order of completion, so arrows may cross"};
 
-enum status {
-    STATUS_READY,
-    STATUS_PENDING, /* A send or a posting whose request is open. */
-    STATUS_VOID,    /* Nothing is left to do for it. */
-    STATUS_POSTED,  /* A posting; `other` is where its receive is held. */
-    STATUS_MATCHED, /* A receive that has become its link, which waits for its turn to keep links in order. */
-};
-
 static const struct flaw_kind flaw_renamed = {.what = "links whose ends differ in value",
                                               .advice = "each has that of its start"};
-
-struct held {
-    struct event event;
-    uint64_t other;
-    enum status status;
-    uint32_t process, number;
-};
-
-struct pair {
-    struct stage stage;
-    struct stage_context *context;
-    const struct defs *defs;
-    struct pair_plan plan;
-    struct links links;
-    struct channels channels;
-    struct collectives collectives;
-
-    struct held *ring;
-    size_t capacity;
-    uint64_t head, tail; /* Positions only grow, from 1. */
-    struct map requests;
-    uint64_t abandoned, late;
-    uint32_t halves, number; /* For notices: the last number given, and that of the half whose turn it is. */
-};
-
-static struct held *held_at(const struct pair *pair, uint64_t position)
-{
-    return &pair->ring[position & (pair->capacity - 1)];
-}
 
 static struct key request_key(const struct event *event, uint32_t process, bool receives)
 {
@@ -289,6 +250,11 @@ static bool pair_holds(const struct stage *stage, int64_t time)
     return pair->head != pair->tail && held_at(pair, pair->head)->event.time <= time;
 }
 
+static bool pair_misses(struct stage *stage, int64_t from, int64_t to)
+{
+    return channels_have_receive(&((struct pair *)stage)->channels, from, to);
+}
+
 static void report_unpaired(const struct pair *pair, const struct map_slot *count)
 {
     const struct value *value = value_at(pair->defs, (uint32_t)count->key.a);
@@ -336,15 +302,19 @@ static void pair_close(struct stage *stage)
 struct stage *pair_open(struct stage_context *context, struct pair_plan plan)
 {
     struct pair *pair = mem_zeroed(1, sizeof *pair);
-    *pair =
-        (struct pair){{.take = pair_take, .finish = pair_finish, .holds = pair_holds, .close = pair_close},
-                      context,
-                      context->defs,
-                      plan,
-                      {.defs = context->defs},
-                      {.limit = plan.unpaired},
-                      .head = 1,
-                      .tail = 1};
+    *pair = (struct pair){{.take = pair_take,
+                           .finish = pair_finish,
+                           .holds = pair_holds,
+                           .misses = pair_misses,
+                           .snapshot = pair_snapshot,
+                           .close = pair_close},
+                          context,
+                          context->defs,
+                          plan,
+                          {.defs = context->defs},
+                          {.limit = plan.unpaired},
+                          .head = 1,
+                          .tail = 1};
     pair->collectives =
         (struct collectives){.defs = pair->defs, .channels = &pair->channels, .links = &pair->links};
     return &pair->stage;

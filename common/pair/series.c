@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-enum {
-    SERIES_WEIGHT = 4, /* A series takes about the memory of so many members. */
-    GIVEN_UP_BITS = 1 << 26,
-};
-
 void series_forget_calls(struct collectives *all, struct series *series, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

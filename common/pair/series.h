@@ -4,6 +4,11 @@
 
 #include "common/pair/collectives.h"
 
+enum {
+    SERIES_WEIGHT = 4, /* A series takes about the memory of so many members. */
+    GIVEN_UP_BITS = 1 << 26,
+};
+
 struct call {
     struct link_end root;
     uint32_t others, missing;

@@ -11,7 +11,7 @@ const struct flaw_kind flaw_open_at_end = {.what = "states open at the end",
 const struct flaw_kind flaw_overlap = {.what = "states that overlap the next",
                                        .advice = "each ends where the next begins"};
 
-static void add_stacks(struct repair *repair, uint32_t track)
+void repair_add_stacks(struct repair *repair, uint32_t track)
 {
     GROW_TO(repair->stacks, repair->capacity, track);
     while (repair->count <= track)
@@ -98,24 +98,34 @@ static void take_one(struct repair *repair, const struct event *event)
     }
 }
 
-/* Takes ENTERs and LEAVEs while they need no repair, with no branch on which: that cannot be predicted. */
-static const struct event *take_plain_boundaries(struct repair *repair, const struct event *event,
-                                                 const struct event *end)
+static inline bool is_boundary_or_half(const struct event *event)
+{
+    const unsigned kinds = 1U << EVENT_ENTER | 1U << EVENT_LEAVE | 1U << EVENT_SEND | 1U << EVENT_RECEIVE |
+                           1U << EVENT_POST | 1U << EVENT_SEND_DONE;
+    return kinds >> event->kind & 1;
+}
+
+/* Takes those while they need no repair, with no branch on their kind, which cannot be predicted. */
+static const struct event *take_sound_events(struct repair *repair, const struct event *event,
+                                             const struct event *end)
 {
     struct stack *stacks = repair->stacks;
     size_t tracks = repair->count;
     struct event *out = events_room(&repair->out, (size_t)(end - event));
-    for (; event < end && event->kind <= EVENT_LEAVE && LIKELY(event->track < tracks); event++) {
+    for (; event < end && is_boundary_or_half(event) && LIKELY(event->track < tracks); event++) {
         struct stack *stack = &stacks[event->track];
-        uint32_t leaves = event->kind, depth = stack->depth + 1 - 2 * leaves;
+        uint32_t enters = event->kind == EVENT_ENTER, leaves = event->kind == EVENT_LEAVE;
+        uint32_t depth = stack->depth + enters - leaves;
         struct frame *top = &stack->frames[stack->depth];
         uint32_t mismatch = (top->value ^ event->value) & -leaves;
-        if (UNLIKELY(depth >= stack->easy_depths || event->time < stack->boundary ||
+        int64_t step = event->time - stack->boundary;
+        if (UNLIKELY(depth >= stack->easy_depths || step < 0 || event->flags & FLAG_REMOTE ||
                      (mismatch && event->value != NONE)))
             break;
         top[1] = (struct frame){.value = event->value};
         stack->depth = depth;
-        stack->boundary = event->time;
+        stack->boundary += step & -(int64_t)(enters | leaves);
+        stack->last = MAX(stack->last, event->time);
         *out++ = *event;
     }
     repair->out.count = (size_t)(out - repair->out.items);
@@ -126,10 +136,10 @@ static void repair_take(struct stage *stage, struct events *batch)
 {
     struct repair *repair = (struct repair *)stage;
     for (const struct event *event = batch->items, *end = event + batch->count; event != end; event++) {
-        if (event->kind <= EVENT_LEAVE && (event = take_plain_boundaries(repair, event, end)) == end)
+        if (is_boundary_or_half(event) && (event = take_sound_events(repair, event, end)) == end)
             break;
         if (UNLIKELY(event->track >= repair->count))
-            add_stacks(repair, event->track);
+            repair_add_stacks(repair, event->track);
         take_one(repair, event);
     }
     stage_hand_on(stage, &repair->out);
@@ -147,7 +157,7 @@ static void find_track_ends(struct repair *repair)
     struct stage_context *context = repair->context;
     for (uint32_t track = 0; track < repair->defs->tracks.count;
          track++) { /* A timeline's id is below its sides'. */
-        add_stacks(repair, track);
+        repair_add_stacks(repair, track);
         struct stack *stack = &repair->stacks[track], *timeline = &repair->stacks[timeline_of(repair, track)];
         if (stack->last >= 0)
             timeline->last = MAX(timeline->last, MAX(stack->last, stack->boundary));
@@ -203,7 +213,8 @@ static void repair_close(struct stage *stage)
 struct stage *repair_open(struct stage_context *context)
 {
     struct repair *repair = mem_zeroed(1, sizeof *repair);
-    repair->stage = (struct stage){.take = repair_take, .finish = repair_finish, .close = repair_close};
+    repair->stage = (struct stage){
+        .take = repair_take, .finish = repair_finish, .snapshot = repair_snapshot, .close = repair_close};
     repair->context = context;
     repair->defs = context->defs;
     repair->diagnostics = context->diagnostics;

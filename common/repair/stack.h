@@ -20,12 +20,12 @@ struct stack {
     uint32_t floor;       /* States up to here are not the running task's. */
     uint32_t easy_depths; /* A move to a depth below this needs no more than a store; 0 in a task. */
     int64_t boundary;     /* The last ENTER or LEAVE. */
-    int64_t last;         /* Of the records that are no easy boundary, or -1. */
+    int64_t last;         /* The latest record, or -1. */
     int64_t due;          /* From then on, flat_write_due() has something to write. Else INT64_MAX. */
     uint32_t unwritten;   /* Frames at the top that began at `boundary`, and whose ENTER is still to come. */
     bool in_task;
     uint64_t team, task;
-    struct events held; /* COLLECTIVE events that wait for those ENTERs. */
+    struct events held;     /* COLLECTIVE events that wait for those ENTERs. */
     uint64_t *sample_times; /* The latest of each of the first types. */
     size_t sample_capacity;
 };
@@ -49,6 +49,10 @@ struct repair {
     /* For deep stacks: where a value or a source is first open. It is rebuilt where `indexed` is clear. */
     struct map outermost;
 };
+
+/* Gives each track up to this one a stack. */
+void repair_add_stacks(struct repair *repair, uint32_t track);
+void repair_snapshot(struct stage *stage, struct snapshot *snapshot);
 
 /* False once the run is refused. */
 bool stack_make_room(struct repair *repair, struct stack *stack, uint32_t value);

@@ -63,6 +63,17 @@ const struct link_type *link_types_choose(struct link_types *types, struct paje_
     return type;
 }
 
+void link_types_snapshot(struct link_types *types, struct snapshot *snapshot)
+{
+    types->count = snapshot_count(snapshot, types->count);
+    for (size_t i = 0; i < types->count; i++) {
+        GROW_TO(types->copies, types->capacity, i);
+        SNAPSHOT_ARRAY(snapshot, types->copies[i].items, types->copies[i].count, types->copies[i].capacity);
+    }
+    snapshot_map(snapshot, &types->index);
+    SNAPSHOT_ARRAY(snapshot, types->values, types->value_count, types->value_capacity);
+}
+
 void link_types_free(struct link_types *types)
 {
     for (size_t i = 0; i < types->count; i++)

@@ -31,6 +31,7 @@ struct link_types {
 /* The type to write the link in, with its value. Both of its tracks must be defined. */
 const struct link_type *link_types_choose(struct link_types *types, struct paje_defs *defs,
                                           const struct event *link);
+void link_types_snapshot(struct link_types *types, struct snapshot *snapshot);
 void link_types_free(struct link_types *types);
 
 #endif

@@ -199,6 +199,34 @@ static void paje_write(void *writer, const struct event *events, size_t count)
     }
 }
 
+/* Most events define nothing, and need not be written at all. */
+static void paje_skip(void *writer, const struct event *events, size_t count)
+{
+    struct paje *paje = writer;
+    const struct paje_defs *defs = &paje->defs;
+    for (const struct event *event = events, *end = event + count; event < end; event++) {
+        uint32_t index = (event->value + 1) & -(uint32_t)(event->kind == EVENT_ENTER);
+        bool defined = !event->attributes && event->track < defs->track_capacity &&
+                       defs->tracks[event->track].container.length && index < defs->value_capacity &&
+                       defs->values[index].length;
+        if (LIKELY(defined && event->kind <= EVENT_LEAVE))
+            continue;
+        if (defined && event->kind == EVENT_LINK) {
+            track_of(paje, event->link.to);
+            link_types_choose(&paje->links, &paje->defs, event);
+        } else {
+            paje_write(writer, event, 1);
+        }
+    }
+}
+
+static void paje_snapshot(void *writer, struct snapshot *snapshot)
+{
+    struct paje *paje = writer;
+    paje_defs_snapshot(&paje->defs, snapshot);
+    link_types_snapshot(&paje->links, snapshot);
+}
+
 static void paje_close(void *writer)
 {
     struct paje *paje = writer;
@@ -217,4 +245,6 @@ const struct writer paje_writer = {
     .open = paje_open,
     .write = paje_write,
     .close = paje_close,
+    .skip = paje_skip,
+    .snapshot = paje_snapshot,
 };

@@ -278,6 +278,23 @@ struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *li
     return alias;
 }
 
+void paje_defs_snapshot(struct paje_defs *defs, struct snapshot *snapshot)
+{
+    SNAPSHOT_ARRAY(snapshot, defs->tracks, defs->track_capacity, defs->track_capacity);
+    SNAPSHOT_ARRAY(snapshot, defs->values, defs->value_capacity, defs->value_capacity);
+    defs->container_type_count = snapshot_count(snapshot, defs->container_type_count);
+    for (size_t i = 0; i < defs->container_type_count; i++) {
+        GROW_TO(defs->container_types, defs->container_type_capacity, i);
+        struct container_type *type = &defs->container_types[i];
+        SNAPSHOT(snapshot, type->alias);
+        SNAPSHOT_ARRAY(snapshot, type->types, type->capacity, type->capacity);
+    }
+    SNAPSHOT_ARRAY(snapshot, defs->type_of_container, defs->created, defs->created_capacity);
+    snapshot_map(snapshot, &defs->index);
+    SNAPSHOT(snapshot, defs->type_count);
+    SNAPSHOT(snapshot, defs->value_count);
+}
+
 void paje_defs_close(struct paje_defs *defs)
 {
     const struct layout *layout = defs->writing->layout;

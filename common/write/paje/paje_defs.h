@@ -44,6 +44,7 @@ const struct slot *paje_define_value(struct paje_defs *defs, const struct event 
 struct slot paje_define_links(struct paje_defs *defs, const struct event *link);
 /* Returns " VALUE ", for a link type that paje_define_links() gave. */
 struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *links, uint32_t value);
+void paje_defs_snapshot(struct paje_defs *defs, struct snapshot *snapshot);
 /* Destroys the containers. */
 void paje_defs_close(struct paje_defs *defs);
 
