@@ -10,6 +10,9 @@ enum {
     PROGRESS_STEP = 1 << 20,
 };
 
+static const struct flaw_kind flaw_before_origin = {
+    .what = "events earlier than the first records of all files", .advice = "each takes the time 0"};
+
 static bool read_ticks(struct source_stream *stream, struct events *batch)
 {
     struct source *source = stream->source;
@@ -21,6 +24,7 @@ static bool read_ticks(struct source_stream *stream, struct events *batch)
                             ? !parking_read(&source->parking, &stream->parked, batch, source->want)
                             : !(stream->skimming ? source->format->skim : source->format->read)(
                                   source->reader, stream->index, batch, source->want);
+        source_stream_mend_times(stream, batch);
         if (source->reading->diagnostics->refusal) {
             stream->ended = true;
             batch->count = 0;
@@ -64,7 +68,7 @@ static void drop(struct source_stream *stream)
 static void rewind_stream(struct source_stream *stream)
 {
     stream->source->format->rewind(stream->source->reader, stream->index);
-    stream->ended = stream->started = false;
+    stream->ended = stream->started = stream->wild.started = false;
 }
 
 static void park(struct source_stream *stream, struct events *batch)
@@ -172,6 +176,7 @@ void source_peek(struct source *source)
         source->streams[i] = (struct source_stream){source, i, .ended = reading->diagnostics->refusal};
         peek(&source->streams[i], &scratch);
     }
+    source_mend_origin(source);
     source->ticks = ticks_at_rate(reading->defs->ticks_per_second, earliest_tick(source));
     events_free(&scratch);
 }
@@ -254,6 +259,8 @@ bool source_next(struct source *source, uint32_t index, struct events *batch)
     const int64_t shift = source->shift;
     if (!shift && !source->ticks.negative && !source->retiming.apply)
         return true;
+    for (size_t i = 0; source->ticks.negative && i < batch->count; i++)
+        diagnostics_flaw(source->reading->diagnostics, &flaw_before_origin, batch->items[i].time + shift < 0);
     for (struct event *event = batch->items, *end = event + batch->count; event < end; event++)
         event->time = MAX(event->time + shift, 0);
     return true;

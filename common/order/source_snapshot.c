@@ -32,6 +32,7 @@ static void snapshot_stream(struct source_stream *stream, struct snapshot *snaps
     struct attribute_store *store = source->reading->defs->attributes;
     SNAPSHOT(snapshot, stream->started);
     SNAPSHOT(snapshot, stream->ended);
+    SNAPSHOT(snapshot, stream->wild);
     if (stream->started && !stream->ended)
         source->format->snapshot_stream(source->reader, stream->index, snapshot);
     else if (snapshot->loading && stream->ended && source->format->drop)
