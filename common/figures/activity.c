@@ -10,12 +10,14 @@ static void meet_track(struct activity *activity, const struct event *first)
 {
     const struct writing *writing = activity->writing;
     const struct track *track = track_at(writing->defs, first->track);
+    if (track->kind == TRACK_SIDE)
+        track = track_at(writing->defs, track->owner);
     bool kept = track->process == NONE ||
                 settings_keep_rank(writing->settings, process_at(writing->defs, track->process)->rank);
     activity->tracks[first->track] = (struct track_activity){.known = true, .kept = kept};
     if (kept && track->kind == TRACK_THREAD && track->process != NONE && !writing->defs->own_tree &&
         window_not_past(&writing->window, first->time))
-        layout_place(writing->layout, first->track);
+        layout_place(writing->layout, track->owner);
 }
 
 static void end_state(struct activity *activity, struct track_activity *track, int64_t time)
@@ -65,6 +67,18 @@ void activity_add(struct activity *activity, const struct event *events, size_t 
         } else if (track->kept && window_has(&activity->writing->window, event->time)) {
             add_collective(activity, event);
         }
+    }
+}
+
+void activity_finish(struct activity *activity)
+{
+    for (uint32_t id = 0; id < activity->track_capacity; id++) {
+        const struct track_activity *side = &activity->tracks[id];
+        if (!side->known || track_at(activity->writing->defs, id)->kind != TRACK_SIDE)
+            continue;
+        struct track_activity *timeline = &activity->tracks[track_at(activity->writing->defs, id)->owner];
+        for (size_t use = 0; use < TIME_USES; use++)
+            timeline->time[use] = MAX(timeline->time[use], side->time[use]);
     }
 }
 

@@ -44,6 +44,9 @@ struct activity {
 
 /* Takes events as a writer's preview() gets them. */
 void activity_add(struct activity *activity, const struct event *events, size_t count);
+/* Gives each timeline the times of its side tracks. Several may show the same MPI calls, so the longest
+ * counts. */
+void activity_finish(struct activity *activity);
 void activity_free(struct activity *activity);
 
 static inline int64_t activity_time(const struct activity *activity, uint32_t track, enum time_use use)

@@ -42,6 +42,7 @@ void figures_add(void *writer, const struct event *events, size_t count)
 void figures_finish(struct figures *figures)
 {
     stats_finish(figures->stats);
+    activity_finish(&figures->activity);
     figures->start = figures->writing->layout->containers[0].start;
     figures->end = figures->writing->end;
     figures->tracks = track_list_of(figures->writing->layout, figures->plain);

@@ -1,21 +1,13 @@
 #include "common/figures/rank_list.h"
 
-/* Measures the timeline at `*at` with its side tracks, and moves past them. Several of these may show the
- * same MPI calls, so their times do not add up. */
-static struct rank_row measure_timeline(const struct activity *activity, const struct track_list *tracks,
-                                        size_t *at, size_t end)
+static struct rank_row measure_timeline(const struct activity *activity, const struct member *timeline)
 {
     const struct layout *layout = activity->writing->layout;
-    const struct member *first = &tracks->members[*at];
-    int64_t in_mpi = 0, absent = 0;
-    do {
-        in_mpi = MAX(in_mpi, activity_time(activity, tracks->members[*at].track, USE_MPI));
-        absent = MAX(absent, activity_time(activity, tracks->members[*at].track, USE_ABSENT));
-    } while (++*at < end && !tracks->members[*at].timeline);
-
-    struct rank_row row = {.process = first->process, .container = layout->placed[first->track]};
+    int64_t in_mpi = activity_time(activity, timeline->track, USE_MPI);
+    int64_t absent = activity_time(activity, timeline->track, USE_ABSENT);
+    struct rank_row row = {.process = timeline->process, .container = layout->placed[timeline->track]};
     const struct container *container = &layout->containers[row.container];
-    row.timed = container->recorded && track_at(layout->defs, first->track)->kind == TRACK_THREAD;
+    row.timed = container->recorded && track_at(layout->defs, timeline->track)->kind == TRACK_THREAD;
     if (row.timed) {
         row.in_mpi = in_mpi;
         row.outside_mpi = MAX(container->end - container->start - absent - in_mpi, 0);
@@ -41,11 +33,12 @@ struct rank_list rank_list_of(const struct stats *stats, const struct activity *
 {
     struct rank_list list = {.rows = mem_zeroed(tracks->ranks, sizeof *list.rows)};
     for (size_t at = 0; at < tracks->count && tracks->members[at].process != NONE;) {
-        size_t end = track_list_rank_end(tracks, at), timelines = 1;
-        struct rank_row row = measure_timeline(activity, tracks, &at, end);
-        for (; at < end; timelines++) {
-            struct rank_row other = measure_timeline(activity, tracks, &at, end);
+        size_t end = track_list_rank_end(tracks, at), timelines = 0;
+        struct rank_row row = measure_timeline(activity, &tracks->members[at]);
+        for (; at < end; at++) {
+            struct rank_row other = measure_timeline(activity, &tracks->members[at]);
             row = represents_better(&other, &row) ? other : row;
+            timelines += tracks->members[at].timeline;
         }
         row.timelines = timelines;
         if (row.process < stats->process_capacity) {

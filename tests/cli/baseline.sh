@@ -77,6 +77,31 @@ test_more_ranks_give_speed_up_and_scaling_efficiency() {
     has out '2 before, 8 now: speed-up 3.00, scaling efficiency 75.0 %'
 }
 
+test_efficiencies_are_compared_under_analyse() {
+    need jq
+    local old=$FIXTURES/paraver/extrae-hybrid-halo new=$FIXTURES/rastro/v2-collectives baseline
+    topaje -q "$old" --analyse -O old.json
+    topaje -q "$new" --analyse -O new.json
+    for baseline in "$old" old.json; do
+        run 0 topaje "$new" --analyse --baseline "$baseline" -O r.json -O r.txt
+        same "$(query .analysis.efficiency.parallel old.json) $(query .analysis.efficiency.parallel new.json)" \
+            "$(query '.comparison.efficiencies[] | select(.name == "parallel") | .baseline, .current' r.json)"
+        same true "$(query '[.comparison.efficiencies[].change | fabs] | length > 2 and . == (sort | reverse)' r.json)"
+        grep -qE '^  load balance +[0-9.]+ % +[0-9.]+ % +[-+][0-9.]+ points$' r.txt
+    done
+    topaje -q "$old" -O plain.json
+    run 0 topaje "$new" --analyse --baseline plain.json --format summary
+    has out 'a saved JSON needs --analyse too'
+}
+
+# The fixture pins version 1 of the report: never write it again.
+test_a_report_of_version_1_is_a_baseline() {
+    need jq
+    old_and_new
+    run 0 topaje new.prv --baseline "$FIXTURES/reports/v1.json" --format json
+    same '0.1 0.0002 100000' "$(query '.comparison | .run_time.relative, .states[0].exclusive.change, .messages[0].bytes.change')"
+}
+
 test_the_gate_is_exact_and_holds_for_every_output() {
     old_and_new
     local option

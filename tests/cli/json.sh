@@ -5,6 +5,7 @@ test_every_format_keeps_to_the_schema() {
     local trace n=0
     for trace in "${SAMPLES[@]}" "$(tau_trace opencl)" "$FIXTURES/rastro/v2-collectives"; do
         topaje -qi "$trace" -O $((++n)).json
+        topaje -qi "$trace" --analyse --baseline 1.json -O $n-all.json
     done
     topaje "${SAMPLES[0]}" --from 10% --to 60% --rebase --ranks 1 -m text -O part.json
     topaje -q "${SAMPLES[0]}" --from 99 -O empty.json

@@ -83,7 +83,6 @@ test_collectives_have_their_bytes_and_add_up_over_slices() {
 test_harmless_flaws_are_notes() {
     need jq
     topaje -q "$FIXTURES/otf2/eztrace-tasks" -O r.json -O r.txt
-    same true "$(query '(.notes | length) > 0 and .flaws == []' r.json)"
-    grep -qx Notes r.txt
-    has r.txt 'Flaws: none'
+    same '["ThreadAcquireLock","ThreadReleaseLock"] []' "$(query '[.notes[].name], [.flaws[] | select(.what | test("drawn"))]' r.json)"
+    same '2 0' "$(sed -n '/^Notes/,/^$/p' r.txt | grep -c 'not drawn') $(sed -n '/^Flaws/,$p' r.txt | grep -c 'not drawn' || true)"
 }

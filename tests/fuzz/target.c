@@ -86,7 +86,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                              "--format=summary",
                                              "--min-duration=2us --max-depth=2",
                                              "--format=html",
-"--format=json",
+                                             "--format=json",
                                              "--slice=2/3 --fix-clocks",
                                              "-t"};
     const char *files = getenv("FUZZ_FILES"), *arguments = getenv("FUZZ_ARGUMENTS");
