@@ -24,6 +24,7 @@ HAS_ISAL := $(if $(filter no,$(ISAL)),,$(call has_header,isa-l/igzip_lib.h))
 # libxml2 is not linked: --config loads it by this name.
 XML_SONAME := $(if $(call has_pkg,libxml-2.0),$(shell readelf -d '$(call pkg,--variable=libdir libxml-2.0)/libxml2.so' | \
     sed -n 's/.*(SONAME).*\[\(.*\)\]/\1/p'))
+# Only the tests and the benchmark use the OTF2 library.
 ifeq ($(call has_pkg,otf2)$(origin OTF2_CONFIG),yesfile)
 OTF2_CFLAGS := $(call pkg,--cflags otf2)
 OTF2_LIBS := $(call pkg,--libs otf2)
@@ -53,12 +54,10 @@ ALL_TOOLS := $(READERS) topaje
 OTHER_NAMES := $(READERS) aky_converter
 TOOLS := $(if $(HAS_ZLIB)$(HAS_ISAL),topaje $(OTHER_NAMES))
 PRODUCT := $(COMMON) $(wildcard $(addsuffix /*.c,$(READERS))) topaje/registry.c
-PRODUCT_LIBS = $(OTF2_LIBS)
 MANUALS := $(patsubst man/%,$(BUILD)/man/%,$(wildcard man/*.[13]))
 
 tools: $(addprefix $(BUILD)/bin/,$(TOOLS)) $(MANUALS)
 	$(if $(TOOLS),,@echo "skipping every converter: zlib not found (Debian: zlib1g-dev)" && false)
-	$(if $(OTF2_LIBS),,@echo "skipping otf22paje: neither pkg-config nor $(OTF2_CONFIG) finds OTF2 (Debian: libotf2-trace-dev)")
 	$(if $(XML_SONAME),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
 
 # Changes with the flags and the libraries found, so that nothing built otherwise is kept.
@@ -78,7 +77,7 @@ $(BUILD)/gen/%.inc: common/write/html/%
 $(LIBRARY): $(call objects,$(PRODUCT))
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/obj/otf22paje/%.o $(BUILD)/obj/tests/otf2/%.o $(BUILD)/obj/bench/gen_otf2.o: OWN_CFLAGS = $(OTF2_CFLAGS)
+$(BUILD)/obj/tests/otf2/%.o $(BUILD)/obj/bench/gen_otf2.o: OWN_CFLAGS = $(OTF2_CFLAGS)
 $(BUILD)/tests/otf2/% $(BUILD)/bench/gen_otf2: OWN_LIBS = $(OTF2_LIBS)
 $(BUILD)/obj/paraver2paje/xml.o: OWN_CFLAGS = $(XML_CFLAGS)
 # An index is raw memory, which only a program of the very same source may read.
@@ -86,7 +85,6 @@ PRODUCT_FILES := $(sort $(PRODUCT) $(wildcard common/*/*.h common/*/*/*.h $(adds
 SOURCE_SUM = -DSOURCE_SUM='"$(firstword $(shell cat $(filter-out common/io/%,$(PRODUCT_FILES)) | cksum))"'
 $(BUILD)/obj/common/index/index_file.o: OWN_CFLAGS = $(SOURCE_SUM)
 $(BUILD)/obj/common/index/index_file.o: $(PRODUCT_FILES)
-$(BUILD)/bin/topaje: OWN_LIBS = $(PRODUCT_LIBS)
 
 define link
 @mkdir -p $(@D)

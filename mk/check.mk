@@ -41,7 +41,7 @@ check-stub: all test-programs
 	BUILD=$(BUILD) tests/against-stub
 
 # One fuzzer, which like topaje keeps to the format of the name that it is run by.
-$(BUILD)/fuzzers/topaje: OWN_LIBS = -fsanitize=fuzzer $(PRODUCT_LIBS)
+$(BUILD)/fuzzers/topaje: OWN_LIBS = -fsanitize=fuzzer
 $(BUILD)/fuzzers/topaje: $(call objects,tests/fuzz/target.c tests/support/rules.c) $(LIBRARY)
 	$(link)
 	for tool in $(OTHER_NAMES); do ln -sf topaje $(@D)/$$tool; done

@@ -5,7 +5,7 @@ TOPAJE_SONAME := libtopaje.so.1
 all: libtopaje
 libtopaje: $(BUILD)/lib/libtopaje.so $(BUILD)/include/topaje.h
 
-$(BUILD)/lib/$(TOPAJE_SONAME): OWN_LIBS = -shared -Wl,-soname,$(TOPAJE_SONAME) $(PRODUCT_LIBS)
+$(BUILD)/lib/$(TOPAJE_SONAME): OWN_LIBS = -shared -Wl,-soname,$(TOPAJE_SONAME)
 $(BUILD)/lib/$(TOPAJE_SONAME): $(call objects,libtopaje/trace.c) $(LIBRARY)
 	$(link)
 $(BUILD)/lib/libtopaje.so: $(BUILD)/lib/$(TOPAJE_SONAME)

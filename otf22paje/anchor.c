@@ -1,15 +1,12 @@
 #include "otf22paje/anchor.h"
 
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "otf22paje/chunks.h"
+#include "otf22paje/records.h"
 
 /* Offsets in the file. Three strings follow the fixed part, then the properties. */
 enum {
     AT_MAGIC = 2,
     AT_ANCHOR_FORMAT = 7,
+    AT_TRACE_FORMAT = 8,
     AT_EVENT_CHUNK = 12,
     AT_DEFINITION_CHUNK = 20,
     AT_SUBSTRATE = 28,
@@ -17,66 +14,65 @@ enum {
     AT_STRINGS = 46,
 };
 
-/* The library deprecates its own name for zlib. */
 enum {
+    NEWEST_TRACE_FORMAT = 2,
+    SUBSTRATE_POSIX = 1,
+    SUBSTRATE_SION = 2,
+    COMPRESSION_NONE = 1,
     COMPRESSION_ZLIB = 2,
+    SMALLEST_CHUNK = 1 << 18,
+    LARGEST_CHUNK = 1 << 24,
     ANCHOR_BYTES = 1 << 20
 };
 
-static bool skip_strings(const uint8_t *bytes, size_t size, size_t *at, uint64_t count)
+static void skip_strings(struct fields *fields, uint64_t count)
 {
-    for (; count; count--) {
-        const uint8_t *end = memchr(bytes + *at, 0, size - *at);
-        if (!end)
-            return false;
-        *at = (size_t)(end - bytes) + 1;
-    }
-    return true;
+    for (; count && !fields->bad; count--)
+        take_string(fields);
 }
 
-/* The library sizes an array by the number of properties, in 32 bits, before it reads any. */
+/* Nothing after the fixed part is used. It is checked because a damaged anchor may give wrong chunk sizes. */
 static bool is_whole(const uint8_t *bytes, size_t size)
 {
-    size_t at = AT_STRINGS;
+    struct fields rest = {bytes + AT_STRINGS, bytes + size, bytes[1] == ORDER_BIG, false};
     unsigned format = bytes[AT_ANCHOR_FORMAT];
-    if (!format || !skip_strings(bytes, size, &at, 3))
-        return false;
-    if (format == 1)
-        return true;
-    if (size - at < 4)
-        return false;
-    uint64_t properties = chunk_number(bytes + at, 4, bytes[1]);
-    at += 4;
-    /* The trace's id; since format 3, two counts and the end mark. */
-    size_t tail = format == 2 ? 8 : 17;
-    return skip_strings(bytes, size, &at, 2 * properties) && size - at >= tail &&
-           (format != 3 || bytes[at + tail - 1] == MARK_END_OF_FILE);
+    skip_strings(&rest, 3);
+    if (format >= 2) {
+        skip_strings(&rest, 2 * take_fixed(&rest, 4)); /* The properties. */
+        take_fixed(&rest, 8);                          /* The trace's id. */
+    }
+    if (format >= 3)
+        take_fixed(&rest, 8); /* How many snapshots and thumbnails. */
+    return format && (format != 3 || take_byte(&rest) == MARK_END_OF_FILE) && !rest.bad;
 }
 
-static bool take_chunk_size(const uint8_t *bytes, size_t at, size_t *chunk)
+static bool take_chunk_size(const uint8_t *bytes, size_t at, uint64_t *chunk)
 {
-    uint64_t size = chunk_number(bytes + at, 8, bytes[1]);
-    *chunk = (size_t)size;
-    return size >= OTF2_CHUNK_SIZE_MIN && size <= OTF2_CHUNK_SIZE_MAX;
+    *chunk = load_number(bytes + at, 8, bytes[1] == ORDER_BIG);
+    return *chunk >= SMALLEST_CHUNK && *chunk <= LARGEST_CHUNK;
 }
 
 /* Returns what is wrong, or NULL. */
-static const char *parse(struct anchor *anchor, const uint8_t *bytes, size_t size)
+static const char *parse(struct anchor *anchor, struct input *input)
 {
-    if (size >= 2 && bytes[0] == 0x1f && bytes[1] == 0x8b)
-        return "the OTF2 library cannot read gzipped files; unpack the archive first";
+    size_t size = input_fill(input, ANCHOR_BYTES);
+    const uint8_t *bytes = input->at;
+    if (input_size(input) < 0)
+        return "the files of an OTF2 archive cannot be read gzipped; unpack them first";
     if (size < AT_ANCHOR_FORMAT || !chunk_starts(bytes) || memcmp(bytes + AT_MAGIC, "OTF2", 5) != 0)
         return "not the anchor file of an OTF2 archive";
-    if (!text_ends_with(anchor->path, ".otf2"))
-        return "the OTF2 library needs the anchor file to be NAME.otf2, beside NAME.def; rename it";
+    if (path_stem(anchor->path, ".otf2") < 0)
+        return "the anchor file must be NAME.otf2, beside NAME.def; rename it";
     if (size < AT_STRINGS || !is_whole(bytes, size))
         return "the anchor file is cut or damaged";
+    if (bytes[AT_TRACE_FORMAT] > NEWEST_TRACE_FORMAT)
+        return "the archive's format is newer than that of OTF2 3, and needs a newer topaje";
     if (bytes[AT_COMPRESSION] == COMPRESSION_ZLIB)
-        return "the archive is compressed, which the OTF2 library cannot read; record it without compression";
-    if (bytes[AT_SUBSTRATE] == OTF2_SUBSTRATE_SION)
+        return "the archive is compressed, and cannot be read; record it without compression";
+    if (bytes[AT_SUBSTRATE] == SUBSTRATE_SION)
         return "the archive is packed with SIONlib, which cannot be read; record it with "
                "SCOREP_TRACING_USE_SION=false";
-    if (bytes[AT_SUBSTRATE] != OTF2_SUBSTRATE_POSIX || bytes[AT_COMPRESSION] != OTF2_COMPRESSION_NONE)
+    if (bytes[AT_SUBSTRATE] != SUBSTRATE_POSIX || bytes[AT_COMPRESSION] != COMPRESSION_NONE)
         return "the anchor file names an unknown kind of storage";
     if (!take_chunk_size(bytes, AT_EVENT_CHUNK, &anchor->event_chunk) ||
         !take_chunk_size(bytes, AT_DEFINITION_CHUNK, &anchor->definition_chunk))
@@ -84,47 +80,21 @@ static const char *parse(struct anchor *anchor, const uint8_t *bytes, size_t siz
     return NULL;
 }
 
-static OTF2_ErrorCode keep_quiet(void *user __attribute__((unused)), const char *file __attribute__((unused)),
-                                 uint64_t line __attribute__((unused)),
-                                 const char *function __attribute__((unused)), OTF2_ErrorCode code,
-                                 const char *format __attribute__((unused)),
-                                 va_list arguments __attribute__((unused)))
-{
-    return code;
-}
-
 bool anchor_load(struct anchor *anchor, struct reading *reading)
 {
     anchor->path = find_main_file(reading->inputs, reading->input_count, ".otf2",
                                   "a tracer writes it last, so was the run killed?", reading->diagnostics);
-    if (!anchor->path)
+    struct input *input = anchor->path ? input_open(reading->files, anchor->path, SIZE_MAX) : NULL;
+    if (!input)
         return false;
-    uint8_t *bytes = mem_resize(NULL, ANCHOR_BYTES, 1);
-    ssize_t size = -1;
-    if (files_check(reading->files, anchor->path) >= 0)
-        size = chunk_load(anchor->path, 0, bytes, ANCHOR_BYTES);
-    const char *fault = size < 0 ? strerror(errno) : parse(anchor, bytes, (size_t)size);
-    free(bytes);
+    const char *fault = parse(anchor, input);
+    input_close(input);
     if (fault) {
-        diagnostics_damage(reading->diagnostics, "%s: %s", anchor->path, fault);
+        diagnostics_damage(reading->diagnostics, "%s: %s", path_shown(anchor->path), fault);
         return false;
     }
     anchor->stem = mem_printf("%.*s", path_stem(anchor->path, ".otf2"), anchor->path);
-    OTF2_Error_RegisterCallback(keep_quiet, NULL);
     return true;
-}
-
-OTF2_Reader *anchor_open_library(const struct anchor *anchor, struct diagnostics *diagnostics)
-{
-    OTF2_Reader *library = OTF2_Reader_Open(anchor->path);
-    if (library && OTF2_Reader_SetSerialCollectiveCallbacks(library) == OTF2_SUCCESS)
-        return library;
-    if (library)
-        OTF2_Reader_Close(library);
-    diagnostics_damage(diagnostics,
-                       "%s: the OTF2 library %s cannot open it: it is damaged, or needs a newer library",
-                       anchor->path, OTF2_VERSION);
-    return NULL;
 }
 
 void anchor_free(struct anchor *anchor)

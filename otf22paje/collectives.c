@@ -2,8 +2,18 @@
 #include "common/model/collective.h"
 #include "otf22paje/stream.h"
 
-/* The root of an inter-communicator's operation says this of itself. */
+/* On an inter-communicator, the root says the first of itself, and the others of its group say the second. */
 #define ROOT_SELF (UINT32_MAX - 1)
+#define ROOT_IN_THIS_GROUP (UINT32_MAX - 2)
+
+/* The fields of an operation's end. */
+enum {
+    OPERATION,
+    COMMUNICATOR,
+    ROOT,
+    SENT,
+    RECEIVED
+};
 
 /* In the order of OTF2's numbers. */
 static const uint8_t operations[] = {
@@ -28,13 +38,13 @@ static const uint8_t operations[] = {
 
 static bool is_needed(const struct stream *stream)
 {
-    return stream->archive->reading->needs & NEED_COLLECTIVES;
+    return stream->archive->reading->needs & NEED_COLLECTIVES && stream->memory.track != NONE;
 }
 
 static uint32_t root_process(struct stream *stream, uint32_t communicator, uint32_t rank)
 {
     const struct location *root = rank == ROOT_SELF ? stream->location
-                                  : rank >= ROOT_SELF - 1
+                                  : rank >= ROOT_IN_THIS_GROUP
                                       ? NULL
                                       : archive_peer(stream->archive, stream->location, communicator, rank);
     return root ? root->owner->process : NONE;
@@ -49,55 +59,53 @@ static void describe_members(struct stream *stream, uint32_t ref, struct collect
         return;
     collective->members = group->size;
     /* All processes share one id for their own communicators. */
-    if (group->type == OTF2_GROUP_TYPE_COMM_SELF) {
+    if (group->type == GROUP_COMM_SELF) {
         collective->members = 1;
-        collective->comm |= (stream->location->owner->process + UINT64_C(1)) << 32;
+        collective->comm |= (stream_process(stream) + UINT64_C(1)) << 32;
     }
 }
 
-static OTF2_CallbackCode on_begin(RECORD)
+static void on_begin(struct stream *stream, struct decoded *event)
 {
-    if (!is_needed(user))
-        return stream_touch(user, time);
-    stream_add(user, EVENT_COLLECTIVE_BEGIN, time, 0);
-    return OTF2_CALLBACK_SUCCESS;
+    if (is_needed(stream))
+        stream_add(stream, EVENT_COLLECTIVE_BEGIN, event->time, 0);
+    else
+        stream_touch(stream, event);
 }
 
-static OTF2_CallbackCode add_collective(struct stream *stream, OTF2_TimeStamp time, uint8_t operation,
-                                        uint32_t communicator, uint32_t root, struct collective collective)
+static void add_collective(struct stream *stream, struct decoded *event, bool nonblocking)
 {
-    if (!is_needed(stream))
-        return stream_touch(stream, time);
-    struct event *event = stream_add(stream, EVENT_COLLECTIVE, time, 0);
-    collective.operation = operation < COUNT_OF(operations) ? operations[operation] : OPERATION_OTHER;
-    collective.root = root_process(stream, communicator, root);
-    describe_members(stream, communicator, &collective);
-    event->flags = FLAG_SIZE;
-    event->collective = collective;
-    return OTF2_CALLBACK_SUCCESS;
+    if (!is_needed(stream)) {
+        stream_touch(stream, event);
+        return;
+    }
+    const uint64_t *values = event->values;
+    struct event *end = stream_add(stream, EVENT_COLLECTIVE, event->time, 0);
+    end->flags = FLAG_SIZE;
+    end->collective = (struct collective){
+        .sent = values[SENT],
+        .received = values[RECEIVED],
+        .root = root_process(stream, (uint32_t)values[COMMUNICATOR], (uint32_t)values[ROOT]),
+        .operation =
+            values[OPERATION] < COUNT_OF(operations) ? operations[values[OPERATION]] : OPERATION_OTHER,
+        .nonblocking = nonblocking,
+    };
+    describe_members(stream, (uint32_t)values[COMMUNICATOR], &end->collective);
 }
 
-static OTF2_CallbackCode on_end(RECORD, OTF2_CollectiveOp operation, OTF2_CommRef communicator, uint32_t root,
-                                uint64_t sent, uint64_t received)
+static void on_end(struct stream *stream, struct decoded *event)
 {
-    return add_collective(user, time, operation, communicator, root,
-                          (struct collective){.sent = sent, .received = received});
+    add_collective(stream, event, false);
 }
 
-#if OTF2_VERSION_MAJOR >= 3
-static OTF2_CallbackCode on_complete(RECORD, OTF2_CollectiveOp operation, OTF2_CommRef communicator,
-                                     uint32_t root, uint64_t sent, uint64_t received, uint64_t request UNUSED)
+static void on_complete(struct stream *stream, struct decoded *event)
 {
-    return add_collective(user, time, operation, communicator, root,
-                          (struct collective){.sent = sent, .received = received, .nonblocking = true});
+    add_collective(stream, event, true);
 }
-#endif
 
-void collectives_register(OTF2_EvtReaderCallbacks *table)
-{
-    OTF2_EvtReaderCallbacks_SetMpiCollectiveBeginCallback(table, on_begin);
-    OTF2_EvtReaderCallbacks_SetMpiCollectiveEndCallback(table, on_end);
-#if OTF2_VERSION_MAJOR >= 3
-    OTF2_EvtReaderCallbacks_SetNonBlockingCollectiveCompleteCallback(table, on_complete);
-#endif
-}
+const struct event_rule collective_rules[] = {
+    {22, "MpiCollectiveBegin", "", on_begin},
+    {23, "MpiCollectiveEnd", "bCwqq", on_end},
+    {86, "NonBlockingCollectiveComplete", "bCwqq", on_complete},
+    {0},
+};

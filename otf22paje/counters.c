@@ -1,90 +1,66 @@
-/* Metrics as counters on the container that they measure, and parameters as instants. */
-#include <inttypes.h>
-
+/* Metric records as counters, and parameters as instants. */
 #include "otf22paje/stream.h"
-
-/* No double has a larger exponent, in either base. */
-enum {
-    LARGEST_EXPONENT = 1100
-};
 
 static const struct flaw_kind flaw_undefined_metric = {.what = "values of an undefined metric",
                                                        .advice = "they are left out"};
 
-/* A type under the trace's name, or one made from its id. */
-static uint32_t define_type(struct archive *archive, enum type_kind kind, uint32_t name_ref, uint32_t id)
-{
-    const char *name = archive_string(archive, name_ref);
-    char *made = *name ? NULL : mem_printf("%s %" PRIu32, kind == TYPE_COUNTER ? "metric" : "parameter", id);
-    uint32_t type = defs_type(archive->defs, kind, made ? made : name);
-    free(made);
-    return type;
-}
+/* The values of one Metric record. */
+struct readings {
+    unsigned count;
+    uint32_t attributes;
+    struct number numbers[UINT8_MAX];
+};
 
-static void resolve_member(struct archive *archive, struct metric_member *member)
+/* False if the record is undecodable. Its metric has been taken. */
+static bool take_readings(struct stream *stream, struct record *record, struct readings *readings)
 {
-    member->type = define_type(archive, TYPE_COUNTER, member->name_ref, member->id);
-    member->exponent = MAX(MIN(member->exponent, LARGEST_EXPONENT), -LARGEST_EXPONENT);
-    member->scale = 1;
-    for (int64_t i = imaxabs(member->exponent); i; i--)
-        member->scale *= member->binary ? 2 : 10;
-}
-
-static void resolve_class(struct archive *archive, struct metric *class)
-{
-    class->track = NONE;
-    class->members = arena_zeroed(&archive->arena, class->count * sizeof(struct metric_member *));
-    for (unsigned i = 0; i < class->count; i++)
-        class->members[i] = catalog_get(&archive->metric_members, class->member_refs[i]);
-}
-
-static uint32_t scope_track(struct archive *archive, const struct metric *instance)
-{
-    switch (instance->scope) {
-    case OTF2_SCOPE_LOCATION:
-        return archive_location_track(archive, catalog_get(&archive->locations, instance->scope_ref));
-    case OTF2_SCOPE_LOCATION_GROUP:
-        return archive_group_track(archive, instance->scope_ref);
-    case OTF2_SCOPE_SYSTEM_TREE_NODE:
-        return archive_node_track(archive, instance->scope_ref);
-    default:
-        return NONE;
+    readings->count = take_byte(&record->fields);
+    for (unsigned i = 0; i < readings->count; i++) {
+        uint8_t type = take_byte(&record->fields);
+        readings->numbers[i].whole = take_u64(&record->fields);
+        readings->numbers[i].form = type == TYPE_DOUBLE  ? NUMBER_REAL
+                                    : type == TYPE_INT64 ? NUMBER_INTEGER
+                                                         : NUMBER_WHOLE;
     }
+    readings->attributes = record->fields.bad ? 0 : stream_attributes(stream, record);
+    return !record->fields.bad;
 }
 
-static void resolve_instance(struct archive *archive, struct metric *instance)
+static bool find_readings(struct stream *stream, struct records *ahead, uint64_t ref, struct readings *next)
 {
-    const struct metric *class = catalog_get(&archive->metrics, instance->class_ref);
-    if (class && !class->instance) {
-        instance->count = class->count;
-        instance->members = class->members;
-    }
-    instance->track = scope_track(archive, instance);
-    struct location *recorder = catalog_get(&archive->locations, instance->recorder_ref);
-    if (recorder && instance->track != NONE)
-        recorder->measures_others |=
-            track_at(archive->defs, instance->track)->process != recorder->owner->process;
+    records_go_to(ahead, &stream->records);
+    for (struct record record; records_next_event(ahead, &record);)
+        if (record.kind == KIND_METRIC &&
+            local_map(stream->local, SUBJECT_METRIC, take_u32(&record.fields)) == ref)
+            return (!record.attributes.at || attributes_are_whole(record.attributes)) &&
+                   take_readings(stream, &record, next);
+    return false;
 }
 
-void archive_resolve_metrics(struct archive *archive)
+/*
+ * A value that looks back holds from the metric's record before its own, so it is fetched early and the
+ * stream stays in order. Each metric has a reading of its own for that, which only ever moves forward.
+ */
+static void look_ahead(struct stream *stream, uint64_t ref, struct readings *next)
 {
-    for (size_t i = 0; i < archive->metric_members.count; i++)
-        resolve_member(archive, archive->metric_members.entries[i]);
-    for (size_t i = 0; i < archive->metrics.count; i++)
-        resolve_class(archive, archive->metrics.entries[i]);
-    for (size_t i = 0; i < archive->metrics.count; i++) {
-        struct metric *metric = archive->metrics.entries[i];
-        if (metric->instance)
-            resolve_instance(archive, metric);
-    }
+    struct diagnostics *diagnostics = stream->archive->diagnostics;
+    struct records *ahead = catalog_put(&stream->look_aheads, ref, sizeof *ahead);
+    bool open = ahead->input || records_open_again(ahead, &stream->records), muted = diagnostics->muted;
+    diagnostics->muted = true; /* The stream reports any damage when it gets there. */
+    if (!open || !find_readings(stream, ahead, ref, next))
+        next->count = 0;
+    diagnostics->muted = muted;
 }
 
-static struct number number_of(const struct metric_member *member, OTF2_Type type, OTF2_MetricValue value)
+static bool is_first_record(struct stream *stream, uint64_t ref)
 {
-    struct number number = {.whole = value.unsigned_int};
-    number.form = type == OTF2_TYPE_DOUBLE  ? NUMBER_REAL
-                  : type == OTF2_TYPE_INT64 ? NUMBER_INTEGER
-                                            : NUMBER_WHOLE;
+    size_t seen = stream->seen_metrics.count;
+    map_set(&stream->seen_metrics, (struct key){ref, 0, 0}, 0);
+    return stream->seen_metrics.count > seen;
+}
+
+static struct number scaled(const struct metric_member *member, struct number number)
+{
     if (LIKELY(!member->exponent))
         return number;
     /* Dividing by 1000 rounds once; multiplying by 0.001 would round twice. */
@@ -92,68 +68,95 @@ static struct number number_of(const struct metric_member *member, OTF2_Type typ
     return number_real(member->exponent < 0 ? raw / member->scale : raw * member->scale);
 }
 
+/* Adds the values of those members that look back, or of those that do not. */
+static void add_counters(struct stream *stream, const struct metric *metric, const struct readings *readings,
+                         int64_t time, uint32_t track, bool looking_back)
+{
+    for (unsigned i = 0; i < MIN(readings->count, metric->count); i++) {
+        const struct metric_member *member = metric->members[i];
+        if (!member || member->looks_back != looking_back)
+            continue;
+        uint32_t type = archive_counter(stream->archive, &stream->counters, track, member);
+        events_add_sample(stream->out, EVENT_COUNTER, time, track, type, scaled(member, readings->numbers[i]))
+            ->attributes = readings->attributes;
+    }
+}
+
 static uint32_t counter_track(struct stream *stream, const struct metric *metric)
 {
-    uint32_t track = metric->track;
+    uint32_t track = metric->track != NONE ? metric->track : stream->memory.track;
     if (track == NONE)
         track = archive_location_track(stream->archive, stream->location);
     return track != NONE ? track : stream_track(stream);
 }
 
-static OTF2_CallbackCode on_metric(RECORD, OTF2_MetricRef ref, uint8_t count, const OTF2_Type *types,
-                                   const OTF2_MetricValue *values)
+static void count_undefined(struct stream *stream, const struct metric *metric, unsigned values)
 {
-    struct stream *stream = user;
-    const struct metric *metric = catalog_get(&stream->archive->metrics, ref);
-    uint32_t track = metric ? counter_track(stream, metric) : NONE;
-    unsigned drawn = 0;
-    for (unsigned i = 0; metric && i < MIN(count, metric->count); i++) {
-        const struct metric_member *member = metric->members[i];
-        if (!member)
-            continue;
-        events_add_sample(stream->out, EVENT_COUNTER, (int64_t)time, track, member->type,
-                          number_of(member, types[i], values[i]));
-        drawn++;
-    }
-    if (drawn < count)
-        diagnostics_flaw(stream->archive->diagnostics, &flaw_undefined_metric, count - drawn);
-    return drawn && track == stream->location->track ? OTF2_CALLBACK_SUCCESS : stream_touch(stream, time);
+    unsigned defined = 0;
+    for (unsigned i = 0; metric && i < MIN(values, metric->count); i++)
+        defined += metric->members[i] != NULL;
+    if (defined < values)
+        diagnostics_flaw(stream->archive->diagnostics, &flaw_undefined_metric, values - defined);
 }
 
-static struct event *add_parameter(struct stream *stream, OTF2_TimeStamp time, OTF2_ParameterRef ref)
+static void on_metric(struct stream *stream, struct decoded *event)
 {
+    uint64_t ref = event->values[0];
+    const struct metric *metric = catalog_get(&stream->archive->metrics, ref);
+    struct readings readings;
+    if (!take_readings(stream, &event->record, &readings))
+        return;
+    count_undefined(stream, metric, readings.count);
+    uint32_t track = metric ? counter_track(stream, metric) : NONE;
+    size_t before = stream->out->count;
+    if (metric)
+        add_counters(stream, metric, &readings, event->time, track, false);
+    if (metric && metric->looks_back) {
+        /* The first value has no known start, and so no length. */
+        if (is_first_record(stream, ref))
+            add_counters(stream, metric, &readings, event->time, track, true);
+        look_ahead(stream, ref, &readings);
+        add_counters(stream, metric, &readings, event->time, track, true);
+        if (stream->out->count == before)
+            events_add(stream->out, EVENT_TOUCH, event->time, track, 0);
+    }
+    if (stream->out->count == before || track != stream->memory.track)
+        stream_touch(stream, event);
+}
+
+static struct event *add_parameter(struct stream *stream, const struct decoded *event)
+{
+    uint32_t ref = (uint32_t)event->values[0];
     const struct parameter *parameter = catalog_get(&stream->archive->parameters, ref);
-    struct event *instant = stream_add(stream, EVENT_INSTANT, time, NONE);
-    instant->sample.type =
-        define_type(stream->archive, TYPE_INSTANT, parameter ? parameter->name_ref : NONE, ref);
+    struct event *instant = stream_add(stream, EVENT_INSTANT, event->time, NONE);
+    char *name = archive_name(stream->archive, parameter ? parameter->name_ref : NONE, "parameter", ref);
+    instant->sample.type = defs_type(stream->archive->defs, TYPE_INSTANT, name);
+    instant->attributes = stream_attributes(stream, &event->record);
+    free(name);
     return instant;
 }
 
-static OTF2_CallbackCode on_string_parameter(RECORD, OTF2_ParameterRef ref, OTF2_StringRef text)
+static void on_string_parameter(struct stream *stream, struct decoded *event)
 {
-    struct stream *stream = user;
-    struct event *instant = add_parameter(stream, time, ref);
-    instant->value =
-        defs_value(stream->archive->defs, instant->sample.type, archive_string(stream->archive, text));
-    return OTF2_CALLBACK_SUCCESS;
+    struct event *instant = add_parameter(stream, event);
+    instant->value = defs_value(stream->archive->defs, instant->sample.type,
+                                archive_string(stream->archive, (uint32_t)event->values[1]));
 }
 
-static OTF2_CallbackCode on_signed_parameter(RECORD, OTF2_ParameterRef ref, int64_t value)
+static void on_signed_parameter(struct stream *stream, struct decoded *event)
 {
-    add_parameter(user, time, ref)->sample.number = number_integer(value);
-    return OTF2_CALLBACK_SUCCESS;
+    add_parameter(stream, event)->sample.number = number_integer((int64_t)event->values[1]);
 }
 
-static OTF2_CallbackCode on_unsigned_parameter(RECORD, OTF2_ParameterRef ref, uint64_t value)
+static void on_unsigned_parameter(struct stream *stream, struct decoded *event)
 {
-    add_parameter(user, time, ref)->sample.number = number_whole(value);
-    return OTF2_CALLBACK_SUCCESS;
+    add_parameter(stream, event)->sample.number = number_whole(event->values[1]);
 }
 
-void counters_register(OTF2_EvtReaderCallbacks *table)
-{
-    OTF2_EvtReaderCallbacks_SetMetricCallback(table, on_metric);
-    OTF2_EvtReaderCallbacks_SetParameterStringCallback(table, on_string_parameter);
-    OTF2_EvtReaderCallbacks_SetParameterIntCallback(table, on_signed_parameter);
-    OTF2_EvtReaderCallbacks_SetParameterUnsignedIntCallback(table, on_unsigned_parameter);
-}
+const struct event_rule counter_rules[] = {
+    {KIND_METRIC, "Metric", "M", on_metric},
+    {32, "ParameterString", "PS", on_string_parameter},
+    {33, "ParameterInt", "Pq", on_signed_parameter},
+    {34, "ParameterUnsignedInt", "Pq", on_unsigned_parameter},
+    {0},
+};

@@ -1,228 +1,183 @@
 #include "otf22paje/decoder.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <string.h>
-
-#include "otf22paje/chunks.h"
-#include "otf22paje/stream.h"
 
 /* Few, since one record may become hundreds of events. */
 enum {
-    RECORDS_PER_CALL = 64
-};
-
-/*
- * Each location has a handle of the library to itself. A shared one searches all its locations for every
- * reader and every mapping table, and keeps those tables until the end.
- */
-struct decoder {
-    struct stream stream;
-    OTF2_Reader *library;
-    OTF2_EvtReader *reader;
-    char *path;
-    struct chunk_file file;
-    bool seekable;
-    uint64_t next_chunk;
-    struct chunk chunk;
-    uint64_t done; /* Of the chunk's records. */
+    RECORDS_AT_ONCE = 64
 };
 
 static const struct flaw_kind flaw_no_events = {
     .what = "locations with no .evt file", .advice = "their timelines are empty; is the archive complete?"};
 
-static char *location_path(const struct stream *stream, const char *suffix)
+void decoder_list_rules(struct archive *archive)
 {
-    return mem_printf("%s/%" PRIu64 "%s", stream->archive->anchor.stem, stream->location->id, suffix);
+    const struct event_rule *const families[] = {state_rules, message_rules, collective_rules, thread_rules,
+                                                 rma_rules,   counter_rules, undrawn_rules};
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        for (const struct event_rule *rule = families[i]; rule->name; rule++)
+            archive->rules[rule->kind] = rule;
 }
 
-static void decode_definitions(struct decoder *decoder, const char *path, uint64_t records)
+static bool open_events(struct archive *archive, const struct location *location, struct records *records)
 {
-    OTF2_Reader *library = decoder->library;
-    OTF2_ErrorCode code = OTF2_Reader_OpenDefFiles(library);
-    OTF2_DefReader *reader = OTF2_Reader_GetDefReader(library, decoder->stream.location->id);
-    uint64_t done = 0;
-    if (code == OTF2_SUCCESS)
-        code = reader ? OTF2_Reader_ReadLocalDefinitions(library, reader, records, &done)
-                      : OTF2_ERROR_FILE_CAN_NOT_OPEN;
-    if (code != OTF2_SUCCESS)
-        diagnostics_damage(decoder->file.diagnostics, "%s: definition %" PRIu64 ": %s", path, done + 1,
-                           OTF2_Error_GetDescription(code));
-    if (reader)
-        OTF2_Reader_CloseDefReader(library, reader);
-    OTF2_Reader_CloseDefFiles(library);
-}
-
-/* Loads the mapping tables and clock offsets, which the library then applies. False if there are none. */
-static bool read_definitions(struct decoder *decoder)
-{
-    struct archive *archive = decoder->stream.archive;
-    char *path = location_path(&decoder->stream, ".def");
-    int64_t size = files_check(archive->reading->files, path);
+    struct files *files = archive->reading->files;
+    char *path = archive_location_path(archive, location, ".evt");
+    int64_t size = files_check(files, path);
     if (size < 0 && errno != ENOENT)
         diagnostics_damage(archive->diagnostics, "%s: %s", path, strerror(errno));
-    struct chunk_file file = {path,           CHUNK_LOCAL_DEFINITIONS,
-                              (uint64_t)size, archive->anchor.definition_chunk,
-                              archive->chunk, archive->diagnostics};
-    uint64_t records = size < 0 ? 0 : chunk_count_definitions(&file);
-    if (records)
-        decode_definitions(decoder, path, records);
-    archive->some_have_local_definitions |= records > 0;
-    archive->lack_local_definitions += size < 0;
-    free(path);
-    return records > 0;
-}
-
-static bool find_events(struct decoder *decoder)
-{
-    struct archive *archive = decoder->stream.archive;
-    /* Even if no event needs it, the output must not replace it. */
-    char *definitions = location_path(&decoder->stream, ".def");
-    files_check(archive->reading->files, definitions);
-    free(definitions);
-    decoder->path = location_path(&decoder->stream, ".evt");
-    int64_t size = files_check(archive->reading->files, decoder->path);
-    if (size < 0 && errno != ENOENT)
-        diagnostics_damage(archive->diagnostics, "%s: %s", decoder->path, strerror(errno));
-    else if (size < 0 && decoder->stream.location->announces_events)
+    else if (size < 0 && location->announces_events)
         diagnostics_flaw(archive->diagnostics, &flaw_no_events, 1);
-    decoder->file =
-        (struct chunk_file){decoder->path,  CHUNK_EVENTS,        (uint64_t)size, archive->anchor.event_chunk,
-                            archive->chunk, archive->diagnostics};
-    return size >= 0;
+    bool opened = size >= 0 && records_open(records, files, path, (uint64_t)size, archive->anchor.event_chunk,
+                                            archive->locations.count);
+    free(path);
+    return opened;
 }
 
-static bool start_library(struct decoder *decoder, const OTF2_EvtReaderCallbacks *callbacks)
+struct stream *decoder_open(struct archive *archive, struct location *location)
 {
-    struct stream *stream = &decoder->stream;
-    decoder->library = anchor_open_library(&stream->archive->anchor, decoder->file.diagnostics);
-    if (!decoder->library)
-        return false;
-    OTF2_Reader_SelectLocation(decoder->library, stream->location->id);
-    bool corrected = read_definitions(decoder);
-    OTF2_Reader_OpenEvtFiles(decoder->library);
-    errno = 0;
-    decoder->reader = OTF2_Reader_GetEvtReader(decoder->library, stream->location->id);
-    if (!decoder->reader) {
-        diagnostics_damage(decoder->file.diagnostics, "%s: %s", decoder->path,
-                           errno ? strerror(errno) : "the OTF2 library cannot open it");
-        return false;
+    struct records records;
+    if (!open_events(archive, location, &records)) {
+        /* Even though no event needs this file, the output must not replace it. */
+        char *definitions = archive_location_path(archive, location, ".def");
+        files_check(archive->reading->files, definitions);
+        free(definitions);
+        return NULL;
     }
-    OTF2_EvtReader_ApplyMappingTables(decoder->reader, corrected);
-    OTF2_EvtReader_ApplyClockOffsets(decoder->reader, corrected);
-    OTF2_EvtReader_SetCallbacks(decoder->reader, callbacks, stream);
-    return true;
+    struct stream *stream = mem_zeroed(1, sizeof *stream);
+    stream->archive = archive;
+    stream->location = location;
+    stream->local = local_of(archive, location);
+    stream->records = records;
+    stream->memory.track = location->track;
+    stream->transfers.diagnostics = archive->diagnostics;
+    return stream;
 }
 
-static bool check_first_chunk(struct decoder *decoder)
+static inline uint64_t take_field(struct stream *stream, struct fields *fields, char letter)
 {
-    decoder->chunk = chunk_check(&decoder->file, decoder->next_chunk++);
-    if (decoder->chunk.last)
-        return decoder->chunk.records > 0;
-    struct chunk_index index = chunk_read_index(&decoder->file);
-    decoder->seekable = index.sound;
-    /* Now, so that the track is laid out beside its timeline. */
-    if (index.sound && index.flushes)
-        defs_flush_track(decoder->stream.archive->defs, stream_track(&decoder->stream));
-    return decoder->chunk.records || index.sound;
+    static const uint8_t subjects['Z' + 1] = {
+        ['S'] = SUBJECT_STRING,       ['R'] = SUBJECT_REGION,    ['M'] = SUBJECT_METRIC,
+        ['C'] = SUBJECT_COMMUNICATOR, ['P'] = SUBJECT_PARAMETER, ['W'] = SUBJECT_WINDOW,
+        ['X'] = SUBJECT_CONTEXT,
+    };
+    if (letter == 'w' || letter == 'q')
+        return take_packed(fields, letter == 'w' ? 4 : 8);
+    if (letter <= 'Z')
+        return (uint32_t)local_map(stream->local, subjects[(uint8_t)letter], take_u32(fields));
+    if (letter == 'b')
+        return take_byte(fields);
+    return local_correct(stream->local, &stream->memory.clock, take_fixed(fields, 8));
 }
 
-struct decoder *decoder_open(struct archive *archive, struct location *location,
-                             const OTF2_EvtReaderCallbacks *callbacks)
+/* False if the record is undecodable. */
+static NEVER_INLINE bool decode(struct stream *stream, struct decoded *event)
 {
-    struct decoder *decoder = mem_zeroed(1, sizeof *decoder);
-    decoder->stream = (struct stream){
-        .archive = archive, .location = location, .transfers.diagnostics = archive->diagnostics};
-    if (find_events(decoder) && check_first_chunk(decoder) && start_library(decoder, callbacks))
-        return decoder;
-    decoder_close(decoder);
-    return NULL;
-}
-
-static bool succeeded(struct decoder *decoder, OTF2_ErrorCode code)
-{
-    if (code == OTF2_SUCCESS)
+    struct record *record = &event->record;
+    const struct event_rule *rule = stream->archive->rules[record->kind];
+    if (UNLIKELY(record->attributes.at) && !attributes_are_whole(record->attributes))
+        return false;
+    if (UNLIKELY(!rule)) {
+        diagnostics_named_flaw(stream->archive->diagnostics, &flaw_not_converted, "Unknown", 1);
+        stream_touch(stream, event);
         return true;
-    diagnostics_damage(decoder->file.diagnostics, "%s: event %" PRIu64 ": %s", decoder->path,
-                       decoder->chunk.first + decoder->done, OTF2_Error_GetDescription(code));
-    decoder->chunk.damaged = true;
-    decoder->chunk.records = decoder->done;
-    return false;
+    }
+    struct fields fields = record->fields;
+    for (size_t i = 0; rule->fields[i]; i++)
+        event->values[i] = take_field(stream, &fields, rule->fields[i]);
+    record->fields = fields;
+    if (!fields.bad)
+        rule->take(stream, event);
+    return !record->fields.bad;
 }
 
-/* Left to itself the library would take a second chunk of memory; seeking reuses the first, and skips
- * damage. */
-static bool next_chunk(struct decoder *decoder)
+/* Most records are plain enters and leaves. Which of the two cannot be predicted, so nothing branches on it.
+ */
+static inline bool decode_plain_boundary(struct stream *stream, const struct record *record, int64_t time)
 {
-    while (decoder->done == decoder->chunk.records) {
-        if (decoder->chunk.last || (decoder->chunk.damaged && !decoder->seekable))
+    struct fields fields = record->fields;
+    unsigned leaves = (unsigned)record->kind - KIND_ENTER;
+    if (leaves > 1 || UNLIKELY(record->attributes.at))
+        return false;
+    uint64_t region = local_map(stream->local, SUBJECT_REGION, take_u32(&fields));
+    if (UNLIKELY(fields.bad))
+        return false;
+    stream_add(stream, EVENT_ENTER + leaves, time, archive_region(stream->archive, (uint32_t)region)->value);
+    return true;
+}
+
+/* False at the end of the file. */
+static bool decode_some(struct stream *stream, size_t count)
+{
+    struct records *records = &stream->records;
+    for (struct decoded event; count; count--) {
+        if (!records_next_event(records, &event.record))
             return false;
-        decoder->chunk = chunk_check(&decoder->file, decoder->next_chunk++);
-        decoder->done = 0;
-        if (decoder->seekable && decoder->chunk.records)
-            succeeded(decoder, OTF2_EvtReader_Seek(decoder->reader, decoder->chunk.first));
-        /* The library passes an empty chunk by recursion, and no writer leaves one before the last. */
-        if (!decoder->seekable && !decoder->chunk.records && !decoder->chunk.damaged && !decoder->chunk.last)
-            succeeded(decoder, OTF2_ERROR_INVALID_DATA);
+        event.time = local_record_time(stream->local, &stream->memory.clock, records->position.time);
+        if (!decode_plain_boundary(stream, &event.record, event.time) && !decode(stream, &event))
+            records_reject(records, &event.record);
     }
     return true;
 }
 
-static void decode(struct decoder *decoder, uint64_t records)
+bool decoder_read(struct stream *stream, struct events *out, size_t want)
 {
-    struct stream *stream = &decoder->stream;
-    size_t before = stream->out->count;
-    uint64_t done = 0;
-    OTF2_ErrorCode code = OTF2_EvtReader_ReadEvents(decoder->reader, records, &done);
-    decoder->done += done;
-    succeeded(decoder, code == OTF2_SUCCESS && done < records ? OTF2_ERROR_INVALID_DATA : code);
-    if (stream->out->count > before)
-        stream->last_time = stream->out->items[stream->out->count - 1].time;
-}
-
-bool decoder_read(struct decoder *decoder, struct events *out, size_t want)
-{
-    decoder->stream.out = out;
-    while (next_chunk(decoder)) {
-        if (out->count >= want)
-            return true;
-        decode(decoder,
-               MIN(MIN(want - out->count, RECORDS_PER_CALL), decoder->chunk.records - decoder->done));
+    size_t before = out->count;
+    bool more = true;
+    stream->out = out;
+    /* Defined with the first batch, so that the track is laid out beside its timeline. */
+    if (!stream->records.position.chunk_end && records_have_flush(&stream->records))
+        defs_flush_track(stream->archive->defs, stream_track(stream));
+    while (more && out->count < want)
+        more = decode_some(stream, MIN(want - out->count, RECORDS_AT_ONCE));
+    if (out->count > before)
+        stream->memory.last_time = out->items[out->count - 1].time;
+    if (!more) {
+        states_finish(stream);
+        transfers_finish(&stream->transfers, out, stream->memory.last_time);
     }
-    states_finish(&decoder->stream);
-    transfers_finish(&decoder->stream.transfers, out, decoder->stream.last_time);
-    return false;
+    return more;
 }
 
-bool decoder_last_time(struct decoder *decoder, int64_t *ticks)
+void decoder_snapshot(struct stream *stream, struct snapshot *snapshot)
 {
-    if (!decoder->chunk.last && !decoder->seekable)
-        return false;
-    if (!decoder->chunk.last)
-        decoder->chunk = chunk_check(&decoder->file, (decoder->file.size - 1) / decoder->file.chunk_size);
-    const struct chunk *chunk = &decoder->chunk;
-    if (chunk->damaged || !chunk->records || chunk->first > decoder->file.size ||
-        OTF2_EvtReader_Seek(decoder->reader, chunk->first + chunk->records - 1) != OTF2_SUCCESS)
-        return false;
-    struct events last = {0};
-    decoder->stream.out = &last;
-    decode(decoder, 1);
-    decoder->stream.out = NULL;
-    bool found = last.count > 0;
-    events_free(&last);
-    *ticks = decoder->stream.last_time;
-    return found;
+    records_snapshot(&stream->records, snapshot);
+    SNAPSHOT(snapshot, stream->memory);
+    transfers_snapshot(&stream->transfers, stream->archive->defs->attributes, snapshot);
+    SNAPSHOT_ARRAY(snapshot, stream->shown.values, stream->shown.count, stream->shown.capacity);
+    SNAPSHOT_ARRAY(snapshot, stream->enclosing, stream->enclosing_count, stream->enclosing_capacity);
+    snapshot_map(snapshot, &stream->counters);
+    snapshot_map(snapshot, &stream->seen_metrics);
 }
 
-void decoder_close(struct decoder *decoder)
+/* Records cannot be found from behind, so this goes through the last chunk. */
+bool decoder_last_time(struct stream *stream, int64_t *ticks)
 {
-    if (!decoder)
+    struct records *records = &stream->records;
+    uint64_t time = 0;
+    uint8_t kind = 0;
+    records_go_to_last_chunk(records);
+    for (struct record record; records_next_event(records, &record); kind = record.kind)
+        time = records->position.time;
+    if (!kind || !records->position.numbered || (stream->memory.track == NONE && kind != KIND_METRIC))
+        return false;
+    *ticks = local_record_time(stream->local, &stream->memory.clock, time);
+    return true;
+}
+
+void decoder_close(struct stream *stream)
+{
+    if (!stream)
         return;
-    if (decoder->library)
-        OTF2_Reader_Close(decoder->library);
-    transfers_free(&decoder->stream.transfers);
-    free(decoder->stream.shown.values);
-    free(decoder->stream.sampled.values);
-    free(decoder->path);
-    free(decoder);
+    for (size_t i = 0; i < stream->look_aheads.count; i++)
+        records_close(stream->look_aheads.entries[i]);
+    catalog_free(&stream->look_aheads);
+    records_close(&stream->records);
+    transfers_free(&stream->transfers);
+    map_free(&stream->counters);
+    map_free(&stream->seen_metrics);
+    free(stream->enclosing);
+    free(stream->shown.values);
+    free(stream->sampled.values);
+    free(stream);
 }

@@ -1,18 +1,19 @@
-/* Has the library decode the files of one location, a checked chunk at a time. */
+/* Decodes the events of one location. */
 #ifndef TOPAJE_OTF2_DECODER_H
 #define TOPAJE_OTF2_DECODER_H
 
-#include "otf22paje/archive.h"
+#include "otf22paje/stream.h"
 
-struct decoder;
+/* Fills archive.rules. */
+void decoder_list_rules(struct archive *archive);
 
 /* Borrows its arguments. Returns NULL, having reported why, if none of the location's events can be read. */
-struct decoder *decoder_open(struct archive *archive, struct location *location,
-                             const OTF2_EvtReaderCallbacks *callbacks);
-/* As read() in reader.h. */
-bool decoder_read(struct decoder *decoder, struct events *out, size_t want);
-/* On a decoder that has read nothing, and can then only be closed. False if the file's end is damaged. */
-bool decoder_last_time(struct decoder *decoder, int64_t *ticks);
-void decoder_close(struct decoder *decoder);
+struct stream *decoder_open(struct archive *archive, struct location *location);
+/* These are as in reader.h. */
+bool decoder_read(struct stream *stream, struct events *out, size_t want);
+void decoder_snapshot(struct stream *stream, struct snapshot *snapshot);
+/* The stream can then only be closed. False if the file's end is damaged. */
+bool decoder_last_time(struct stream *stream, int64_t *ticks);
+void decoder_close(struct stream *stream);
 
 #endif

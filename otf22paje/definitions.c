@@ -1,330 +1,291 @@
-/* Collects the global definitions. They come in any order, so references are followed afterwards. */
+/*
+ * Collects the global definitions. They come in any order, so references are followed afterwards. A version
+ * of OTF2 may add fields only at a record's end: an older record is shorter, and the rest of a newer one is
+ * unread.
+ */
 #include <errno.h>
-#include <inttypes.h>
-#include <string.h>
 
 #include "otf22paje/archive.h"
-#include "otf22paje/chunks.h"
+#include "otf22paje/records.h"
 
-/* The library dictates the parameters of its callbacks. NOLINTBEGIN(misc-unused-parameters) */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+enum {
+    LOCATION_GROUP_ACCELERATOR = 2,
+    DOMAIN_SHARED_MEMORY = 1,
+    ROLE_TASK = 20,
+    GROUP_FLAG_GLOBAL_MEMBERS = 1,
+    BASE_BINARY = 0,
+    TIMING_BITS = 0xf0,
+    TIMING_LAST = 0x20,
+};
 
-#if OTF2_VERSION_MAJOR >= 3
-#define SINCE_3(parameter) , parameter
-#else
-#define SINCE_3(parameter)
-#endif
+/* Until OTF2 1.1 a region had one type in place of a role and a paradigm, and until 1.2 so had a group. */
+enum {
+    OLD_REGION_TASK = 20,
+    OLD_REGION_FIRST_MPI = 22,
+    OLD_REGION_LAST_MPI = 26,
+    OLD_GROUP_FIRST_MPI = 4,
+};
 
-static const struct flaw_kind flaw_no_clock = {.what = "archives with no clock resolution",
-                                               .advice = "a tick is taken for a nanosecond"};
+/* One definition. `values` are its first fields, as its kind lists them, and `rest` is what follows. */
+struct definition {
+    uint64_t values[8];
+    struct fields *rest;
+};
 
-static OTF2_CallbackCode on_clock(void *user, uint64_t resolution, uint64_t offset,
-                                  uint64_t length SINCE_3(uint64_t date))
+static uint32_t word(const struct definition *definition, unsigned field)
 {
-    struct archive *archive = user;
-    archive->resolution = resolution;
-    return OTF2_CALLBACK_SUCCESS;
+    return (uint32_t)definition->values[field];
 }
 
-static OTF2_CallbackCode on_string(void *user, OTF2_StringRef self, const char *text)
+static void on_clock(struct archive *archive, const struct definition *clock)
 {
-    struct archive *archive = user;
-    struct string *string = catalog_put(&archive->strings, self, sizeof *string);
+    archive->resolution = clock->values[0];
+}
+
+static void on_string(struct archive *archive, const struct definition *definition)
+{
+    const char *text = take_string(definition->rest);
+    struct string *string = catalog_put(&archive->strings, word(definition, 0), sizeof *string);
     string->text = arena_text(&archive->arena, text, strlen(text));
-    return OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode on_node(void *user, OTF2_SystemTreeNodeRef self, OTF2_StringRef name,
-                                 OTF2_StringRef class, OTF2_SystemTreeNodeRef parent)
+/* Id, name, class, parent. */
+static void on_node(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    struct tree_node *node = catalog_put(&archive->nodes, self, sizeof *node);
-    *node = (struct tree_node){.name_ref = name, .class_ref = class, .parent_ref = parent};
-    return OTF2_CALLBACK_SUCCESS;
+    struct tree_node *node = catalog_put(&archive->nodes, word(definition, 0), sizeof *node);
+    *node = (struct tree_node){word(definition, 0), word(definition, 1), word(definition, 2),
+                               .parent_ref = word(definition, 3)};
 }
 
-static OTF2_CallbackCode on_domain(void *user, OTF2_SystemTreeNodeRef self, OTF2_SystemTreeDomain domain)
+static void on_domain(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    struct tree_node *node = catalog_get(&archive->nodes, self);
-    if (node && domain == OTF2_SYSTEM_TREE_DOMAIN_SHARED_MEMORY)
+    struct tree_node *node = catalog_get(&archive->nodes, word(definition, 0));
+    if (node && word(definition, 1) == DOMAIN_SHARED_MEMORY)
         node->shared_memory = true;
-    return OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode on_location_group(void *user, OTF2_LocationGroupRef self, OTF2_StringRef name,
-                                           OTF2_LocationGroupType type,
-                                           OTF2_SystemTreeNodeRef node SINCE_3(OTF2_LocationGroupRef creator))
+/* Id, name, type, node; since 3.0, the group that created it. */
+static void on_location_group(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    struct location_group *group = catalog_put(&archive->location_groups, self, sizeof *group);
-    *group = (struct location_group){self, name, node, .creator_ref = NONE, .process = NONE};
-#if OTF2_VERSION_MAJOR >= 3
-    group->accelerator = type == OTF2_LOCATION_GROUP_TYPE_ACCELERATOR;
-    group->creator_ref = creator;
-#endif
-    return OTF2_CALLBACK_SUCCESS;
-}
-
-static OTF2_CallbackCode on_location(void *user, OTF2_LocationRef self, OTF2_StringRef name,
-                                     OTF2_LocationType type, uint64_t events, OTF2_LocationGroupRef group)
-{
-    struct archive *archive = user;
-    /* The library aborts when it is asked for this one. */
-    if (self == OTF2_UNDEFINED_LOCATION)
-        return OTF2_CALLBACK_SUCCESS;
-    struct location *location = catalog_put(&archive->locations, self, sizeof *location);
-    *location = (struct location){self, name, group, type, .announces_events = events > 0, .track = NONE};
-    return OTF2_CALLBACK_SUCCESS;
-}
-
-static OTF2_CallbackCode on_region(void *user, OTF2_RegionRef self, OTF2_StringRef name,
-                                   OTF2_StringRef canonical_name, OTF2_StringRef description,
-                                   OTF2_RegionRole role, OTF2_Paradigm paradigm, OTF2_RegionFlag flags,
-                                   OTF2_StringRef file, uint32_t first_line, uint32_t last_line)
-{
-    struct archive *archive = user;
-    struct region *region = catalog_put(&archive->regions, self, sizeof *region);
-    *region = (struct region){
-        .id = self,
-        .name_ref = name,
-        .task = role == OTF2_REGION_ROLE_TASK,
-        .mpi = paradigm == OTF2_PARADIGM_MPI,
+    struct location_group *group = catalog_put(&archive->location_groups, word(definition, 0), sizeof *group);
+    *group = (struct location_group){
+        .id = word(definition, 0),
+        .name_ref = word(definition, 1),
+        .accelerator = word(definition, 2) == LOCATION_GROUP_ACCELERATOR,
+        .node_ref = word(definition, 3),
+        .creator_ref = fields_left(definition->rest) ? take_u32(definition->rest) : NONE,
+        .process = NONE,
     };
-    return OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode on_context(void *user, OTF2_CallingContextRef self, OTF2_RegionRef region,
-                                    OTF2_SourceCodeLocationRef line, OTF2_CallingContextRef parent)
+/* Id, name, type, number of events, group. */
+static void on_location(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    struct context *context = catalog_put(&archive->contexts, self, sizeof *context);
-    *context = (struct context){region, parent};
-    return OTF2_CALLBACK_SUCCESS;
+    uint64_t id = definition->values[0];
+    if (id == UINT64_MAX)
+        return;
+    struct location *location = catalog_put(&archive->locations, id, sizeof *location);
+    *location = (struct location){
+        .id = id,
+        .name_ref = word(definition, 1),
+        .type = (uint8_t)word(definition, 2),
+        .announces_events = definition->values[3] > 0,
+        .group_ref = word(definition, 4),
+        .track = NONE,
+        .late_track = NONE,
+    };
 }
 
-static void *keep(struct archive *archive, const void *items, size_t count, size_t size)
+/* Id, name, description, old type, file, two lines; since 1.1, a canonical name, the role and the paradigm.
+ */
+static void on_region(struct archive *archive, const struct definition *definition)
 {
-    return count ? memcpy(arena_zeroed(&archive->arena, count * size), items, count * size) : NULL;
+    struct region *region = catalog_put(&archive->regions, word(definition, 0), sizeof *region);
+    uint32_t type = word(definition, 3);
+    *region = (struct region){word(definition, 0), word(definition, 1), .task = type == OLD_REGION_TASK,
+                              .mpi = type >= OLD_REGION_FIRST_MPI && type <= OLD_REGION_LAST_MPI};
+    if (!fields_left(definition->rest))
+        return;
+    take_u32(definition->rest);
+    region->task = take_byte(definition->rest) == ROLE_TASK;
+    region->mpi = take_byte(definition->rest) == PARADIGM_MPI;
 }
 
-static OTF2_CallbackCode on_group(void *user, OTF2_GroupRef self, OTF2_StringRef name, OTF2_GroupType type,
-                                  OTF2_Paradigm paradigm, OTF2_GroupFlag flags, uint32_t count,
-                                  const uint64_t *members)
+/* Id, region, source line, parent. */
+static void on_context(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    if (type == OTF2_GROUP_TYPE_REGIONS || type == OTF2_GROUP_TYPE_METRIC)
-        return OTF2_CALLBACK_SUCCESS;
-    struct group group = {type, paradigm, flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS, count,
-                          .members = keep(archive, members, count, sizeof *members)};
+    struct context *context = catalog_put(&archive->contexts, word(definition, 0), sizeof *context);
+    *context = (struct context){word(definition, 1), word(definition, 3)};
+}
+
+static void take_group_type(struct group *group, uint32_t old_type, struct fields *rest)
+{
+    static const uint8_t types[] = {GROUP_UNKNOWN,    GROUP_LOCATIONS, GROUP_REGIONS,       GROUP_METRICS,
+                                    GROUP_COMM_RANKS, GROUP_COMM_SELF, GROUP_COMM_LOCATIONS};
+    if (fields_left(rest)) {
+        group->type = take_byte(rest);
+        group->paradigm = take_byte(rest);
+        group->global_members = take_u32(rest) & GROUP_FLAG_GLOBAL_MEMBERS;
+    } else if (old_type < COUNT_OF(types)) {
+        group->type = types[old_type];
+        group->paradigm = old_type >= OLD_GROUP_FIRST_MPI ? PARADIGM_MPI : 0;
+    }
+}
+
+/* Id, name, old type, the members; since 1.2, the type, the paradigm and flags. */
+static void on_group(struct archive *archive, const struct definition *definition)
+{
+    struct fields *rest = definition->rest;
+    struct group group = {.member_count = take_count(rest)};
+    group.members = arena_zeroed(&archive->arena, group.member_count * sizeof *group.members);
+    for (uint32_t i = 0; i < group.member_count; i++)
+        group.members[i] = take_u64(rest);
+    take_group_type(&group, word(definition, 2), rest);
+    if (rest->bad || group.type == GROUP_REGIONS || group.type == GROUP_METRICS)
+        return;
     /* EZTrace gives one id to the list of all locations and to the world's group. */
-    if (type == OTF2_GROUP_TYPE_COMM_LOCATIONS)
-        archive->worlds[paradigm] = keep(archive, &group, 1, sizeof group);
-    if (type != OTF2_GROUP_TYPE_COMM_LOCATIONS || !catalog_get(&archive->groups, self))
-        *(struct group *)catalog_put(&archive->groups, self, sizeof group) = group;
-    return OTF2_CALLBACK_SUCCESS;
+    if (group.type == GROUP_COMM_LOCATIONS)
+        archive->worlds[group.paradigm] = archive_keep(archive, &group, sizeof group);
+    if (group.type != GROUP_COMM_LOCATIONS || !catalog_get(&archive->groups, word(definition, 0)))
+        *(struct group *)catalog_put(&archive->groups, word(definition, 0), sizeof group) = group;
 }
 
-static OTF2_CallbackCode on_communicator(void *user, OTF2_CommRef self, OTF2_StringRef name,
-                                         OTF2_GroupRef group,
-                                         OTF2_CommRef parent SINCE_3(OTF2_CommFlag flags))
+static void add_communicator(struct archive *archive, uint32_t id, struct communicator groups)
 {
-    struct archive *archive = user;
-    struct communicator *communicator = catalog_put(&archive->communicators, self, sizeof *communicator);
-    *communicator = (struct communicator){group, NONE};
-    return OTF2_CALLBACK_SUCCESS;
+    *(struct communicator *)catalog_put(&archive->communicators, id, sizeof groups) = groups;
 }
 
-#if OTF2_VERSION_MAJOR >= 3
-static OTF2_CallbackCode on_inter_communicator(void *user, OTF2_CommRef self, OTF2_StringRef name,
-                                               OTF2_GroupRef group, OTF2_GroupRef other_group,
-                                               OTF2_CommRef parent, OTF2_CommFlag flags)
+/* Id, name, group. */
+static void on_communicator(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    struct communicator *communicator = catalog_put(&archive->communicators, self, sizeof *communicator);
-    *communicator = (struct communicator){group, other_group};
-    return OTF2_CALLBACK_SUCCESS;
+    add_communicator(archive, word(definition, 0), (struct communicator){word(definition, 2), NONE});
 }
-#endif
 
-static OTF2_CallbackCode on_window(void *user, OTF2_RmaWinRef self, OTF2_StringRef name,
-                                   OTF2_CommRef communicator SINCE_3(OTF2_RmaWinFlag flags))
+/* Id, name, two groups. */
+static void on_inter_communicator(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    struct window *window = catalog_put(&archive->windows, self, sizeof *window);
-    window->communicator_ref = communicator;
-    return OTF2_CALLBACK_SUCCESS;
+    add_communicator(archive, word(definition, 0),
+                     (struct communicator){word(definition, 2), word(definition, 3)});
 }
 
-static OTF2_CallbackCode on_metric_member(void *user, OTF2_MetricMemberRef self, OTF2_StringRef name,
-                                          OTF2_StringRef description, OTF2_MetricType source,
-                                          OTF2_MetricMode mode, OTF2_Type type, OTF2_Base base,
-                                          int64_t exponent, OTF2_StringRef unit)
+/* Id, name, communicator. */
+static void on_window(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    struct metric_member *member = catalog_put(&archive->metric_members, self, sizeof *member);
-    *member = (struct metric_member){self, name, base == OTF2_BASE_BINARY, .exponent = exponent};
-    return OTF2_CALLBACK_SUCCESS;
+    struct window *window = catalog_put(&archive->windows, word(definition, 0), sizeof *window);
+    window->communicator_ref = word(definition, 2);
 }
 
-static OTF2_CallbackCode on_metric_class(void *user, OTF2_MetricRef self, uint8_t count,
-                                         const OTF2_MetricMemberRef *members,
-                                         OTF2_MetricOccurrence occurrence, OTF2_RecorderKind recorder)
+/* Id, name, description, source, mode, type of value, base, exponent. */
+static void on_metric_member(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    struct metric *metric = catalog_put(&archive->metrics, self, sizeof *metric);
-    *metric = (struct metric){.count = count, .member_refs = keep(archive, members, count, sizeof *members)};
-    return OTF2_CALLBACK_SUCCESS;
+    struct metric_member *member = catalog_put(&archive->metric_members, word(definition, 0), sizeof *member);
+    *member = (struct metric_member){
+        .id = word(definition, 0),
+        .name_ref = word(definition, 1),
+        .looks_back = (word(definition, 4) & TIMING_BITS) == TIMING_LAST,
+        .binary = word(definition, 6) == BASE_BINARY,
+        .exponent = (int64_t)definition->values[7],
+    };
 }
 
-static OTF2_CallbackCode on_metric_instance(void *user, OTF2_MetricRef self, OTF2_MetricRef class,
-                                            OTF2_LocationRef recorder, OTF2_MetricScope scope,
-                                            uint64_t scope_ref)
+/* Id, the members. */
+static void on_metric_class(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    struct metric *metric = catalog_put(&archive->metrics, self, sizeof *metric);
-    *metric = (struct metric){true, class, recorder, scope_ref, .scope = scope};
-    return OTF2_CALLBACK_SUCCESS;
+    struct metric class = {.count = take_byte(definition->rest)};
+    class.member_refs = arena_zeroed(&archive->arena, class.count * sizeof *class.member_refs);
+    for (unsigned i = 0; i < class.count; i++)
+        class.member_refs[i] = take_u32(definition->rest);
+    if (!definition->rest->bad)
+        *(struct metric *)catalog_put(&archive->metrics, word(definition, 0), sizeof class) = class;
 }
 
-static OTF2_CallbackCode on_parameter(void *user, OTF2_ParameterRef self, OTF2_StringRef name,
-                                      OTF2_ParameterType type)
+/* Id, class, recorder, kind of scope, scope. */
+static void on_metric_instance(struct archive *archive, const struct definition *definition)
 {
-    struct archive *archive = user;
-    struct parameter *parameter = catalog_put(&archive->parameters, self, sizeof *parameter);
-    parameter->name_ref = name;
-    return OTF2_CALLBACK_SUCCESS;
+    struct metric *metric = catalog_put(&archive->metrics, word(definition, 0), sizeof *metric);
+    *metric = (struct metric){
+        .instance = true,
+        .class_ref = word(definition, 1),
+        .recorder_ref = definition->values[2],
+        .scope = (uint8_t)word(definition, 3),
+        .scope_ref = definition->values[4],
+    };
 }
 
-/* NOLINTEND(misc-unused-parameters) */
-
-static OTF2_GlobalDefReaderCallbacks *new_callbacks(void)
+static void on_parameter(struct archive *archive, const struct definition *definition)
 {
-    OTF2_GlobalDefReaderCallbacks *table = OTF2_GlobalDefReaderCallbacks_New();
-    OTF2_GlobalDefReaderCallbacks_SetClockPropertiesCallback(table, on_clock);
-    OTF2_GlobalDefReaderCallbacks_SetStringCallback(table, on_string);
-    OTF2_GlobalDefReaderCallbacks_SetSystemTreeNodeCallback(table, on_node);
-    OTF2_GlobalDefReaderCallbacks_SetSystemTreeNodeDomainCallback(table, on_domain);
-    OTF2_GlobalDefReaderCallbacks_SetLocationGroupCallback(table, on_location_group);
-    OTF2_GlobalDefReaderCallbacks_SetLocationCallback(table, on_location);
-    OTF2_GlobalDefReaderCallbacks_SetRegionCallback(table, on_region);
-    OTF2_GlobalDefReaderCallbacks_SetCallingContextCallback(table, on_context);
-    OTF2_GlobalDefReaderCallbacks_SetGroupCallback(table, on_group);
-    OTF2_GlobalDefReaderCallbacks_SetCommCallback(table, on_communicator);
-#if OTF2_VERSION_MAJOR >= 3
-    OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(table, on_inter_communicator);
-#endif
-    OTF2_GlobalDefReaderCallbacks_SetRmaWinCallback(table, on_window);
-    OTF2_GlobalDefReaderCallbacks_SetMetricMemberCallback(table, on_metric_member);
-    OTF2_GlobalDefReaderCallbacks_SetMetricClassCallback(table, on_metric_class);
-    OTF2_GlobalDefReaderCallbacks_SetMetricInstanceCallback(table, on_metric_instance);
-    OTF2_GlobalDefReaderCallbacks_SetParameterCallback(table, on_parameter);
-    return table;
+    struct parameter *parameter = catalog_put(&archive->parameters, word(definition, 0), sizeof *parameter);
+    parameter->name_ref = word(definition, 1);
 }
 
-static void decode(struct archive *archive, OTF2_Reader *library, const char *path, uint64_t records)
+static void on_attribute(struct archive *archive, const struct definition *definition)
 {
-    OTF2_GlobalDefReader *reader = OTF2_Reader_GetGlobalDefReader(library);
-    OTF2_GlobalDefReaderCallbacks *callbacks = new_callbacks();
-    uint64_t done = 0;
-    OTF2_ErrorCode code = OTF2_ERROR_FILE_CAN_NOT_OPEN;
-    if (reader)
-        code = OTF2_Reader_RegisterGlobalDefCallbacks(library, reader, callbacks, archive);
-    if (code == OTF2_SUCCESS)
-        code = OTF2_Reader_ReadGlobalDefinitions(library, reader, records, &done);
-    if (code != OTF2_SUCCESS)
-        diagnostics_damage(archive->diagnostics, "%s: definition %" PRIu64 ": %s", path, done + 1,
-                           OTF2_Error_GetDescription(code));
-    OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
+    struct attribute_name *name = catalog_put(&archive->attributes, word(definition, 0), sizeof *name);
+    *name = (struct attribute_name){word(definition, 0), .name_ref = word(definition, 1)};
 }
 
-static void read_file(struct archive *archive, const char *path)
+/* In `fields`, b is a byte, and w and q are packed numbers of 32 and 64 bits. */
+static const struct {
+    const char *fields; /* NULL for a kind that is passed over. */
+    void (*take)(struct archive *archive, const struct definition *definition);
+    uint8_t named; /* Unless 0: the subject that the first field is an id of, and the second names. */
+} kinds[KINDS] = {
+    [5] = {"q", on_clock, 0},
+    [10] = {"w", on_string, 0},
+    [11] = {"ww", on_attribute, SUBJECT_ATTRIBUTE},
+    [12] = {"wwww", on_node, 0},
+    [13] = {"wwbw", on_location_group, SUBJECT_LOCATION_GROUP},
+    [14] = {"qwbqw", on_location, SUBJECT_LOCATION},
+    [15] = {"wwwbwww", on_region, SUBJECT_REGION},
+    [18] = {"wwb", on_group, SUBJECT_GROUP},
+    [19] = {"wwwbbbbq", on_metric_member, 0},
+    [20] = {"w", on_metric_class, 0},
+    [21] = {"wwqbq", on_metric_instance, 0},
+    [22] = {"www", on_communicator, SUBJECT_COMMUNICATOR},
+    [23] = {"ww", on_parameter, SUBJECT_PARAMETER},
+    [24] = {"www", on_window, SUBJECT_WINDOW},
+    [27] = {"wb", on_domain, 0},
+    [33] = {"www", NULL, SUBJECT_SOURCE_LINE},
+    [34] = {"wwww", on_context, 0},
+    [36] = {"ww", NULL, SUBJECT_INTERRUPT},
+    [38] = {"ww", NULL, SUBJECT_IO_FILE},
+    [39] = {"ww", NULL, SUBJECT_IO_FILE}, /* A folder. */
+    [40] = {"ww", NULL, SUBJECT_IO_HANDLE},
+    [43] = {"wwww", on_inter_communicator, SUBJECT_COMMUNICATOR},
+};
+
+static void decode(struct archive *archive, struct record *record)
+{
+    struct definition definition = {.rest = &record->fields};
+    const char *fields = kinds[record->kind].fields;
+    for (size_t i = 0; fields && fields[i]; i++)
+        definition.values[i] = fields[i] == 'b' ? take_byte(definition.rest)
+                                                : take_packed(definition.rest, fields[i] == 'w' ? 4 : 8);
+    if (record->fields.bad)
+        return;
+    if (kinds[record->kind].take)
+        kinds[record->kind].take(archive, &definition);
+    enum subject subject = kinds[record->kind].named;
+    if (subject && archive->reading->needs & NEED_ATTRIBUTES)
+        attributes_note_name(archive, subject, definition.values[0], word(&definition, 1),
+                             subject == SUBJECT_SOURCE_LINE ? word(&definition, 2) : 0);
+}
+
+void archive_read_definitions(struct archive *archive, const char *path)
 {
     int64_t size = files_check(archive->reading->files, path);
-    if (size < 0) {
+    struct records records;
+    if (size < 0)
         diagnostics_damage(archive->diagnostics,
                            "%s: %s; an archive is NAME.otf2, NAME.def and the folder NAME", path,
                            strerror(errno));
+    if (size < 0 || !records_open(&records, archive->reading->files, path, (uint64_t)size,
+                                  archive->anchor.definition_chunk, 2))
         return;
+    for (struct record record; records_next(&records, &record);) {
+        decode(archive, &record);
+        if (record.fields.bad)
+            records_reject(&records, &record);
     }
-    struct chunk_file file = {path,           CHUNK_GLOBAL_DEFINITIONS,
-                              (uint64_t)size, archive->anchor.definition_chunk,
-                              archive->chunk, archive->diagnostics};
-    uint64_t records = chunk_count_definitions(&file);
-    OTF2_Reader *library = records ? anchor_open_library(&archive->anchor, archive->diagnostics) : NULL;
-    if (library) {
-        decode(archive, library, path, records);
-        OTF2_Reader_Close(library);
-    }
-}
-
-const char *archive_string(const struct archive *archive, uint32_t ref)
-{
-    const struct string *string = catalog_get(&archive->strings, ref);
-    return string ? string->text : "";
-}
-
-uint32_t archive_region_value(struct archive *archive, const struct region *region, uint32_t type)
-{
-    const char *name = archive_string(archive, region->name_ref);
-    char *made = *name ? NULL : mem_printf("region %" PRIu32, region->id);
-    uint32_t value = defs_value(archive->defs, type, made ? made : name);
-    free(made);
-    return value;
-}
-
-static void resolve_region(struct archive *archive, struct region *region)
-{
-    region->value = archive_region_value(archive, region, MAIN_TYPE);
-    region->sample_value = NONE;
-    if (archive->diagnostics->refusal)
-        return;
-    if (region->task)
-        value_at(archive->defs, region->value)->task = true;
-    if (region->mpi)
-        value_at(archive->defs, region->value)->mpi = true;
-}
-
-struct region *archive_undefined_region(struct archive *archive, uint32_t ref)
-{
-    struct region *region = catalog_put(&archive->regions, ref, sizeof *region);
-    *region = (struct region){.id = ref, .name_ref = NONE};
-    resolve_region(archive, region);
-    diagnostics_named_flaw(archive->diagnostics, &flaw_undefined, "region", 1);
-    return region;
-}
-
-bool archive_read_definitions(struct archive *archive)
-{
-    char *path = mem_printf("%s.def", archive->anchor.stem);
-    uint64_t damage = archive->diagnostics->damage_count;
-    read_file(archive, path);
-    if (!archive->locations.count && damage == archive->diagnostics->damage_count)
-        diagnostics_damage(archive->diagnostics, "%s: the archive defines no location", path);
-    free(path);
-    if (!archive->locations.count)
-        return false;
-
-    if (archive->resolution && archive->resolution <= UINT64_C(1000000000000000000))
-        archive->defs->ticks_per_second = (double)archive->resolution;
-    else
-        diagnostics_flaw(archive->diagnostics, &flaw_no_clock, 1);
-    for (size_t i = 0; i < archive->regions.count; i++)
-        resolve_region(archive, archive->regions.entries[i]);
-    return true;
-}
-
-void archive_free(struct archive *archive)
-{
-    struct catalog *catalogs[] = {
-        &archive->strings, &archive->nodes,          &archive->location_groups, &archive->locations,
-        &archive->regions, &archive->contexts,       &archive->groups,          &archive->communicators,
-        &archive->windows, &archive->metric_members, &archive->metrics,         &archive->parameters,
-    };
-    for (size_t i = 0; i < COUNT_OF(catalogs); i++)
-        catalog_free(catalogs[i]);
-    map_free(&archive->sides);
-    arena_free(&archive->arena);
-    anchor_free(&archive->anchor);
-    free(archive->chunk);
+    records_close(&records);
 }

@@ -1,120 +1,82 @@
 /* OTF2 archives, as Score-P, APEX, EZTrace, TAU and lo2s write them. */
-#include <string.h>
-
 #include "otf22paje/decoder.h"
-#include "otf22paje/stream.h"
-
-/* An open location holds one chunk, however small its file is, and one descriptor. */
-enum {
-    OPEN_BYTES = 40 << 20,
-    OPEN_FILES = 128
-};
 
 /* Stream N is the N-th location. */
-struct reader {
-    struct archive archive;
-    OTF2_EvtReaderCallbacks *callbacks;
-};
-
-static const struct flaw_kind flaw_no_local_definitions = {
-    .what = "locations with no .def file, where others have one",
-    .advice = "their names, peers and times may be wrong"};
-
-static OTF2_EvtReaderCallbacks *new_callbacks(void)
+static struct location *location_of(const struct archive *archive, uint32_t stream)
 {
-    OTF2_EvtReaderCallbacks *table = OTF2_EvtReaderCallbacks_New();
-    if (!table)
-        mem_exhausted();
-    states_register(table);
-    messages_register(table);
-    collectives_register(table);
-    threads_register(table);
-    rma_register(table);
-    counters_register(table);
-    undrawn_register(table);
-    return table;
+    return archive->locations.entries[stream];
 }
 
-static void drop_stream(void *opaque, uint32_t stream)
+/* NULL if the location's events cannot be read. */
+static struct stream *start_stream(struct archive *archive, uint32_t stream)
 {
-    struct reader *reader = opaque;
-    struct location *location = reader->archive.locations.entries[stream];
-    decoder_close(location->decoder);
-    location->decoder = NULL;
+    struct location *location = location_of(archive, stream);
+    if (!location->stream)
+        location->stream = decoder_open(archive, location);
+    return location->stream;
 }
 
-static void close_reader(void *opaque)
+static void drop_stream(void *archive, uint32_t stream)
 {
-    struct reader *reader = opaque;
-    struct archive *archive = &reader->archive;
+    struct location *location = location_of(archive, stream);
+    decoder_close(location->stream);
+    location->stream = NULL;
+}
+
+static void close_reader(void *reader)
+{
+    struct archive *archive = reader;
     for (uint32_t stream = 0; stream < archive->locations.count; stream++)
-        drop_stream(reader, stream);
-    if (archive->some_have_local_definitions)
-        diagnostics_flaw(archive->diagnostics, &flaw_no_local_definitions, archive->lack_local_definitions);
-    OTF2_EvtReaderCallbacks_Delete(reader->callbacks);
-    archive_free(archive);
-    free(reader);
-}
-
-static bool load(struct archive *archive)
-{
-    const struct anchor *anchor = &archive->anchor;
-    if (!anchor_load(&archive->anchor, archive->reading))
-        return false;
-    archive->chunk = mem_resize(NULL, MAX(anchor->event_chunk, anchor->definition_chunk), 1);
-    if (!archive_read_definitions(archive))
-        return false;
-    if (!path_is_folder(anchor->stem)) {
-        diagnostics_damage(archive->diagnostics, "%s: the folder of the events is missing", anchor->stem);
-        return false;
-    }
-    archive_resolve_groups(archive);
-    archive_lay_out(archive);
-    if (!archive->diagnostics->refusal)
-        archive_resolve_metrics(archive);
-    return !archive->diagnostics->refusal;
+        drop_stream(archive, stream);
+    archive_close(archive);
+    free(archive);
 }
 
 static void *open_reader(struct reading *reading)
 {
-    struct reader *reader = mem_zeroed(1, sizeof *reader);
-    struct archive *archive = &reader->archive;
-    *archive =
-        (struct archive){.reading = reading, .defs = reading->defs, .diagnostics = reading->diagnostics};
-    reader->callbacks = new_callbacks();
-    if (!load(archive)) {
-        close_reader(reader);
+    struct archive *archive = mem_zeroed(1, sizeof *archive);
+    if (!archive_open(archive, reading)) {
+        close_reader(archive);
         return NULL;
     }
-    for (size_t i = 0; i < archive->locations.count; i++) {
-        const struct location *location = archive->locations.entries[i];
+    decoder_list_rules(archive);
+    for (uint32_t stream = 0; stream < archive->locations.count; stream++) {
+        const struct location *location = location_of(archive, stream);
         reading_add_stream(reading, STREAM_ORDERED,
                            location->measures_others ? NONE : location->owner->process);
     }
-    reading->max_open = MIN(OPEN_BYTES / archive->anchor.event_chunk, OPEN_FILES);
-    return reader;
+    return archive;
 }
 
-static bool read_stream(void *opaque, uint32_t stream, struct events *out, size_t want)
+static bool read_stream(void *archive, uint32_t index, struct events *out, size_t want)
 {
-    struct reader *reader = opaque;
-    struct location *location = reader->archive.locations.entries[stream];
-    if (!location->decoder)
-        location->decoder = decoder_open(&reader->archive, location, reader->callbacks);
-    if (location->decoder && decoder_read(location->decoder, out, want))
+    struct stream *stream = start_stream(archive, index);
+    if (stream && decoder_read(stream, out, want))
         return true;
-    drop_stream(reader, stream);
+    drop_stream(archive, index);
     return false;
 }
 
-static bool last_time(void *opaque, uint32_t stream, int64_t *ticks)
+static bool last_time(void *archive, uint32_t index, int64_t *ticks)
 {
-    struct reader *reader = opaque;
-    struct archive *archive = &reader->archive;
-    struct decoder *decoder = decoder_open(archive, archive->locations.entries[stream], reader->callbacks);
-    bool found = decoder && decoder_last_time(decoder, ticks);
-    decoder_close(decoder);
+    struct stream *stream = decoder_open(archive, location_of(archive, index));
+    bool found = stream && decoder_last_time(stream, ticks);
+    decoder_close(stream);
     return found;
+}
+
+static void snapshot_stream(void *archive, uint32_t index, struct snapshot *snapshot)
+{
+    struct stream *stream = start_stream(archive, index);
+    if (stream)
+        decoder_snapshot(stream, snapshot);
+    else
+        snapshot->failed = true;
+}
+
+static void snapshot_reader(void *archive, struct snapshot *snapshot)
+{
+    archive_snapshot_late_timelines(archive, snapshot);
 }
 
 static enum likeness probe(const char *head, size_t size)
@@ -162,5 +124,7 @@ const struct format otf2_format = {
     .read = read_stream,
     .drop = drop_stream,
     .last_time = last_time,
+    .snapshot_stream = snapshot_stream,
+    .snapshot_reader = snapshot_reader,
     .close = close_reader,
 };

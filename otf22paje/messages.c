@@ -1,94 +1,99 @@
 /* MPI's point-to-point messages and their requests. */
 #include "otf22paje/stream.h"
 
+/* The fields of a send or a receive. */
+enum {
+    PEER,
+    COMMUNICATOR,
+    TAG,
+    SIZE,
+    REQUEST
+};
+
 /* Returns NULL if the peer is unknown. */
-static inline struct event *add_half(struct stream *stream, enum event_kind kind, OTF2_TimeStamp time,
-                                     uint32_t rank, OTF2_CommRef communicator, uint32_t tag)
+static inline struct event *add_half(struct stream *stream, enum event_kind kind, struct decoded *event)
 {
-    const struct location *peer = archive_peer(stream->archive, stream->location, communicator, rank);
+    uint32_t communicator = (uint32_t)event->values[COMMUNICATOR];
+    const struct location *peer =
+        archive_peer(stream->archive, stream->location, communicator, (uint32_t)event->values[PEER]);
     if (UNLIKELY(!peer || peer->owner->process == NONE)) {
         diagnostics_flaw(stream->archive->diagnostics, &flaw_unknown_peer, 1);
-        stream_touch(stream, time);
+        stream_touch(stream, event);
         return NULL;
     }
-    struct event *event = stream_add(stream, kind, time, LINK_PTP);
-    event->half = (struct half){.comm = communicator, .peer = peer->owner->process, .tag = tag};
-    return event;
+    struct event *half = stream_add(stream, kind, event->time, LINK_PTP);
+    half->attributes = stream_attributes(stream, &event->record);
+    half->half.comm = communicator;
+    half->half.peer = peer->owner->process;
+    half->half.tag = (uint32_t)event->values[TAG];
+    return half;
 }
 
-static OTF2_CallbackCode add_request(struct stream *stream, enum event_kind kind, OTF2_TimeStamp time,
-                                     uint64_t request)
+static void add_request(struct stream *stream, enum event_kind kind, int64_t time, uint64_t request)
 {
     stream_add(stream, kind, time, 0)->half.request = request;
-    return OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode on_send(RECORD, uint32_t receiver, OTF2_CommRef communicator, uint32_t tag,
-                                 uint64_t size)
+static void on_send(struct stream *stream, struct decoded *event)
 {
-    struct event *send = add_half(user, EVENT_SEND, time, receiver, communicator, tag);
+    struct event *send = add_half(stream, EVENT_SEND, event);
     if (send) {
         send->flags = FLAG_SIZE | FLAG_TAG;
-        send->half.size = size;
+        send->half.size = event->values[SIZE];
     }
-    return OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode on_isend(RECORD, uint32_t receiver, OTF2_CommRef communicator, uint32_t tag,
-                                  uint64_t size, uint64_t request)
+static void on_isend(struct stream *stream, struct decoded *event)
 {
-    struct event *send = add_half(user, EVENT_SEND, time, receiver, communicator, tag);
+    struct event *send = add_half(stream, EVENT_SEND, event);
     if (send) {
         send->flags = FLAG_SIZE | FLAG_TAG | FLAG_REQUEST;
-        send->half.size = size;
-        send->half.request = request;
+        send->half.size = event->values[SIZE];
+        send->half.request = event->values[REQUEST];
     }
-    return OTF2_CALLBACK_SUCCESS;
 }
 
 /* The size of a receive is not used: TAU gives the buffer's, and APEX garbage. */
-static OTF2_CallbackCode on_receive(RECORD, uint32_t sender, OTF2_CommRef communicator, uint32_t tag,
-                                    uint64_t size UNUSED)
+static void on_receive(struct stream *stream, struct decoded *event)
 {
-    add_half(user, EVENT_RECEIVE, time, sender, communicator, tag);
-    return OTF2_CALLBACK_SUCCESS;
+    add_half(stream, EVENT_RECEIVE, event);
 }
 
-static OTF2_CallbackCode on_irecv(RECORD, uint32_t sender, OTF2_CommRef communicator, uint32_t tag,
-                                  uint64_t size UNUSED, uint64_t request)
+static void on_irecv(struct stream *stream, struct decoded *event)
 {
-    struct event *receive = add_half(user, EVENT_RECEIVE, time, sender, communicator, tag);
-    if (!receive)
-        return add_request(user, EVENT_RECEIVE_CANCEL, time, request);
+    struct event *receive = add_half(stream, EVENT_RECEIVE, event);
+    if (!receive) {
+        add_request(stream, EVENT_RECEIVE_CANCEL, event->time, event->values[REQUEST]);
+        return;
+    }
     receive->flags = FLAG_REQUEST;
-    receive->half.request = request;
-    return OTF2_CALLBACK_SUCCESS;
+    receive->half.request = event->values[REQUEST];
 }
 
-static OTF2_CallbackCode on_isend_complete(RECORD, uint64_t request)
+static void on_isend_complete(struct stream *stream, struct decoded *event)
 {
-    return add_request(user, EVENT_SEND_DONE, time, request);
+    add_request(stream, EVENT_SEND_DONE, event->time, event->values[0]);
 }
 
-static OTF2_CallbackCode on_irecv_request(RECORD, uint64_t request)
+static void on_irecv_request(struct stream *stream, struct decoded *event)
 {
-    return add_request(user, EVENT_POST, time, request);
+    add_request(stream, EVENT_POST, event->time, event->values[0]);
 }
 
 /* The record does not say which kind of request it was. */
-static OTF2_CallbackCode on_cancelled(RECORD, uint64_t request)
+static void on_cancelled(struct stream *stream, struct decoded *event)
 {
-    add_request(user, EVENT_SEND_CANCEL, time, request);
-    return add_request(user, EVENT_RECEIVE_CANCEL, time, request);
+    add_request(stream, EVENT_SEND_CANCEL, event->time, event->values[0]);
+    add_request(stream, EVENT_RECEIVE_CANCEL, event->time, event->values[0]);
 }
 
-void messages_register(OTF2_EvtReaderCallbacks *table)
-{
-    OTF2_EvtReaderCallbacks_SetMpiSendCallback(table, on_send);
-    OTF2_EvtReaderCallbacks_SetMpiIsendCallback(table, on_isend);
-    OTF2_EvtReaderCallbacks_SetMpiRecvCallback(table, on_receive);
-    OTF2_EvtReaderCallbacks_SetMpiIrecvCallback(table, on_irecv);
-    OTF2_EvtReaderCallbacks_SetMpiIsendCompleteCallback(table, on_isend_complete);
-    OTF2_EvtReaderCallbacks_SetMpiIrecvRequestCallback(table, on_irecv_request);
-    OTF2_EvtReaderCallbacks_SetMpiRequestCancelledCallback(table, on_cancelled);
-}
+const struct event_rule message_rules[] = {
+    {14, "MpiSend", "wCwq", on_send},
+    {15, "MpiIsend", "wCwqq", on_isend},
+    {16, "MpiIsendComplete", "q", on_isend_complete},
+    {17, "MpiIrecvRequest", "q", on_irecv_request},
+    {18, "MpiRecv", "wCw", on_receive},
+    {19, "MpiIrecv", "wCwqq", on_irecv},
+    {21, "MpiRequestCancelled", "q", on_cancelled},
+    {0},
+};

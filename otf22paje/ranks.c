@@ -5,7 +5,7 @@
 static void resolve_group(struct archive *archive, struct group *group)
 {
     const struct group *world = archive->worlds[group->paradigm];
-    bool indexes = group->type == OTF2_GROUP_TYPE_COMM_GROUP;
+    bool indexes = group->type == GROUP_COMM_RANKS;
     if (indexes && !world)
         return;
     group->size = group->member_count;
@@ -45,8 +45,8 @@ static uint32_t far_side(struct archive *archive, const struct communicator *com
     if (slot->value == MAP_ABSENT) {
         const struct group *first = catalog_get(&archive->groups, communicator->group_ref);
         const struct group *second = catalog_get(&archive->groups, communicator->other_group_ref);
-        bool in_first = first && first->type == OTF2_GROUP_TYPE_COMM_SELF ? !holds(second, caller->owner)
-                                                                          : holds(first, caller->owner);
+        bool in_first = first && first->type == GROUP_COMM_SELF ? !holds(second, caller->owner)
+                                                                : holds(first, caller->owner);
         map_fill(&archive->sides, slot, key,
                  in_first ? communicator->other_group_ref : communicator->group_ref);
     }
@@ -62,7 +62,7 @@ struct location *archive_peer(struct archive *archive, struct location *caller, 
     uint32_t group_ref = communicator->other_group_ref == NONE ? communicator->group_ref
                                                                : far_side(archive, communicator, caller);
     const struct group *group = catalog_get(&archive->groups, group_ref);
-    if (group && group->type == OTF2_GROUP_TYPE_COMM_SELF)
+    if (group && group->type == GROUP_COMM_SELF)
         return caller;
     if (group && group->global_members)
         group = archive->worlds[group->paradigm];

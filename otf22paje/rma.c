@@ -1,65 +1,76 @@
 /* One-sided transfers, between ranks or between a host and its devices. */
 #include "otf22paje/stream.h"
 
+/* The first fields of each record here. */
+enum {
+    WINDOW,
+    TARGET
+};
+
 static const struct flaw_kind flaw_unknown_target = {
     .what = "one-sided transfers whose target is no rank of the trace",
     .advice = "their arrows stay on the origin"};
 
-static uint32_t target_track(struct stream *stream, OTF2_RmaWinRef ref, uint32_t rank)
+static uint32_t target_track(struct stream *stream, const struct decoded *event)
 {
     struct archive *archive = stream->archive;
-    const struct window *window = catalog_get(&archive->windows, ref);
-    const struct location *target =
-        window ? archive_peer(archive, stream->location, window->communicator_ref, rank) : NULL;
+    const struct window *window = catalog_get(&archive->windows, event->values[WINDOW]);
+    const struct location *target = window ? archive_peer(archive, stream->location, window->communicator_ref,
+                                                          (uint32_t)event->values[TARGET])
+                                           : NULL;
     if (target && target->track != NONE)
         return target->track;
-    diagnostics_flaw(archive->diagnostics, &flaw_unknown_target, 1);
+    if (target != stream->location)
+        diagnostics_flaw(archive->diagnostics, &flaw_unknown_target, 1);
     return stream_track(stream);
 }
 
-static OTF2_CallbackCode issue(struct stream *stream, OTF2_RmaWinRef window, struct transfer transfer)
+static void issue(struct stream *stream, struct decoded *event, uint64_t size, uint64_t matching,
+                  bool fetches)
 {
-    transfers_issue(&stream->transfers, stream->out, (struct key){window, transfer.mark, 0}, transfer);
-    return stream_touch(stream, (OTF2_TimeStamp)transfer.start);
+    uint32_t origin = stream_track(stream), target = target_track(stream, event);
+    struct transfer transfer = {event->time,
+                                size,
+                                matching,
+                                .from = fetches ? target : origin,
+                                .to = fetches ? origin : target,
+                                .attributes = stream_attributes(stream, &event->record)};
+    transfers_issue(&stream->transfers, stream->out, (struct key){event->values[WINDOW], matching, 0},
+                    transfer);
+    stream_touch(stream, event);
 }
 
-static OTF2_CallbackCode on_put(RECORD, OTF2_RmaWinRef window, uint32_t rank, uint64_t size,
-                                uint64_t matching)
+static void on_put(struct stream *stream, struct decoded *event)
 {
-    uint32_t origin = stream_track(user), target = target_track(user, window, rank);
-    return issue(user, window,
-                 (struct transfer){(int64_t)time, size, matching, .from = origin, .to = target});
+    issue(stream, event, event->values[2], event->values[3], false);
 }
 
-static OTF2_CallbackCode on_get(RECORD, OTF2_RmaWinRef window, uint32_t rank, uint64_t size,
-                                uint64_t matching)
+static void on_get(struct stream *stream, struct decoded *event)
 {
-    uint32_t origin = stream_track(user), target = target_track(user, window, rank);
-    return issue(user, window,
-                 (struct transfer){(int64_t)time, size, matching, .from = target, .to = origin});
+    issue(stream, event, event->values[2], event->values[3], true);
 }
 
-static OTF2_CallbackCode on_atomic(RECORD, OTF2_RmaWinRef window, uint32_t rank,
-                                   OTF2_RmaAtomicType type UNUSED, uint64_t sent, uint64_t received UNUSED,
-                                   uint64_t matching)
+/* One link has the bytes of both directions, and points the way that more of them go. */
+static void on_atomic(struct stream *stream, struct decoded *event)
 {
-    return on_put(location_ref, time, position, user, attributes, window, rank, sent, matching);
+    uint64_t sent = event->values[3], received = event->values[4];
+    issue(stream, event, sent + received, event->values[5], received > sent);
 }
 
 /* The first completion counts: a remote one may follow the local one. */
-static OTF2_CallbackCode on_complete(RECORD, OTF2_RmaWinRef window, uint64_t matching)
+static void on_complete(struct stream *stream, struct decoded *event)
 {
-    struct stream *stream = user;
-    transfers_complete(&stream->transfers, stream->out, (struct key){window, matching, 0}, (int64_t)time);
-    return stream_touch(stream, time);
+    struct key key = {event->values[WINDOW], event->values[1], 0};
+    transfers_complete(&stream->transfers, stream->out, key, event->time);
+    stream_touch(stream, event);
 }
 
-void rma_register(OTF2_EvtReaderCallbacks *table)
-{
-    OTF2_EvtReaderCallbacks_SetRmaPutCallback(table, on_put);
-    OTF2_EvtReaderCallbacks_SetRmaGetCallback(table, on_get);
-    OTF2_EvtReaderCallbacks_SetRmaAtomicCallback(table, on_atomic);
-    OTF2_EvtReaderCallbacks_SetRmaOpCompleteBlockingCallback(table, on_complete);
-    OTF2_EvtReaderCallbacks_SetRmaOpCompleteNonBlockingCallback(table, on_complete);
-    OTF2_EvtReaderCallbacks_SetRmaOpCompleteRemoteCallback(table, on_complete);
-}
+const struct event_rule rma_rules[] = {
+    {46, "RmaPut", "Wwqq", on_put},
+    {47, "RmaGet", "Wwqq", on_get},
+    {48, "RmaAtomic", "Wwbqqq", on_atomic},
+    {49, "RmaOpCompleteBlocking", "Wq", on_complete},
+    {50, "RmaOpCompleteNonBlocking", "Wq", on_complete},
+    {52, "RmaOpCompleteRemote", "Wq", on_complete},
+    {0},
+};

@@ -6,21 +6,28 @@ enum {
     SAMPLE_DEPTH = 1024
 };
 
+enum {
+    MEASUREMENT_OFF = 2
+};
+
 static const struct flaw_kind flaw_undefined_context = {.what = "records of an undefined calling context",
                                                         .advice = "they are left out"};
 
-static OTF2_CallbackCode on_enter(RECORD, OTF2_RegionRef region)
+static void add_boundary(struct stream *stream, enum event_kind kind, struct decoded *event, uint32_t region)
 {
-    struct stream *stream = user;
-    stream_add(stream, EVENT_ENTER, time, archive_region(stream->archive, region)->value);
-    return OTF2_CALLBACK_SUCCESS;
+    struct event *boundary =
+        stream_add(stream, kind, event->time, archive_region(stream->archive, region)->value);
+    boundary->attributes = stream_attributes(stream, &event->record);
 }
 
-static OTF2_CallbackCode on_leave(RECORD, OTF2_RegionRef region)
+static void on_enter(struct stream *stream, struct decoded *event)
 {
-    struct stream *stream = user;
-    stream_add(stream, EVENT_LEAVE, time, archive_region(stream->archive, region)->value);
-    return OTF2_CALLBACK_SUCCESS;
+    add_boundary(stream, EVENT_ENTER, event, (uint32_t)event->values[0]);
+}
+
+static void on_leave(struct stream *stream, struct decoded *event)
+{
+    add_boundary(stream, EVENT_LEAVE, event, (uint32_t)event->values[0]);
 }
 
 static uint32_t side_track(struct stream *stream, const char *type)
@@ -38,7 +45,7 @@ static uint32_t side_value(struct stream *stream, uint32_t track, const char *na
 static void end_frames(struct stream *stream, int64_t time, size_t kept)
 {
     for (; stream->shown.count > kept; stream->shown.count--)
-        events_add(stream->out, EVENT_LEAVE, time, stream->sample_track, NONE);
+        events_add(stream->out, EVENT_LEAVE, time, stream->memory.sample_track, NONE);
 }
 
 static void push_frame(struct frames *frames, uint32_t value)
@@ -47,13 +54,12 @@ static void push_frame(struct frames *frames, uint32_t value)
     frames->values[frames->count++] = value;
 }
 
-static const struct context *find_context(struct stream *stream, OTF2_TimeStamp time,
-                                          OTF2_CallingContextRef ref)
+static const struct context *find_context(struct stream *stream, struct decoded *event)
 {
-    const struct context *context = catalog_get(&stream->archive->contexts, ref);
+    const struct context *context = catalog_get(&stream->archive->contexts, event->values[0]);
     if (!context) {
         diagnostics_flaw(stream->archive->diagnostics, &flaw_undefined_context, 1);
-        stream_touch(stream, time);
+        stream_touch(stream, event);
     }
     return context;
 }
@@ -61,7 +67,7 @@ static const struct context *find_context(struct stream *stream, OTF2_TimeStamp 
 static void unwind(struct stream *stream, const struct context *context)
 {
     struct archive *archive = stream->archive;
-    uint32_t type = track_at(archive->defs, stream->sample_track)->type;
+    uint32_t type = track_at(archive->defs, stream->memory.sample_track)->type;
     stream->sampled.count = 0;
     while (context && stream->sampled.count < SAMPLE_DEPTH) {
         struct region *region = archive_region(archive, context->region_ref);
@@ -73,15 +79,13 @@ static void unwind(struct stream *stream, const struct context *context)
 }
 
 /* Contexts differ by source line, so the frames that go on from the last sample are found by region. */
-static OTF2_CallbackCode on_sample(RECORD, OTF2_CallingContextRef ref, uint32_t distance UNUSED,
-                                   OTF2_InterruptGeneratorRef generator UNUSED)
+static void on_sample(struct stream *stream, struct decoded *event)
 {
-    struct stream *stream = user;
-    const struct context *context = find_context(stream, time, ref);
+    const struct context *context = find_context(stream, event);
     if (!context)
-        return OTF2_CALLBACK_SUCCESS;
+        return;
     if (!stream->shown.count)
-        stream->sample_track = side_track(stream, "SAMPLE");
+        stream->memory.sample_track = side_track(stream, "SAMPLE");
     unwind(stream, context);
     struct frames *shown = &stream->shown, *sampled = &stream->sampled;
     size_t kept = 0;
@@ -89,77 +93,74 @@ static OTF2_CallbackCode on_sample(RECORD, OTF2_CallingContextRef ref, uint32_t 
          kept < shown->count && sampled->count && shown->values[kept] == sampled->values[sampled->count - 1];
          kept++)
         sampled->count--;
-    end_frames(stream, (int64_t)time, kept);
+    end_frames(stream, event->time, kept);
     while (sampled->count) {
         uint32_t value = sampled->values[--sampled->count];
         push_frame(shown, value);
-        events_add(stream->out, EVENT_ENTER, (int64_t)time, stream->sample_track, value);
+        events_add(stream->out, EVENT_ENTER, event->time, stream->memory.sample_track, value)->attributes =
+            sampled->count ? 0 : stream_attributes(stream, &event->record);
     }
-    return stream_touch(stream, time);
+    stream_touch(stream, event);
 }
 
-static OTF2_CallbackCode cross_context(struct stream *stream, enum event_kind kind, OTF2_TimeStamp time,
-                                       OTF2_CallingContextRef ref)
+static void cross_context(struct stream *stream, enum event_kind kind, struct decoded *event)
 {
-    const struct context *context = find_context(stream, time, ref);
-    end_frames(stream, (int64_t)time, 0);
+    const struct context *context = find_context(stream, event);
+    end_frames(stream, event->time, 0);
     if (context)
-        stream_add(stream, kind, time, archive_region(stream->archive, context->region_ref)->value);
-    return OTF2_CALLBACK_SUCCESS;
+        add_boundary(stream, kind, event, context->region_ref);
 }
 
-static OTF2_CallbackCode on_context_enter(RECORD, OTF2_CallingContextRef ref, uint32_t distance UNUSED)
+static void on_context_enter(struct stream *stream, struct decoded *event)
 {
-    return cross_context(user, EVENT_ENTER, time, ref);
+    cross_context(stream, EVENT_ENTER, event);
 }
 
-static OTF2_CallbackCode on_context_leave(RECORD, OTF2_CallingContextRef ref)
+static void on_context_leave(struct stream *stream, struct decoded *event)
 {
-    return cross_context(user, EVENT_LEAVE, time, ref);
+    cross_context(stream, EVENT_LEAVE, event);
 }
 
-static OTF2_CallbackCode on_flush(RECORD, OTF2_TimeStamp stop)
+static void on_flush(struct stream *stream, struct decoded *event)
 {
-    struct stream *stream = user;
     struct defs *defs = stream->archive->defs;
     uint32_t track = defs_flush_track(defs, stream_track(stream)), value = defs_flush_value(defs);
-    uint64_t duration = stop - time;
-    events_add(stream->out, EVENT_INTERVAL, (int64_t)time, track, value)->interval.duration =
+    uint64_t duration = event->values[0] - (uint64_t)event->time;
+    events_add(stream->out, EVENT_INTERVAL, event->time, track, value)->interval.duration =
         duration >> LIMIT_TIME_BITS ? 0 : (int64_t)duration;
-    return stream_touch(stream, time);
+    stream_touch(stream, event);
 }
 
 static void set_paused(struct stream *stream, int64_t time, bool paused)
 {
-    if (paused == stream->paused)
+    if (paused == stream->memory.paused)
         return;
-    stream->paused = paused;
+    stream->memory.paused = paused;
     uint32_t track = side_track(stream, "MEASUREMENT");
     events_add(stream->out, paused ? EVENT_ENTER : EVENT_LEAVE, time, track,
                side_value(stream, track, "measurement off"));
 }
 
-static OTF2_CallbackCode on_measurement(RECORD, OTF2_MeasurementMode mode)
+static void on_measurement(struct stream *stream, struct decoded *event)
 {
-    struct stream *stream = user;
-    end_frames(stream, (int64_t)time, 0);
-    set_paused(stream, (int64_t)time, mode == OTF2_MEASUREMENT_OFF);
-    return stream_touch(stream, time);
+    end_frames(stream, event->time, 0);
+    set_paused(stream, event->time, event->values[0] == MEASUREMENT_OFF);
+    stream_touch(stream, event);
 }
 
 void states_finish(struct stream *stream)
 {
-    end_frames(stream, stream->last_time, 0);
-    set_paused(stream, stream->last_time, false);
+    end_frames(stream, stream->memory.last_time, 0);
+    set_paused(stream, stream->memory.last_time, false);
 }
 
-void states_register(OTF2_EvtReaderCallbacks *table)
-{
-    OTF2_EvtReaderCallbacks_SetEnterCallback(table, on_enter);
-    OTF2_EvtReaderCallbacks_SetLeaveCallback(table, on_leave);
-    OTF2_EvtReaderCallbacks_SetCallingContextEnterCallback(table, on_context_enter);
-    OTF2_EvtReaderCallbacks_SetCallingContextLeaveCallback(table, on_context_leave);
-    OTF2_EvtReaderCallbacks_SetCallingContextSampleCallback(table, on_sample);
-    OTF2_EvtReaderCallbacks_SetBufferFlushCallback(table, on_flush);
-    OTF2_EvtReaderCallbacks_SetMeasurementOnOffCallback(table, on_measurement);
-}
+const struct event_rule state_rules[] = {
+    {KIND_BUFFER_FLUSH, "BufferFlush", "t", on_flush},
+    {11, "MeasurementOnOff", "b", on_measurement},
+    {KIND_ENTER, "Enter", "R", on_enter},
+    {KIND_LEAVE, "Leave", "R", on_leave},
+    {66, "CallingContextEnter", "X", on_context_enter},
+    {67, "CallingContextLeave", "X", on_context_leave},
+    {68, "CallingContextSample", "X", on_sample},
+    {0},
+};

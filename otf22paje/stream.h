@@ -1,9 +1,11 @@
-/* The records of one location, as the library hands them to our callbacks. */
+/* The events of one location, and the functions that turn each kind into ours. */
 #ifndef TOPAJE_OTF2_STREAM_H
 #define TOPAJE_OTF2_STREAM_H
 
 #include "common/model/transfers.h"
 #include "otf22paje/archive.h"
+#include "otf22paje/local.h"
+#include "otf22paje/records.h"
 
 /* The values of a sampled call stack. Starts zeroed. */
 struct frames {
@@ -11,68 +13,111 @@ struct frames {
     size_t count, capacity;
 };
 
-/* Starts zeroed, apart from `archive`, `location` and the diagnostics of `transfers`. */
+/* A task that has opened a parallel region, in which other tasks run. */
+struct enclosing_task {
+    uint64_t id;
+    uint32_t team, inner_team;
+};
+
+/* What a stream remembers from its earlier records, in plain bytes. */
+struct memory {
+    struct clock clock;
+    int64_t last_time;
+    uint32_t track;        /* NONE while the location has only recorded counters. */
+    uint32_t sample_track; /* Valid while frames are shown. */
+    bool paused;           /* The measurement is off. */
+
+    bool forking; /* A fork waits for the record that names its team. */
+    uint32_t fork_size;
+    int64_t fork_time;
+    uint32_t team; /* The last that began. */
+
+    bool in_task; /* An explicit one. */
+    uint32_t task_team;
+    uint64_t task;
+};
+
 struct stream {
     struct archive *archive;
     struct location *location;
+    const struct local *local;
+    struct records records;
     struct events *out;
-    int64_t last_time;
+    struct frames sampled;      /* Room for one sample's frames, innermost first. */
+    struct catalog look_aheads; /* For each metric that looks back, the reading that finds its next values. */
 
-    bool forking; /* A fork waits for the record that names its team. */
-    OTF2_TimeStamp fork_time;
-    uint32_t fork_size;
-
+    /* A snapshot holds these, and the position of `records`. */
+    struct memory memory;
     struct transfers transfers;
-    struct frames shown, sampled; /* Outermost first, and innermost first. */
-    uint32_t sample_track;        /* Valid while frames are shown. */
-    bool paused;                  /* The measurement is off. */
+    struct frames shown; /* Outermost first. */
+    struct enclosing_task *enclosing;
+    size_t enclosing_count, enclosing_capacity;
+    struct map counters;     /* As archive.counters, for metrics that belong to whoever writes them. */
+    struct map seen_metrics; /* Of those that look back. */
 };
 
-#define UNUSED __attribute__((unused))
-/* The parameters that every callback starts with. */
-#define RECORD                                                                                       \
-    OTF2_LocationRef location_ref UNUSED, OTF2_TimeStamp time, uint64_t position UNUSED, void *user, \
-        OTF2_AttributeList *attributes UNUSED
+/* An event of the archive, with its time corrected and its ids made global. */
+struct decoded {
+    int64_t time;
+    uint64_t values[6]; /* Its first fields, as its kind lists them. */
+    struct record record;
+};
+
+/*
+ * How to decode one kind. In `fields`, b is a byte, w and q are packed numbers of 32 and 64 bits, and t is a
+ * time. A capital is an id: S of a string, R a region, M a metric, C a communicator, P a parameter, W a
+ * window and X a calling context. A function that takes further fields does nothing else if they are bad.
+ */
+struct event_rule {
+    uint8_t kind;
+    const char *name; /* As in OTF2. NULL ends a list. */
+    const char *fields;
+    void (*take)(struct stream *stream, struct decoded *event);
+};
+
+/* Each of these files handles a family of records. */
+extern const struct event_rule state_rules[], message_rules[], collective_rules[], thread_rules[],
+    rma_rules[], counter_rules[], undrawn_rules[];
 
 /* The stream's timeline. A location for metrics gets one only if it records something else. */
 static inline uint32_t stream_track(struct stream *stream)
 {
-    if (UNLIKELY(stream->location->track == NONE))
-        archive_add_timeline(stream->archive, stream->location);
-    return stream->location->track;
+    if (UNLIKELY(stream->memory.track == NONE))
+        stream->memory.track = archive_late_timeline(stream->archive, stream->location);
+    return stream->memory.track;
 }
 
-static inline struct event *stream_add(struct stream *stream, enum event_kind kind, OTF2_TimeStamp time,
-                                       uint32_t id)
+static inline uint32_t stream_process(struct stream *stream)
 {
-    return events_add(stream->out, kind, (int64_t)time, stream_track(stream), id);
+    return track_at(stream->archive->defs, stream_track(stream))->process;
+}
+
+static inline struct event *stream_add(struct stream *stream, enum event_kind kind, int64_t time, uint32_t id)
+{
+    return events_add(stream->out, kind, time, stream_track(stream), id);
 }
 
 /* For a record that draws nothing. */
-static inline OTF2_CallbackCode stream_touch(struct stream *stream, OTF2_TimeStamp time)
+static inline void stream_touch(struct stream *stream, struct decoded *event)
 {
-    if (stream->location->track != NONE)
-        stream_add(stream, EVENT_TOUCH, time, 0);
-    return OTF2_CALLBACK_SUCCESS;
+    if (stream->memory.track != NONE)
+        stream_add(stream, EVENT_TOUCH, event->time, 0);
 }
 
-/* The same, and counts the record under its kind's name. */
-static inline OTF2_CallbackCode stream_leave_out(struct stream *stream, OTF2_TimeStamp time, const char *kind)
+/* undrawn.c. The same, and counts the record under its kind's name. */
+void stream_leave_out(struct stream *stream, struct decoded *event, const char *name);
+
+/* attributes.c. */
+bool attributes_are_whole(struct fields list);
+uint32_t attributes_store(struct stream *stream, struct fields list);
+
+/* The handle of the record's attributes: 0 if it has none, or no output needs them. */
+static inline uint32_t stream_attributes(struct stream *stream, const struct record *record)
 {
-    diagnostics_named_flaw(stream->archive->diagnostics, &flaw_not_drawn, kind, 1);
-    return stream_touch(stream, time);
+    return UNLIKELY(record->attributes.at) ? attributes_store(stream, record->attributes) : 0;
 }
 
-/* Each of these files handles a family of records. */
-void states_register(OTF2_EvtReaderCallbacks *table);
-void messages_register(OTF2_EvtReaderCallbacks *table);
-void collectives_register(OTF2_EvtReaderCallbacks *table);
-void threads_register(OTF2_EvtReaderCallbacks *table);
-void rma_register(OTF2_EvtReaderCallbacks *table);
-void counters_register(OTF2_EvtReaderCallbacks *table);
-void undrawn_register(OTF2_EvtReaderCallbacks *table);
-
-/* Ends what is still open at the stream's last time. */
+/* states.c. Ends what is still open at the stream's last time. */
 void states_finish(struct stream *stream);
 
 #endif

@@ -37,7 +37,7 @@ struct files {
 /* From now on, an input that is this file refuses the run. */
 void files_protect(struct files *files, const char *output);
 void files_forget_seen(struct files *files);
-/* For an input that a library opens: returns its size, or -1 with errno set. Applies files_protect(). */
+/* For an input that may be absent: returns its size, or -1 with errno set. Applies files_protect(). */
 int64_t files_check(struct files *files, const char *path);
 /*
  * Returns a descriptor of a regular file, for the caller to pread() and close; or -1 with errno set.

@@ -161,7 +161,8 @@ void defs_snapshot(struct defs *defs, struct snapshot *snapshot);
 /* Each returns the id of that definition, and adds it if it is new. Names stay as the trace spells
  * them, without their outer blanks; each writer escapes them for itself. */
 uint32_t defs_node(struct defs *defs, uint32_t parent, const char *name);
-/* A node of a trace's own tree, which `number` tells from all others. The reader then sets its `track`. */
+/* A node with a type, which `number` tells from all others. In a trace's own tree, the reader sets its
+ * `track`. */
 uint32_t defs_container(struct defs *defs, uint64_t number, uint32_t parent, const char *type,
                         const char *name);
 uint32_t defs_process(struct defs *defs, uint32_t application, uint64_t rank);

@@ -103,10 +103,18 @@ struct interval {
     bool endless; /* It lasts until the next, or as long as its timeline. */
 };
 
+/* A task that opens a parallel region keeps its states on the thread, while that region's tasks run. */
+enum task_nesting {
+    TASK_SWITCHES,
+    TASK_HOLDS,   /* In place of a switch: the running task stays below those that follow. */
+    TASK_GOES_ON, /* In place of a switch: that region has ended, and the task runs again. */
+};
+
 struct task {
     uint64_t team;
     uint64_t id;   /* The creating thread << 32 | its generation. */
     bool implicit; /* The thread's own work, which never moves to another. */
+    enum task_nesting nesting;
 };
 
 struct sample {

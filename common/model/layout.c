@@ -77,7 +77,7 @@ static uint32_t place_host(struct layout *layout, uint32_t process)
 }
 
 /* A node that is no host of a process becomes a childless HOST under the root. */
-static uint32_t place_node(struct layout *layout, uint32_t node)
+static uint32_t place_host_node(struct layout *layout, uint32_t node)
 {
     uint32_t site = hosts_of_node(layout->hosts, node);
     /* The counters of two nodes must not meet in one container, where they could be out of order. */
@@ -85,6 +85,27 @@ static uint32_t place_node(struct layout *layout, uint32_t node)
     struct key key = {CONTAINER_HOST, site, 0};
     key.c = map_get(&layout->index, key) != MAP_ABSENT ? copy : copy + 1;
     return place_site(layout, key, 0, false);
+}
+
+/* A node with a type, such as a socket, lies in its parent's container and is named after it. */
+static uint32_t place_node(struct layout *layout, uint32_t id)
+{
+    const struct node *node = node_at(layout->defs, id);
+    struct key key = {INDEX_NODES, id, 0};
+    uint64_t container = map_get(&layout->index, key);
+    if (container != MAP_ABSENT)
+        return (uint32_t)container;
+    if (node->type) {
+        uint32_t parent = node->parent == NONE ? 0 : place_node(layout, node->parent);
+        const char *prefix = parent ? layout->containers[parent].name : "";
+        container = add(layout, CONTAINER_GROUP, parent, NONE,
+                        mem_printf("%s%s%s", prefix, parent ? "." : "", node->name));
+        layout->containers[container].type = node->type;
+    } else {
+        container = place_host_node(layout, id);
+    }
+    map_set(&layout->index, key, container);
+    return (uint32_t)container;
 }
 
 static int name_process(char *text, const struct process *process, const char *word)

@@ -8,7 +8,7 @@
 
 enum container_kind {
     CONTAINER_ROOT,
-    CONTAINER_GROUP, /* Of hosts; in a trace's own tree, anything that is no timeline. */
+    CONTAINER_GROUP, /* Of hosts, or a part of one; in a trace's own tree, anything that is no timeline. */
     CONTAINER_HOST,
     CONTAINER_TASK,
     CONTAINER_PROCESS, /* A timeline. */

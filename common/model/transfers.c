@@ -21,6 +21,8 @@ static uint64_t end_chain(struct transfers *transfers, struct events *out, uint3
         link->link.duration = duration >> LIMIT_TIME_BITS ? 0 : (int64_t)duration;
         link->link.to = transfer->to;
         link->flags = FLAG_SIZE;
+        link->attributes = transfer->attributes;
+        transfer->attributes = 0;
         link->link.size = transfer->size;
         link->link.mark = transfer->mark;
         next = transfer->next;
@@ -70,6 +72,17 @@ void transfers_finish(struct transfers *transfers, struct events *out, int64_t t
             count += end_chain(transfers, out, (uint32_t)chains->slots[i].value, time);
     diagnostics_flaw(transfers->diagnostics, &flaw_incomplete, count);
     transfers_free(transfers);
+}
+
+void transfers_snapshot(struct transfers *transfers, struct attribute_store *store, struct snapshot *snapshot)
+{
+    size_t entries = transfers->used ? transfers->used + 1 : 0;
+    SNAPSHOT_ARRAY(snapshot, transfers->pool, entries, transfers->capacity);
+    transfers->used = entries ? entries - 1 : 0;
+    for (size_t at = 1; at < entries; at++)
+        attribute_store_snapshot(store, &transfers->pool[at].attributes, snapshot);
+    SNAPSHOT(snapshot, transfers->free);
+    snapshot_map(snapshot, &transfers->chains);
 }
 
 void transfers_free(struct transfers *transfers)

@@ -10,7 +10,8 @@ struct transfer {
     int64_t start;
     uint64_t size, mark;
     uint32_t from, to; /* Tracks. */
-    uint32_t next;     /* Private. */
+    uint32_t attributes;
+    uint32_t next; /* Private. */
 };
 
 /* Those of one stream. Starts zeroed, apart from `diagnostics`. Each transfer becomes exactly one RMA link.
@@ -30,6 +31,8 @@ void transfers_issue(struct transfers *transfers, struct events *out, struct key
 void transfers_complete(struct transfers *transfers, struct events *out, struct key key, int64_t time);
 /* Ends all that are pending, and reports them. */
 void transfers_finish(struct transfers *transfers, struct events *out, int64_t time);
+void transfers_snapshot(struct transfers *transfers, struct attribute_store *store,
+                        struct snapshot *snapshot);
 /* Forgets all that are pending. The struct can be used again. */
 void transfers_free(struct transfers *transfers);
 

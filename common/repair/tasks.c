@@ -37,19 +37,34 @@ static void resume_or_forget(struct repair *repair, struct key key, uint32_t tra
     }
 }
 
-static void leave_task(struct repair *repair, uint32_t track)
+static void run_implicit_task(struct stack *stack)
 {
-    struct stack *stack = &repair->stacks[track];
-    stack_cut(repair, track, stack->floor);
     stack->in_task = false;
     stack->floor = 0;
     stack->easy_depths = stack->capacity ? stack->capacity + 1 : 0;
+}
+
+static void leave_task(struct repair *repair, uint32_t track)
+{
+    stack_cut(repair, track, repair->stacks[track].floor);
+    run_implicit_task(&repair->stacks[track]);
+}
+
+/* Under this key, `suspended` has the floor of a task that is held. No process has such a number. */
+static struct key held_key(const struct event *event)
+{
+    return (struct key){(uint64_t)NONE << 32 | event->track, event->task.team, event->task.id};
 }
 
 void tasks_switch(struct repair *repair, const struct event *event)
 {
     struct stack *stack = &repair->stacks[event->track];
     stack_advance(repair, stack, event->time);
+    if (event->task.nesting == TASK_HOLDS) {
+        map_set(&repair->suspended, held_key(event), stack->floor);
+        run_implicit_task(stack);
+        return;
+    }
     if (stack->in_task) {
         struct key key = task_key(repair, event->track, stack->team, stack->task);
         uint32_t outermost = NONE;
@@ -63,7 +78,9 @@ void tasks_switch(struct repair *repair, const struct event *event)
     if (event->task.implicit)
         return;
     stack->in_task = true;
-    stack->floor = stack->depth;
+    uint64_t held =
+        event->task.nesting == TASK_GOES_ON ? map_take(&repair->suspended, held_key(event)) : MAP_ABSENT;
+    stack->floor = (uint32_t)MIN(held, stack->depth);
     stack->easy_depths = 0;
     stack->team = event->task.team;
     stack->task = event->task.id;

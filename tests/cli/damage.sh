@@ -1,5 +1,4 @@
 # shellcheck shell=bash
-export LSAN_OPTIONS=suppressions=$ROOT/tests/otf2/leaks.supp:print_suppressions=0
 
 # scramble FOLDER...: cuts each trace, and overwrites bytes of it, in one file at a time, once for each of SEEDS.
 scramble() {

@@ -28,12 +28,11 @@ test_install_and_uninstall_under_destdir() {
 test_missing_libraries_are_skipped_and_named() {
     env -u MAKEFLAGS make -s -j2 -C "$ROOT" BUILD="$PWD/bare" CFLAGS=-O0 ISAL=no PKG_CONFIG=false OTF2_CONFIG=false \
         MPICC=absent SMPICC=absent PREFIX="$PWD/prefix" install >said
-    has said 'skipping otf22paje'
     has said "skipping paraver2paje's --config"
     has said 'libaky has probes only'
     rows prefix/bin/topaje "${SAMPLES[0]}"
-    run 1 prefix/bin/topaje "$FIXTURES/otf2/tau-jacobi"
-    has err 'this trace needs'
+    rows prefix/bin/topaje "$FIXTURES/otf2/tau-jacobi"
+    has rows 'MPI_Send'
 }
 
 test_package_has_the_version_of_the_programs() {

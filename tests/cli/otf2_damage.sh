@@ -1,8 +1,7 @@
 # shellcheck shell=bash
-# otf22paje on damaged archives, several of which make the OTF2 library loop or crash.
+# otf22paje on damaged archives.
 
 CHUNK=262144
-export LSAN_OPTIONS=suppressions=$ROOT/tests/otf2/leaks.supp:print_suppressions=0
 
 # overwrite FILE OFFSET OCTAL_ESCAPES
 overwrite() {
@@ -52,13 +51,13 @@ test_lying_chunk_header_is_reported() {
     has err "byte $CHUNK: the chunk announces"
 }
 
-test_list_longer_than_its_record_never_reaches_the_library() {
-    printf '%s\n' 'ClockProperties 1' 'Location 0 only CPU 0' '0 1 ProgramBegin 1 1 1 1' |
+test_list_longer_than_its_record_is_undecodable() {
+    printf '%s\n' 'ClockProperties 1' 'Location 0 only CPU 0' '0 1 Metric 0 UINT64 1' |
         "$BUILD/tests/otf2/write_archive" a
     run 0 otf22paje a
-    overwrite a/traces/0.evt 31 '\04\0377\0377\0377\017'
+    overwrite a/traces/0.evt 30 '\02'
     run 1 otf22paje a
-    has err "0.evt: byte 18: undecodable record"
+    has err "0.evt: byte 27: undecodable record"
 }
 
 test_cycles_in_the_definitions_end() {
@@ -116,7 +115,7 @@ test_archives_that_cannot_be_read_get_one_message() {
         same 1 "$(wc -l <err)"
     done <<'END'
 2 X not the anchor file
-8 \011 needs a newer library
+8 \011 needs a newer topaje
 19 \0177 impossible chunk size
 28 \02 SIONlib
 29 \02 compressed
@@ -139,7 +138,6 @@ test_any_cut_or_overwritten_byte_is_survived() {
                     truncate -s $((RANDOM % size)) "$file"
                 fi
                 survives 1 otf22paje "$name"
-                lacks err '[OTF2]'
                 cp intact "$file"
             done
         done
