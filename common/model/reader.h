@@ -37,8 +37,7 @@ struct reading {
      * earlier stream wins a tie in time. */
     struct stream_info *streams;
     size_t stream_count, stream_capacity;
-    size_t max_open; /* If not 0: streams beyond this many are read to their end one at a time. */
-    bool hides;      /* It may mark values or events as hidden, or as not to be cut. */
+    bool hides; /* It may mark values or events as hidden, or as not to be cut. */
 };
 
 static inline void reading_add_stream(struct reading *reading, enum stream_order order, uint32_t process)

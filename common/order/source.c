@@ -20,10 +20,8 @@ static bool read_ticks(struct source_stream *stream, struct events *batch)
     events_room(batch, source->want + 4);
     stream->started = true;
     while (!batch->count && !stream->ended) {
-        stream->ended = stream->is_parked
-                            ? !parking_read(&source->parking, &stream->parked, batch, source->want)
-                            : !(stream->skimming ? source->format->skim : source->format->read)(
-                                  source->reader, stream->index, batch, source->want);
+        stream->ended = !(stream->skimming ? source->format->skim : source->format->read)(
+            source->reader, stream->index, batch, source->want);
         source_stream_mend_times(stream, batch);
         if (source->reading->diagnostics->refusal) {
             stream->ended = true;
@@ -71,19 +69,6 @@ static void rewind_stream(struct source_stream *stream)
     stream->ended = stream->started = stream->wild.started = false;
 }
 
-static void park(struct source_stream *stream, struct events *batch)
-{
-    struct source *source = stream->source;
-
-    stream->parked = parking_begin(&source->parking);
-    while (read_ticks(stream, batch))
-        parking_put(&source->parking, batch);
-    parking_end(&source->parking, &stream->parked);
-    drop(stream);
-    stream->is_parked = true;
-    stream->ended = false;
-}
-
 static void find_last(struct source_stream *stream, struct events *batch)
 {
     const struct source *source = stream->source;
@@ -113,8 +98,6 @@ static void peek(struct source_stream *stream, struct events *scratch)
         drop(stream);
     else if (!ordered)
         rewind_stream(stream);
-    else if (!stream->ended && reading->max_open && ++source->open > reading->max_open)
-        park(stream, scratch);
     reading->diagnostics->muted = muted;
 }
 
@@ -170,7 +153,6 @@ void source_peek(struct source *source)
     struct events scratch = {0};
     source->want = count <= 1 ? LONE_BATCH : MAX(MIN(ALL_BATCHES / count, MAX_BATCH), MIN_BATCH);
     source->streams = mem_zeroed(count, sizeof *source->streams);
-    source->parking.spill.diagnostics = reading->diagnostics;
     source->survey = SURVEY_EMPTY;
     for (uint32_t i = 0; i < count; i++) {
         source->streams[i] = (struct source_stream){source, i, .ended = reading->diagnostics->refusal};
@@ -274,6 +256,5 @@ void source_free(struct source *source)
         free(source->streams[i].before.bytes);
     }
     free(source->streams);
-    parking_free(&source->parking);
     survey_free(&source->survey);
 }

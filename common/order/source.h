@@ -4,7 +4,6 @@
 
 #include "common/model/reader.h"
 #include "common/order/order.h"
-#include "common/order/parking.h"
 #include "common/order/survey.h"
 #include "common/order/ticks.h"
 
@@ -39,9 +38,8 @@ struct source {
     uint64_t events;      /* Read so far. */
 
     struct source_stream *streams;
-    size_t want, open;
+    size_t want;
     struct ticks ticks;
-    struct parking parking;
     bool strayed;
 };
 

@@ -8,10 +8,9 @@
 struct source_stream {
     struct source *source;
     uint32_t index;
-    bool started, ended, skipped, is_parked, skimming;
+    bool started, ended, skipped, skimming;
     struct events first; /* Read ahead, and not yet shifted. Until the survey, in ticks. */
     struct event last;   /* When measuring. */
-    struct parked parked;
     struct wild_times wild;
     struct order *order;
     uint64_t given;         /* How many events the merge has got. */

@@ -28,7 +28,6 @@ static void *memory_open(struct reading *reading)
     defs_link_value(reading->defs, LINK_TYPE, "1TA", LINK_IS_COLLECTIVE, NONE);
     defs_type(reading->defs, TYPE_COUNTER, "counter");
     defs_type(reading->defs, TYPE_INSTANT, "instant");
-    reading->max_open = 4; /* So that some streams are parked. */
     return reader;
 }
 
