@@ -19,8 +19,7 @@ void source_stream_mend_times(struct source_stream *stream, struct events *batch
 {
     const struct source *source = stream->source;
     struct wild_batch wild = as_wild_batch(stream, batch);
-    if (stream->is_parked || source->reading->streams[stream->index].order == STREAM_BY_TIME ||
-        wild_times_pass(&wild))
+    if (source->reading->streams[stream->index].order == STREAM_BY_TIME || wild_times_pass(&wild))
         return;
     for (int i = 0; i < LOOKS_AHEAD && !stream->ended && wild_times_need_more(&wild); i++) {
         events_room(batch, MORE_EVENTS + 4);
