@@ -51,7 +51,7 @@ LIBRARY := $(BUILD)/obj/product.a
 # Each reader's folder has the name of its program. All programs but topaje are links to it.
 READERS := $(wildcard *2paje)
 ALL_TOOLS := $(READERS) topaje
-OTHER_NAMES := $(READERS) aky_converter
+OTHER_NAMES := $(READERS) aky_converter topaje-dump
 TOOLS := $(if $(HAS_ZLIB)$(HAS_ISAL),topaje $(OTHER_NAMES))
 PRODUCT := $(COMMON) $(wildcard $(addsuffix /*.c,$(READERS))) topaje/registry.c
 MANUALS := $(patsubst man/%,$(BUILD)/man/%,$(wildcard man/*.[13]))

@@ -7,11 +7,13 @@
     X(otf2_format) \
     X(otf_format) \
     X(paraver_format) \
-    X(rastro_format)
+    X(rastro_format) \
+    X(paje_format)
 
 #define WRITERS(X) \
     X(paje_writer) \
     X(csv_writer) \
+    X(dump_writer) \
     X(summary_writer) \
     X(json_writer) \
     X(html_writer)

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/cli/option_table.h"
 #include "common/cli/output_requests.h"
@@ -167,9 +168,16 @@ void command_parse(struct command *command, int argc, char **argv, struct diagno
     command->format_choices = writer_names(registry);
     command->words =
         memcpy(mem_zeroed((size_t)argc + 1, sizeof(char *)), argv, (size_t)argc * sizeof(char *));
-    command->help = argc == 2 && !strcmp(argv[1], "-h");
+    command->help = !command->writer && argc == 2 && !strcmp(argv[1], "-h");
     if (!command->help)
         parse_words(command, argc, diagnostics);
+    /* A writer's own program is a filter. */
+    if (command->writer && !command->input_count && !isatty(STDIN_FILENO) &&
+        !(command->help || command->usage || command->version || diagnostics->refusal)) {
+        static const char *const standard_input[] = {"-"};
+        command->inputs = standard_input;
+        command->input_count = 1;
+    }
     if (!command->input_count)
         diagnostics_usage(diagnostics, "no input; expected %s",
                           command->format ? command->format->inputs : "a trace's files or their folder");

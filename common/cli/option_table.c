@@ -94,8 +94,19 @@ static void add_own_options(struct option_table *table, struct command *command,
     if (specs && specs->name)
         add_option(table, (struct option_spec){.help = heading}, command);
     size_t first = table->count;
-    for (const struct option_spec *spec = specs; spec && spec->name; spec++)
-        add_option(table, *spec, spec->common ? &command->settings : options);
+    for (const struct option_spec *spec = specs; spec && spec->name; spec++) {
+        if (spec->parse) {
+            add_option(table, *spec, spec->common ? &command->settings : options);
+            continue;
+        }
+        const struct option_spec *common = common_options;
+        while (!common->name || strcmp(common->name, spec->name) != 0)
+            common++;
+        add_option(table,
+                   (struct option_spec){spec->name, spec->letter, common->argument, common->parse,
+                                        common->offset, .help = spec->help},
+                   command);
+    }
     for (size_t i = first; i < table->count; i++)
         table->entries[i].of_reader = options == command->options && !table->entries[i].spec.common;
 }

@@ -8,6 +8,8 @@
 enum {
     UNIT_BYTES = 32,        /* A handle counts these, from 1, so 32 bits reach 128 GiB. */
     MEMORY_BYTES = 4 << 20, /* Past this, the older half goes to the file. */
+    BLOCK_BYTES = 1 << 14,  /* Of the file, read back at once. The file is made of whole blocks. */
+    BLOCKS = 64,
     FORM_TEXT = NUMBER_REAL + 1,
     AT_END = 4,
     KEY_SHIFT = 3,
@@ -75,6 +77,8 @@ struct attribute_store {
     struct spill older;
     uint8_t *recent; /* What follows the file. */
     size_t size, capacity;
+    uint8_t *blocks; /* Lists are mostly wanted in about the order in which they were stored. */
+    uint64_t block_ends[BLOCKS];
 };
 
 struct attribute_store *attribute_store_open(void)
@@ -117,14 +121,34 @@ uint32_t attribute_store_put(struct attribute_store *store, struct attribute_lis
     return handle;
 }
 
+/* Returns where the byte at that offset of the file is in memory, or NULL. */
+static const uint8_t *read_back(struct attribute_store *store, uint64_t offset)
+{
+    uint64_t start = offset - offset % BLOCK_BYTES;
+    size_t slot = offset / BLOCK_BYTES % BLOCKS;
+    if (!store->blocks)
+        store->blocks = mem_zeroed(BLOCKS, BLOCK_BYTES);
+    uint8_t *block = store->blocks + slot * BLOCK_BYTES;
+    if (store->block_ends[slot] != start + BLOCK_BYTES &&
+        !spill_read(&store->older, start, block, BLOCK_BYTES))
+        return NULL;
+    store->block_ends[slot] = start + BLOCK_BYTES;
+    return block + offset % BLOCK_BYTES;
+}
+
 /* A list may start in the file and end in memory. */
 static bool copy_out(struct attribute_store *store, uint64_t offset, void *into, size_t size)
 {
-    size_t in_file = offset < store->older.size ? MIN(store->older.size - offset, size) : 0;
-    if (size > in_file)
-        memcpy((uint8_t *)into + in_file, store->recent + (offset + in_file - store->older.size),
-               size - in_file);
-    return !in_file || spill_read(&store->older, offset, into, in_file);
+    for (size_t part; size && offset < store->older.size; offset += part, size -= part) {
+        const uint8_t *from = read_back(store, offset);
+        if (!from)
+            return false;
+        part = MIN(size, BLOCK_BYTES - offset % BLOCK_BYTES);
+        into = mempcpy(into, from, part);
+    }
+    if (size)
+        memcpy(into, store->recent + (offset - store->older.size), size);
+    return true;
 }
 
 void attribute_store_get(struct attribute_store *store, uint32_t handle, struct attribute_list *list)
@@ -179,5 +203,6 @@ void attribute_store_close(struct attribute_store *store)
     diagnostics_free(&store->diagnostics);
     spill_free(&store->older);
     free(store->recent);
+    free(store->blocks);
     free(store);
 }

@@ -12,6 +12,8 @@ enum subject {
     SUBJECT_VALUE,
     SUBJECT_CONTAINER,
     SUBJECT_KEY,
+    SUBJECT_FIELD_LIST,
+    SUBJECT_DECLARATION,
 };
 
 struct table_kind {
@@ -20,12 +22,14 @@ struct table_kind {
     size_t size;
 };
 
-static const struct table_kind node_table = {"hosts", LIMIT_TRACKS, sizeof(struct node)};
+static const struct table_kind node_table = {"hosts or containers", LIMIT_TRACKS, sizeof(struct node)};
 static const struct table_kind process_table = {"processes", LIMIT_TRACKS, sizeof(struct process)};
 static const struct table_kind track_table = {"timelines", LIMIT_TRACKS, sizeof(struct track)};
 static const struct table_kind type_table = {"types and counters", LIMIT_NAMES, sizeof(struct type)};
 static const struct table_kind value_table = {"names", LIMIT_NAMES, sizeof(struct value)};
 static const struct table_kind key_table = {"names of attributes", LIMIT_NAMES, sizeof(struct attribute_key)};
+static const struct table_kind field_list_table = {"lists of fields", LIMIT_NAMES, sizeof(struct field_list)};
+static const struct table_kind declaration_table = {"types", LIMIT_NAMES, sizeof(struct declared_type)};
 
 static uint64_t scope(unsigned subject, uint32_t within)
 {
@@ -175,8 +179,10 @@ uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *
     struct key key = key_of_text(among, name, length);
     key.b += number;
     if (intern(defs, &defs->types, &type_table, key, &id))
-        *type_at(defs, id) =
-            (struct type){kind, names_add(&defs->names, among, name, length), .colour = NONE};
+        *type_at(defs, id) = (struct type){kind,
+                                           defs->own_tree ? arena_text(&defs->arena, name, length)
+                                                          : names_add(&defs->names, among, name, length),
+                                           .colour = NONE};
     return id;
 }
 
@@ -223,5 +229,36 @@ uint32_t defs_key(struct defs *defs, const char *name, bool field)
     size_t length = name_trim(&name);
     if (intern(defs, &defs->keys, &key_table, key_of_text(scope(SUBJECT_KEY, field), name, length), &id))
         *attribute_key_at(defs, id) = (struct attribute_key){arena_text(&defs->arena, name, length), field};
+    return id;
+}
+
+uint32_t defs_field_list(struct defs *defs, enum event_kind kind, const uint32_t *keys, size_t count)
+{
+    uint64_t digest = kind;
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++) {
+        digest = field_digest(digest, keys[i]);
+        size += strlen(attribute_key_at(defs, keys[i])->name) + 1;
+    }
+    uint32_t id;
+    if (intern(defs, &defs->field_lists, &field_list_table,
+               (struct key){scope(SUBJECT_FIELD_LIST, 0), digest, 0}, &id)) {
+        char *at = arena_zeroed(&defs->arena, size);
+        *field_list_at(defs, id) = (struct field_list){at, digest, (uint8_t)kind};
+        for (size_t i = 0; i < count; i++)
+            at = stpcpy(stpcpy(at, attribute_key_at(defs, keys[i])->name), "\n");
+    }
+    return id;
+}
+
+uint32_t defs_declared_type(struct defs *defs, uint64_t number, struct declared_type declaration)
+{
+    uint32_t id;
+    if (intern(defs, &defs->declarations, &declaration_table,
+               (struct key){scope(SUBJECT_DECLARATION, 0), number, 0}, &id)) {
+        declaration.name = arena_text(&defs->arena, declaration.name, strlen(declaration.name));
+        declaration.alias = arena_text(&defs->arena, declaration.alias, strlen(declaration.alias));
+        *declared_type_at(defs, id) = declaration;
+    }
     return id;
 }

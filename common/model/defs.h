@@ -22,6 +22,7 @@ struct node {
         *type; /* The name of its container's type; NULL if that follows from its place among the hosts. */
     uint32_t track; /* In a trace's own tree: the one that gives it its lifetime. */
     uint32_t attributes;
+    uint32_t declaration; /* In a trace's own tree: of its type. */
 };
 
 struct process {
@@ -44,7 +45,7 @@ struct track {
     uint32_t process; /* NONE for a node. */
     uint32_t owner;   /* The timeline of a SIDE, the node of a NODE, else the track itself. */
     uint32_t type;    /* Of its states. */
-    uint32_t node;    /* In a trace's own tree: the container of a timeline. */
+    uint32_t node;    /* In a trace's own tree: its container. If 0, a SIDE has its owner's. */
     uint64_t number;
     uint64_t id;       /* For --names=id; the track's index unless the reader sets it. */
     const char *label; /* For --names=trace, or NULL. */
@@ -108,6 +109,7 @@ struct value {
     uint32_t type;
     uint32_t colour; /* 0xRRGGBB: derived from the name unless the reader sets it. */
     bool mpi;        /* By its name, or set by the reader. */
+    bool own_colour; /* The trace gives it its colour. */
     bool hidden;     /* Left out by one of the reader's own options. */
     bool task;       /* A LEAVE of one task may close another, since tasks are renamed as they run. */
     bool open_ended; /* A state that a sound trace may never end. */
@@ -122,11 +124,39 @@ struct attribute_key {
     bool field; /* The trace has it as a field of the record, so rows that name no columns show it too. */
 };
 
+/* Keys that have no names, of the attributes that NEED_LINK_KEYS asks for. */
+enum {
+    KEY_LINK_KEY = LIMIT_NAMES, /* The text that the link's halves share. */
+    KEY_LINK_HOLDER,            /* The node that holds the link, unless that is the root. */
+    KEY_LINE,                   /* Where in the file a half with fields is. */
+};
+
+/* The fields that some records of one kind have, so that a writer can declare them in a header. */
+struct field_list {
+    const char *names; /* Each ends in a newline. */
+    uint64_t digest;   /* Starts as `kind`, then takes each key through field_digest(). */
+    uint8_t kind;      /* Of event. EVENT_TOUCH stands for a container. */
+};
+
+static inline uint64_t field_digest(uint64_t digest, uint32_t key)
+{
+    return map_mix(digest ^ (uint64_t)(key + 1) << 32, 0x9e3779b97f4a7c15U);
+}
+
+/* A type as a trace with its own tree declares it, whether or not it is used. The first is the root's. */
+struct declared_type {
+    const char *name, *alias;
+    uint32_t parent; /* The type of the containers that it is for; NONE in the first. */
+    uint32_t type;   /* NONE for a type of containers. */
+    bool used;
+};
+
 /* What some outputs use and the others do not, so that a reader need not always decode it. */
 enum need {
     NEED_ATTRIBUTES = 1,  /* Those that are no fields. */
     NEED_COLLECTIVES = 2, /* EVENT_COLLECTIVE and EVENT_COLLECTIVE_BEGIN. */
     NEED_POSTINGS = 4,    /* Beside each whole link of a message, one with FLAG_POSTING. For --analyse. */
+    NEED_LINK_KEYS = 64,  /* See KEY_LINK_KEY. */
 };
 
 enum {
@@ -145,7 +175,7 @@ struct defs {
                       their blanks. */
     bool whole_messages; /* Set by the reader: messages come as links, not as halves. */
     bool normalize_mpi, sealed;
-    struct table nodes, processes, tracks, types, values, keys;
+    struct table nodes, processes, tracks, types, values, keys, field_lists, declarations;
     struct attribute_store *attributes;
     struct map index;
     struct names names;
@@ -175,12 +205,17 @@ uint32_t defs_flush_value(struct defs *defs);
 uint32_t defs_process_track(struct defs *defs, uint32_t process);
 uint32_t defs_node_track(struct defs *defs, uint32_t node);
 uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name);
-/* Types of one name and different numbers, from 1, stay apart: the later ones get marks (names.h). */
+/* Types of one name and different numbers, from 1, stay apart. Unless the trace has its own tree, the later
+ * ones get marks (names.h). */
 uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number);
 uint32_t defs_value(struct defs *defs, uint32_t type, const char *name);
 uint32_t defs_link_value(struct defs *defs, uint32_t type, const char *name, enum link_role role,
                          uint32_t colour);
 uint32_t defs_key(struct defs *defs, const char *name, bool field);
+/* Before the writers open. */
+uint32_t defs_field_list(struct defs *defs, enum event_kind kind, const uint32_t *keys, size_t count);
+/* `number` tells it from all others. Its texts are copied. */
+uint32_t defs_declared_type(struct defs *defs, uint64_t number, struct declared_type declaration);
 
 /* A copy that lives as long as the definitions, for a label. NULL for a blank text. */
 const char *defs_label(struct defs *defs, const char *text);
@@ -197,10 +232,15 @@ DEFS_AT(track, tracks)
 DEFS_AT(type, types)
 DEFS_AT(value, values)
 DEFS_AT(attribute_key, keys)
+DEFS_AT(field_list, field_lists)
+DEFS_AT(declared_type, declarations)
 
+/* In a trace's own tree, a link's end may be in no process. */
 static inline bool link_is_message(const struct defs *defs, const struct event *link)
 {
-    return link->value == LINK_PTP || value_at(defs, link->value)->role == LINK_IS_MESSAGE;
+    return (link->value == LINK_PTP || value_at(defs, link->value)->role == LINK_IS_MESSAGE) &&
+           (!defs->own_tree ||
+            (track_at(defs, link->track)->process != NONE && track_at(defs, link->link.to)->process != NONE));
 }
 
 /* Whether its states come from --analyse, so that the figures of the trace leave them out. */

@@ -41,6 +41,9 @@ void defs_snapshot(struct defs *defs, struct snapshot *snapshot)
     SNAPSHOT_TABLE(type, types, offsetof(struct type, name));
     SNAPSHOT_TABLE(value, values, offsetof(struct value, name));
     SNAPSHOT_TABLE(attribute_key, keys, offsetof(struct attribute_key, name));
+    SNAPSHOT_TABLE(field_list, field_lists, offsetof(struct field_list, names));
+    SNAPSHOT_TABLE(declared_type, declarations, offsetof(struct declared_type, name),
+                   offsetof(struct declared_type, alias));
     for (uint32_t id = 0; id < defs->nodes.count; id++)
         attribute_store_snapshot(defs->attributes, &node_at(defs, id)->attributes, snapshot);
     snapshot_map(snapshot, &defs->index);

@@ -61,7 +61,7 @@ enum event_flag {
     FLAG_TASK = 4,
     FLAG_TAG = 8,
     FLAG_REQUEST = 16,
-    FLAG_REMOTE = 32,       /* A half that another timeline recorded, so its own need not exist then. */
+    FLAG_REMOTE = 32,       /* Its timeline need not exist then, as for a half that another one recorded. */
     FLAG_OPTIONAL = 64,     /* A RECEIVE that counts only if its SEND is already waiting. */
     FLAG_HIDDEN = 128,      /* An INTERVAL or a link that one of the reader's own options leaves out. */
     FLAG_UNCUT_START = 256, /* An INTERVAL that is left out, not clipped, if a window starts inside it. */
@@ -69,7 +69,8 @@ enum event_flag {
     /* No link, but the receiving side of the whole message with the same `serial`: it goes from the posting
      * of the receive to its completion. */
     FLAG_POSTING = 1024,
-    FLAG_NOTICE = 2048, /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
+    FLAG_NOTICE = 2048,  /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
+    FLAG_SERIAL = 32768, /* A SEND whose `request` is the serial number that its link is to have. */
 };
 
 enum number_form {

@@ -164,20 +164,32 @@ static uint32_t add_own_container(struct layout *layout, uint32_t id)
     const struct node *node = node_at(layout->defs, id);
     const struct track *track = track_at(layout->defs, node->track);
     uint32_t parent = (uint32_t)map_get(&layout->index, (struct key){INDEX_NODES, node->parent, 0});
-    enum container_kind kind = !id                        ? CONTAINER_ROOT
-                               : track_is_timeline(track) ? CONTAINER_PROCESS
-                                                          : CONTAINER_GROUP;
-    uint32_t container =
-        append(layout, (struct container){kind, node->type, node->name, parent, track->process,
-                                          id ? node->track : NONE, .attributes = node->attributes});
+    enum container_kind kind = !id                            ? CONTAINER_ROOT
+                               : track_is_timeline(track)     ? CONTAINER_PROCESS
+                               : track->kind == TRACK_SIDE    ? CONTAINER_TRACK
+                               : track->kind == TRACK_PROCESS ? CONTAINER_TASK
+                                                              : CONTAINER_GROUP;
+    uint32_t container = append(layout, (struct container){kind, node->type, node->name, parent,
+                                                           track->process, id ? node->track : NONE,
+                                                           .attributes = node->attributes, .node = id});
     map_set(&layout->index, (struct key){INDEX_NODES, id, 0}, container);
+    if (id && node->parent && track->process != NONE &&
+        process_at(layout->defs, track->process)->host == node->parent)
+        layout->containers[parent].kind = CONTAINER_HOST;
     return container;
+}
+
+static uint32_t node_of(const struct defs *defs, const struct track *track)
+{
+    return track->kind == TRACK_NODE ? track->owner
+           : track->node             ? track->node
+                                     : track_at(defs, track->owner)->node;
 }
 
 /* Adds the missing ancestors first, from the top. A tree may be too deep for recursion. */
 static uint32_t place_in_own_tree(struct layout *layout, const struct track *track)
 {
-    uint32_t node = track->kind == TRACK_NODE ? track->owner : track_at(layout->defs, track->owner)->node;
+    uint32_t node = node_of(layout->defs, track);
     uint32_t *missing = NULL;
     size_t count = 0, capacity = 0;
     uint64_t container;
@@ -235,7 +247,9 @@ struct place {
 static struct place place_of(const struct defs *defs, uint32_t id)
 {
     const struct track *track = track_at(defs, id);
-    if (track->kind == TRACK_NODE || defs->own_tree)
+    if (defs->own_tree)
+        return (struct place){{node_of(defs, track), id}, id};
+    if (track->kind == TRACK_NODE)
         return (struct place){{UINT64_MAX, id}, id};
     const struct track *owner = track_at(defs, track->owner);
     const struct process *process = process_at(defs, track->process);

@@ -23,6 +23,7 @@ struct container {
     uint32_t process; /* Which gives its rank; or NONE. */
     uint32_t track;   /* The one that gives it its lifetime; NONE if it lasts as long as the root. */
     uint32_t attributes;
+    uint32_t node; /* In a trace's own tree. */
     int64_t start;
     int64_t end;   /* Known when the writer is closed. */
     bool recorded; /* Known then too: its track has a record. If not, it only borrows the root's lifetime. */

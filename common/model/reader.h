@@ -38,6 +38,10 @@ struct reading {
     struct stream_info *streams;
     size_t stream_count, stream_capacity;
     bool hides; /* It may mark values or events as hidden, or as not to be cut. */
+
+    /* Set at the end of the first reading of a lone unordered stream: what that has taught the reader changes
+     * the events, so it is to be done again. */
+    bool read_again;
 };
 
 static inline void reading_add_stream(struct reading *reading, enum stream_order order, uint32_t process)

@@ -22,6 +22,7 @@ struct writing {
     size_t input_count;
     const char *comment; /* Lines of text from the user, or NULL. */
     int64_t rebased;     /* What --rebase took from every time. */
+    int64_t lifted; /* What was added to every time because some were before 0, where times are literal. */
     struct time_window window;
 
     /* Opens one more file, inside the folder if the writer makes one; a name in .gz is compressed. It is

@@ -177,6 +177,13 @@ static void survey_streams(struct source *source, bool scan)
         stream->order = order_open(reading->streams[i].order, reading->diagnostics, fetch, stream);
         if (scan)
             survey_unordered(stream, &scratch);
+        if (reading->read_again) {
+            order_close(stream->order);
+            stream->order = order_open(reading->streams[i].order, reading->diagnostics, fetch, stream);
+            survey_free(&source->survey);
+            source->survey = SURVEY_EMPTY;
+            survey_unordered(stream, &scratch);
+        }
     }
     events_free(&scratch);
 }

@@ -21,7 +21,9 @@ static __uint128_t scale(const struct ticks *ticks, uint64_t count)
 
 int64_t ticks_since_zero(const struct ticks *ticks, int64_t tick)
 {
-    return (int64_t)MIN(scale(ticks, (uint64_t)MAX(tick, 0)), (__uint128_t)1 << 62);
+    int64_t size =
+        (int64_t)MIN(scale(ticks, tick < 0 ? -(uint64_t)tick : (uint64_t)tick), (__uint128_t)1 << 62);
+    return tick < 0 ? -size : size;
 }
 
 static NEVER_INLINE int64_t convert(struct ticks *ticks, uint64_t time)

@@ -13,7 +13,7 @@ struct ticks {
 };
 
 struct ticks ticks_at_rate(double ticks_per_second, int64_t base);
-/* A tick in nanoseconds since tick 0, kept within 0 and 2^62. */
+/* A tick in nanoseconds since tick 0, kept within 2^62 of it. */
 int64_t ticks_since_zero(const struct ticks *ticks, int64_t tick);
 /* Converts times and durations in place. */
 void ticks_convert(struct ticks *ticks, struct events *batch);

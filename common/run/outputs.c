@@ -137,6 +137,7 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .comment = job->comment,
                                          .baseline = job->baseline,
                                          .rebased = window.rebase,
+                                         .lifted = pass->context.defs->literal_times ? pass->source.zero : 0,
                                          .window = window,
                                          .create_file = output->create_file,
                                          .place = output->place,
@@ -161,6 +162,9 @@ static void end_containers(const struct outputs *outputs, struct writing *writin
     for (struct container *container = first; container < end; container++)
         if (container->track == NONE)
             container->end = writing->end;
+    /* Corrected clocks may have moved a container's end past its parent's. */
+    for (struct container *container = end - 1; container > first; container--)
+        first[container->parent].end = MAX(first[container->parent].end, container->end);
 }
 
 void outputs_close_writers(struct stage *stage)

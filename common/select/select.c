@@ -86,7 +86,8 @@ bool select_wants_track(struct stage *stage, uint32_t id)
         return false;
     if (track->kind == TRACK_SIDE)
         return select->types[track->type];
-    return track_is_timeline(track) || (!select->settings->no_counters && !select->settings->ranks.count);
+    return track_is_timeline(track) || select->defs->own_tree ||
+           (!select->settings->no_counters && !select->settings->ranks.count);
 }
 
 static struct event *keep(struct select *select, const struct event *event)

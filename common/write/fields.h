@@ -39,19 +39,38 @@ static inline char *put_link_fields(char *at, const struct event *link, const st
                      link->link.mark);
 }
 
-/* The extra field of an instant, as plain text; false if it has none. Its name shares the line, which is
- * bounded. */
-static inline bool instant_field(struct plain_names *plain, const struct event *instant,
-                                 struct attribute_list *list, char text[NAME_BUFFER])
+enum {
+    MAX_LINE_WORDS = 20, /* pj_dump aborts on more. */
+    LINK_KEY_BYTES = 64
+};
+
+/* How many extra fields a line for an event of that kind has room for. */
+static inline size_t field_room(enum event_kind kind)
 {
-    attribute_store_get(plain->defs->attributes, instant->attributes, list);
-    size_t taken = instant->value == NONE ? 0 : strlen(plain_value_name(plain, instant->value));
-    for (struct attribute attribute; attribute_list_next(list, &attribute);)
-        if (attribute.text && attribute_key_at(plain->defs, attribute.key)->field)
-            return name_plain(text, attribute.text,
-                              MIN(attribute.length, NAME_BUFFER - MIN(taken, NAME_BUFFER - 1)));
-    return false;
+    return MAX_LINE_WORDS - (kind == EVENT_LEAVE ? 4 : kind == EVENT_TOUCH ? 6 : kind >= EVENT_SEND ? 7 : 5);
 }
+
+static inline bool is_field(const struct defs *defs, uint32_t key)
+{
+    return key < KEY_LINK_KEY && attribute_key_at(defs, key)->field;
+}
+
+/* Those attributes of one record that are fields, as plain texts that fit a line. Starts zeroed. */
+struct plain_fields {
+    struct attribute_list list;
+    const char *texts[MAX_LINE_WORDS];
+    size_t count;
+    uint64_t digest;    /* See struct field_list. */
+    uint64_t shortened; /* How many records so far have had too many fields, or too long ones. */
+    char room[2 * NAME_BUFFER + MAX_LINE_WORDS * 8];
+};
+
+/* `kind` is as in struct field_list, and tells the half of a link. Other texts take `taken` bytes of the
+ * line. Returns the count. */
+size_t plain_fields_read(struct plain_fields *fields, const struct defs *defs, uint32_t attributes,
+                         enum event_kind kind, size_t taken);
+/* Reports what was shortened. */
+void plain_fields_close(struct plain_fields *fields, struct writing *writing);
 
 /* pj_dump loses rows that start at the very end, and reads times as doubles. So the root ends a tick later.
  */

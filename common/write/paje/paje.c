@@ -15,6 +15,7 @@ struct paje {
     struct output *output;
     struct paje_defs defs;
     uint16_t extras;           /* The flags that bring extra fields. */
+    uint32_t field_mask;       /* All ones if the trace declares fields, which attributes may then hold. */
     int64_t millisecond;       /* The one that times were last in. */
     struct slot milliseconds;  /* " 12.345" */
     char triples[THOUSAND][4]; /* Three digits, and how many of them end a time: none for 000. */
@@ -23,7 +24,6 @@ struct paje {
     struct name *instants; /* Their values need no definition, so they are written in full. */
     size_t instant_capacity;
     struct arena arena;
-    struct attribute_list attributes;
 };
 
 static const struct slot blank = {" ", 1};
@@ -39,6 +39,7 @@ static void *paje_open(struct writing *writing)
                (char[]){(char)('0' + i / 100), (char)('0' + i / 10 % 10), (char)('0' + i % 10), i ? 3 : 0},
                4);
     paje_defs_open(&paje->defs, writing);
+    paje->field_mask = paje->defs.field_lines.count ? UINT32_MAX : 0;
     return paje;
 }
 
@@ -80,6 +81,15 @@ static inline void end_line(struct paje *paje, char *at)
     paje->output->at = at + 1;
 }
 
+/* As paje_read_fields(), and quick where there are none. */
+static inline uint32_t line_with_fields(struct paje *paje, const struct event *event, enum event_kind kind,
+                                        size_t taken)
+{
+    return UNLIKELY(event->attributes & paje->field_mask)
+               ? paje_read_fields(&paje->defs, event->attributes, kind, taken)
+               : 0;
+}
+
 static void write_state(struct paje *paje, const struct event *event)
 {
     const struct paje_track *track = track_of(paje, event->track);
@@ -89,10 +99,15 @@ static void write_state(struct paje *paje, const struct event *event)
                                    ? &paje->defs.values[index]
                                    : paje_define_value(&paje->defs, event);
     unsigned extras = enters ? event->flags & paje->extras : 0;
-    char *at = put_small(output_room(paje->output),
-                         !extras ? event->kind : 20 + (extras & FLAG_TASK ? FLAG_TASK : extras));
+    uint32_t line = line_with_fields(paje, event, event->kind, 0);
+    char *at =
+        put_small(output_room(paje->output), line      ? line
+                                             : !extras ? event->kind
+                                                       : 20 + (extras & FLAG_TASK ? FLAG_TASK : extras));
     at = put_slot(put_slot(put_time(paje, at, event->time), &track->state), value) - 1;
-    end_line(paje, extras ? put_state_fields(at, event, &blank) : at);
+    end_line(paje, line     ? paje_put_fields(&paje->defs, at)
+                   : extras ? put_state_fields(at, event, &blank)
+                            : at);
 }
 
 /*
@@ -105,11 +120,13 @@ static const struct event *write_plain_boundaries(struct paje *paje, const struc
     const struct paje_track *tracks = paje->defs.tracks;
     const struct slot *values = paje->defs.values;
     size_t track_count = paje->defs.track_capacity, value_count = paje->defs.value_capacity;
+    uint32_t field_mask = paje->field_mask;
     char *at = paje->output->at, *full = paje->output->full;
     for (; event < end && event->kind <= EVENT_LEAVE; event++) {
         uint32_t kind = event->kind, index = (event->value + 1) & (kind - 1), track = event->track;
-        if (UNLIKELY(event->flags || track >= track_count || index >= value_count || at >= full ||
-                     !tracks[track].state.length || !values[index].length))
+        if (UNLIKELY((event->flags | (event->attributes & field_mask)) || track >= track_count ||
+                     index >= value_count || at >= full || !tracks[track].state.length ||
+                     !values[index].length))
             break;
         *at = (char)('0' + kind);
         at = put_slot(put_slot(put_time(paje, at + 1, event->time), &tracks[track].state), &values[index]);
@@ -118,16 +135,22 @@ static const struct event *write_plain_boundaries(struct paje *paje, const struc
     return event;
 }
 
-static ALWAYS_INLINE char *start_sample(struct paje *paje, char line, const struct event *event, uint32_t id)
+static ALWAYS_INLINE char *put_line_id(char *at, uint32_t id)
+{
+    *at = (char)('0' + id);
+    return LIKELY(id < 10) ? at + 1 : put_small(at, id);
+}
+
+static ALWAYS_INLINE char *start_sample(struct paje *paje, uint32_t line, const struct event *event,
+                                        uint32_t id)
 {
     const struct paje_track *track = track_of(paje, event->track);
     const struct container_type *owner = &paje->defs.container_types[track->container_type];
     const struct slot *type = LIKELY(id < owner->capacity && owner->types[id].length)
                                   ? &owner->types[id]
                                   : paje_define_type(&paje->defs, track->container_type, id);
-    char *at = output_room(paje->output);
-    *at = line;
-    return put_slot(put_slot(put_time(paje, at + 1, event->time), &track->container), type);
+    char *at = put_line_id(output_room(paje->output), line);
+    return put_slot(put_slot(put_time(paje, at, event->time), &track->container), type);
 }
 
 static struct name instant_name(struct paje *paje, uint32_t id)
@@ -143,17 +166,29 @@ static struct name instant_name(struct paje *paje, uint32_t id)
 
 static NEVER_INLINE void write_instant(struct paje *paje, const struct event *event)
 {
-    char fields[NAME_BUFFER];
-    bool extra = event->attributes && paje->extras &&
-                 instant_field(&paje->defs.plain, event, &paje->attributes, fields);
-    char *at = start_sample(paje, extra ? '9' : '5', event, event->sample.type);
+    track_of(paje, event->track); /* First, since a new container's fields take the place of the instant's. */
+    size_t taken = event->value == NONE || !event->attributes
+                       ? 0
+                       : strlen(plain_value_name(&paje->defs.plain, event->value));
+    uint32_t line =
+        event->attributes ? paje_read_fields(&paje->defs, event->attributes, EVENT_INSTANT, taken) : 0;
+    char *at = start_sample(paje, line ? line : 5, event, event->sample.type);
     if (event->value == NONE) {
         at = put_number(put_slot(at, &blank), event->sample.number);
     } else {
         struct name name = instant_name(paje, event->value);
         at = mempcpy(at, name.text, name.length);
     }
-    end_line(paje, extra ? paje_put_name(at, fields) : at);
+    end_line(paje, line ? paje_put_fields(&paje->defs, at) : at);
+}
+
+static ALWAYS_INLINE void write_counter(struct paje *paje, const struct event *event)
+{
+    track_of(paje, event->track);
+    uint32_t line = line_with_fields(paje, event, EVENT_COUNTER, 0);
+    char *at = put_slot(start_sample(paje, line ? line : 4, event, event->sample.type), &blank);
+    at = put_number(at, event->sample.number);
+    end_line(paje, line ? paje_put_fields(&paje->defs, at) : at);
 }
 
 static NEVER_INLINE void write_link(struct paje *paje, const struct event *link)
@@ -166,24 +201,35 @@ static NEVER_INLINE void write_link(struct paje *paje, const struct event *link)
     char *end = put_slot(put_slot(put_slot(tail, &type->value), &from->key), &to->key);
     size_t length = (size_t)(put_whole(end, link->link.serial) - tail);
     bool extra = link->flags & FLAG_SIZE & paje->extras, backward = link->link.duration < 0;
+    extra = extra && !line_with_fields(paje, link, EVENT_RECEIVE, LINK_KEY_BYTES);
     int64_t earlier = link->time - (backward ? -link->link.duration : link->link.duration);
     char *at = output_room(paje->output);
     for (int half = 0; half < 2; half++) { /* The earlier half goes first. */
         bool start = half == backward;
-        *at = (char)(!start ? '3' : extra ? '2' : '8');
-        at = put_slot(put_time(paje, at + 1, half ? type->latest : earlier), &type->type);
+        uint32_t line = line_with_fields(paje, link, start ? EVENT_SEND : EVENT_RECEIVE, LINK_KEY_BYTES);
+        at = put_line_id(at, line ? line : !start ? 3 : extra ? 2 : 8);
+        at = put_slot(put_time(paje, at, half ? type->latest : earlier), &type->type);
         at = put_slot(at, start ? &from->container : &to->container);
         at = (char *)memcpy(at, tail, 64) + length;
-        if (start && extra)
+        if (line)
+            at = paje_put_fields(&paje->defs, at);
+        else if (start && extra)
             at = put_link_fields(at, link, &blank);
         *at++ = '\n';
     }
     paje->output->at = at;
 }
 
+static void note_last_start(struct paje_defs *defs, const struct event *events, size_t count)
+{
+    for (size_t i = 0; i < count && defs->writing->defs->own_tree; i++)
+        defs->last_start = MAX(defs->last_start, events[i].kind == EVENT_LEAVE ? 0 : events[i].time);
+}
+
 static void paje_write(void *writer, const struct event *events, size_t count)
 {
     struct paje *paje = writer;
+    note_last_start(&paje->defs, events, count);
     for (const struct event *event = events, *end = count ? event + count : event; event != end; event++) {
         if (event->kind <= EVENT_LEAVE && (event = write_plain_boundaries(paje, event, end)) == end)
             break;
@@ -192,8 +238,7 @@ static void paje_write(void *writer, const struct event *events, size_t count)
         else if (event->kind == EVENT_LINK)
             write_link(paje, event);
         else if (event->kind == EVENT_COUNTER)
-            end_line(paje, put_number(put_slot(start_sample(paje, '4', event, event->sample.type), &blank),
-                                      event->sample.number));
+            write_counter(paje, event);
         else if (event->kind == EVENT_INSTANT)
             write_instant(paje, event);
     }
@@ -204,6 +249,7 @@ static void paje_skip(void *writer, const struct event *events, size_t count)
 {
     struct paje *paje = writer;
     const struct paje_defs *defs = &paje->defs;
+    note_last_start(&paje->defs, events, count);
     for (const struct event *event = events, *end = event + count; event < end; event++) {
         uint32_t index = (event->value + 1) & -(uint32_t)(event->kind == EVENT_ENTER);
         bool defined = !event->attributes && event->track < defs->track_capacity &&
@@ -234,7 +280,6 @@ static void paje_close(void *writer)
     arena_free(&paje->arena);
     free(paje->instants);
     link_types_free(&paje->links);
-    attribute_list_free(&paje->attributes);
     free(paje);
 }
 

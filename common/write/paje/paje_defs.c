@@ -32,22 +32,76 @@ static const struct definition {
     {"PushState", "Time Container Type Value Task", 20 + FLAG_TASK, true},
 };
 
-static void write_header(struct output *output, bool basic)
+enum {
+    FIRST_FIELD_LINE = 30 /* The id of the lines for the trace's first list of fields. */
+};
+
+/* The entry of `definitions` that a list of fields is added to. */
+static const uint8_t plain_definitions[] = {
+    [EVENT_ENTER] = 0,   [EVENT_LEAVE] = 1, [EVENT_RECEIVE] = 3, [EVENT_COUNTER] = 4,
+    [EVENT_INSTANT] = 5, [EVENT_TOUCH] = 6, [EVENT_SEND] = 8};
+
+static void start_definition(struct output *output, const struct definition *one, int id)
 {
+    output_printf(output, "%%EventDef Paje%s %d\n", one->event, id);
+    const char *rest = one->fields, *field;
+    for (size_t length; (length = scan_word(&rest, &field));) {
+        const char *type = !strncmp(field, "Time", 4)                     ? "date"
+                           : !strncmp(field, "Color", 5)                  ? "color"
+                           : !strcmp(one->event, "SetVariable") && !*rest ? "double"
+                                                                          : "string";
+        output_printf(output, "%% %.*s %s\n", (int)length, field, type);
+    }
+}
+
+static void define_field_list(struct paje_defs *defs, const struct field_list *list, int id)
+{
+    struct output *output = defs->writing->output;
+    start_definition(output, &definitions[plain_definitions[list->kind]], id);
+    const char *name = list->names;
+    for (size_t count = 0; *name && count < field_room(list->kind); count++) {
+        char plain[NAME_BUFFER];
+        size_t length = strcspn(name, "\n");
+        name_plain(plain, name, length);
+        output_text(output, "%");
+        output->at = stpcpy(paje_put_name(output_room(output), plain), " string\n");
+        name += length + 1;
+    }
+    output_text(output, "%EndEventDef\n");
+    map_set(&defs->field_lines, (struct key){list->digest, 0, 0}, (uint64_t)id);
+}
+
+static void write_header(struct paje_defs *defs)
+{
+    const struct writing *writing = defs->writing;
+    bool basic = writing->settings->basic;
     for (const struct definition *one = definitions; one < definitions + COUNT_OF(definitions); one++) {
         if (one->extra && basic)
             continue;
-        output_printf(output, "%%EventDef Paje%s %d\n", one->event, one->id);
-        const char *rest = one->fields, *field;
-        for (size_t length; (length = scan_word(&rest, &field));) {
-            const char *type = !strncmp(field, "Time", 4)                     ? "date"
-                               : !strncmp(field, "Color", 5)                  ? "color"
-                               : !strcmp(one->event, "SetVariable") && !*rest ? "double"
-                                                                              : "string";
-            output_printf(output, "%% %.*s %s\n", (int)length, field, type);
-        }
-        output_text(output, "%EndEventDef\n");
+        start_definition(writing->output, one, one->id);
+        output_text(writing->output, "%EndEventDef\n");
     }
+    for (uint32_t i = 0; !basic && i < writing->defs->field_lists.count; i++)
+        define_field_list(defs, field_list_at(writing->defs, i), FIRST_FIELD_LINE + (int)i);
+}
+
+uint32_t paje_read_fields(struct paje_defs *defs, uint32_t attributes, enum event_kind kind, size_t taken)
+{
+    if (defs->writing->settings->basic ||
+        !plain_fields_read(&defs->fields, defs->writing->defs, attributes, kind, taken))
+        return 0;
+    uint64_t id = map_get(&defs->field_lines, (struct key){defs->fields.digest, 0, 0});
+    if (id != MAP_ABSENT)
+        return (uint32_t)id;
+    defs->fields.count = 1; /* An instant may have one field that is not declared. */
+    return kind == EVENT_INSTANT ? 9 : 0;
+}
+
+char *paje_put_fields(const struct paje_defs *defs, char *at)
+{
+    for (size_t i = 0; i < defs->fields.count; i++)
+        at = paje_put_name(at, defs->fields.texts[i]);
+    return at;
 }
 
 /* The words that pj_dump's other parser takes for its own. */
@@ -58,6 +112,8 @@ static bool is_keyword(const char *name, size_t length)
         "Value"
         " Key Alias Line File ContainerType EntityType SourceContainerType DestContainerType SourceContainer"
         " DestContainer string float double int hex date color ";
+    if (!isalpha((unsigned char)*name))
+        return false;
     if (!strncmp(name, "Paje", 4))
         return true;
     for (const char *at = keywords; (at = strstr(at, name)); at++)
@@ -123,10 +179,9 @@ static uint32_t define_container_type(struct paje_defs *defs, const char *name, 
     return id;
 }
 
-static void start_container_line(struct output *output, const char *id, int64_t time)
+static void start_container_line(struct output *output, uint32_t id, int64_t time)
 {
-    output_text(output, id);
-    output->at = put_seconds(output_room(output), time);
+    output->at = put_seconds(stpcpy(put_small(output_room(output), id), " "), time);
 }
 
 /* The root of a trace's own tree is Paje's container 0. Any other root lies in that. */
@@ -155,9 +210,12 @@ static void create_containers(struct paje_defs *defs)
         uint32_t type = defs->type_of_container[defs->created] = define_container_type(
             defs, container->type, root ? NONE : defs->type_of_container[container->parent]);
         struct slot alias = alias_of(defs->created), parent = container_alias(defs, container->parent);
-        start_container_line(output, "6 ", container->start);
+        const char *name = plain_container_name(&defs->plain, (uint32_t)defs->created);
+        uint32_t line = paje_read_fields(defs, container->attributes, EVENT_TOUCH, strlen(name));
+        start_container_line(output, line ? line : 6, container->start);
         output_printf(output, "%s%s%s", alias.text, defs->container_types[type].alias.text, parent.text);
-        end_line(output, plain_container_name(&defs->plain, (uint32_t)defs->created), NONE);
+        char *at = paje_put_name(output_room(output), name);
+        output->at = stpcpy(line ? paje_put_fields(defs, at) : at, "\n");
     }
 }
 
@@ -186,7 +244,7 @@ void paje_defs_open(struct paje_defs *defs, struct writing *writing)
 {
     *defs =
         (struct paje_defs){.writing = writing, .plain = {.defs = writing->defs, .layout = writing->layout}};
-    write_header(writing->output, writing->settings->basic);
+    write_header(defs);
     write_comment(defs, writing->comment);
     if (writing->defs->own_tree)
         adopt_container_zero(defs);
@@ -293,21 +351,38 @@ void paje_defs_snapshot(struct paje_defs *defs, struct snapshot *snapshot)
     snapshot_map(snapshot, &defs->index);
     SNAPSHOT(snapshot, defs->type_count);
     SNAPSHOT(snapshot, defs->value_count);
+    SNAPSHOT(snapshot, defs->last_start);
+}
+
+static void destroy_container(struct paje_defs *defs, uint32_t id, int64_t time)
+{
+    start_container_line(defs->writing->output, 7, time);
+    output_printf(defs->writing->output, "%s%s\n",
+                  defs->container_types[defs->type_of_container[id]].alias.text,
+                  container_alias(defs, id).text);
+}
+
+/* pj_dump ends all that a container holds with it, and takes the last line's time for the end. */
+static void destroy_containers(struct paje_defs *defs)
+{
+    const struct layout *layout = defs->writing->layout;
+    const struct container *root = layout->containers;
+    bool own_tree = layout->defs->own_tree;
+    for (uint32_t turn = 1; turn < layout->count; turn++) {
+        uint32_t id = own_tree ? (uint32_t)layout->count - turn : turn;
+        if (layout->containers[id].track != NONE)
+            destroy_container(defs, id, layout->containers[id].end);
+    }
+    destroy_container(
+        defs, 0, own_tree && defs->last_start < root->end - (root->end >> 50) ? root->end : row_end(root));
 }
 
 void paje_defs_close(struct paje_defs *defs)
 {
-    const struct layout *layout = defs->writing->layout;
     create_containers(defs);
-    for (size_t turn = 1; turn <= layout->count; turn++) {
-        size_t id = turn % layout->count; /* The root comes last, and takes the other parents with it. */
-        if (id ? layout->containers[id].track == NONE : layout->defs->own_tree)
-            continue;
-        struct slot alias = alias_of(id);
-        start_container_line(defs->writing->output, "7 ", row_end(&layout->containers[id]));
-        output_printf(defs->writing->output, "%s%s\n",
-                      defs->container_types[defs->type_of_container[id]].alias.text, alias.text);
-    }
+    destroy_containers(defs);
+    plain_fields_close(&defs->fields, defs->writing);
+    map_free(&defs->field_lines);
     for (size_t i = 0; i < defs->container_type_count; i++)
         free(defs->container_types[i].types);
     free(defs->container_types);

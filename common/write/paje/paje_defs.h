@@ -33,6 +33,9 @@ struct paje_defs {
     struct map index;
     struct plain_names plain;
     uint32_t type_count, value_count;
+    struct plain_fields fields;
+    struct map field_lines; /* From the digest of a list of fields to the id of its lines. */
+    int64_t last_start;     /* In a trace's own tree: the latest time at which a row starts. */
 };
 
 /* Writes the header, the comment and the containers known so far. */
@@ -45,6 +48,10 @@ struct slot paje_define_links(struct paje_defs *defs, const struct event *link);
 /* Returns " VALUE ", for a link type that paje_define_links() gave. */
 struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *links, uint32_t value);
 void paje_defs_snapshot(struct paje_defs *defs, struct snapshot *snapshot);
+/* Reads a record's extra fields into `fields`. Returns the id of a line that has them, or 0 if there is none.
+ */
+uint32_t paje_read_fields(struct paje_defs *defs, uint32_t attributes, enum event_kind kind, size_t taken);
+char *paje_put_fields(const struct paje_defs *defs, char *at);
 /* Destroys the containers. */
 void paje_defs_close(struct paje_defs *defs);
 

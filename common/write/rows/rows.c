@@ -1,0 +1,335 @@
+#include "common/model/stacks.h"
+#include "common/write/rows/cells.h"
+
+/* By id. A cell is made when it is first needed. */
+struct cell_list {
+    struct cell *items;
+    size_t capacity;
+};
+
+struct row_track {
+    struct cell name, type;
+    struct slot key;
+};
+
+struct rows {
+    struct writing *writing;
+    const struct defs *defs;
+    struct cells cells;
+    uint32_t field_mask; /* All ones if attributes may hold fields that are to be shown. */
+    struct row_track *tracks;
+    size_t track_capacity;
+    struct cell_list types, values, holders;
+    struct cell root;
+    struct stacks stacks;
+    struct last_samples samples; /* The row of each ends with the next. */
+    struct plain_names plain;
+    struct plain_fields fields;
+};
+
+static const char *container_name(struct rows *rows, uint32_t id)
+{
+    return rows->cells.style.verbatim ? rows->writing->layout->containers[id].name
+                                      : plain_container_name(&rows->plain, id);
+}
+
+static NEVER_INLINE void add_cell(struct rows *rows, struct cell_list *list, uint32_t id)
+{
+    bool verbatim = rows->cells.style.verbatim;
+    const char *name = list == &rows->holders ? node_at(rows->defs, id)->name
+                       : list == &rows->types
+                           ? (verbatim ? type_at(rows->defs, id)->name : plain_type_name(&rows->plain, id))
+                       : verbatim ? value_at(rows->defs, id)->name
+                                  : plain_value_name(&rows->plain, id);
+    list->items[id] = cells_make(&rows->cells, name);
+}
+
+static inline struct cell cell_of(struct rows *rows, struct cell_list *list, uint32_t id)
+{
+    GROW_TO(list->items, list->capacity, id);
+    if (UNLIKELY(!list->items[id].text))
+        add_cell(rows, list, id);
+    return list->items[id];
+}
+
+static void add_track(struct rows *rows, uint32_t id)
+{
+    uint32_t container = layout_place(rows->writing->layout, id);
+    rows->tracks[id] = (struct row_track){cells_make(&rows->cells, container_name(rows, container)),
+                                          cell_of(rows, &rows->types, track_at(rows->defs, id)->type),
+                                          key_part(rows->defs, id)};
+}
+
+static inline const struct row_track *track_of(struct rows *rows, uint32_t id)
+{
+    GROW_TO(rows->tracks, rows->track_capacity, id);
+    if (UNLIKELY(!rows->tracks[id].name.text))
+        add_track(rows, id);
+    return &rows->tracks[id];
+}
+
+static inline bool is_wanted(const struct rows *rows, int64_t start, int64_t end)
+{
+    return end >= rows->cells.style.from && start <= rows->cells.style.to;
+}
+
+static ALWAYS_INLINE char *start_row(struct rows *rows, const char *kind, struct cell container,
+                                     struct cell type)
+{
+    char *at = mempcpy(output_room(rows->cells.output), kind, strlen(kind));
+    return put_cell(&rows->cells, put_cell(&rows->cells, at, container), type);
+}
+
+static inline void end_row(struct rows *rows, char *at)
+{
+    *at = '\n';
+    rows->cells.output->at = at + 1;
+}
+
+/* Those of the list last read that belong to this half. */
+static char *put_verbatim_fields(struct rows *rows, char *at, bool at_end)
+{
+    rows->fields.list.next = 0;
+    for (struct attribute attribute; attribute_list_next(&rows->fields.list, &attribute);)
+        if (attribute.at_end == at_end && is_field(rows->defs, attribute.key))
+            at = put_text(&rows->cells, at, attribute.text, attribute.length);
+    return at;
+}
+
+/* The arguments are as for plain_fields_read(). */
+static NEVER_INLINE char *put_fields(struct rows *rows, char *at, uint32_t attributes, enum event_kind kind,
+                                     size_t taken)
+{
+    if (rows->cells.style.verbatim) {
+        attribute_store_get(rows->defs->attributes, attributes, &rows->fields.list);
+        return put_verbatim_fields(rows, at, false);
+    }
+    for (size_t i = 0, count = plain_fields_read(&rows->fields, rows->defs, attributes, kind, taken);
+         i < count; i++)
+        at = put_text(&rows->cells, at, rows->fields.texts[i], strlen(rows->fields.texts[i]));
+    return at;
+}
+
+/* `end` is the event that ends the row. */
+static ALWAYS_INLINE void write_state(struct rows *rows, const struct event *enter, const struct event *end,
+                                      size_t depth)
+{
+    struct cells *cells = &rows->cells;
+    if (!is_wanted(rows, enter->time, end->time))
+        return;
+    const struct row_track *track = track_of(rows, enter->track);
+    char *at = put_times(cells, start_row(rows, "State", track->name, track->type), enter->time, end->time);
+    at = put_cell(cells, put_whole(put_slot(at, &comma), depth), cells->zeros);
+    at = put_cell(cells, at, cell_of(rows, &rows->values, enter->value));
+    if (UNLIKELY(enter->attributes & rows->field_mask))
+        at = put_fields(rows, at, enter->attributes, EVENT_ENTER, 0);
+    else if (UNLIKELY(enter->flags) && cells->style.extras)
+        at = put_state_fields(at, enter, &comma);
+    if (UNLIKELY(end->attributes & rows->field_mask))
+        at = put_fields(rows, at, end->attributes, EVENT_LEAVE, 0);
+    end_row(rows, at);
+}
+
+static void take_flat_boundary(struct rows *rows, const struct event *event)
+{
+    struct events *stack = stacks_of(&rows->stacks, event->track);
+    if (stack->count)
+        write_state(rows, &stack->items[stack->count - 1], event, stack->count - 1);
+    if (event->kind == EVENT_ENTER)
+        stacks_push(&rows->stacks, event);
+    else if (--stack->count)
+        stack->items[stack->count - 1].time = event->time;
+}
+
+/* What the attributes of a link tell, with NEED_LINK_KEYS. */
+struct link_facts {
+    struct cell holder;
+    struct attribute key;
+    uint64_t lines[2]; /* Of its start and its end. */
+    bool fields;
+};
+
+static struct link_facts read_link_facts(struct rows *rows, const struct event *link)
+{
+    struct link_facts facts = {.holder = rows->root};
+    attribute_store_get(rows->defs->attributes, link->attributes, &rows->fields.list);
+    for (struct attribute attribute; attribute_list_next(&rows->fields.list, &attribute);) {
+        if (attribute.key == KEY_LINK_KEY)
+            facts.key = attribute;
+        else if (attribute.key == KEY_LINK_HOLDER)
+            facts.holder = cell_of(rows, &rows->holders, (uint32_t)attribute.number.whole);
+        else if (attribute.key == KEY_LINE)
+            facts.lines[attribute.at_end] = attribute.number.whole;
+        else
+            facts.fields |= is_field(rows->defs, attribute.key);
+    }
+    return facts;
+}
+
+/* pj_dump prints first those of the half that comes first in the file. */
+static char *put_fields_of_halves(struct rows *rows, char *at, const struct event *link,
+                                  const struct link_facts *facts)
+{
+    bool verbatim = rows->cells.style.verbatim;
+    bool end_first = verbatim ? facts->lines[1] < facts->lines[0] : link->link.duration < 0;
+    for (int half = 0; half < 2; half++) {
+        bool at_end = half != end_first;
+        at = verbatim ? put_verbatim_fields(rows, at, at_end)
+                      : put_fields(rows, at, link->attributes, at_end ? EVENT_RECEIVE : EVENT_SEND,
+                                   LINK_KEY_BYTES);
+    }
+    return at;
+}
+
+static void write_link(struct rows *rows, const struct event *link)
+{
+    struct cells *cells = &rows->cells;
+    if (!is_wanted(rows, MIN(link_start(link), link_end(link)), link->time))
+        return;
+    track_of(rows, link->link.to); /* Before a pointer is taken, since this may move the tracks. */
+    const struct row_track *from = track_of(rows, link->track), *to = &rows->tracks[link->link.to];
+    struct link_facts facts = {.holder = rows->root};
+    if (cells->style.verbatim || link->attributes & rows->field_mask)
+        facts = read_link_facts(rows, link);
+    char *at = start_row(rows, "Link", facts.holder,
+                         cell_of(rows, &rows->types, value_at(rows->defs, link->value)->type));
+    at = put_cell(cells, put_times(cells, at, link_start(link), link_end(link)),
+                  cell_of(rows, &rows->values, link->value));
+    at = put_cell(cells, put_cell(cells, at, from->name), to->name);
+    at = facts.key.text
+             ? put_text(cells, at, facts.key.text, facts.key.length)
+             : put_whole(put_slot(put_slot(put_slot(at, &comma), &from->key), &to->key), link->link.serial);
+    if (cells->style.extras && facts.fields)
+        at = put_fields_of_halves(rows, at, link, &facts);
+    else if (cells->style.extras && link->flags & FLAG_SIZE)
+        at = put_link_fields(at, link, &comma);
+    end_row(rows, at);
+}
+
+static void write_sample(struct rows *rows, const struct event *sample, int64_t end)
+{
+    if (!is_wanted(rows, sample->time, end))
+        return;
+    char *at = start_row(rows, "Variable", track_of(rows, sample->track)->name,
+                         cell_of(rows, &rows->types, sample->sample.type));
+    at = put_value(&rows->cells, put_times(&rows->cells, at, sample->time, end), sample->sample.number);
+    end_row(rows, sample->attributes & rows->field_mask
+                      ? put_fields(rows, at, sample->attributes, EVENT_COUNTER, 0)
+                      : at);
+}
+
+/* Of two samples at one time, pj_dump keeps the value of the last and the fields of the first. */
+static void take_sample(struct rows *rows, const struct event *sample)
+{
+    track_of(rows, sample->track);
+    struct event *before = last_sample_of(&rows->samples, sample);
+    if (before->time == sample->time) {
+        before->sample = sample->sample;
+        return;
+    }
+    write_sample(rows, before, sample->time);
+    *before = *sample;
+}
+
+static void write_instant(struct rows *rows, const struct event *event)
+{
+    struct cells *cells = &rows->cells;
+    if (!is_wanted(rows, event->time, event->time))
+        return;
+    char *at = start_row(rows, "Event", track_of(rows, event->track)->name,
+                         cell_of(rows, &rows->types, event->sample.type));
+    at = put_time(cells, at, event->time);
+    at = event->value == NONE ? put_number(put_slot(at, &comma), event->sample.number)
+                              : put_cell(cells, at, cell_of(rows, &rows->values, event->value));
+    if (event->attributes && cells->style.extras) {
+        bool named = event->value != NONE && !cells->style.verbatim;
+        at = put_fields(rows, at, event->attributes, EVENT_INSTANT,
+                        named ? strlen(plain_value_name(&rows->plain, event->value)) : 0);
+    }
+    end_row(rows, at);
+}
+
+void rows_write(void *writer, const struct event *events, size_t count)
+{
+    struct rows *rows = writer;
+    for (size_t i = 0; i < count; i++) {
+        const struct event *event = &events[i];
+        if (UNLIKELY(rows->cells.style.flat) && event->kind <= EVENT_LEAVE) {
+            take_flat_boundary(rows, event);
+        } else if (event->kind == EVENT_ENTER) {
+            stacks_push(&rows->stacks, event);
+        } else if (event->kind == EVENT_LEAVE) {
+            const struct event *enter = stacks_pop(&rows->stacks, event);
+            write_state(rows, enter, event, rows->stacks.tracks[event->track].count);
+        } else if (event->kind == EVENT_LINK) {
+            write_link(rows, event);
+        } else if (event->kind == EVENT_COUNTER) {
+            take_sample(rows, event);
+        } else if (event->kind == EVENT_INSTANT) {
+            write_instant(rows, event);
+        }
+    }
+}
+
+static int64_t end_of(const struct rows *rows, const struct container *container)
+{
+    return rows->defs->own_tree ? container->end : row_end(container);
+}
+
+static void write_container(struct rows *rows, const char *parent, const struct container *container,
+                            const char *name)
+{
+    struct cells *cells = &rows->cells;
+    char plain[NAME_BUFFER];
+    name_plain(plain, container->type, strlen(container->type));
+    const char *type = cells->style.verbatim ? container->type : plain;
+    bool zero = rows->defs->own_tree && container->parent == NONE; /* Paje's container 0 starts at 0. */
+    double start = zero ? 0 : (double)(container->start - cells->style.lifted) / BILLION;
+    double end = (double)(end_of(rows, container) - cells->style.lifted) / BILLION;
+    char *at = put_text(cells, stpcpy(output_room(cells->output), "Container"), parent, strlen(parent));
+    cells->output->at = put_text(cells, at, type, strlen(type));
+    output_printf(cells->output, ", %g, %g, %g", start, end, end - start);
+    at = put_text(cells, output_room(cells->output), name, strlen(name));
+    end_row(rows, container->attributes & rows->field_mask
+                      ? put_fields(rows, at, container->attributes, EVENT_TOUCH, strlen(name))
+                      : at);
+}
+
+struct rows *rows_open(struct writing *writing, struct row_style style)
+{
+    struct rows *rows = mem_zeroed(1, sizeof *rows);
+    rows->writing = writing;
+    rows->defs = writing->defs;
+    rows->field_mask = style.extras && writing->defs->field_lists.count ? UINT32_MAX : 0;
+    rows->plain = (struct plain_names){.defs = writing->defs, .layout = writing->layout};
+    cells_open(&rows->cells, writing, style);
+    rows->root = cells_make(&rows->cells, container_name(rows, 0));
+    return rows;
+}
+
+void rows_close(void *writer)
+{
+    struct rows *rows = writer;
+    struct layout *layout = rows->writing->layout;
+    for (size_t i = 0; i < rows->samples.events.count; i++) {
+        const struct event *sample = &rows->samples.events.items[i];
+        uint32_t container = layout_place(layout, sample->track);
+        write_sample(rows, sample, end_of(rows, &layout->containers[container]));
+    }
+    if (!rows->defs->own_tree)
+        write_container(rows, "0", &(struct container){.type = "0", .track = NONE, .end = rows->writing->end},
+                        "0");
+    for (uint32_t i = 0; i < layout->count; i++)
+        write_container(rows, i ? container_name(rows, layout->containers[i].parent) : "0",
+                        &layout->containers[i], container_name(rows, i));
+    plain_names_free(&rows->plain);
+    plain_fields_close(&rows->fields, rows->writing);
+    stacks_free(&rows->stacks);
+    last_samples_free(&rows->samples);
+    arena_free(&rows->cells.arena);
+    free(rows->tracks);
+    free(rows->types.items);
+    free(rows->values.items);
+    free(rows->holders.items);
+    free(rows);
+}

@@ -1,0 +1,67 @@
+/*
+ * A container may be destroyed anywhere in the file, at any time, or through an ancestor. So all lifetimes
+ * are given after the last line, as late events that the sorter puts in their places.
+ */
+#include "paje2paje/trace.h"
+
+const struct flaw_kind flaw_after_end = {.what = "records after their container's end",
+                                         .advice = "they are left out"};
+
+static const struct flaw_kind flaw_negative = {
+    .what = "files with times before 0",
+    .advice = "times then count from the earliest, except in the rows of topaje-dump",
+    .harmless = true};
+
+static void settle(struct trace *trace)
+{
+    trace->settled = true;
+    for (uint32_t i = 0; i < trace->container_count; i++) {
+        struct paje_container *container = &trace->containers[i];
+        struct when above = i ? trace->containers[container->parent].end : container->destroyed;
+        container->end = is_before(above, container->destroyed) ? above : container->destroyed;
+        if (container->timeline == NONE)
+            track_for_others(trace, i, false);
+    }
+    for (struct series *series = trace->series; series < trace->series + trace->series_count; series++) {
+        series->end = trace->containers[series->container].end;
+        trace->reading->read_again |= !is_before(series->latest, series->end);
+    }
+}
+
+static int64_t end_of(const struct trace *trace, uint32_t container)
+{
+    return MIN(trace->containers[container].end.time, trace->latest);
+}
+
+static void add_lifetime(const struct trace *trace, uint32_t index, struct events *out)
+{
+    const struct paje_container *container = &trace->containers[index];
+    const uint32_t tracks[] = {container->timeline, container->plain};
+    int64_t end = index ? end_of(trace, index) : trace->latest;
+    for (size_t i = 0; i < COUNT_OF(tracks); i++) {
+        if (tracks[i] == NONE)
+            continue;
+        events_add(out, EVENT_TOUCH, MIN(MAX(container->start, trace->earliest), end), tracks[i], NONE);
+        events_add(out, EVENT_TOUCH, end, tracks[i], NONE);
+    }
+}
+
+bool add_lifetimes(struct trace *trace, struct events *out, size_t want)
+{
+    if (!trace->settled)
+        settle(trace);
+    if (trace->latest == INT64_MIN) /* No line has a time. */
+        return false;
+    if (!trace->closed)
+        diagnostics_flaw(trace->reading->diagnostics, &flaw_negative, trace->earliest < 0);
+    size_t containers = trace->container_count, all = containers + trace->series_count;
+    for (; trace->closed < all && out->count < want; trace->closed++) {
+        const struct series *series =
+            trace->closed < containers ? NULL : &trace->series[trace->closed - containers];
+        if (!series)
+            add_lifetime(trace, (uint32_t)trace->closed, out);
+        else if (series->kind == TYPE_STATE)
+            events_add(out, EVENT_RESET, end_of(trace, series->container), series->track, NONE);
+    }
+    return trace->closed < all;
+}

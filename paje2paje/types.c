@@ -1,0 +1,146 @@
+/* Types and their values. */
+#include "paje2paje/trace.h"
+
+const struct flaw_kind flaw_defined_twice = {.what = "aliases defined twice, or after their use",
+                                             .advice = "the first meaning holds"};
+
+static const char *const kind_names[] = {[TYPE_STATE] = "states",
+                                         [TYPE_INSTANT] = "events",
+                                         [TYPE_COUNTER] = "variables",
+                                         [TYPE_LINK] = "links",
+                                         [TYPE_CONTAINER] = "containers"};
+
+static uint32_t look_up_type(struct trace *trace, struct word word)
+{
+    const struct binding *binding =
+        bindings_find(&trace->bindings, SPACE_TYPES, word_code(word), trace->input->line - 1);
+    return binding ? binding->thing : NONE;
+}
+
+uint32_t find_type(struct trace *trace, struct word word, unsigned kinds)
+{
+    uint32_t type = look_up_type(trace, word);
+    if (type == NONE)
+        input_line_damage(trace->input, "no type '%.*s' has been defined", WORD_SHOWN(word));
+    else if (!(kinds >> trace->types[type].kind & 1))
+        input_line_damage(trace->input, "'%.*s' is a type of %s, which does not suit this line",
+                          WORD_SHOWN(word), kind_names[trace->types[type].kind]);
+    else
+        return type;
+    return NONE;
+}
+
+/*
+ * Paje needs a type for each type of container, where we need one for them all. So types of one name are one,
+ * unless they can meet in a container. Links never get in each other's way.
+ */
+static uint32_t type_id_of(struct trace *trace, const struct paje_type *type, struct word word,
+                           const char *name)
+{
+    struct key key = {SUBJECT_NAMESAKES, (uint64_t)type->parent << 32 | type->kind, word_code(word)};
+    uint64_t namesakes = type->kind == TYPE_LINK ? 0 : map_get(&trace->index, key) + 1;
+    map_set(&trace->index, key, namesakes);
+    return defs_numbered_type(trace->defs, type->kind, name, namesakes);
+}
+
+static void add_type(struct trace *trace, struct paje_type type, struct word alias, struct word name)
+{
+    uint32_t index = (uint32_t)trace->type_count;
+    uint64_t line = trace->input->line;
+    char *alias_text = word_copy(alias), *name_text = word_copy(name);
+    type.id = type.kind == TYPE_CONTAINER ? NONE : type_id_of(trace, &type, name, name_text);
+    type.state_type = NONE;
+    defs_declared_type(trace->defs, index,
+                     (struct declared_type){name_text, alias_text, type.parent, .type = type.id});
+    free(alias_text);
+    free(name_text);
+    if (trace->reading->diagnostics->refusal)
+        return;
+    GROW_TO(trace->types, trace->type_capacity, index);
+    trace->types[trace->type_count++] = type;
+    if (type.kind == TYPE_STATE && trace->types[type.parent].state_type == NONE)
+        trace->types[type.parent].state_type = type.id;
+    bindings_add(&trace->bindings, SPACE_TYPES, word_code(alias),
+                 (struct binding){line, index, .alias = true});
+    if (!bindings_find(&trace->bindings, SPACE_TYPES, word_code(name), line))
+        bindings_add(&trace->bindings, SPACE_TYPES, word_code(name), (struct binding){line, .thing = index});
+}
+
+void add_root_type(struct trace *trace)
+{
+    add_type(trace, (struct paje_type){TYPE_CONTAINER, .parent = NONE}, root_word(), root_word());
+}
+
+void define_type(struct trace *trace, const struct form *form)
+{
+    uint64_t line = trace->input->line;
+    struct word alias = alias_of(trace, form);
+    struct paje_type type = {form->kind,
+                             find_type(trace, field_of(trace, form, FIELD_TYPE), 1 << TYPE_CONTAINER),
+                             .ends = {look_up_type(trace, field_of(trace, form, FIELD_START_TYPE)),
+                                      look_up_type(trace, field_of(trace, form, FIELD_END_TYPE))},
+                             .numbered = alias.length > 1 && alias.text[0] == '@'};
+    if (type.parent == NONE)
+        return;
+    const struct binding *before = bindings_find(&trace->bindings, SPACE_TYPES, word_code(alias), line - 1);
+    if (before && before->alias) {
+        diagnostics_flaw(trace->reading->diagnostics, &flaw_defined_twice, 1);
+        return;
+    }
+    if (before)
+        forget_recent_words(trace);
+    if (!line_is_new(trace))
+        return;
+    trace->learnt = line;
+    add_type(trace, type, alias, field_of(trace, form, FIELD_NAME));
+    uint32_t colour = word_to_colour(field_of(trace, form, FIELD_COLOUR));
+    const struct paje_type *added = &trace->types[trace->type_count - 1];
+    if (added->kind == TYPE_COUNTER && type_at(trace->defs, added->id)->colour == NONE)
+        type_at(trace->defs, added->id)->colour = colour;
+}
+
+/* As Akypuera, SimGrid and EZTrace name their messages. */
+static enum link_role role_of(const char *type, const char *value)
+{
+    bool message = !strcmp(value, "PTP") || !strcmp(type, "MPI point to point communication");
+    bool collective = !strcmp(type, "LINK") && strlen(value) == 3 && strstr("1TN NT1 1TA AT1", value);
+    return message ? LINK_IS_MESSAGE : collective ? LINK_IS_COLLECTIVE : LINK_IS_OTHER;
+}
+
+uint32_t add_value(struct trace *trace, uint32_t type, struct word alias, struct word name)
+{
+    struct defs *defs = trace->defs;
+    uint32_t type_id = trace->types[type].id;
+    char *text = word_copy(name);
+    uint32_t id =
+        trace->types[type].kind == TYPE_LINK
+            ? defs_link_value(defs, type_id, text, role_of(type_at(defs, type_id)->name, text), NONE)
+            : defs_value(defs, type_id, text);
+    if (!strncmp(text, "PMPI_", 5) && !defs->sealed) /* As SimGrid names the calls. */
+        value_at(defs, id)->mpi = true;
+    free(text);
+    map_set(&trace->values, (struct key){type, word_code(alias), 0}, value_entry(id, trace->input->line));
+    return id;
+}
+
+void define_value(struct trace *trace, const struct form *form)
+{
+    uint32_t type = find_type(trace, field_of(trace, form, FIELD_TYPE),
+                              1 << TYPE_STATE | 1 << TYPE_LINK | 1 << TYPE_INSTANT);
+    if (type == NONE)
+        return;
+    struct word alias = alias_of(trace, form);
+    uint64_t entry = map_get(&trace->values, (struct key){type, word_code(alias), 0});
+    if (entry != MAP_ABSENT) {
+        diagnostics_flaw(trace->reading->diagnostics, &flaw_defined_twice,
+                         entry / LIMIT_NAMES != trace->input->line);
+        return;
+    }
+    struct value *value =
+        value_at(trace->defs, add_value(trace, type, alias, field_of(trace, form, FIELD_NAME)));
+    uint32_t colour = word_to_colour(field_of(trace, form, FIELD_COLOUR));
+    if (colour != NONE && !value->own_colour && !trace->defs->sealed) {
+        value->colour = colour;
+        value->own_colour = true;
+    }
+}

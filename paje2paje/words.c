@@ -1,0 +1,55 @@
+#include "paje2paje/words.h"
+
+#include "common/base/map.h"
+
+static bool is_blank(char byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static ALWAYS_INLINE const char *find_word_end(const char *at, const char *end, bool quoted)
+{
+    for (; at < end; at += sizeof(sixteen_bytes)) {
+        uint64_t bits = quoted ? byte_bits(at, '"') : blank_bits(at);
+        if (bits)
+            return MIN(at + __builtin_ctzll(bits), end);
+    }
+    return end;
+}
+
+size_t words_split(struct word *words, const char *at, const char *end)
+{
+    while (end > at && is_blank(end[-1]))
+        end--;
+    size_t count = 0;
+    while (at < end && *at != '#' && count < MAX_WORDS) {
+        if (is_blank(*at)) {
+            at++;
+            continue;
+        }
+        const char *start = at + (*at == '"');
+        const char *stop = *at == '"' ? find_word_end(start, end, true) : find_word_end(start, end, false);
+        words[count++] = (struct word){start, (size_t)(stop - start)};
+        at = stop + 1;
+    }
+    return count;
+}
+
+uint64_t word_digest(struct word word)
+{
+    const uint64_t first_salt = 0x9e3779b97f4a7c15U, second_salt = 0xc2b2ae3d27d4eb4fU;
+    const char *at = word.text, *last = at + word.length - 8;
+    uint64_t digest = 0xd6e8feb86659fd93U * word.length;
+    for (; at + 8 < last; at += 16)
+        digest = map_mix(eight_at(at) ^ first_salt, eight_at(at + 8) ^ second_salt ^ digest);
+    digest = map_mix(eight_at(MIN(at, last)) ^ first_salt, eight_at(last) ^ second_salt ^ digest);
+    return digest | 1ULL << 63; /* Apart from the codes of short words. */
+}
+
+char *word_copy(struct word word)
+{
+    char *text = mem_zeroed(word.length + 1, 1);
+    for (size_t i = 0; i < word.length; i++)
+        text[i] = (char)(word.text[i] ? word.text[i] : 1);
+    return text;
+}
