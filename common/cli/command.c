@@ -8,6 +8,7 @@
 
 #include "common/cli/option_table.h"
 #include "common/cli/output_requests.h"
+#include "common/cli/shaping_options.h"
 #include "common/io/files.h"
 
 enum {
@@ -121,6 +122,7 @@ static void parse_words(struct command *command, int count, struct diagnostics *
             continue;
         }
         apply(command, entry, diagnostics);
+        note_shaping_option(&command->settings, &entry->spec, optarg);
         if (entry->selects)
             note_selection(&selection, &entry->spec);
         if (code == 'o' && entry->field == &command->settings.only_mpi && optind < count &&

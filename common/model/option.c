@@ -185,6 +185,7 @@ static void patterns_free(struct patterns *patterns)
 void settings_free(struct settings *settings)
 {
     free(settings->selection);
+    free(settings->shaping_options);
     ranges_free(&settings->ranks);
     patterns_free(&settings->match);
     patterns_free(&settings->exclude);

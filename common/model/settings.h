@@ -49,6 +49,7 @@ struct percentage {
 
 struct settings {
     const char *comment, *comment_file, *hostfile;
+    char *shaping_options; /* Those that change what an output says, quoted for a shell; or NULL. */
 
     enum grouping group;
     enum naming names;

@@ -1,5 +1,6 @@
 #include "common/write/json/emit.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -28,6 +29,14 @@ static void put_value(struct emitter *json, const char *key, const char *text)
     if (key)
         at = stpcpy(stpcpy(stpcpy(at, "\""), key), "\": ");
     json->output->at = stpcpy(at, text);
+}
+
+static void put_number(struct emitter *json, const char *key, struct figure number)
+{
+    bool quoted = json->script_text_limit && strlen(number.text) > DBL_DIG;
+    put_value(json, key, quoted ? "" : number.text);
+    if (quoted)
+        output_printf(json->output, "\"%s\"", number.text);
 }
 
 static void open_level(struct emitter *json, const char *key, bool object, bool one_line)
@@ -72,12 +81,15 @@ void emit_text(struct emitter *json, const char *key, const char *text)
     put_value(json, key, text ? "\"" : "null");
     if (!text)
         return;
+    char *printable = NULL;
+    if (json->script_text_limit)
+        text = printable = text_printable(text, strlen(text), json->script_text_limit);
     for (size_t left = strlen(text), size; left; text += MAX(size, 1), left -= MAX(size, 1)) {
         uint32_t code;
         size = text_character(text, left, &code);
         if (!size)
             output_printf(json->output, "\\\\x%02x", (unsigned char)*text);
-        else if (!text_is_harmless(code))
+        else if (!text_is_harmless(code) || (printable && code == '<'))
             output_printf(json->output, "\\u%04x", code);
         else if (code == '"' || code == '\\')
             output_printf(json->output, "\\%c", *text);
@@ -85,21 +97,22 @@ void emit_text(struct emitter *json, const char *key, const char *text)
             output_bytes(json->output, text, size);
     }
     output_text(json->output, "\"");
+    free(printable);
 }
 
 void emit_whole(struct emitter *json, const char *key, __uint128_t number)
 {
-    put_value(json, key, figure_whole(number).text);
+    put_number(json, key, figure_whole(number));
 }
 
 void emit_integer(struct emitter *json, const char *key, __int128_t number)
 {
-    put_value(json, key, figure_signed(number).text);
+    put_number(json, key, figure_signed(number));
 }
 
 void emit_seconds(struct emitter *json, const char *key, __int128_t nanoseconds)
 {
-    put_value(json, key, figure_seconds(nanoseconds, 9).text);
+    put_number(json, key, figure_seconds(nanoseconds, 9));
 }
 
 void emit_real(struct emitter *json, const char *key, double number)
@@ -117,4 +130,9 @@ void emit_bool(struct emitter *json, const char *key, bool truth)
 void emit_null(struct emitter *json, const char *key)
 {
     put_value(json, key, "null");
+}
+
+void emit_verbatim(struct emitter *json, const char *key, const char *start)
+{
+    put_value(json, key, start);
 }

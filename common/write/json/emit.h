@@ -8,9 +8,12 @@ enum {
     EMIT_DEPTH = 16
 };
 
-/* Starts zeroed, apart from `output`. */
+/* Starts zeroed, apart from the first two fields. */
 struct emitter {
     struct output *output;
+    /* If not 0, the JSON is for a <script> element. A text is then made printable, cut at so many bytes
+     * (text.h) and has no '<'; a number that JavaScript would round becomes a string. */
+    size_t script_text_limit;
     struct emit_level {
         char closer;
         bool one_line, filled;
@@ -35,5 +38,7 @@ void emit_seconds(struct emitter *json, const char *key, __int128_t nanoseconds)
 void emit_real(struct emitter *json, const char *key, double number);
 void emit_bool(struct emitter *json, const char *key, bool truth);
 void emit_null(struct emitter *json, const char *key);
+/* The start of a value whose rest the caller writes to the output. */
+void emit_verbatim(struct emitter *json, const char *key, const char *start);
 
 #endif
