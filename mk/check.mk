@@ -13,10 +13,12 @@ $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(call objects,tests/unit/mai
 	$(link)
 $(BUILD)/tests/check_paje: $(call objects,tests/support/check_paje.c tests/support/rules.c) $(LIBRARY)
 	$(link)
+$(BUILD)/tests/print_events: $(call objects,tests/support/print_events.c) $(LIBRARY)
+	$(link)
 $(BUILD)/tests/scramble: $(call objects,tests/support/scramble.c)
 	$(link)
 
-test-programs: tools $(UNIT_TESTS) $(GENERATORS) $(OTF2_WRITERS) $(addprefix $(BUILD)/,tests/check_paje tests/scramble bench/measure)
+test-programs: tools $(UNIT_TESTS) $(GENERATORS) $(OTF2_WRITERS) $(addprefix $(BUILD)/,tests/check_paje tests/print_events tests/scramble bench/measure)
 
 check: all test-programs check-units
 	BUILD=$(BUILD) tests/run

@@ -9,15 +9,13 @@ enum {
     ENDS_WITH_CALL
 };
 
-static bool is_needed(const struct stream *stream)
+/* An index relies on the number of events being the same, whether they are needed or not. */
+static void emit(struct stream *stream, const struct event *event)
 {
-    return stream->trace->reading->needs & NEED_COLLECTIVES;
-}
-
-static bool touch(struct stream *stream)
-{
-    events_add(stream->out, EVENT_TOUCH, stream->time, stream->timeline->track, 0);
-    return true;
+    if (stream->trace->reading->needs & NEED_COLLECTIVES)
+        events_copy(stream->out, event);
+    else
+        events_add(stream->out, EVENT_TOUCH, event->time, event->track, 0);
 }
 
 static struct event *find_begun(struct stream *stream)
@@ -32,14 +30,12 @@ static void end(struct stream *stream, struct event *begun)
 {
     begun->time = stream->time;
     begun->value = 0;
-    events_copy(stream->out, begun);
+    emit(stream, begun);
     *begun = stream->collectives.items[--stream->collectives.count];
 }
 
 static bool begin(struct stream *stream, char *text, uint32_t ends_with)
 {
-    if (!is_needed(stream))
-        return touch(stream);
     struct collective collective = {0};
     uint64_t id, matching, root_id;
     if (!take_number(&text, &id) ||
@@ -59,7 +55,7 @@ static bool begin(struct stream *stream, char *text, uint32_t ends_with)
     struct event *begun = find_begun(stream);
     if (begun)
         end(stream, begun);
-    events_add(stream->out, EVENT_COLLECTIVE_BEGIN, stream->time, stream->timeline->track, 0);
+    emit(stream, &(struct event){stream->time, stream->timeline->track, .kind = EVENT_COLLECTIVE_BEGIN});
     begun = events_add(&stream->collectives, EVENT_COLLECTIVE, 0, stream->timeline->track, ends_with);
     begun->flags = FLAG_SIZE;
     begun->collective = collective;
@@ -80,9 +76,10 @@ bool parse_collective_begin(struct stream *stream, char *text)
 bool parse_collective_end(struct stream *stream, char *text __attribute__((unused)))
 {
     struct event *begun = find_begun(stream);
-    if (!begun)
-        return touch(stream);
-    end(stream, begun);
+    if (begun)
+        end(stream, begun);
+    else
+        events_add(stream->out, EVENT_TOUCH, stream->time, stream->timeline->track, 0);
     return true;
 }
 

@@ -11,6 +11,12 @@ enum {
     GENERATIONS = 16
 };
 
+/* The bits of a counter's properties that tell which time a value is for. */
+enum {
+    SCOPE_BITS = 12,
+    SCOPE_LAST = 8
+};
+
 static const struct keyword key_name = {"NM", "NAME"}, key_group = {"G", "GROUP"};
 
 static const struct flaw_kind flaw_no_resolution = {.what = "traces with no timer resolution",
@@ -81,7 +87,9 @@ static bool parse_counter(struct trace *trace, char *text)
         !take_string(&text, &key_properties, &name) || !take_field(&text, key_properties, &properties))
         return false;
     struct counter *counter = catalog_put(&trace->counters, id, sizeof *counter);
-    *counter = (struct counter){properties, defs_type(trace->defs, TYPE_COUNTER, name)};
+    *counter = (struct counter){properties, defs_type(trace->defs, TYPE_COUNTER, name),
+                                .looks_back = (properties & SCOPE_BITS) == SCOPE_LAST};
+    trace->looks_back |= counter->looks_back;
     return true;
 }
 

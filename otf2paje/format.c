@@ -21,6 +21,7 @@ static void drop_stream(void *opaque, uint32_t index)
     input_close(stream->input);
     transfers_free(&stream->transfers);
     events_free(&stream->collectives);
+    map_free(&stream->sample_times);
     *stream = (struct stream){0};
 }
 
@@ -34,13 +35,14 @@ static void close_reader(void *opaque)
     free(reader);
 }
 
-static void announce(struct reading *reading, const struct stream_entry *entry)
+static void announce(const struct trace *trace, const struct stream_entry *entry)
 {
     uint32_t process = entry->timelines[0]->process;
     for (size_t i = 1; i < entry->count; i++)
         if (entry->timelines[i]->process != process)
             process = NONE;
-    reading_add_stream(reading, entry->count > 1 ? STREAM_BY_TRACK : STREAM_ORDERED, process);
+    enum stream_order order = entry->count > 1 ? STREAM_BY_TRACK : STREAM_ORDERED;
+    reading_add_stream(trace->reading, trace->looks_back ? STREAM_BY_TIME : order, process);
 }
 
 static void *open_reader(struct reading *reading)
@@ -57,7 +59,7 @@ static void *open_reader(struct reading *reading)
     }
     reader->streams = mem_zeroed(trace->streams.count, sizeof *reader->streams);
     for (size_t i = 0; i < trace->streams.count; i++)
-        announce(reading, trace->streams.entries[i]);
+        announce(trace, trace->streams.entries[i]);
     return reader;
 }
 

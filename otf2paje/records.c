@@ -85,6 +85,15 @@ static bool parse_receive(struct stream *stream, char *text)
     return parse_half(stream, text, EVENT_RECEIVE);
 }
 
+/* The first value has no known start, and so no length. */
+static int64_t start_of_value(struct stream *stream, uint64_t counter)
+{
+    struct key key = {stream->timeline->track, counter, 0};
+    uint64_t previous = map_get(&stream->sample_times, key);
+    map_set(&stream->sample_times, key, (uint64_t)stream->time & INT64_MAX);
+    return previous == MAP_ABSENT ? stream->time : (int64_t)previous;
+}
+
 static bool parse_counter(struct stream *stream, char *text)
 {
     uint64_t id, bits;
@@ -92,7 +101,12 @@ static bool parse_counter(struct stream *stream, char *text)
         return false;
     const struct counter *counter = catalog_get(&stream->trace->counters, id);
     counter = counter ? counter : trace_undefined_counter(stream->trace, id);
-    struct sample *sample = &add(stream, EVENT_COUNTER, NONE)->sample;
+    if (counter->looks_back)
+        add(stream, EVENT_TOUCH, 0);
+    struct event *event = add(stream, EVENT_COUNTER, NONE);
+    if (counter->looks_back)
+        event->time = start_of_value(stream, id);
+    struct sample *sample = &event->sample;
     uint64_t type = counter->properties & VALUE_TYPE;
     sample->type = counter->type;
     sample->number.whole = bits;

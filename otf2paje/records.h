@@ -16,6 +16,7 @@ struct stream {
     struct timeline *timeline;
     struct transfers transfers;
     struct events collectives; /* Those that have begun, at most one for a timeline. */
+    struct map sample_times;   /* For each timeline and counter that looks back: that of its last value. */
 };
 
 /* Appends the line's events to `out`. An undecodable line is reported. */

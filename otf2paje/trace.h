@@ -27,6 +27,7 @@ struct function_group {
 struct counter {
     uint64_t properties;
     uint32_t type;
+    bool looks_back; /* A value is for the time since the one before. */
 };
 
 /* A communicator, or any other set of timelines. */
@@ -53,6 +54,7 @@ struct trace {
     struct catalog streams; /* Sorted by id. */
     struct catalog timelines, functions, function_groups, counters, process_groups, collective_kinds;
     uint64_t next_rank;
+    bool looks_back; /* Some counter does. */
 };
 
 /* master.c. False, having reported why, unless the inputs name one trace with some stream. */

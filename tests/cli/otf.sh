@@ -197,3 +197,24 @@ test_a_missing_timer_resolution_is_told() {
     is State 4,5 0,1
     has err 'a tick is taken for a microsecond'
 }
+
+test_counter_of_the_scope_last_holds_before_its_sample() {
+    trace 1 '*1' E1 2 '*1' CNT1Va CNT2V1 4 '*1' CNT1V14 CNT2V2 8 '*1' CNT1V1e a '*1' L1
+    printf '%s\n' 'DCNT1G0NM"last"P9U""' 'DCNT2G0NM"next"PdU""' >>t.0.def
+    rows otf2paje t.otf
+    is Variable 3,4,5,7 last,1,3,20 last,3,9,30 next,1,3,1 next,3,9,2
+    rows otf2paje --to 2 t.otf
+    is Variable 3,4,5,7 last,1,2,20 next,1,2,1
+}
+
+test_collectives_have_their_members_root_and_bytes() {
+    trace 1 '*1' E1 COP1C7RT1S8R10D2 3 '*1' L1 4 '*1' E1 5 '*1' COPB2H9C7RT0S0R0 6 '*1' COPE9 7 '*1' L1
+    printf '%s\n' 'DCO1NM"MPI_Bcast"Y2' 'DCO2NM"MPI_Barrier"Y1' 'DPG7M1,2,3,NM"three"' >>t.0.def
+    "$BUILD/tests/print_events" otf2paje t.otf | grep COLLECTIVE >got
+    diff - got <<'END'
+1 1 COLLECTIVE_BEGIN
+1 3 COLLECTIVE Bcast comm 7 of 3 root 0 bytes 8 16
+1 5 COLLECTIVE_BEGIN
+1 6 COLLECTIVE Barrier comm 7 of 3 root -1 bytes 0 0
+END
+}
