@@ -6,7 +6,7 @@ _topaje() {
     [ "$option" != = ] || option=${COMP_WORDS[COMP_CWORD - 2]}
     [ "$word" != = ] || word=
     case $option in
-    --format) choices='paje csv summary json html' ;;
+    --format) choices='paje csv tables perfetto summary json html' ;;
     --names) choices='rank trace id' ;;
     --group) choices='none process host' ;;
     *) [[ $word != -* ]] || choices=$("$1" --help 2>/dev/null | sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p') ;;

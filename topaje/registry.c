@@ -14,6 +14,8 @@
     X(paje_writer) \
     X(csv_writer) \
     X(dump_writer) \
+    X(tables_writer) \
+    X(perfetto_writer) \
     X(summary_writer) \
     X(json_writer) \
     X(html_writer)

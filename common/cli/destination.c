@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "common/base/scan.h"
+#include "common/io/input.h"
 
 enum {
     MAX_LINKS = 40
@@ -21,6 +22,7 @@ struct destination {
     char *temporary; /* What it is called until then. */
     int descriptor;
     struct output *output; /* NULL for a folder. */
+    bool in_new_folder;    /* It is unfinished for as long as its folder is. */
 };
 
 /* For the signal handler. A destination is whole before it is listed, and is freed while signals are blocked.
@@ -101,6 +103,9 @@ static int create_beside(struct destination *destination, const char *typed, boo
     bool made =
         folder ? mkdtemp(temporary) != NULL : (destination->descriptor = mkostemp(temporary, O_CLOEXEC)) >= 0;
     int error = made ? 0 : errno;
+    struct stat status;
+    if (made && folder && !stat(temporary, &status))
+        mode |= status.st_mode & S_ISGID; /* Inherited, so that its files get the group of a shared folder. */
     if (made)
         chmod(destination->temporary = temporary, mode);
     else
@@ -155,19 +160,19 @@ static int open_descriptor(struct destination *destination, const char *path)
     return create_beside(destination, path, false, exists ? status.st_mode & 0777 : allowed(0666));
 }
 
-static struct output *open_as(struct destinations *destinations, const char *path, const char *shown)
+static struct output *open_as(struct destinations *destinations, const char *path, const char *shown,
+                              bool gzip)
 {
     struct destination *destination = add_destination(shown);
     signal(SIGXFSZ, SIG_IGN); /* So that a limit on file size is a failed write. */
     fail(destinations, shown, open_descriptor(destination, path));
     check_named_once(destinations, destination);
-    bool gzip = path && text_ends_with(path, ".gz");
     return destination->output = output_open(destination->descriptor, gzip, destinations->jobs);
 }
 
 struct output *destination_open(struct destinations *destinations, const char *path)
 {
-    return open_as(destinations, path, path ? path : "standard output");
+    return open_as(destinations, path, path ? path : "standard output", path && text_ends_with(path, ".gz"));
 }
 
 struct destination_folder destination_open_folder(struct destinations *destinations, const char *path)
@@ -194,29 +199,88 @@ struct output *destination_open_inside(void *user, const char *name)
     char *path = folder->path ? mem_printf("%s/%s", folder->build, name) : mem_printf("%s", name);
     char *shown = folder->path ? mem_printf("%s/%s", folder->path, name) : mem_printf("%s", name);
     files_protect(folder->destinations->files, path);
-    struct output *output = open_as(folder->destinations, path, shown);
+    struct output *output = open_as(folder->destinations, path, shown, text_ends_with(name, ".gz"));
+    newest->in_new_folder = folder->build != folder->path;
     free(path);
     free(shown);
     return output;
 }
 
+static void close_output(struct destinations *destinations, struct destination *destination)
+{
+    if (destination->output)
+        fail(destinations, destination->shown, output_close(destination->output));
+    if (destination->descriptor >= 0 && close(destination->descriptor))
+        fail(destinations, destination->shown, errno);
+    destination->output = NULL;
+    destination->descriptor = -1;
+}
+
+/* Returns 0, or errno. The run's own `files` belong to the thread that reads the trace. */
+static int read_back(const char *path, file_taker *take, void *user)
+{
+    struct diagnostics diagnostics = {0};
+    struct files files = {.diagnostics = &diagnostics};
+    struct input *input = input_open(&files, path, 1);
+    for (size_t size; input && (size = input_fill(input, 1)); input->at += size)
+        take(user, (const char *)input->at, size);
+    int error = !input || input->failed ? EIO : 0;
+    input_close(input);
+    files_free(&files);
+    diagnostics_free(&diagnostics);
+    return error;
+}
+
+void destination_rewrite(void *folder, struct output **output, file_taker *take, void *user)
+{
+    struct destinations *destinations = ((struct destination_folder *)folder)->destinations;
+    struct destination *old = newest;
+    while (old->output != *output)
+        old = old->older;
+    if (!old->temporary) { /* A pipe cannot be read back, and /dev/null need not be. */
+        struct stat status;
+        fail(destinations, old->shown,
+             !fstat(old->descriptor, &status) && S_ISCHR(status.st_mode) ? 0 : ESPIPE);
+        return;
+    }
+    close_output(destinations, old);
+    char *path = old->path;
+    old->path = NULL;
+    *output = open_as(destinations, path, old->shown, text_ends_with(old->shown, ".gz"));
+    newest->in_new_folder = old->in_new_folder;
+    free(path);
+    if (!destinations->error)
+        fail(destinations, old->shown, read_back(old->temporary, take, user));
+    unlink(old->temporary);
+    (*output)->error = destinations->error;
+}
+
+/* Gives it its name. One that a rewrite has replaced has none. */
+static void finish(struct destinations *destinations, struct destination *destination)
+{
+    if (!destination->temporary || !destination->path)
+        return;
+    if (rename(destination->temporary, destination->path)) {
+        fail(destinations, destination->shown, errno);
+        return;
+    }
+    free(destination->temporary);
+    destination->temporary = destination->in_new_folder ? mem_printf("%s", destination->path) : NULL;
+}
+
 void destinations_close(struct destinations *destinations, bool keep)
 {
-    for (const struct destination *destination = newest; destination; destination = destination->older) {
-        if (destination->output)
-            fail(destinations, destination->shown, output_close(destination->output));
-        if (destination->descriptor >= 0 && close(destination->descriptor))
-            fail(destinations, destination->shown, errno);
-    }
+    for (struct destination *destination = newest; destination; destination = destination->older)
+        close_output(destinations, destination);
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
+    for (struct destination *destination = newest; destination && keep && !destinations->error;
+         destination = destination->older)
+        finish(destinations, destination);
+    if (!keep || destinations->error)
+        remove_unfinished();
     for (struct destination *destination = newest; destination; destination = newest) {
-        if (destination->temporary && keep && !destinations->error &&
-            rename(destination->temporary, destination->path))
-            fail(destinations, destination->shown, errno);
-        if (destination->temporary && (!keep || destinations->error))
-            remove(destination->temporary);
         newest = destination->older;
         free(destination->shown);
         free(destination->path);

@@ -5,6 +5,7 @@
 
 #include "common/io/files.h"
 #include "common/io/output.h"
+#include "common/model/writer.h"
 
 /* All files of a run. Starts zeroed, apart from the first two fields. There is one at a time. */
 struct destinations {
@@ -29,6 +30,8 @@ struct output *destination_open(struct destinations *destinations, const char *p
 struct destination_folder destination_open_folder(struct destinations *destinations, const char *path);
 /* destination_open() in a struct destination_folder. */
 struct output *destination_open_inside(void *folder, const char *name);
+/* rewrite_file() of struct writing. */
+void destination_rewrite(void *folder, struct output **output, file_taker *take, void *user);
 /* Closes all outputs. They get their names if `keep` is set and none has failed. */
 void destinations_close(struct destinations *destinations, bool keep);
 

@@ -77,6 +77,19 @@ static void check_request(const struct command *command, const struct output_req
             diagnostics_usage(diagnostics, "only one output can go to standard output");
 }
 
+/* An option of a writer that no output has would do nothing. */
+static void check_writer_options(const struct command *command, const struct writer *writer,
+                                 struct diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < command->output_count; i++)
+        if (command->outputs[i].writer == writer)
+            return;
+    const char *options = command_writer_options(command, writer);
+    for (const struct option_spec *spec = writer->options; spec && spec->name; spec++)
+        if (spec->parse == parse_flag && !spec->common && options[spec->offset])
+            diagnostics_usage(diagnostics, "--%s goes with --format %s", spec->name, writer->name);
+}
+
 void settle_outputs(struct command *command, struct diagnostics *diagnostics)
 {
     if (command->settings.index && (command->output_count || command->next_writer))
@@ -100,6 +113,8 @@ void settle_outputs(struct command *command, struct diagnostics *diagnostics)
         commented |= request->writer->comments;
         check_request(command, request, diagnostics);
     }
+    for (size_t i = 0; i < command->registry->writer_count; i++)
+        check_writer_options(command, command->registry->writers[i], diagnostics);
     if (!commented && (command->settings.comment || command->settings.comment_file))
         diagnostics_usage(diagnostics, "the format %s has no place for a comment", last->writer->name);
 }

@@ -52,7 +52,8 @@ static struct job_output open_output(const struct command *command, const struct
                                      struct destination_folder *folder)
 {
     struct job_output output = {request->writer, command_writer_options(command, request->writer),
-                                .create_file = destination_open_inside, .place = folder};
+                                .create_file = destination_open_inside, .rewrite_file = destination_rewrite,
+                                .place = folder};
     if (request->writer->folder)
         *folder = destination_open_folder(folder->destinations, request->path);
     else

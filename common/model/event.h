@@ -152,7 +152,7 @@ struct collective {
 struct link {
     int64_t duration; /* Negative if it ends before it starts. */
     uint64_t size;
-    uint64_t mark;   /* The number that the trace gives it, or else its tag. */
+    uint64_t mark;   /* With FLAG_MARK, the number that the trace gives it; else its tag. */
     uint64_t serial; /* Once paired: how many links started before it. */
     uint32_t to;     /* A track. */
     uint32_t tag;

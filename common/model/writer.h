@@ -10,6 +10,9 @@
 
 struct output;
 
+/* Gets the next part of what a file held. */
+typedef void file_taker(void *user, const char *bytes, size_t size);
+
 /* What a writer borrows from open() to close(). */
 struct writing {
     struct output *output;   /* NULL if the writer makes a folder. */
@@ -29,7 +32,15 @@ struct writing {
      * closed after close(), and is kept only if the run succeeds. A failure is told then, so this never
      * returns NULL. */
     struct output *(*create_file)(void *place, const char *name);
+    /* Starts such a file afresh: replaces its `*output`, then hands all that it held, unpacked, to `take`. */
+    void (*rewrite_file)(void *place, struct output **output, file_taker *take, void *user);
     void *place;
+    bool failed; /* Set by the writer when one of those files has an error, so that the run stops. */
+
+    /* In write(): whether the stages still hold back a link or a state from that time or earlier, which is
+     * one before --rebase. */
+    bool (*holds)(const void *pass, int64_t time);
+    const void *pass;
 
     struct diagnostics *diagnostics;   /* For open() and close() only. By close(), it holds all flaws. */
     int64_t end;                       /* Of the trace or the window; known by close(). */

@@ -29,7 +29,8 @@ static inline void links_join(struct links *links, struct event *event, const st
     *event = (struct event){.track = send->track,
                             .value = send->value,
                             .kind = EVENT_LINK,
-                            .flags = (send->flags & (FLAG_TAG | FLAG_HIDDEN)) | (sized->flags & FLAG_SIZE),
+                            .flags = (send->flags & (FLAG_TAG | FLAG_MARK | FLAG_HIDDEN)) |
+                                     (sized->flags & FLAG_SIZE),
                             .attributes = send->attributes,
                             .link = {0, sized->size, send->mark, send->serial, receive->track, send->tag}};
     link_set_times(event, send->time, receive->time);

@@ -6,12 +6,13 @@
 #include "common/model/registry.h"
 #include "common/order/source.h"
 
-/* One thing to write. The last three fields are as in struct writing. */
+/* One thing to write. The last four fields are as in struct writing. */
 struct job_output {
     const struct writer *writer;
     const void *options;
     struct output *output;
     struct output *(*create_file)(void *place, const char *name);
+    void (*rewrite_file)(void *place, struct output **output, file_taker *take, void *user);
     void *place;
 };
 

@@ -27,7 +27,8 @@ static void outputs_take(struct stage *stage, struct events *batch)
     for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++) {
         (outputs->skipping ? open->writer->skip : open->writer->write)(open->state, batch->items,
                                                                        batch->count);
-        outputs->pass->abandoned |= open->writing.output && open->writing.output->error;
+        outputs->pass->abandoned |=
+            open->writing.failed || (open->writing.output && open->writing.output->error);
     }
 }
 
@@ -107,6 +108,14 @@ static struct layout *open_layout(struct outputs *outputs)
     return layout;
 }
 
+static bool stages_hold(const void *pass, int64_t time)
+{
+    for (const struct stage *stage = ((const struct pass *)pass)->first; stage; stage = stage->next)
+        if (stage->holds && stage->holds(stage, time))
+            return true;
+    return false;
+}
+
 static void outputs_close(struct stage *stage)
 {
     free(stage);
@@ -140,9 +149,12 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .lifted = pass->context.defs->literal_times ? pass->source.zero : 0,
                                          .window = window,
                                          .create_file = output->create_file,
+                                         .rewrite_file = output->rewrite_file,
                                          .place = output->place,
                                          .diagnostics = job->files->diagnostics,
-                                         .analysis = pass->context.analysis};
+                                         .analysis = pass->context.analysis,
+                                         .holds = stages_hold,
+                                         .pass = pass};
         open->state = open->writer->open(&open->writing);
     }
     return &outputs->stage;

@@ -53,7 +53,7 @@ completions() {
 test_completion() {
     # shellcheck source=completion/topaje.bash
     . "$ROOT/completion/topaje.bash"
-    same '--flat-type --format --from --fix-clocks' "$(completions paraver2paje --f)"
+    same '--flat-type --format --from --fix-clocks --flow-instants' "$(completions paraver2paje --f)"
     same --sync "$(completions aky_converter --sy)"
     same '' "$(completions tau2paje run)"
     same csv "$(completions topaje --format c)"
@@ -61,7 +61,7 @@ test_completion() {
     local option choice
     for option in --format --names --group; do
         for choice in $(completions topaje "$option" =); do
-            run 0 topaje "$option=$choice" "${SAMPLES[0]}"
+            run 0 topaje "$option=$choice" "${SAMPLES[0]}" -O "$choice.out"
         done
     done
 }

@@ -1,0 +1,206 @@
+/* Finds the slice that each end of a link hangs on. */
+#include "common/write/perfetto/slices.h"
+
+enum {
+    MAX_NESTED = 16,  /* Boundaries on either side of an end, inside the MPI call that it hangs on. */
+    MAX_TIES = 64,    /* Boundaries at the very time of an end that are looked at. */
+    MAX_FLOWS = 4096, /* On one boundary. */
+};
+
+enum outcome {
+    FOUND,
+    NO_SLICE,
+    NOT_YET, /* Later boundaries will tell. */
+    WRITTEN, /* Its boundaries are no longer held. */
+};
+
+struct slice {
+    struct boundary *begin, *end;
+};
+
+unsigned flows_find_role(struct slices *slices, uint32_t id)
+{
+    const struct value *value = value_at(slices->packets->defs, id);
+    const char *name = value->name;
+    bool receives = (strcasestr(name, "recv") && !strcasestr(name, "irecv")) || strcasestr(name, "wait") ||
+                    strcasestr(name, "mpi_test") || strcasestr(name, "blocking receive");
+    GROW_TO(slices->roles, slices->role_capacity, id);
+    return slices->roles[id] = ROLE_KNOWN | (strcasestr(name, "send") ? ROLE_SENDS : 0) |
+                               (receives ? ROLE_RECEIVES : 0) | (value->mpi ? ROLE_MPI : 0);
+}
+
+/* How many boundaries are at or before the time. Most ends lie near the last, so the search starts there. */
+static size_t count_until(const struct held_track *track, int64_t time)
+{
+    size_t low = track->count, high = low;
+    for (size_t step = 1; low && track->boundaries[low - 1].time > time; step *= 2) {
+        high = low - 1;
+        low -= MIN(step, low);
+    }
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (track->boundaries[middle].time <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/*
+ * The innermost slice between the boundary at `next` and the one before it. One with others inside counts
+ * only if it is an MPI call: a flow is drawn from and to the edges of its slices, which may be far away.
+ */
+static enum outcome find_slice(struct slices *slices, struct held_track *track, size_t next,
+                               struct slice *slice)
+{
+    struct boundary *first = track->boundaries, *last = first + track->count - 1, *at = first + next;
+    if (at->after_gap)
+        return WRITTEN;
+    *slice = (struct slice){at - (next > 0), at};
+    if (next && slice->begin->value != NONE && at->value == NONE)
+        return FOUND;
+    int depth = at->depth - (at->value != NONE);
+    if (depth < 0)
+        return NO_SLICE;
+    for (; slice->begin->depth != depth; slice->begin--)
+        if (slice->begin->after_gap || at - slice->begin > MAX_NESTED)
+            return NO_SLICE;
+    if (!(flows_role(slices, slice->begin->value) & ROLE_MPI))
+        return NO_SLICE;
+    for (; slice->end->depth != depth; slice->end++) {
+        if (slice->end == last)
+            return NOT_YET;
+        if (slice->end[1].after_gap || slice->end - at > MAX_NESTED)
+            return NO_SLICE;
+    }
+    return FOUND;
+}
+
+/* A flow starts with the send's slice, and ends with the receive's, so that it never runs backward. */
+static struct boundary *boundary_for(struct slice slice, const struct link_side *end)
+{
+    return end->sends ? slice.begin : slice.end;
+}
+
+static unsigned flows_of(const struct boundary *boundary)
+{
+    return boundary->more ? boundary->more->flows : 0;
+}
+
+/* Several slices may touch the time of an end. Their names decide, then their edges, then their flows. */
+static int score(struct slices *slices, struct slice slice, const struct link_side *end)
+{
+    unsigned role = flows_role(slices, slice.begin->value);
+    bool named = role & (end->sends ? ROLE_SENDS : ROLE_RECEIVES);
+    const struct boundary *boundary = boundary_for(slice, end);
+    return 8 * named + 4 * !!(role & ROLE_MPI) + 2 * (boundary->time == end->link.time) + !flows_of(boundary);
+}
+
+static enum outcome choose_boundary(struct slices *slices, struct held_track *track,
+                                    const struct link_side *end, bool ended, struct boundary **chosen)
+{
+    size_t until = count_until(track, end->link.time), from = until;
+    if (until == track->count && !ended)
+        return NOT_YET;
+    while (from && track->boundaries[from - 1].time == end->link.time && until - from < MAX_TIES)
+        from--;
+    enum outcome outcome = NO_SLICE;
+    int best = -1;
+    for (size_t next = from; next <= until && next < track->count; next++) {
+        struct slice slice;
+        enum outcome found = find_slice(slices, track, next, &slice);
+        if (found == NOT_YET)
+            return NOT_YET;
+        if (found == WRITTEN)
+            outcome = WRITTEN;
+        int points = found == FOUND ? score(slices, slice, end) : -1;
+        if (points > best) {
+            best = points;
+            *chosen = boundary_for(slice, end);
+        }
+    }
+    /* Next to a gap, a slice that is no send or receive may have taken the place of the right one. */
+    if (best < 0 || (outcome == WRITTEN && best < 8))
+        return outcome;
+    return flows_of(*chosen) < MAX_FLOWS ? FOUND : NO_SLICE;
+}
+
+static void gather_flow(struct slices *slices, const struct link_side *end, unsigned earlier)
+{
+    if (end->sends)
+        packets_add_flow_start(slices->packets, &end->link, earlier);
+    else
+        packets_add_flow_end(slices->packets, &end->link);
+}
+
+static void write_instant(struct slices *slices, const struct held_track *track, const struct link_side *end)
+{
+    gather_flow(slices, end, 0);
+    packets_write_gathered(slices->packets, (struct track_event){end->link.time, TRACK_INSTANT,
+                                                                 end->link.value, .uuid = track->uuid});
+}
+
+/* False if the end has to wait. */
+static bool hang(struct slices *slices, struct held_track *track, const struct link_side *end,
+                 enum patience patience)
+{
+    struct boundary *boundary = NULL;
+    enum outcome outcome = choose_boundary(slices, track, end, patience == TRACK_HAS_ENDED, &boundary);
+    if (outcome == NOT_YET && patience == KEEP_WAITING)
+        return false;
+    if (outcome == FOUND) {
+        gather_flow(slices, end, flows_of(boundary));
+        slices_add_fields(slices, boundary);
+        boundary->more->flows++;
+    } else {
+        slices->missed += outcome == WRITTEN;
+        write_instant(slices, track, end);
+    }
+    return true;
+}
+
+void flows_retry(struct slices *slices, struct held_track *track, enum patience patience)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < track->end_count; i++) {
+        /* The latest may lie in a call that is about to end. */
+        bool spared = patience == STOP_WAITING && i >= track->end_count / 2;
+        if (!hang(slices, track, &track->ends[i], spared ? KEEP_WAITING : patience))
+            track->ends[kept++] = track->ends[i];
+    }
+    slices->waiting_ends -= track->end_count - kept;
+    track->end_count = kept;
+    track->retry_at = 2 * kept + 4;
+}
+
+static void take_end(struct slices *slices, const struct link_side *end, bool as_instant)
+{
+    struct held_track *track = slices_track(slices, end->link.track);
+    if (as_instant) {
+        write_instant(slices, track, end);
+    } else if (!hang(slices, track, end, KEEP_WAITING)) {
+        GROW_TO(track->ends, track->end_capacity, track->end_count);
+        track->ends[track->end_count++] = *end;
+        slices->waiting_ends++;
+        if (track->end_count >= track->retry_at)
+            flows_retry(slices, track, KEEP_WAITING);
+    }
+}
+
+void flows_take_link(struct slices *slices, const struct event *link)
+{
+    if (link->link.duration < 0) {
+        slices->backward++;
+        return;
+    }
+    struct link_side end = {*link, .sends = true};
+    end.link.time = link_start(link);
+    /* Of two packets at one time Perfetto takes the earlier in the file first, and a flow must start first.
+     */
+    take_end(slices, &end, slices->instants_only || !link->link.duration);
+    end.sends = false;
+    end.link.time = link->time;
+    end.link.track = link->link.to;
+    take_end(slices, &end, slices->instants_only);
+}

@@ -1,0 +1,175 @@
+#include "common/write/perfetto/packets.h"
+
+void packets_open(struct packets *packets, const struct writing *writing)
+{
+    *packets = (struct packets){writing->output, writing->defs, .with_attributes = !writing->settings->basic,
+                                .extras.defs = writing->defs};
+    for (size_t i = 0; i < writing->layout->count; i++)
+        packets->shift = MAX(packets->shift, -writing->layout->containers[i].start);
+    struct buffer *out = &packets->packet;
+    size_t start = proto_begin(out, TRACE_PACKET);
+    proto_varint(out, PACKET_SEQUENCE, 1);
+    proto_varint(out, PACKET_FLAGS, SEQUENCE_STARTS);
+    proto_end(out, start);
+    output_bytes(packets->output, out->bytes, out->size);
+}
+
+void packets_close(struct packets *packets)
+{
+    extras_free(&packets->extras);
+    free(packets->values.written);
+    free(packets->link_values.written);
+    free(packets->keys.written);
+    free(packets->packet.bytes);
+    free(packets->fields.bytes);
+    free(packets->key_marks);
+}
+
+size_t packets_begin(struct packets *packets, enum proto_field field)
+{
+    packets->packet.size = 0;
+    proto_varint(&packets->packet, PACKET_SEQUENCE, 1);
+    return proto_begin(&packets->packet, field);
+}
+
+void packets_end(struct packets *packets, size_t start)
+{
+    struct buffer *packet = &packets->packet;
+    proto_end(packet, start);
+    packets->output->at = put_length_field(output_room(packets->output), TRACE_PACKET, packet->size);
+    output_bytes(packets->output, packet->bytes, packet->size);
+}
+
+/* True the first time that it is asked of an id. */
+static inline bool is_new(struct interned *interned, uint32_t id)
+{
+    GROW_TO(interned->written, interned->capacity, id);
+    bool written = interned->written[id];
+    interned->written[id] = true;
+    return !written;
+}
+
+static void intern(struct packets *packets, enum proto_field table, uint64_t id, const char *text)
+{
+    size_t data = packets_begin(packets, PACKET_INTERNED), entry = proto_begin(&packets->packet, table);
+    proto_varint(&packets->packet, INTERNED_ID, id);
+    proto_text(&packets->packet, INTERNED_TEXT, text);
+    proto_end(&packets->packet, entry);
+    packets_end(packets, data);
+}
+
+void packets_intern_value(struct packets *packets, uint32_t value)
+{
+    if (is_new(&packets->values, value))
+        intern(packets, INTERNED_EVENT_NAME, value + 1, value_at(packets->defs, value)->name);
+}
+
+/* Keys have the odd ids among the names of annotations, and the values of links the even ones. */
+static void add_key_name(struct packets *packets, uint32_t key)
+{
+    if (is_new(&packets->keys, key))
+        intern(packets, INTERNED_ANNOTATION_NAME, 2 * key + 1, extras_name(&packets->extras, key));
+    proto_varint(&packets->fields, ANNOTATION_NAME_ID, 2 * key + 1);
+}
+
+static void add_link_name(struct packets *packets, uint32_t value)
+{
+    if (is_new(&packets->link_values, value))
+        intern(packets, INTERNED_ANNOTATION_NAME, 2 * value + 2, value_at(packets->defs, value)->name);
+    proto_varint(&packets->fields, ANNOTATION_NAME_ID, 2 * value + 2);
+}
+
+/* Of two annotations with one name, Perfetto keeps only the second. */
+static void add_second_name(struct packets *packets, const char *name, unsigned earlier)
+{
+    char *text = mem_printf("%s_%u", name, earlier + 1);
+    proto_text(&packets->fields, ANNOTATION_NAME, text);
+    free(text);
+}
+
+static void add_annotation(struct packets *packets, enum proto_field field, const struct attribute *attribute,
+                           bool second)
+{
+    struct buffer *out = &packets->fields;
+    size_t start = proto_begin(out, field);
+    if (second)
+        add_second_name(packets, extras_name(&packets->extras, attribute->key), 1);
+    else
+        add_key_name(packets, attribute->key);
+    if (attribute->text)
+        proto_bytes(out, ANNOTATION_TEXT, attribute->text, attribute->length);
+    else if (attribute->number.form == NUMBER_REAL)
+        proto_fixed(out, ANNOTATION_REAL, attribute->number.whole);
+    else
+        proto_varint(out, attribute->number.form == NUMBER_WHOLE ? ANNOTATION_WHOLE : ANNOTATION_INTEGER,
+                     attribute->number.whole);
+    proto_end(out, start);
+}
+
+/* Marks the keys of the event's list, and no others. */
+static void mark_keys(struct packets *packets, const struct event *event)
+{
+    packets->mark++;
+    extras_start(&packets->extras, event, 0);
+    for (struct attribute attribute; extras_next(&packets->extras, &attribute);) {
+        GROW_TO(packets->key_marks, packets->key_capacity, attribute.key);
+        packets->key_marks[attribute.key] = packets->mark;
+    }
+}
+
+static void add_annotations(struct packets *packets, enum proto_field field, const struct event *event)
+{
+    extras_start(&packets->extras, event, ~0U);
+    for (struct attribute attribute; extras_next(&packets->extras, &attribute);) {
+        GROW_TO(packets->key_marks, packets->key_capacity, attribute.key);
+        add_annotation(packets, field, &attribute, packets->key_marks[attribute.key] == packets->mark);
+        packets->key_marks[attribute.key] = packets->mark;
+    }
+}
+
+void packets_add_attributes(struct packets *packets, const struct event *event, uint32_t of_enter)
+{
+    if (!packets->with_attributes)
+        return;
+    mark_keys(packets, &(struct event){.attributes = of_enter});
+    add_annotations(packets, TRACK_EVENT_ANNOTATION, event);
+}
+
+void packets_add_flow_start(struct packets *packets, const struct event *link, unsigned earlier)
+{
+    proto_fixed(&packets->fields, TRACK_EVENT_FLOW, link->link.serial + 1);
+    if (!packets->with_attributes || !(extras_flags(link) || link->attributes))
+        return;
+    size_t start = proto_begin(&packets->fields, TRACK_EVENT_ANNOTATION);
+    if (earlier)
+        add_second_name(packets, value_at(packets->defs, link->value)->name, earlier);
+    else
+        add_link_name(packets, link->value);
+    packets->mark++;
+    add_annotations(packets, ANNOTATION_ENTRY, link);
+    proto_end(&packets->fields, start);
+}
+
+void packets_add_flow_end(struct packets *packets, const struct event *link)
+{
+    proto_fixed(&packets->fields, TRACK_EVENT_FLOW_END, link->link.serial + 1);
+}
+
+void packets_write_long_event(struct packets *packets, const struct track_event *event)
+{
+    struct buffer *packet = &packets->packet;
+    packet->size = 0;
+    buffer_end_at(packet, put_packet_head(packets, buffer_room(packet, 3 * (size_t)FIELD_ROOM), event));
+    size_t start = proto_begin(packet, PACKET_EVENT);
+    buffer_end_at(packet, put_event_head(buffer_room(packet, 3 * (size_t)FIELD_ROOM), event));
+    buffer_add(packet, event->fields, event->size);
+    packets_end(packets, start);
+}
+
+void packets_write_gathered(struct packets *packets, struct track_event event)
+{
+    event.fields = packets->fields.bytes;
+    event.size = packets->fields.size;
+    packets_write_event(packets, &event);
+    packets->fields.size = 0;
+}

@@ -1,0 +1,110 @@
+/*
+ * States as slices, and links as flows between them. A flow is a field in the packets of its two slices, but
+ * a link comes before or long after its states. So each track's latest boundaries are held back, and so are
+ * the older ones of sends that have no flow yet. Perfetto sorts packets by time; only those of one track and
+ * one time must keep their order. An end of a link with no slice at hand gets an instant at its time.
+ *
+ * slices.c holds and writes the boundaries, and flows.c finds the slice for each end.
+ */
+#ifndef TOPAJE_PERFETTO_SLICES_H
+#define TOPAJE_PERFETTO_SLICES_H
+
+#include "common/write/perfetto/tracks.h"
+
+/* The annotations and flows of a boundary, already encoded. */
+struct more_fields {
+    size_t size;
+    unsigned flows;
+    char bytes[];
+};
+
+struct boundary {
+    int64_t time;
+    uint32_t value; /* NONE at a slice's end. */
+    uint16_t depth; /* Of its slice, from 0. */
+    bool after_gap; /* The one before it has been written. */
+    bool stays;
+    struct more_fields *more;
+};
+
+/* One of the two ends of a link. */
+struct link_side {
+    struct event link; /* With the time and the track of this end. */
+    bool sends;
+};
+
+struct held_track {
+    struct boundary *boundaries;
+    size_t count, capacity;
+    size_t full_at; /* The count at which some are written. */
+    uint64_t uuid;
+    uint32_t depth;
+    uint32_t *lists; /* The attributes of the open states, by depth. */
+    size_t list_capacity;
+    struct link_side *ends; /* That wait for later boundaries. */
+    size_t end_count, end_capacity;
+    size_t retry_at; /* The count of ends at which they are tried again. */
+};
+
+/* What a state's name tells of it. */
+enum state_role {
+    ROLE_KNOWN = 1,
+    ROLE_SENDS = 2,
+    ROLE_RECEIVES = 4,
+    ROLE_MPI = 8,
+};
+
+struct slices {
+    const struct writing *writing;
+    struct packets *packets;
+    struct tracks *tracks;
+    bool instants_only; /* No flow hangs on a state. */
+    struct held_track *held;
+    size_t capacity;
+    size_t used;    /* How many tracks have had a boundary or an end. */
+    uint32_t *full; /* The tracks that have filled up in this batch. */
+    size_t full_count, full_capacity;
+    size_t bytes, waiting_ends; /* Held in all tracks. */
+    uint8_t *roles;             /* By value. */
+    size_t role_capacity;
+    uint64_t backward, missed;
+};
+
+void slices_start_track(struct slices *slices, uint32_t track);
+
+static inline struct held_track *slices_track(struct slices *slices, uint32_t track)
+{
+    if (UNLIKELY(track >= slices->capacity || !slices->held[track].uuid))
+        slices_start_track(slices, track);
+    return &slices->held[track];
+}
+
+/* Takes the ENTERs and LEAVEs at the front, and returns the first other event. */
+const struct event *slices_take_boundaries(struct slices *slices, const struct event *event,
+                                           const struct event *end);
+/* Moves the gathered fields of the packets to the boundary. */
+void slices_add_fields(struct slices *slices, struct boundary *boundary);
+/* Writes what need not be held any longer. All links of the batch have had their turn by then. */
+void slices_end_batch(struct slices *slices);
+void slices_close(struct slices *slices);
+
+unsigned flows_find_role(struct slices *slices, uint32_t value);
+
+static inline unsigned flows_role(struct slices *slices, uint32_t value)
+{
+    return LIKELY(value < slices->role_capacity && slices->roles[value]) ? slices->roles[value]
+                                                                         : flows_find_role(slices, value);
+}
+
+void flows_take_link(struct slices *slices, const struct event *link);
+
+enum patience {
+    KEEP_WAITING,
+    STOP_WAITING, /* Memory is short. */
+    TRACK_HAS_ENDED,
+};
+
+/* Tries the waiting ends of a track again. */
+void flows_retry(struct slices *slices, struct held_track *track, enum patience patience);
+
+#endif

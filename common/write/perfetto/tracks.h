@@ -1,0 +1,32 @@
+/*
+ * Perfetto's tracks. A rank is a process, and each of its timelines and side tracks a thread. Hosts, and the
+ * containers of a trace's own tree, are plain tracks that nest. Each is described before its first use.
+ */
+#ifndef TOPAJE_PERFETTO_TRACKS_H
+#define TOPAJE_PERFETTO_TRACKS_H
+
+#include "common/write/perfetto/packets.h"
+
+enum {
+    TRACK_DEPTH = 250 /* Older versions of Perfetto lose slices past 255 levels, and newer ones past 512. */
+};
+
+struct tracks {
+    struct packets *packets;
+    struct layout *layout;
+    uint64_t last_uuid;
+    uint64_t *containers; /* Their uuids. */
+    size_t count, capacity;
+    struct map index;
+    int rank_digits;
+    bool applications; /* There are several. */
+};
+
+void tracks_open(struct tracks *tracks, struct packets *packets, struct layout *layout);
+/* These return a uuid. Slices at a depth of `level` times TRACK_DEPTH or more go on in another track. */
+uint64_t tracks_for_slices(struct tracks *tracks, uint32_t track, unsigned level);
+/* The track of one counter, or of one type of instants. */
+uint64_t tracks_for_samples(struct tracks *tracks, uint32_t track, uint32_t type);
+void tracks_close(struct tracks *tracks);
+
+#endif

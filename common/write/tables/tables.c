@@ -1,0 +1,309 @@
+/* A folder with one CSV file for each kind of row. */
+#include "common/model/stacks.h"
+#include "common/write/fields.h"
+#include "common/write/samples.h"
+#include "common/write/tables/quote.h"
+#include "common/write/tables/sheet.h"
+
+enum sheet_id {
+    CONTAINERS,
+    STATES,
+    LINKS,
+    VARIABLES,
+    EVENTS,
+    SHEETS,
+};
+
+/* `ids` tell containers apart in a trace that gives one name to several. */
+static const struct {
+    const char *name, *header, *ids;
+} sheet_specs[SHEETS] = {
+    {"containers", "name,parent,type,start,end,rank", ",id,parent_id"},
+    {"states", "container,type,name,start,end,duration,depth", ",container_id"},
+    {"links", "type,name,from,to,start,end,duration,size,tag", ",from_id,to_id"},
+    {"variables", "container,name,start,end,value", ",container_id"},
+    {"events", "container,type,name,time", ",container_id"},
+};
+
+enum {
+    SHORT_NAME = 32
+};
+
+/* A name as a cell and the comma after it, in at least SHORT_NAME bytes. */
+struct quoted {
+    const char *text;
+    size_t length;
+};
+
+struct quoted_list {
+    struct quoted *items;
+    size_t capacity;
+};
+
+struct tables_options {
+    bool gzip;
+};
+
+struct tables {
+    struct writing *writing;
+    const struct defs *defs;
+    bool with_ids, with_attributes;
+    struct sheet sheets[SHEETS];
+    struct quoted_list track_containers, types, values;
+    struct arena arena;
+    struct buffer scratch;
+    struct stacks stacks;
+    struct samples samples;
+    struct extras extras;
+};
+
+static NEVER_INLINE struct quoted quote(struct tables *tables, const char *name)
+{
+    struct buffer *scratch = &tables->scratch;
+    scratch->size = 0;
+    quote_cell(scratch, name, strlen(name));
+    buffer_add(scratch, ",", 1);
+    char *text = arena_zeroed(&tables->arena, MAX(scratch->size, SHORT_NAME));
+    return (struct quoted){memcpy(text, scratch->bytes, scratch->size), scratch->size};
+}
+
+static inline struct quoted *entry(struct quoted_list *list, uint32_t id)
+{
+    GROW_TO(list->items, list->capacity, id);
+    return &list->items[id];
+}
+
+static inline struct quoted container_cell(struct tables *tables, uint32_t track)
+{
+    struct quoted *cell = entry(&tables->track_containers, track);
+    if (UNLIKELY(!cell->text)) {
+        uint32_t container = layout_place(tables->writing->layout, track);
+        *cell = quote(tables, tables->writing->layout->containers[container].name);
+    }
+    return *cell;
+}
+
+static inline struct quoted type_cell(struct tables *tables, uint32_t type)
+{
+    struct quoted *cell = entry(&tables->types, type);
+    return LIKELY(cell->text) ? *cell : (*cell = quote(tables, type_at(tables->defs, type)->name));
+}
+
+static inline struct quoted value_cell(struct tables *tables, uint32_t value)
+{
+    struct quoted *cell = entry(&tables->values, value);
+    return LIKELY(cell->text) ? *cell : (*cell = quote(tables, value_at(tables->defs, value)->name));
+}
+
+static inline char *put_name(struct sheet *sheet, char *at, struct quoted name)
+{
+    if (LIKELY(name.length <= SHORT_NAME))
+        return (char *)memcpy(at, name.text, SHORT_NAME) + name.length;
+    sheet->output->at = at;
+    output_bytes(sheet->output, name.text, name.length);
+    return output_room(sheet->output);
+}
+
+static inline char *put_comma(char *at)
+{
+    *at = ',';
+    return at + 1;
+}
+
+/* Each is followed by a comma. */
+static inline char *put_span(char *at, int64_t start, int64_t end)
+{
+    return put_comma(put_seconds(put_comma(put_seconds(at, start)), end));
+}
+
+static inline char *put_id(struct tables *tables, char *at, uint32_t track)
+{
+    return UNLIKELY(tables->with_ids) ? put_whole(put_comma(at), layout_place(tables->writing->layout, track))
+                                      : at;
+}
+
+static inline char *start_row(struct tables *tables, struct sheet *sheet, uint32_t track, uint32_t type)
+{
+    char *at = put_name(sheet, output_room(sheet->output), container_cell(tables, track));
+    return put_name(sheet, at, type_cell(tables, type));
+}
+
+/* `fields` are the flags of the event's own fields that have no fixed column. */
+static inline void add_attributes(struct tables *tables, struct sheet *sheet, const struct event *event,
+                                  unsigned fields)
+{
+    if (LIKELY(!event->attributes && !(event->flags & fields)) || !tables->with_attributes)
+        return;
+    extras_start(&tables->extras, event, fields);
+    for (struct attribute attribute; extras_next(&tables->extras, &attribute);)
+        sheet_set(sheet, &tables->extras, &attribute);
+}
+
+static void write_state(struct tables *tables, const struct event *leave)
+{
+    struct sheet *sheet = &tables->sheets[STATES];
+    const struct event *enter = stacks_pop(&tables->stacks, leave);
+    add_attributes(tables, sheet, enter, FLAG_SIZE | FLAG_MARK | FLAG_TASK);
+    add_attributes(tables, sheet, leave, 0);
+    char *at = start_row(tables, sheet, leave->track, track_at(tables->defs, leave->track)->type);
+    at = put_span(put_name(sheet, at, value_cell(tables, enter->value)), enter->time, leave->time);
+    at = put_whole(put_comma(put_seconds(at, leave->time - enter->time)),
+                   tables->stacks.tracks[leave->track].count);
+    sheet_end_row(sheet, put_id(tables, at, leave->track));
+}
+
+static void write_link(struct tables *tables, const struct event *link)
+{
+    struct sheet *sheet = &tables->sheets[LINKS];
+    add_attributes(tables, sheet, link, FLAG_MARK);
+    char *at = output_room(sheet->output);
+    at = put_name(sheet, at, type_cell(tables, value_at(tables->defs, link->value)->type));
+    at = put_name(sheet, at, value_cell(tables, link->value));
+    at = put_name(sheet, at, container_cell(tables, link->track));
+    at = put_name(sheet, at, container_cell(tables, link->link.to));
+    at = put_comma(put_seconds(put_span(at, link_start(link), link_end(link)), link->link.duration));
+    at = put_comma(link->flags & FLAG_SIZE ? put_whole(at, link->link.size) : at);
+    at = link->flags & FLAG_TAG ? put_whole(at, link->link.tag) : at;
+    sheet_end_row(sheet, put_id(tables, put_id(tables, at, link->track), link->link.to));
+}
+
+static void write_variable(struct tables *tables, const struct event *sample, int64_t end)
+{
+    struct sheet *sheet = &tables->sheets[VARIABLES];
+    add_attributes(tables, sheet, sample, 0);
+    char *at = put_span(start_row(tables, sheet, sample->track, sample->sample.type), sample->time, end);
+    sheet_end_row(sheet, put_id(tables, put_number(at, sample->sample.number), sample->track));
+}
+
+static void write_event(struct tables *tables, const struct event *event)
+{
+    struct sheet *sheet = &tables->sheets[EVENTS];
+    add_attributes(tables, sheet, event, 0);
+    char *at = start_row(tables, sheet, event->track, event->sample.type);
+    at = event->value == NONE ? put_comma(put_number(at, event->sample.number))
+                              : put_name(sheet, at, value_cell(tables, event->value));
+    sheet_end_row(sheet, put_id(tables, put_seconds(at, event->time), event->track));
+}
+
+static void write_container(struct tables *tables, uint32_t id)
+{
+    struct sheet *sheet = &tables->sheets[CONTAINERS];
+    const struct container *all = tables->writing->layout->containers, *container = &all[id];
+    add_attributes(tables, sheet, &(struct event){.attributes = container->attributes}, 0);
+    char *at = put_name(sheet, output_room(sheet->output), quote(tables, container->name));
+    at = put_name(sheet, at, quote(tables, id ? all[container->parent].name : ""));
+    at = put_span(put_name(sheet, at, quote(tables, container->type)), container->start, row_end(container));
+    if (container->process != NONE)
+        at = put_whole(at, process_at(tables->defs, container->process)->rank);
+    if (tables->with_ids) {
+        at = put_comma(put_whole(put_comma(at), id));
+        at = id ? put_whole(at, container->parent) : at;
+    }
+    sheet_end_row(sheet, at);
+}
+
+static void take_sample(struct tables *tables, const struct event *sample)
+{
+    struct event ended;
+    container_cell(tables, sample->track); /* A container gets its end only if it is placed by then. */
+    if (samples_replace(&tables->samples, sample, &ended))
+        write_variable(tables, &ended, sample->time);
+}
+
+static void tables_write(void *writer, const struct event *events, size_t count)
+{
+    struct tables *tables = writer;
+    for (size_t i = 0; i < count; i++) {
+        const struct event *event = &events[i];
+        switch (event->kind) {
+        case EVENT_ENTER:
+            stacks_push(&tables->stacks, event);
+            break;
+        case EVENT_LEAVE:
+            write_state(tables, event);
+            break;
+        case EVENT_LINK:
+            write_link(tables, event);
+            break;
+        case EVENT_COUNTER:
+            take_sample(tables, event);
+            break;
+        case EVENT_INSTANT:
+            write_event(tables, event);
+            break;
+        default:
+            break;
+        }
+    }
+    for (size_t i = 0; i < SHEETS; i++)
+        tables->writing->failed |= tables->sheets[i].output->error != 0;
+}
+
+static bool has_namesakes(const struct layout *layout)
+{
+    struct map names = {0};
+    for (size_t i = 0; layout->defs->own_tree && i < layout->count; i++)
+        map_set(&names, key_of_text(0, layout->containers[i].name, strlen(layout->containers[i].name)), 0);
+    bool found = names.count && names.count < layout->count;
+    map_free(&names);
+    return found;
+}
+
+static void *tables_open(struct writing *writing)
+{
+    const struct tables_options *options = writing->options;
+    struct tables *tables = mem_zeroed(1, sizeof *tables);
+    tables->writing = writing;
+    tables->defs = tables->extras.defs = writing->defs;
+    tables->with_ids = has_namesakes(writing->layout);
+    tables->with_attributes = !writing->settings->basic;
+    for (size_t i = 0; i < SHEETS; i++) {
+        char *file = mem_printf("%s.csv%s", sheet_specs[i].name, options->gzip ? ".gz" : "");
+        char *header = mem_printf("%s%s", sheet_specs[i].header, tables->with_ids ? sheet_specs[i].ids : "");
+        sheet_open(&tables->sheets[i], writing, file, header);
+        free(file);
+        free(header);
+    }
+    return tables;
+}
+
+static void tables_close(void *writer)
+{
+    struct tables *tables = writer;
+    struct layout *layout = tables->writing->layout;
+    for (size_t i = 0; i < tables->samples.last.count; i++) {
+        const struct event *sample = &tables->samples.last.items[i];
+        uint32_t container = layout_place(layout, sample->track);
+        write_variable(tables, sample, row_end(&layout->containers[container]));
+    }
+    for (uint32_t i = 0; i < layout->count; i++)
+        write_container(tables, i);
+    for (size_t i = 0; i < SHEETS; i++)
+        sheet_close(&tables->sheets[i]);
+    stacks_free(&tables->stacks);
+    samples_free(&tables->samples);
+    extras_free(&tables->extras);
+    arena_free(&tables->arena);
+    free(tables->scratch.bytes);
+    free(tables->track_containers.items);
+    free(tables->types.items);
+    free(tables->values.items);
+    free(tables);
+}
+
+static const struct option_spec tables_option_specs[] = {
+    {"gzip", 0, NULL, parse_flag, offsetof(struct tables_options, gzip),
+     .help = "compress each table, as NAME.csv.gz"},
+    {0},
+};
+
+const struct writer tables_writer = {
+    .name = "tables",
+    .folder = true,
+    .needs = NEED_ATTRIBUTES,
+    .options = tables_option_specs,
+    .options_size = sizeof(struct tables_options),
+    .open = tables_open,
+    .write = tables_write,
+    .close = tables_close,
+};
