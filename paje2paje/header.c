@@ -40,16 +40,16 @@ static const struct known_event {
 };
 
 /* The present name of each field, then older ones. */
-static const char *const field_names[FIELD_COUNT][3] = {
+static const char *const field_names[FIELD_COUNT][4] = {
     [FIELD_TIME] = {"Time"},
     [FIELD_CONTAINER] = {"Container"},
-    [FIELD_TYPE] = {"Type", "ContainerType", "EntityType"},
+    [FIELD_TYPE] = {"Type", "ContainerType", "EntityType", "NewContainerType"},
     [FIELD_VALUE] = {"Value"},
     [FIELD_KEY] = {"Key"},
     [FIELD_START] = {"StartContainer", "SourceContainer"},
     [FIELD_END] = {"EndContainer", "DestContainer"},
-    [FIELD_NAME] = {"Name"},
-    [FIELD_ALIAS] = {"Alias"},
+    [FIELD_NAME] = {"Name", "NewName"},
+    [FIELD_ALIAS] = {"Alias", "NewType", "NewContainer", "NewValue"},
     [FIELD_COLOUR] = {"Color"},
     [FIELD_START_TYPE] = {"StartContainerType", "SourceContainerType"},
     [FIELD_END_TYPE] = {"EndContainerType", "DestContainerType"},

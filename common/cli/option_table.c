@@ -35,6 +35,8 @@ static const struct option_spec common_options[] = {
      .help = "keep the K-th of N equal spans of time"},
     {"rebase", 0, NULL, parse_flag, SETTING(rebase), .help = "count time from the window's start"},
     {"ranks", 0, "LIST", parse_ranges, SETTING(ranks), .help = "keep these ranks, such as 0-3,8"},
+    {"containers", 0, "REGEX", parse_pattern, SETTING(containers),
+     .help = "keep the containers whose names match, and all in them"},
     {"match", 0, "REGEX", parse_pattern, SETTING(match), .help = "keep the states whose names match"},
     {"exclude", 0, "REGEX", parse_pattern, SETTING(exclude),
      .help = "leave out the states whose names match"},

@@ -12,6 +12,7 @@ static const char *const type_names[] = {"ROOT", "GROUP", "HOST", "TASK", "PROCE
 /* What the index holds beside containers, which are under their kind. */
 enum {
     INDEX_DEVICES = CONTAINER_TRACK + 1,
+    INDEX_DEVICE_NUMBERS,
     INDEX_TIMELINES,
     INDEX_LABELS,
     INDEX_CLAIMED,
@@ -132,6 +133,16 @@ static uint32_t place_task(struct layout *layout, uint32_t id)
                        choose_name(layout, process->label, usual));
 }
 
+/* The devices of a process are numbered in the order in which this is first asked of them. */
+static uint64_t device_number(struct layout *layout, uint32_t id)
+{
+    const struct track *track = track_at(layout->defs, id);
+    struct key key = {INDEX_DEVICE_NUMBERS, id, 0};
+    if (track->kind == TRACK_DEVICE && map_get(&layout->index, key) == MAP_ABSENT)
+        map_set(&layout->index, key, count_up(layout, (struct key){INDEX_DEVICES, track->process, 0}));
+    return map_get(&layout->index, key);
+}
+
 static uint32_t place_timeline(struct layout *layout, const struct track *track)
 {
     char usual[128];
@@ -139,7 +150,7 @@ static uint32_t place_timeline(struct layout *layout, const struct track *track)
     if (layout->settings->names == NAMES_ID)
         sprintf(usual, "t%" PRIu64, track->id);
     else if (track->kind == TRACK_DEVICE)
-        sprintf(end, ".gpu%" PRIu64, count_up(layout, (struct key){INDEX_DEVICES, track->process, 0}));
+        sprintf(end, ".gpu%" PRIu64, device_number(layout, track->owner));
     else if (track->number)
         sprintf(end, ".%" PRIu64, track->number);
     uint32_t parent =
@@ -221,6 +232,9 @@ uint32_t layout_place(struct layout *layout, uint32_t id)
     GROW_TO(layout->placed, layout->placed_capacity, id);
     if (layout->placed[id])
         return layout->placed[id];
+    /* A device that is defined late keeps its name when those before it are left out. */
+    for (; layout->settings->containers.count && layout->numbered <= id; layout->numbered++)
+        device_number(layout, layout->numbered);
     uint32_t container = layout->defs->own_tree ? place_in_own_tree(layout, track_at(layout->defs, id))
                                                 : place_by_rank(layout, id);
     if (container) {
@@ -306,13 +320,15 @@ struct layout *layout_open(const struct defs *defs, const struct settings *setti
     }
 
     struct place *places = mem_zeroed(defs->tracks.count, sizeof *places);
-    size_t count = 0;
-    for (uint32_t i = 0; i < defs->tracks.count; i++)
-        if (wanted(user, i))
-            places[count++] = place_of(defs, i);
+    uint32_t count = layout->numbered = defs->tracks.count;
+    for (uint32_t i = 0; i < count; i++)
+        places[i] = place_of(defs, i);
     qsort(places, count, sizeof *places, compare_places);
-    for (size_t i = 0; i < count; i++)
-        layout_place(layout, places[i].track);
+    for (size_t i = 0; i < count; i++) {
+        device_number(layout, places[i].track);
+        if (wanted(user, places[i].track))
+            layout_place(layout, places[i].track);
+    }
     free(places);
     layout->late_count = 0;
     return layout;

@@ -44,6 +44,7 @@ struct layout {
     const struct settings *settings;
     struct hosts *hosts;
     bool by_host, by_task;
+    uint32_t numbered; /* The devices among so many tracks have their numbers. */
     struct map index;
     struct names names;
 };

@@ -187,6 +187,7 @@ void settings_free(struct settings *settings)
     free(settings->selection);
     free(settings->shaping_options);
     ranges_free(&settings->ranks);
+    patterns_free(&settings->containers);
     patterns_free(&settings->match);
     patterns_free(&settings->exclude);
 }

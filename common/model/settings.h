@@ -70,7 +70,7 @@ struct settings {
     bool rebase;
     struct ranges ranks; /* Empty for all. */
     bool no_states, no_links, no_counters, no_events, only_mpi;
-    struct patterns match, exclude;
+    struct patterns containers, match, exclude;
     unsigned max_depth;
     int64_t min_duration;
 };

@@ -45,6 +45,18 @@ static void open_defs(struct conversion *conversion)
     conversion->defs = defs_open(job->files->diagnostics, job->settings->normalize_mpi);
 }
 
+/* A trace with its own tree may have no container that is plainly a rank. */
+static void check_ranks(const struct job *job, const struct defs *defs)
+{
+    if (!defs->own_tree || defs->processes.count || job->files->diagnostics->refusal)
+        return;
+    if (job->settings->ranks.count)
+        diagnostics_usage(job->files->diagnostics,
+                          "--ranks: this trace has no ranks; choose by name, with --containers");
+    else if (job->settings->fix_clocks)
+        job_note(job, "this trace has no ranks, so --fix-clocks changes nothing");
+}
+
 /* False if there is nothing to convert. */
 static bool start_source(struct conversion *conversion)
 {
@@ -59,6 +71,7 @@ static bool start_source(struct conversion *conversion)
     conversion->trace_end = -1;
     if (!survey_with_index(conversion) && needs_trace_end(job->settings) && !job->files->diagnostics->refusal)
         conversion->trace_end = measure_trace_end(job, conversion->defs, conversion->retiming);
+    check_ranks(job, conversion->defs);
     conversion->window = choose_window(job, source, conversion->trace_end);
     return !job->files->diagnostics->refusal;
 }
@@ -102,7 +115,7 @@ static void add_stages(struct conversion *conversion)
         pass_add_stage(pass, correction_open_stage(conversion->defs));
     if (job->settings->analyse)
         add_analysis(conversion);
-    struct stage *select = select_open(&pass->context, conversion->window);
+    struct stage *select = select_open(&pass->context, conversion->window, &job->hostfile);
     conversion->outputs = outputs_open(pass, select, conversion->window);
     outputs_add_preview(conversion->outputs);
     if (job->output_count && (select_needed(job->settings) || pass->reading.hides))
@@ -144,8 +157,8 @@ struct conversion *conversion_open(const struct job *job)
 static void note_emptiness(const struct conversion *conversion)
 {
     const struct settings *settings = conversion->job->settings;
-    bool chosen =
-        settings->ranks.count || settings->match.count || (settings->to.unit && !settings->before_to);
+    bool chosen = settings->ranks.count || settings->containers.count || settings->match.count ||
+                  (settings->to.unit && !settings->before_to);
     if (conversion->window.from > conversion->pass.context.end)
         job_note(conversion->job, "the window starts after the trace's end, so the output is empty");
     else if (chosen && conversion->select && !select_kept_a_state(conversion->select) && !settings->no_states)

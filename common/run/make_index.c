@@ -90,7 +90,7 @@ static void add_stages(struct indexing *indexing)
 {
     struct pass *pass = &indexing->pass;
     struct time_window whole = {INT64_MIN, .to = INT64_MAX};
-    struct stage *select = select_open(&pass->context, whole);
+    struct stage *select = select_open(&pass->context, whole, &pass->job->hostfile);
     pass_add_stage(pass, &indexing->watcher);
     pass_add_common_stages(pass, true);
     pass_add_stage(pass, indexing->in_force = in_force_open());

@@ -1,7 +1,7 @@
 #include "common/select/select.h"
 
-#include "common/model/plain_names.h"
 #include "common/model/stacks.h"
+#include "common/select/containers.h"
 
 enum verdict {
     UNKNOWN,
@@ -31,24 +31,21 @@ struct select {
     bool *types; /* Whether any value that was defined at the start is kept. */
     struct map early;
     struct plain_names plain;
+    struct container_choice *containers; /* Or NULL. */
     bool kept_a_state;
 };
 
 bool select_needed(const struct settings *s)
 {
-    return s->from.unit || s->to.unit || s->rebase || s->ranks.count || s->no_states ||
+    return s->from.unit || s->to.unit || s->rebase || s->ranks.count || s->containers.count || s->no_states ||
            (s->no_links && s->analyse) || s->no_counters || s->no_events || s->only_mpi || s->match.count ||
            s->exclude.count || s->max_depth || s->min_duration;
 }
 
-/* A pattern may spell a name as the trace does, or as Paje and the summary do. */
 static bool any_matches(struct select *select, const struct patterns *patterns, uint32_t value)
 {
-    for (size_t i = 0; i < patterns->count; i++)
-        if (!regexec(&patterns->items[i], value_at(select->defs, value)->name, 0, NULL, 0) ||
-            !regexec(&patterns->items[i], plain_value_name(&select->plain, value), 0, NULL, 0))
-            return true;
-    return false;
+    return patterns->count && patterns_match(patterns, value_at(select->defs, value)->name,
+                                             plain_value_name(&select->plain, value));
 }
 
 static bool keeps_value(struct select *select, uint32_t id)
@@ -73,6 +70,7 @@ static struct view *view_of(struct select *select, uint32_t track)
         uint32_t process = track_at(select->defs, track)->process;
         bool kept =
             process == NONE || settings_keep_rank(select->settings, process_at(select->defs, process)->rank);
+        kept = kept && (!select->containers || container_choice_keeps(select->containers, track));
         view->verdict = kept ? KEPT : DROPPED;
     }
     return view;
@@ -236,13 +234,15 @@ static void select_close(struct stage *stage)
     events_free(&select->out);
     map_free(&select->early);
     plain_names_free(&select->plain);
+    container_choice_close(select->containers);
     free(select->views);
     free(select->values);
     free(select->types);
     free(select);
 }
 
-struct stage *select_open(struct stage_context *context, struct time_window window)
+struct stage *select_open(struct stage_context *context, struct time_window window,
+                          const struct hostfile *hostfile)
 {
     const struct defs *defs = context->defs;
     struct select *select = mem_zeroed(1, sizeof *select);
@@ -252,7 +252,8 @@ struct stage *select_open(struct stage_context *context, struct time_window wind
                               context->settings,
                               window,
                               .types = mem_zeroed(defs->types.count, sizeof(bool)),
-                              .plain.defs = defs};
+                              .plain.defs = defs,
+                              .containers = container_choice_open(defs, context->settings, hostfile)};
     for (uint32_t i = 0; i < defs->values.count; i++)
         if (!select->types[value_at(defs, i)->type])
             select->types[value_at(defs, i)->type] = keeps_value(select, i);

@@ -1,13 +1,16 @@
-/* Keeps what the user asked for: a window of time, some ranks, some states. Its output is still balanced. */
+/* Keeps what the user asked for: a window of time, some ranks or containers, some states. Its output is still
+ * balanced. */
 #ifndef TOPAJE_SELECT_H
 #define TOPAJE_SELECT_H
 
+#include "common/model/hostfile.h"
 #include "common/model/stage.h"
 #include "common/model/window.h"
 
 /* Whether the settings can leave anything out. If not, no event need pass through the stage. */
 bool select_needed(const struct settings *settings);
-struct stage *select_open(struct stage_context *context, struct time_window window);
+struct stage *select_open(struct stage_context *context, struct time_window window,
+                          const struct hostfile *hostfile);
 /* Before any event: whether the track is worth a container. */
 bool select_wants_track(struct stage *stage, uint32_t track);
 bool select_kept_a_state(const struct stage *stage);
