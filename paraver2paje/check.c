@@ -20,27 +20,25 @@ static const char *fault_of(char role, uint64_t value)
     return is_time && value >= 1ULL << LIMIT_TIME_BITS ? "is not a time" : NULL;
 }
 
-size_t record_check(struct input *input, struct record record)
+size_t record_check(const struct lines *lines, struct record record)
 {
     const char *layout = layouts[record.fields[FIELD_KIND]], *fault = NULL;
     bool pairs = record.fields[FIELD_KIND] == RECORD_EVENTS;
     size_t least = strlen(layout), good = 0;
     while (good < MIN(record.count, least) && !(fault = fault_of(layout[good], record.fields[good])))
         good++;
-    bool malformed = record.unusual && record.unusual->malformed;
+    const struct unusual_line *line = &lines->unusual;
     good = pairs && !fault ? record.count : good;
-    if (!fault && !pairs && record.count + malformed > least)
+    if (!fault && !pairs && record.count + line->malformed > least)
         fault = "is one too many";
-    else if (!fault && malformed)
+    else if (!fault && line->malformed)
         fault = "is not a whole number of 64 bits";
     else if (!fault && (good < least || (pairs && good % 2)))
         fault = "is missing";
-    size_t earlier = record.unusual ? record.unusual->earlier : 0;
-    if (fault && (!earlier || (pairs && good >= COMMON_FIELDS))) /* Else the first piece has told. */
-        input_line_damage(input, "field %zu %s%s", earlier + good + 1, fault,
-                          input->unterminated ? "; was the file cut short?" : "");
-    else if (!fault && record.unusual && !record.unusual->rest && input->unterminated)
-        diagnostics_named_flaw(input->files->diagnostics, &flaw_no_line_end, input->name, 1);
+    if (fault && (!line->earlier || (pairs && good >= COMMON_FIELDS))) /* Else the first piece has told. */
+        lines_damage(lines, line->earlier + good + 1, fault);
+    else if (!fault && !line->rest && lines->input->unterminated)
+        diagnostics_named_flaw(lines->input->files->diagnostics, &flaw_no_line_end, lines->input->name, 1);
     /* The pairs before a malformed one are kept. */
     return !fault ? record.count : pairs && good >= least ? good - good % 2 : 0;
 }

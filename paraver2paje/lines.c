@@ -1,6 +1,6 @@
 #include "paraver2paje/lines.h"
 
-#include <string.h>
+#include <inttypes.h>
 
 #include "common/base/scan.h"
 
@@ -12,13 +12,9 @@ enum {
 /* Moves the input past the lines that were taken, and forgets the others. */
 static void leave_block(struct lines *lines)
 {
-    struct input *input = lines->input;
-    if (lines->next == lines->block.lines)
-        input->at += lines->block_bytes;
-    else
-        for (size_t i = 0; i < lines->next; i++)
-            input->at = (uint8_t *)memchr(input->at, '\n', (size_t)(input->end - input->at)) + 1;
-    lines->next = lines->block.lines = lines->block_bytes = 0;
+    lines->input->at += numbers_offset(&lines->block, lines->next);
+    lines->input->line += lines->next;
+    lines->next = lines->block.lines = 0;
 }
 
 /* A number from -2^63 to 2^64 - 1, with blanks around it, before a colon or the end. */
@@ -34,7 +30,7 @@ static bool scan_field(const char **text, uint64_t *value, bool *negative)
 }
 
 /* Adds to the `count` fields that the block has. */
-static struct record take_piece(struct lines *lines, size_t count)
+static struct record take_piece(struct lines *lines, uint32_t count)
 {
     struct unusual_line *line = &lines->unusual;
     uint64_t *fields = lines->block.values;
@@ -44,7 +40,7 @@ static struct record take_piece(struct lines *lines, size_t count)
     }
     if (line->malformed || !*line->rest)
         line->rest = NULL;
-    return (struct record){fields, count, line};
+    return (struct record){fields, count, true};
 }
 
 static struct record take_unusual(struct lines *lines)
@@ -52,13 +48,11 @@ static struct record take_unusual(struct lines *lines)
     struct unusual_line *line = &lines->unusual;
     lines->unusual_offset = input_offset(lines->input);
     line->text = input_line(lines->input);
-    line->earlier = 0;
-    line->malformed = false;
     if (!line->text)
         return (struct record){0};
     scan_blanks(&line->text);
     if (line->text[0] < '0' || line->text[0] > '9' || line->text[1] != ':')
-        return (struct record){lines->block.values, 0, line};
+        return (struct record){lines->block.values, 0, true};
     lines->block.values[FIELD_KIND] = (uint64_t)(line->text[0] - '0');
     line->rest = line->text + 1;
     return take_piece(lines, 1);
@@ -71,8 +65,10 @@ struct record lines_refill(struct lines *lines)
         return take_piece(lines, COMMON_FIELDS);
     }
     leave_block(lines);
+    lines->unusual.earlier = 0;
+    lines->unusual.malformed = false;
     size_t size = input_fill(lines->input, 1);
-    lines->block_bytes = numbers_scan(&lines->block, lines->input->at, size, lines->vectors);
+    numbers_scan(&lines->block, lines->input->at, size, lines->vectors);
     return lines->block.lines ? lines_take_plain(lines) : take_unusual(lines);
 }
 
@@ -82,6 +78,15 @@ void lines_seek(struct lines *lines, uint64_t offset, uint64_t line)
     lines->unusual.rest = NULL;
     input_seek(lines->input, offset);
     lines->input->line = line;
+    lines->input->unterminated = false;
+}
+
+void lines_damage(const struct lines *lines, size_t field, const char *fault)
+{
+    const struct input *input = lines->input;
+    diagnostics_damage(input->files->diagnostics, "%s: line %" PRIu64 ": field %zu %s%s", input->name,
+                       lines_number(lines), field, fault,
+                       input->unterminated ? "; was the file cut short?" : "");
 }
 
 void lines_snapshot(struct lines *lines, struct snapshot *snapshot)

@@ -17,10 +17,11 @@ enum {
 /* A line; or a piece of a long one, and then the common fields are repeated before the next of the others. */
 struct record {
     const uint64_t *fields; /* 16 may be loaded, whatever the count. */
-    size_t count;
-    const struct unusual_line *unusual; /* NULL for a plain line. */
+    uint32_t count;
+    bool unusual; /* No plain line: struct lines tells more of it. */
 };
 
+/* After a plain line, `rest`, `earlier` and `malformed` are zero. */
 struct unusual_line {
     const char *text; /* All of it. One that does not start with a digit and a colon has no fields. */
     const char *rest; /* What is left for later pieces, or NULL. */
@@ -31,10 +32,10 @@ struct unusual_line {
 
 /* Starts zeroed, apart from the first two fields. */
 struct lines {
-    struct input *input; /* Its `line` is that of the last record; its `at` is at the start of the block. */
+    struct input *input; /* Its `at` and `line` are those of the start of the block. */
     enum vectors vectors;
 
-    size_t next, block_bytes;
+    size_t next;
     struct numbers block;
     struct unusual_line unusual;
     uint64_t unusual_offset;
@@ -44,13 +45,20 @@ struct lines {
 struct record lines_refill(struct lines *lines);
 /* Goes on from that offset of the file, which is where a line starts, with `line` lines before it. */
 void lines_seek(struct lines *lines, uint64_t offset, uint64_t line);
+/* Reports that field of the last record's line, counted from 1. */
+void lines_damage(const struct lines *lines, size_t field, const char *fault);
 void lines_snapshot(struct lines *lines, struct snapshot *snapshot);
+
+/* The number of the last record's line. */
+static inline uint64_t lines_number(const struct lines *lines)
+{
+    return lines->input->line + lines->next;
+}
 
 static ALWAYS_INLINE struct record lines_take_plain(struct lines *lines)
 {
     const uint16_t *start = &lines->block.starts[lines->next++];
-    lines->input->line++;
-    return (struct record){lines->block.values + start[0], (size_t)(start[1] - start[0]), NULL};
+    return (struct record){lines->block.values + start[0], (uint32_t)start[1] - start[0], false};
 }
 
 static ALWAYS_INLINE struct record lines_next(struct lines *lines)

@@ -7,71 +7,79 @@
 #include <immintrin.h>
 #endif
 
-/* Each step loads 64 bytes, and takes the numbers that end in the last 48: their digits are all among the 64.
- */
 enum {
-    LOOK_BACK = 16,
-    STEP = 48
+    MAX_DIGITS = 15
 };
-#define NEW_BYTES (UINT64_MAX << LOOK_BACK)
 
-/* A bit for each of the 64 bytes. */
+/* A bit for each of 64 bytes. */
 struct classes {
     uint64_t digits, colons, newlines;
 };
 
-typedef struct classes classify_bytes(const uint8_t *window);
-/* Reads the number between each two neighbouring `bounds`, and may write 16 values too many. */
-typedef void read_values(const uint8_t *window, uint64_t bounds, uint64_t *values);
+/* The three steps of a scan, for one kind of vectors. Each may write up to 32 items too many. */
+typedef struct classes classify_bytes(const uint8_t *bytes);
+/* Writes `offset` plus the place of each of the `ends`; and `count` plus the `ends` up to each newline. */
+typedef void list_ends(uint64_t ends, uint64_t newlines, size_t offset, size_t count, uint16_t *bounds,
+                       uint16_t *starts);
+/* Reads each number that starts at a bound and stops just before the next. */
+typedef void read_values(const uint8_t *text, const uint16_t *bounds, size_t count, uint64_t *values);
 
 /* Bytes of another kind, numbers with no digit, and the 16th digit in a row. */
-static ALWAYS_INLINE uint64_t unusual_bytes(struct classes classes)
+static ALWAYS_INLINE uint64_t unusual_bytes(struct classes classes, uint64_t digits_before)
 {
     uint64_t ends = classes.colons | classes.newlines, run = classes.digits;
-    run &= run << 1;
-    run &= run << 2;
-    run &= run << 4;
-    run &= run << 8;
-    return (~(classes.digits | ends) | (ends & ~(classes.digits << 1)) | run) & NEW_BYTES;
-}
-
-/* Writes `count` plus the `ends` up to each newline. It goes in twos, so that its end can be predicted. */
-static ALWAYS_INLINE void note_lines(uint64_t ends, uint64_t newlines, size_t count, uint16_t *starts)
-{
-    do {
-        for (int i = 0; i < 2; i++, newlines &= newlines - 1)
-            *starts++ = (uint16_t)(count + (size_t)__builtin_popcountll(ends & (newlines ^ (newlines - 1))));
-    } while (newlines);
+    uint64_t seam = digits_before >> 48 | classes.digits << 16;
+#pragma GCC unroll 4
+    for (int shift = 1; shift <= MAX_DIGITS; shift *= 2) {
+        run &= run << shift;
+        seam &= seam << shift;
+    }
+    return ~(classes.digits | ends) | (ends & ~(classes.digits << 1 | digits_before >> 63)) | run |
+           seam >> 16;
 }
 
 static ALWAYS_INLINE size_t scan(struct numbers *numbers, const uint8_t *text, size_t size,
-                                 classify_bytes *classify, read_values *read)
+                                 classify_bytes *classify, list_ends *list, read_values *read)
 {
-    size_t count = 0, lines = 0, at = 0;
-    numbers->starts[0] = 0;
-    for (uint64_t inside = NEW_BYTES; at < size; at += STEP, inside = UINT64_MAX) {
-        const uint8_t *window = text + at - LOOK_BACK;
-        struct classes classes = classify(window);
-        classes.digits &= inside;
-        uint64_t ends = (classes.colons | classes.newlines) & NEW_BYTES, stop = unusual_bytes(classes);
-        if (UNLIKELY(stop || size - at < STEP)) {
-            stop |= size - at < STEP ? UINT64_MAX << (LOOK_BACK + size - at) : 0;
+    size_t count = 0, lines = 0;
+    uint64_t digits_before = 0;
+    for (size_t at = 0; at < size; at += 64) {
+        struct classes classes = classify(text + at);
+        uint64_t ends = classes.colons | classes.newlines, stop = unusual_bytes(classes, digits_before);
+        if (UNLIKELY(stop || size - at < 64)) {
+            stop |= size - at < 64 ? UINT64_MAX << (size - at) : 0;
             ends &= ~stop & (stop - 1);
-            size = at + (size_t)__builtin_ctzll(stop) - LOOK_BACK;
+            size = at;
         }
-        uint64_t before_first = (uint64_t)1 << (63 - __builtin_clzll((~classes.digits & ~NEW_BYTES) | 1));
-        read(window, before_first | ends, numbers->values + count);
-        note_lines(ends, classes.newlines & ends, count, numbers->starts + lines + 1);
+        list(ends, classes.newlines & ends, at + 1, count + 1, numbers->bounds + count + 1,
+             numbers->starts + lines + 1);
         count += (size_t)__builtin_popcountll(ends);
         lines += (size_t)__builtin_popcountll(classes.newlines & ends);
+        digits_before = classes.digits;
     }
+    read(text, numbers->bounds, numbers->starts[lines], numbers->values);
     numbers->lines = lines;
-    return lines ? (size_t)((const uint8_t *)memrchr(text, '\n', size) + 1 - text) : 0;
+    return numbers_offset(numbers, lines);
+}
+
+/* It goes in rounds, so that the ends of its loops can be predicted. */
+static ALWAYS_INLINE void list_each_end(uint64_t ends, uint64_t newlines, size_t offset, size_t count,
+                                        uint16_t *bounds, uint16_t *starts)
+{
+    do {
+        for (int i = 0; i < 2; i++, newlines &= newlines - 1)
+            *starts++ = (uint16_t)(count + (size_t)__builtin_popcountll(ends & ~newlines & (newlines - 1)));
+    } while (newlines);
+    do {
+#pragma GCC unroll 6
+        for (int i = 0; i < 6; i++, ends &= ends - 1)
+            *bounds++ = (uint16_t)(offset + (size_t)__builtin_ctzll(ends | 1ULL << 63));
+    } while (ends);
 }
 
 /* From byte `length` + 1 on, 16 bytes of this keep the low halves of the last `length` of 16 bytes. */
-static const uint8_t tail_masks[2 * LOOK_BACK + 64] = {
-    [LOOK_BACK + 1] = 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15};
+static const uint8_t tail_masks[2 * (MAX_DIGITS + 1) + 1] = {
+    [MAX_DIGITS + 2] = 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15};
 
 static ALWAYS_INLINE uint64_t load_word(const uint8_t *at)
 {
@@ -109,13 +117,13 @@ static ALWAYS_INLINE uint64_t eight_digits(uint64_t word)
     return (word & 0x0000ffff0000ffffU) * (10000ULL << 32 | 1) >> 32;
 }
 
-static ALWAYS_INLINE void read_words(const uint8_t *window, uint64_t bounds, uint64_t *values)
+static ALWAYS_INLINE void read_words(const uint8_t *text, const uint16_t *bounds, size_t count,
+                                     uint64_t *values)
 {
-    for (int before = __builtin_ctzll(bounds), end; bounds &= bounds - 1; before = end) {
-        end = __builtin_ctzll(bounds);
-        const uint8_t *mask = tail_masks + (end - before);
-        *values++ = eight_digits(load_word(window + end - 16) & load_word(mask)) * 100000000 +
-                    eight_digits(load_word(window + end - 8) & load_word(mask + 8));
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *digits = text + bounds[i + 1] - 17, *mask = tail_masks + (bounds[i + 1] - bounds[i]);
+        values[i] = eight_digits(load_word(digits) & load_word(mask)) * 100000000 +
+                    eight_digits(load_word(digits + 8) & load_word(mask + 8));
     }
 }
 
@@ -141,12 +149,11 @@ static AVX2 ALWAYS_INLINE struct classes classify_avx2(const uint8_t *window)
                             bits_of(_mm256_cmpeq_epi8(low, newline), _mm256_cmpeq_epi8(high, newline))};
 }
 
-/* The 16 digits of the number after the first bound, which is then removed. */
-static AVX2 ALWAYS_INLINE __m128i take_digits(const uint8_t *window, uint64_t *bounds)
+/* The number that starts at the bound, as 16 digits. */
+static AVX2 ALWAYS_INLINE __m128i digits_avx2(const uint8_t *text, const uint16_t *bound)
 {
-    uint64_t before = _tzcnt_u64(*bounds), end = _tzcnt_u64(*bounds = _blsr_u64(*bounds));
-    return _mm_and_si128(_mm_loadu_si128((const __m128i *)(window + end - 16)),
-                         _mm_loadu_si128((const __m128i *)(tail_masks + (end - before))));
+    return _mm_and_si128(_mm_loadu_si128((const __m128i *)(text + bound[1] - 17)),
+                         _mm_loadu_si128((const __m128i *)(tail_masks + bound[1] - bound[0])));
 }
 
 static AVX2 ALWAYS_INLINE __m256i fours_avx2(__m128i low, __m128i high)
@@ -155,69 +162,100 @@ static AVX2 ALWAYS_INLINE __m256i fours_avx2(__m128i low, __m128i high)
     return _mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 100));
 }
 
-static AVX2 ALWAYS_INLINE void read_avx2(const uint8_t *window, uint64_t bounds, uint64_t *values)
+static AVX2 ALWAYS_INLINE void read_avx2(const uint8_t *text, const uint16_t *bounds, size_t count,
+                                         uint64_t *values)
 {
-    for (int round = 0; round < 3 || _blsr_u64(bounds); round++, values += 4) {
-        __m128i a = take_digits(window, &bounds), b = take_digits(window, &bounds);
-        __m128i c = take_digits(window, &bounds), d = take_digits(window, &bounds);
+    for (; count >= 4; count -= 4, bounds += 4, values += 4) {
+        __m128i a = digits_avx2(text, bounds), b = digits_avx2(text, bounds + 1);
+        __m128i c = digits_avx2(text, bounds + 2), d = digits_avx2(text, bounds + 3);
         __m256i eights = _mm256_madd_epi16(_mm256_packus_epi32(fours_avx2(a, c), fours_avx2(b, d)),
                                            _mm256_set1_epi32(1 << 16 | 10000));
         __m256i high = _mm256_mul_epu32(eights, _mm256_set1_epi64x(100000000));
         _mm256_storeu_si256((__m256i *)values, _mm256_add_epi64(high, _mm256_srli_epi64(eights, 32)));
     }
+    read_words(text, bounds, count, values);
 }
 
 static AVX2 size_t scan_avx2(struct numbers *numbers, const uint8_t *text, size_t size)
 {
-    return scan(numbers, text, size, classify_avx2, read_avx2);
-}
-
-static AVX512 ALWAYS_INLINE __m512i digits_avx512(const uint8_t *window)
-{
-    return _mm512_sub_epi8(_mm512_loadu_si512(window), _mm512_set1_epi8('0'));
+    return scan(numbers, text, size, classify_avx2, list_each_end, read_avx2);
 }
 
 static AVX512 ALWAYS_INLINE struct classes classify_avx512(const uint8_t *window)
 {
     __m512i bytes = _mm512_loadu_si512(window);
-    return (struct classes){_mm512_cmplt_epu8_mask(digits_avx512(window), _mm512_set1_epi8(10)),
-                            _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(':')),
-                            _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8('\n'))};
+    return (struct classes){
+        _mm512_cmplt_epu8_mask(_mm512_sub_epi8(bytes, _mm512_set1_epi8('0')), _mm512_set1_epi8(10)),
+        _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(':')),
+        _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8('\n'))};
 }
 
-/* In each lane of 64 bits, the digits at `places` that lie after `before`, joined in fours. */
-static AVX512 ALWAYS_INLINE __m512i fours_avx512(__m512i digits, __m512i places, __m512i before)
+#define EACH_BYTE 0x0101010101010101LL
+#define RISING_BYTES 0x0706050403020100LL
+
+/* Each byte is the number of its lane of 64 bits. */
+static AVX512 ALWAYS_INLINE __m512i lane_numbers(void)
 {
-    __m512i taken = _mm512_maskz_permutexvar_epi8(_mm512_cmpgt_epi8_mask(places, before), places, digits);
-    __m512i pairs = _mm512_maddubs_epi16(taken, _mm512_set1_epi16(1 << 8 | 10));
+    return _mm512_setr_epi64(0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE, 4 * EACH_BYTE, 5 * EACH_BYTE,
+                             6 * EACH_BYTE, 7 * EACH_BYTE);
+}
+
+/* Writes `base` plus the place of each bit, of which there are up to 32. */
+static AVX512 ALWAYS_INLINE void list_bits(uint64_t bits, size_t base, uint16_t *list)
+{
+    __m512i places = _mm512_add_epi8(_mm512_slli_epi64(lane_numbers(), 3), _mm512_set1_epi64(RISING_BYTES));
+    __m512i found = _mm512_cvtepu8_epi16(_mm512_castsi512_si256(_mm512_maskz_compress_epi8(bits, places)));
+    _mm512_storeu_si512(list, _mm512_add_epi16(found, _mm512_set1_epi16((short)base)));
+}
+
+static AVX512 ALWAYS_INLINE void list_avx512(uint64_t ends, uint64_t newlines, size_t offset, size_t count,
+                                             uint16_t *bounds, uint16_t *starts)
+{
+    list_bits(ends, offset, bounds);
+    list_bits(_pext_u64(newlines, ends), count, starts);
+}
+
+/* In each lane of 64 bits, the digits at those `places` of 128 bytes that are not before `start`, in fours.
+ */
+static AVX512 ALWAYS_INLINE __m512i fours_avx512(__m512i low, __m512i high, __m512i places, __m512i start)
+{
+    __m512i taken = _mm512_maskz_permutex2var_epi8(_mm512_cmpge_epi8_mask(places, start), low, places, high);
+    __m512i pairs =
+        _mm512_maddubs_epi16(_mm512_and_si512(taken, _mm512_set1_epi8(15)), _mm512_set1_epi16(1 << 8 | 10));
     return _mm512_madd_epi16(pairs, _mm512_set1_epi32(1 << 16 | 100));
 }
 
-static AVX512 ALWAYS_INLINE void read_avx512(const uint8_t *window, uint64_t bounds, uint64_t *values)
+static AVX512 ALWAYS_INLINE void read_avx512(const uint8_t *text, const uint16_t *bounds, size_t count,
+                                             uint64_t *values)
 {
-    const long long each = 0x0101010101010101, rising = 0x0706050403020100;
-    __m512i lanes = _mm512_setr_epi64(0, each, 2 * each, 3 * each, 4 * each, 5 * each, 6 * each, 7 * each);
-    __m512i within = _mm512_set1_epi64(rising), eight = _mm512_set1_epi8(8), digits = digits_avx512(window);
-    __m512i places = _mm512_maskz_compress_epi8(bounds, _mm512_add_epi8(_mm512_slli_epi64(lanes, 3), within));
-#pragma GCC unroll 3
-    for (int done = 0; done < 24; done += 8, lanes = _mm512_add_epi8(lanes, eight)) {
-        if (done == 16 && __builtin_popcountll(bounds) <= 17)
-            break;
-        __m512i before = _mm512_permutexvar_epi8(lanes, places);
-        __m512i end = _mm512_permutexvar_epi8(_mm512_add_epi8(lanes, _mm512_set1_epi8(1)), places);
-        __m512i last = _mm512_add_epi8(end, _mm512_sub_epi8(within, eight));
-        __m512i fours = _mm512_packus_epi32(fours_avx512(digits, _mm512_sub_epi8(last, eight), before),
-                                            fours_avx512(digits, last, before));
+    __m512i low_bytes = _mm512_add_epi8(lane_numbers(), lane_numbers()), eight = _mm512_set1_epi8(8);
+    __m512i back = _mm512_sub_epi8(_mm512_set1_epi64(RISING_BYTES), _mm512_set1_epi8(9));
+    for (size_t i = 0; i < count; i += 8) {
+        const uint8_t *first = text + bounds[i];
+        __m512i low = _mm512_loadu_si512(first);
+        __m512i high = bounds[i] + 64 < bounds[count] ? _mm512_loadu_si512(first + 64) : low;
+        __m512i base = _mm512_set1_epi8((char)bounds[i]);
+        __m512i start = _mm512_sub_epi8(
+            _mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)(bounds + i))),
+                                low_bytes),
+            base);
+        __m512i next = _mm512_sub_epi8(
+            _mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)(bounds + i + 1))),
+                                low_bytes),
+            base);
+        __m512i last = _mm512_add_epi8(next, back);
+        __m512i fours = _mm512_packus_epi32(fours_avx512(low, high, _mm512_sub_epi8(last, eight), start),
+                                            fours_avx512(low, high, last, start));
         __m512i eights =
             _mm512_shuffle_epi32(_mm512_madd_epi16(fours, _mm512_set1_epi32(1 << 16 | 10000)), _MM_PERM_DBCA);
-        __m512i high = _mm512_mul_epu32(eights, _mm512_set1_epi64(100000000));
-        _mm512_storeu_si512(values + done, _mm512_add_epi64(high, _mm512_srli_epi64(eights, 32)));
+        __m512i upper = _mm512_mul_epu32(eights, _mm512_set1_epi64(100000000));
+        _mm512_storeu_si512(values + i, _mm512_add_epi64(upper, _mm512_srli_epi64(eights, 32)));
     }
 }
 
 static AVX512 size_t scan_avx512(struct numbers *numbers, const uint8_t *text, size_t size)
 {
-    return scan(numbers, text, size, classify_avx512, read_avx512);
+    return scan(numbers, text, size, classify_avx512, list_avx512, read_avx512);
 }
 #endif /* NOLINTEND(portability-simd-intrinsics) */
 
@@ -238,5 +276,5 @@ size_t numbers_scan(struct numbers *numbers, const uint8_t *text, size_t size, e
         return (vectors == VECTORS_AVX512 ? scan_avx512 : scan_avx2)(numbers, text, size);
 #endif
     (void)vectors;
-    return scan(numbers, text, size, classify_words, read_words);
+    return scan(numbers, text, size, classify_words, list_each_end, read_words);
 }

@@ -14,9 +14,11 @@ enum {
     NUMBERS_ROOM = NUMBERS_BYTES / 2 + 64 /* With a margin, which vectors write and readers may load. */
 };
 
+/* Starts zeroed. */
 struct numbers {
-    uint64_t values[NUMBERS_ROOM];
+    _Alignas(64) uint64_t values[NUMBERS_ROOM];
     uint16_t starts[NUMBERS_ROOM]; /* Each line's first value; after the last line, the end of its values. */
+    uint16_t bounds[NUMBERS_ROOM]; /* Where each value starts in the text; and where the last line ends. */
     size_t lines;
 };
 
@@ -33,5 +35,11 @@ enum vectors numbers_best_vectors(void);
  * line, and has the padding of input.h.
  */
 size_t numbers_scan(struct numbers *numbers, const uint8_t *text, size_t size, enum vectors vectors);
+
+/* Where a line starts in the text, or with `lines` where the last one ends. */
+static inline size_t numbers_offset(const struct numbers *numbers, size_t line)
+{
+    return numbers->bounds[numbers->starts[line]];
+}
 
 #endif

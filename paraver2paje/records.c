@@ -8,9 +8,9 @@ static const struct flaw_kind flaw_undeclared = {.what = "records of threads tha
                                                  .advice =
                                                      "they get timelines here, though Paraver drops them"};
 
-static ALWAYS_INLINE bool is_negative(struct record record, size_t field)
+static ALWAYS_INLINE bool is_negative(const struct paraver *paraver, struct record record, size_t field)
 {
-    return record.unusual && record.unusual->negative[field];
+    return record.unusual && paraver->lines.unusual.negative[field];
 }
 
 static ALWAYS_INLINE struct event *add_state(struct types *types, const uint64_t *fields, uint32_t timeline,
@@ -46,7 +46,7 @@ static ALWAYS_INLINE void add_pairs(struct paraver *paraver, struct record recor
     for (size_t at = COMMON_FIELDS; at < record.count; at += 2) {
         struct event_type *type = types_find(types, record.fields[at]);
         uint64_t value = record.fields[at + 1];
-        bool negative = is_negative(record, at + 1);
+        bool negative = is_negative(paraver, record, at + 1);
         struct number number = negative ? number_integer((int64_t)value) : number_whole(value);
         type->uses++;
         if (type->kind <= CLASS_GUESSED)
@@ -79,8 +79,9 @@ static ALWAYS_INLINE void add_message(const struct paraver *paraver, struct reco
                                       uint32_t to, struct events *out)
 {
     const uint64_t *fields = record.fields;
-    uint64_t size = is_negative(record, MESSAGE_SIZE) ? 0 : fields[MESSAGE_SIZE];
-    uint64_t tag = is_negative(record, MESSAGE_TAG) ? (uint32_t)fields[MESSAGE_TAG] : fields[MESSAGE_TAG];
+    uint64_t size = is_negative(paraver, record, MESSAGE_SIZE) ? 0 : fields[MESSAGE_SIZE];
+    uint64_t tag =
+        is_negative(paraver, record, MESSAGE_TAG) ? (uint32_t)fields[MESSAGE_TAG] : fields[MESSAGE_TAG];
     uint64_t serial = UNLIKELY(paraver->types.needs & NEED_POSTINGS) ? add_posting(fields, to, out) : 0;
     struct event *event = events_add(out, EVENT_LINK, 0, from, LINK_PTP);
     event->link = (struct link){.size = size, .mark = tag, .serial = serial, .to = to, .tag = (uint32_t)tag};
@@ -93,19 +94,18 @@ static ALWAYS_INLINE void add_message(const struct paraver *paraver, struct reco
 /* A line that is no state, event or message. */
 static void take_other_line(struct paraver *paraver, struct record record)
 {
-    const char *text = record.count ? NULL : record.unusual->text;
+    const char *text = record.count ? NULL : paraver->lines.unusual.text;
     if (text && (*text == 'c' || *text == 'C') && operations_declare(&paraver->operations, text + 1))
         return;
     if (text && (!*text || *text == '#' || (strchr("cCiI", *text) && text[1] == ':')))
         return;
-    if (record.unusual && record.unusual->earlier)
+    if (paraver->lines.unusual.earlier)
         return;
     if (!text && record.fields[FIELD_KIND] == RECORD_OLD_COLLECTIVE)
         diagnostics_named_flaw(paraver->reading->diagnostics, &flaw_not_drawn,
                                "obsolete collectives, record 4", 1);
     else
-        input_line_damage(paraver->lines.input, "field 1 is not a kind of record (1, 2 or 3)%s",
-                          paraver->lines.input->unterminated ? "; was the file cut short?" : "");
+        lines_damage(&paraver->lines, 1, "is not a kind of record (1, 2 or 3)");
 }
 
 static uint32_t any_timeline(struct paraver *paraver, const uint64_t *object, bool *undeclared)
@@ -122,7 +122,7 @@ static NEVER_INLINE void take_checked(struct paraver *paraver, struct record rec
         take_other_line(paraver, record);
         return;
     }
-    record.count = record_check(paraver->lines.input, record);
+    record.count = (uint32_t)record_check(&paraver->lines, record);
     if (!record.count)
         return;
     if (kind == RECORD_STATE && fields[STATE_END] <= fields[FIELD_TIME]) {
@@ -143,8 +143,7 @@ static NEVER_INLINE void take_checked(struct paraver *paraver, struct record rec
         add_state(&paraver->types, fields, timeline,
                   endless ? 0 : (int64_t)(fields[STATE_END] - fields[FIELD_TIME]), out)
             ->interval.endless = endless;
-    diagnostics_flaw(diagnostics, &flaw_undeclared,
-                     undeclared && !(record.unusual && record.unusual->earlier));
+    diagnostics_flaw(diagnostics, &flaw_undeclared, undeclared && !paraver->lines.unusual.earlier);
 }
 
 /* A plain line with the right number of fields and threads of the header needs no other check. */

@@ -49,12 +49,11 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
 /* Appends the record's events, or reports what is wrong with it. */
 void records_take(struct paraver *paraver, struct record record, struct events *out);
 /* Reports the first fault of a state, event or message record. Returns how many of its fields can be used. */
-size_t record_check(struct input *input, struct record record);
+size_t record_check(const struct lines *lines, struct record record);
 
 static inline bool batch_is_done(const struct paraver *paraver, const struct events *out, size_t want)
 {
-    return UNLIKELY(paraver->reading->diagnostics->refusal) ||
-           (UNLIKELY(out->count >= want) &&
+    return (UNLIKELY(out->count >= want) &&
             !operations_pending(&paraver->operations, paraver->reading->defs, out));
 }
 

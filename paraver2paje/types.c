@@ -6,6 +6,7 @@
 
 enum {
     MAX_TYPES = 1 << 16,
+    SPARSE_SLOTS = 1 << 11, /* So that the few types of a trace seldom share a slot. */
     MAX_TRACKS_KEPT = 1 << 22,
     OVNI_MPI = 25,
 };
@@ -117,6 +118,8 @@ void types_open(struct types *types)
                             .small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof(uint32_t))};
     type_at(types->defs, types->states.type)->role = TYPE_IS_ACTIVITY;
     types->defs->whole_messages = true;
+    while (types->by_number.capacity < SPARSE_SLOTS)
+        map_grow(&types->by_number);
 
     for (uint64_t number = EXTRAE_FIRST_MPI; number <= EXTRAE_LAST_MPI && !types->options->calls; number++)
         if (labels_type(types->labels, number)) /* Now, so that its track comes right after the timeline. */

@@ -54,7 +54,7 @@ void types_free(struct types *types);
 
 static inline struct event_type *types_find(struct types *types, uint64_t number)
 {
-    uint64_t index = map_get(&types->by_number, (struct key){number, 0, 0});
+    uint64_t index = map_probe(&types->by_number, (struct key){number, 0, 0})->value;
     return LIKELY(index != MAP_ABSENT) ? types->items[index] : types_define(types, number);
 }
 

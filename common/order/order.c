@@ -4,7 +4,8 @@
 
 /* A whole link is found near its start but belongs at its end. This many wait for it; more count as late. */
 enum {
-    MAX_HELD_LINKS = 1 << 17
+    MAX_HELD_LINKS = 1 << 17,
+    RECENT_LINKS = 1 << 11
 };
 
 struct order {
@@ -17,6 +18,8 @@ struct order {
     int64_t *track_keys; /* Each track's latest time, less INT64_MIN so that zero is the earliest. */
     size_t track_capacity;
     struct events held_links; /* A heap by time. */
+    int64_t recent_ends[RECENT_LINKS]; /* In the first reading: of held links that are not in the heap yet. */
+    size_t recent_count;
 
     struct events raw;
     size_t next;
@@ -81,12 +84,26 @@ static inline int64_t key_of(struct order *order, const struct event *event)
     return key;
 }
 
-/* False if the link is late. Both readings must call it with the same links held. */
-static bool hold_link(struct order *order, const struct event *link)
+/* Passes over a late link, which the first reading has kept. Both must judge every link alike. */
+static void hold_link(struct order *order, const struct event *link)
 {
+    if (link->time >= order->horizon && order->held_links.count < MAX_HELD_LINKS)
+        heap_push(&order->held_links, link);
+}
+
+/* False if the link is late. The first reading needs only to count the others, and most end before they reach the heap. */
+static bool count_link(struct order *order, const struct event *link)
+{
+    if (order->recent_count == RECENT_LINKS || order->held_links.count + order->recent_count == MAX_HELD_LINKS) {
+        while (next_link_end(order) < order->horizon)
+            heap_pop(&order->held_links);
+        while (order->recent_count)
+            if (order->recent_ends[--order->recent_count] >= order->horizon)
+                heap_push(&order->held_links, &(struct event){.time = order->recent_ends[order->recent_count]});
+    }
     if (link->time < order->horizon || order->held_links.count == MAX_HELD_LINKS)
         return false;
-    heap_push(&order->held_links, link);
+    order->recent_ends[order->recent_count++] = link->time;
     return true;
 }
 
@@ -98,9 +115,7 @@ void order_sift(struct order *order, struct events *batch)
         order->horizon = MAX(order->horizon, key);
         order->step_back = MAX(order->step_back, key - event->time);
         if (UNLIKELY(event->kind == EVENT_LINK)) {
-            while (next_link_end(order) < order->horizon)
-                heap_pop(&order->held_links);
-            if (hold_link(order, event))
+            if (count_link(order, event))
                 continue;
             key = event->time;
         } else if (LIKELY(key == order->horizon)) {

@@ -126,7 +126,7 @@ static uint64_t next_batch(struct opened *opened, bool *more)
 {
     struct events batch = {0};
     *more = paraver_format.read(opened->reader, 0, &batch, 100);
-    uint64_t sum = ((struct paraver *)opened->reader)->lines.input->line;
+    uint64_t sum = lines_number(&((struct paraver *)opened->reader)->lines);
     for (const struct event *event = batch.items; event && event < batch.items + batch.count; event++)
         sum = sum * 31 + (uint64_t)event->time + event->value +
               (event->kind == EVENT_SWITCH ? event->flat.source : event->sample.number.whole);
