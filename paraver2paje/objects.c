@@ -42,14 +42,15 @@ static bool scan_application(const char **text, struct objects *objects, uint64_
     GROW_TO(objects->applications, objects->application_capacity, objects->application_count);
     objects->applications[objects->application_count++] = (struct application){objects->task_count, tasks};
     for (uint32_t rank = 0; rank < tasks && objects->thread_count <= LIMIT_TRACKS; rank++) {
-        struct paraver_task task = {0};
-        if ((rank && !scan_literal(text, ",")) || !scan_unsigned(text, &task.threads) ||
-            !scan_literal(text, ":") || !scan_unsigned(text, &task.node))
+        uint64_t threads, node;
+        if ((rank && !scan_literal(text, ",")) || !scan_unsigned(text, &threads) || !scan_literal(text, ":") ||
+            !scan_unsigned(text, &node) || node > UINT32_MAX)
             return false;
-        task.node = nodes ? task.node : 0;
-        objects->thread_count += MAX(MIN(task.threads, LIMIT_TRACKS + 1), 1);
+        threads = MIN(threads, LIMIT_TRACKS + 1);
+        objects->thread_count += MAX(threads, 1);
         GROW_TO(objects->tasks, objects->task_capacity, objects->task_count);
-        objects->tasks[objects->task_count++] = task;
+        objects->tasks[objects->task_count++] =
+            (struct paraver_task){.threads = (uint32_t)threads, .node = nodes ? (uint32_t)node : 0};
     }
     return scan_literal(text, ")");
 }
@@ -76,18 +77,17 @@ static void define_task(struct objects *objects, struct defs *defs, uint32_t app
 {
     struct paraver_task *task = &objects->tasks[objects->applications[application].first_task + rank];
     task->process = defs_process(defs, application, rank);
-    task->first_thread = (uint32_t)objects->thread_count;
+    task->first_track = (uint32_t)objects->thread_count;
+    objects->thread_count += task->threads;
     for (uint64_t thread = 0; thread < task->threads; thread++) {
         char label[80];
         snprintf(label, sizeof label, "THREAD %u.%zu.%" PRIu64, application + 1, rank + 1, thread + 1);
-        uint32_t track = objects->threads[objects->thread_count++] = defs_thread(defs, task->process, thread);
-        track_at(defs, track)->label = defs_label(defs, label);
+        track_at(defs, defs_thread(defs, task->process, thread))->label = defs_label(defs, label);
     }
 }
 
 static void define_threads(struct objects *objects, struct defs *defs)
 {
-    objects->threads = mem_zeroed(objects->thread_count, sizeof *objects->threads);
     objects->thread_count = 0;
     for (uint32_t application = 0; application < objects->application_count; application++)
         for (size_t rank = 0; rank < objects->applications[application].tasks; rank++)
@@ -120,7 +120,7 @@ bool objects_read_header(struct objects *objects, struct input *input, struct de
         input_line_damage(input, "the header lacks %s", expected);
     else
         define_threads(objects, defs);
-    return objects->threads;
+    return !expected && !defs->diagnostics->refusal;
 }
 
 enum level {
@@ -164,7 +164,7 @@ void objects_read_names(const struct objects *objects, struct input *row, struct
         else if (level == LEVEL_TASK && index <= objects->task_count)
             process_at(defs, objects->tasks[index - 1].process)->label = defs_label(defs, line);
         else if (level == LEVEL_THREAD && index <= objects->thread_count)
-            track_at(defs, objects->threads[index - 1])->label = defs_label(defs, line);
+            track_at(defs, (uint32_t)index - 1)->label = defs_label(defs, line);
     }
     unread_report(&unread, row);
     for (size_t i = 0; i < objects->task_count; i++) {
@@ -186,6 +186,5 @@ uint32_t objects_define(struct defs *defs, const uint64_t object[3])
 void objects_free(struct objects *objects)
 {
     free(objects->tasks);
-    free(objects->threads);
     free(objects->applications);
 }

@@ -12,11 +12,10 @@ struct objects {
     } * applications;
     size_t application_count, application_capacity;
     struct paraver_task {
-        uint32_t process, first_thread;
-        uint64_t threads, node; /* Nodes count from 1; 0 is none. */
+        uint32_t first_track, threads; /* The header's threads are the first tracks, in its order. */
+        uint32_t process, node;        /* Nodes count from 1; 0 is none. */
     } * tasks;
     size_t task_count, task_capacity;
-    uint32_t *threads; /* Their tracks, in the order of the header. */
     size_t thread_count;
 };
 
@@ -37,8 +36,7 @@ static inline uint32_t objects_find(const struct objects *objects, const uint64_
     if (UNLIKELY(object[1] - 1 >= application->tasks))
         return NONE;
     const struct paraver_task *task = &objects->tasks[application->first_task + object[1] - 1];
-    return LIKELY(object[2] - 1 < task->threads) ? objects->threads[task->first_thread + object[2] - 1]
-                                                 : NONE;
+    return LIKELY(object[2] - 1 < task->threads) ? task->first_track + (uint32_t)object[2] - 1 : NONE;
 }
 
 #endif
