@@ -69,7 +69,7 @@ struct record lines_refill(struct lines *lines)
     lines->unusual.malformed = false;
     size_t size = input_fill(lines->input, 1);
     numbers_scan(&lines->block, lines->input->at, size, lines->vectors);
-    return lines->block.lines ? lines_take_plain(lines) : take_unusual(lines);
+    return lines->block.lines ? lines_plain(lines, lines->next++) : take_unusual(lines);
 }
 
 void lines_seek(struct lines *lines, uint64_t offset, uint64_t line)

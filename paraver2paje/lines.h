@@ -55,15 +55,15 @@ static inline uint64_t lines_number(const struct lines *lines)
     return lines->input->line + lines->next;
 }
 
-static ALWAYS_INLINE struct record lines_take_plain(struct lines *lines)
+static ALWAYS_INLINE struct record lines_plain(const struct lines *lines, size_t line)
 {
-    const uint16_t *start = &lines->block.starts[lines->next++];
+    const uint16_t *start = &lines->block.starts[line];
     return (struct record){lines->block.values + start[0], (uint32_t)start[1] - start[0], false};
 }
 
 static ALWAYS_INLINE struct record lines_next(struct lines *lines)
 {
-    return LIKELY(lines->next < lines->block.lines) ? lines_take_plain(lines) : lines_refill(lines);
+    return LIKELY(lines->next < lines->block.lines) ? lines_plain(lines, lines->next++) : lines_refill(lines);
 }
 
 #endif

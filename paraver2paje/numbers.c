@@ -7,6 +7,8 @@
 #include <immintrin.h>
 #endif
 
+#define EACH_BYTE 0x0101010101010101LL
+
 enum {
     MAX_DIGITS = 15
 };
@@ -24,18 +26,15 @@ typedef void list_ends(uint64_t ends, uint64_t newlines, size_t offset, size_t c
 /* Reads each number that starts at a bound and stops just before the next. */
 typedef void read_values(const uint8_t *text, const uint16_t *bounds, size_t count, uint64_t *values);
 
-/* Bytes of another kind, numbers with no digit, and the 16th digit in a row. */
+/* A bit inside each line that has a byte of another kind, or a number with no digit or too many. */
 static ALWAYS_INLINE uint64_t unusual_bytes(struct classes classes, uint64_t digits_before)
 {
     uint64_t ends = classes.colons | classes.newlines, run = classes.digits;
-    uint64_t seam = digits_before >> 48 | classes.digits << 16;
 #pragma GCC unroll 4
-    for (int shift = 1; shift <= MAX_DIGITS; shift *= 2) {
+    for (int shift = 1; shift <= MAX_DIGITS; shift *= 2)
         run &= run << shift;
-        seam &= seam << shift;
-    }
-    return ~(classes.digits | ends) | (ends & ~(classes.digits << 1 | digits_before >> 63)) | run |
-           seam >> 16;
+    int first_length = __builtin_clzll(~digits_before | 1) + __builtin_ctzll(~classes.digits | 1ULL << 63);
+    return ~(classes.digits | ends) | (ends & ends << 1) | run | ((unsigned)first_length - 1 >= MAX_DIGITS);
 }
 
 static ALWAYS_INLINE size_t scan(struct numbers *numbers, const uint8_t *text, size_t size,
@@ -57,7 +56,10 @@ static ALWAYS_INLINE size_t scan(struct numbers *numbers, const uint8_t *text, s
         lines += (size_t)__builtin_popcountll(classes.newlines & ends);
         digits_before = classes.digits;
     }
-    read(text, numbers->bounds, numbers->starts[lines], numbers->values);
+    count = numbers->starts[lines];
+    for (size_t i = 1; i < 8; i++) /* Vectors read whole groups. */
+        numbers->bounds[count + i] = numbers->bounds[count];
+    read(text, numbers->bounds, count, numbers->values);
     numbers->lines = lines;
     return numbers_offset(numbers, lines);
 }
@@ -88,23 +90,28 @@ static ALWAYS_INLINE uint64_t load_word(const uint8_t *at)
     return le64toh(word);
 }
 
-/* A bit for each byte that, after an exclusive or with `first`, is below `count`. */
-static ALWAYS_INLINE uint64_t bytes_among(uint64_t word, uint8_t first, uint8_t count)
+/* The compiler makes what it can of this: SSE2, NEON or plain words. */
+typedef uint8_t sixteen_bytes __attribute__((vector_size(16)));
+
+/* Takes the result of a comparison. */
+static ALWAYS_INLINE uint64_t bits_of_sixteen(sixteen_bytes matches)
 {
-    const uint64_t each = 0x0101010101010101U;
-    word ^= first * each;
-    uint64_t above = ((word & 127 * each) + (128U - count) * each) | word;
-    return (~above >> 7 & each) * 0x0102040810204080U >> 56;
+    matches &= (sixteen_bytes){1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint64_t halves[2];
+    memcpy(halves, &matches, sizeof halves);
+    return halves[0] * EACH_BYTE >> 56 | halves[1] * EACH_BYTE >> 56 << 8;
 }
 
-static ALWAYS_INLINE struct classes classify_words(const uint8_t *window)
+static ALWAYS_INLINE struct classes classify_portably(const uint8_t *bytes)
 {
     struct classes classes = {0};
-#pragma GCC unroll 8
-    for (unsigned at = 0; at < 64; at += 8) {
-        classes.digits |= bytes_among(load_word(window + at), '0', 10) << at;
-        classes.colons |= bytes_among(load_word(window + at), ':', 1) << at;
-        classes.newlines |= bytes_among(load_word(window + at), '\n', 1) << at;
+#pragma GCC unroll 4
+    for (unsigned at = 0; at < 64; at += 16) {
+        sixteen_bytes some;
+        memcpy(&some, bytes + at, sizeof some);
+        classes.digits |= bits_of_sixteen((sixteen_bytes)(some - '0' < 10)) << at;
+        classes.colons |= bits_of_sixteen((sixteen_bytes)(some == ':')) << at;
+        classes.newlines |= bits_of_sixteen((sixteen_bytes)(some == '\n')) << at;
     }
     return classes;
 }
@@ -117,29 +124,31 @@ static ALWAYS_INLINE uint64_t eight_digits(uint64_t word)
     return (word & 0x0000ffff0000ffffU) * (10000ULL << 32 | 1) >> 32;
 }
 
-static ALWAYS_INLINE void read_words(const uint8_t *text, const uint16_t *bounds, size_t count,
-                                     uint64_t *values)
+static ALWAYS_INLINE void read_portably(const uint8_t *text, const uint16_t *bounds, size_t count,
+                                        uint64_t *values)
 {
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *digits = text + bounds[i + 1] - 17, *mask = tail_masks + (bounds[i + 1] - bounds[i]);
-        values[i] = eight_digits(load_word(digits) & load_word(mask)) * 100000000 +
-                    eight_digits(load_word(digits + 8) & load_word(mask + 8));
+        size_t length = (size_t)(bounds[i + 1] - bounds[i] - 1);
+        const uint8_t *end = text + bounds[i + 1] - 1, *mask = tail_masks + length + 1;
+        values[i] = eight_digits(load_word(end - 8) & load_word(mask + 8));
+        if (length > 8)
+            values[i] += eight_digits(load_word(end - 16) & load_word(mask)) * 100000000;
     }
 }
 
 #ifdef __x86_64__ /* NOLINTBEGIN(portability-simd-intrinsics) */
-#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
-#define AVX512 __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,bmi,bmi2,popcnt")))
+#define AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
+#define AVX512 __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,bmi,bmi2,lzcnt,popcnt")))
 
 static AVX2 ALWAYS_INLINE uint64_t bits_of(__m256i low, __m256i high)
 {
     return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high) << 32;
 }
 
-static AVX2 ALWAYS_INLINE struct classes classify_avx2(const uint8_t *window)
+static AVX2 ALWAYS_INLINE struct classes classify_avx2(const uint8_t *bytes)
 {
-    __m256i low = _mm256_loadu_si256((const __m256i *)window);
-    __m256i high = _mm256_loadu_si256((const __m256i *)window + 1);
+    __m256i low = _mm256_loadu_si256((const __m256i *)bytes);
+    __m256i high = _mm256_loadu_si256((const __m256i *)bytes + 1);
     /* The shift makes the digits the ten lowest signed bytes. */
     __m256i shift = _mm256_set1_epi8(128 - '0'), ten = _mm256_set1_epi8(-128 + 10);
     __m256i colon = _mm256_set1_epi8(':'), newline = _mm256_set1_epi8('\n');
@@ -165,7 +174,7 @@ static AVX2 ALWAYS_INLINE __m256i fours_avx2(__m128i low, __m128i high)
 static AVX2 ALWAYS_INLINE void read_avx2(const uint8_t *text, const uint16_t *bounds, size_t count,
                                          uint64_t *values)
 {
-    for (; count >= 4; count -= 4, bounds += 4, values += 4) {
+    for (const uint16_t *end = bounds + count; bounds < end; bounds += 4, values += 4) {
         __m128i a = digits_avx2(text, bounds), b = digits_avx2(text, bounds + 1);
         __m128i c = digits_avx2(text, bounds + 2), d = digits_avx2(text, bounds + 3);
         __m256i eights = _mm256_madd_epi16(_mm256_packus_epi32(fours_avx2(a, c), fours_avx2(b, d)),
@@ -173,7 +182,6 @@ static AVX2 ALWAYS_INLINE void read_avx2(const uint8_t *text, const uint16_t *bo
         __m256i high = _mm256_mul_epu32(eights, _mm256_set1_epi64x(100000000));
         _mm256_storeu_si256((__m256i *)values, _mm256_add_epi64(high, _mm256_srli_epi64(eights, 32)));
     }
-    read_words(text, bounds, count, values);
 }
 
 static AVX2 size_t scan_avx2(struct numbers *numbers, const uint8_t *text, size_t size)
@@ -181,16 +189,15 @@ static AVX2 size_t scan_avx2(struct numbers *numbers, const uint8_t *text, size_
     return scan(numbers, text, size, classify_avx2, list_each_end, read_avx2);
 }
 
-static AVX512 ALWAYS_INLINE struct classes classify_avx512(const uint8_t *window)
+static AVX512 ALWAYS_INLINE struct classes classify_avx512(const uint8_t *bytes)
 {
-    __m512i bytes = _mm512_loadu_si512(window);
+    __m512i all = _mm512_loadu_si512(bytes);
     return (struct classes){
-        _mm512_cmplt_epu8_mask(_mm512_sub_epi8(bytes, _mm512_set1_epi8('0')), _mm512_set1_epi8(10)),
-        _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(':')),
-        _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8('\n'))};
+        _mm512_cmplt_epu8_mask(_mm512_sub_epi8(all, _mm512_set1_epi8('0')), _mm512_set1_epi8(10)),
+        _mm512_cmpeq_epi8_mask(all, _mm512_set1_epi8(':')),
+        _mm512_cmpeq_epi8_mask(all, _mm512_set1_epi8('\n'))};
 }
 
-#define EACH_BYTE 0x0101010101010101LL
 #define RISING_BYTES 0x0706050403020100LL
 
 /* Each byte is the number of its lane of 64 bits. */
@@ -225,25 +232,25 @@ static AVX512 ALWAYS_INLINE __m512i fours_avx512(__m512i low, __m512i high, __m5
     return _mm512_madd_epi16(pairs, _mm512_set1_epi32(1 << 16 | 100));
 }
 
+/* In each lane, the low byte of one of eight bounds, counted from `base`. */
+static AVX512 ALWAYS_INLINE __m512i spread_bounds(const uint16_t *bounds, __m512i base)
+{
+    __m512i eight = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)bounds));
+    return _mm512_sub_epi8(_mm512_shuffle_epi8(eight, _mm512_add_epi8(lane_numbers(), lane_numbers())), base);
+}
+
+/* Eight numbers at a time: they lie within 64 bytes either way of the fifth's start. */
 static AVX512 ALWAYS_INLINE void read_avx512(const uint8_t *text, const uint16_t *bounds, size_t count,
                                              uint64_t *values)
 {
-    __m512i low_bytes = _mm512_add_epi8(lane_numbers(), lane_numbers()), eight = _mm512_set1_epi8(8);
-    __m512i back = _mm512_sub_epi8(_mm512_set1_epi64(RISING_BYTES), _mm512_set1_epi8(9));
+    __m512i back = _mm512_sub_epi8(_mm512_set1_epi64(RISING_BYTES), _mm512_set1_epi8(9)),
+            eight = _mm512_set1_epi8(8);
     for (size_t i = 0; i < count; i += 8) {
-        const uint8_t *first = text + bounds[i];
-        __m512i low = _mm512_loadu_si512(first);
-        __m512i high = bounds[i] + 64 < bounds[count] ? _mm512_loadu_si512(first + 64) : low;
-        __m512i base = _mm512_set1_epi8((char)bounds[i]);
-        __m512i start = _mm512_sub_epi8(
-            _mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)(bounds + i))),
-                                low_bytes),
-            base);
-        __m512i next = _mm512_sub_epi8(
-            _mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)(bounds + i + 1))),
-                                low_bytes),
-            base);
-        __m512i last = _mm512_add_epi8(next, back);
+        __m512i low = _mm512_loadu_si512(text + bounds[i + 4] - 64),
+                high = _mm512_loadu_si512(text + bounds[i + 4]);
+        __m512i base = _mm512_set1_epi8((char)(bounds[i + 4] - 64));
+        __m512i start = spread_bounds(bounds + i, base),
+                last = _mm512_add_epi8(spread_bounds(bounds + i + 1, base), back);
         __m512i fours = _mm512_packus_epi32(fours_avx512(low, high, _mm512_sub_epi8(last, eight), start),
                                             fours_avx512(low, high, last, start));
         __m512i eights =
@@ -276,5 +283,5 @@ size_t numbers_scan(struct numbers *numbers, const uint8_t *text, size_t size, e
         return (vectors == VECTORS_AVX512 ? scan_avx512 : scan_avx2)(numbers, text, size);
 #endif
     (void)vectors;
-    return scan(numbers, text, size, classify_words, list_each_end, read_words);
+    return scan(numbers, text, size, classify_portably, list_each_end, read_portably);
 }

@@ -40,11 +40,11 @@ static bool scan_application(const char **text, struct objects *objects, uint64_
     if (!scan_literal(text, "("))
         return false;
     GROW_TO(objects->applications, objects->application_capacity, objects->application_count);
-    objects->applications[objects->application_count++] = (struct application){objects->task_count, tasks};
+    objects->applications[objects->application_count++] = (struct application){.count = tasks};
     for (uint32_t rank = 0; rank < tasks && objects->thread_count <= LIMIT_TRACKS; rank++) {
         uint64_t threads, node;
-        if ((rank && !scan_literal(text, ",")) || !scan_unsigned(text, &threads) || !scan_literal(text, ":") ||
-            !scan_unsigned(text, &node) || node > UINT32_MAX)
+        if ((rank && !scan_literal(text, ",")) || !scan_unsigned(text, &threads) ||
+            !scan_literal(text, ":") || !scan_unsigned(text, &node) || node > UINT32_MAX)
             return false;
         threads = MIN(threads, LIMIT_TRACKS + 1);
         objects->thread_count += MAX(threads, 1);
@@ -75,7 +75,7 @@ static const char *scan_header(const char *text, struct objects *objects, struct
 
 static void define_task(struct objects *objects, struct defs *defs, uint32_t application, size_t rank)
 {
-    struct paraver_task *task = &objects->tasks[objects->applications[application].first_task + rank];
+    struct paraver_task *task = &objects->applications[application].tasks[rank];
     task->process = defs_process(defs, application, rank);
     task->first_track = (uint32_t)objects->thread_count;
     objects->thread_count += task->threads;
@@ -89,9 +89,12 @@ static void define_task(struct objects *objects, struct defs *defs, uint32_t app
 static void define_threads(struct objects *objects, struct defs *defs)
 {
     objects->thread_count = 0;
-    for (uint32_t application = 0; application < objects->application_count; application++)
-        for (size_t rank = 0; rank < objects->applications[application].tasks; rank++)
-            define_task(objects, defs, application, rank);
+    for (size_t i = 0, tasks = 0; i < objects->application_count; tasks += objects->applications[i++].count) {
+        objects->applications[i].tasks = objects->tasks ? objects->tasks + tasks : NULL;
+        for (size_t rank = 0; rank < objects->applications[i].count; rank++)
+            define_task(objects, defs, (uint32_t)i, rank);
+        objects->first = objects->applications[0];
+    }
 }
 
 bool objects_read_header(struct objects *objects, struct input *input, struct defs *defs)

@@ -7,16 +7,16 @@
 
 /* Starts zeroed. */
 struct objects {
-    struct application {
-        size_t first_task, tasks;
-    } * applications;
-    size_t application_count, application_capacity;
     struct paraver_task {
         uint32_t first_track, threads; /* The header's threads are the first tracks, in its order. */
         uint32_t process, node;        /* Nodes count from 1; 0 is none. */
     } * tasks;
     size_t task_count, task_capacity;
-    size_t thread_count;
+    struct application {
+        struct paraver_task *tasks; /* Among those of all. */
+        size_t count;
+    } * applications, first;
+    size_t application_count, application_capacity, thread_count;
 };
 
 /* Defines the timelines and the unit of time. False once it has reported why it cannot. */
@@ -30,12 +30,13 @@ void objects_free(struct objects *objects);
 /* The same for a thread of the header; NONE for any other numbers. */
 static inline uint32_t objects_find(const struct objects *objects, const uint64_t object[3])
 {
-    if (UNLIKELY(object[0] - 1 >= objects->application_count))
+    struct application application = objects->first;
+    if (UNLIKELY(object[0] != 1))
+        application = object[0] - 1 < objects->application_count ? objects->applications[object[0] - 1]
+                                                                 : (struct application){0};
+    if (UNLIKELY(object[1] - 1 >= application.count))
         return NONE;
-    const struct application *application = &objects->applications[object[0] - 1];
-    if (UNLIKELY(object[1] - 1 >= application->tasks))
-        return NONE;
-    const struct paraver_task *task = &objects->tasks[application->first_task + object[1] - 1];
+    const struct paraver_task *task = &application.tasks[object[1] - 1];
     return LIKELY(object[2] - 1 < task->threads) ? task->first_track + (uint32_t)object[2] - 1 : NONE;
 }
 

@@ -44,7 +44,8 @@ static ALWAYS_INLINE void add_pairs(struct paraver *paraver, struct record recor
     struct types *types = &paraver->types;
     int64_t time = (int64_t)record.fields[FIELD_TIME];
     for (size_t at = COMMON_FIELDS; at < record.count; at += 2) {
-        struct event_type *type = types_find(types, record.fields[at]);
+        struct event_type *type = types_peek(types, record.fields[at]);
+        type = LIKELY(type) ? type : types_find(types, record.fields[at]);
         uint64_t value = record.fields[at + 1];
         bool negative = is_negative(paraver, record, at + 1);
         struct number number = negative ? number_integer((int64_t)value) : number_whole(value);
@@ -168,7 +169,7 @@ static ALWAYS_INLINE bool take_plain(struct paraver *paraver, struct record reco
     return true;
 }
 
-void records_take(struct paraver *paraver, struct record record, struct events *out)
+NEVER_INLINE void records_take(struct paraver *paraver, struct record record, struct events *out)
 {
     if (!take_plain(paraver, record, out))
         take_checked(paraver, record, out);
@@ -179,12 +180,18 @@ bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want
     struct paraver *paraver = reader;
     (void)stream;
     paraver->operations.call.begun = false;
-    while (!batch_is_done(paraver, out, want)) {
-        struct record record = lines_next(&paraver->lines);
-        if (UNLIKELY(!record.fields))
+    for (;;) {
+        struct lines *lines = &paraver->lines;
+        size_t next = lines->next;
+        while (next < lines->block.lines && out->count < want &&
+               take_plain(paraver, lines_plain(lines, next), out))
+            next++;
+        lines->next = next;
+        if (batch_is_done(paraver, out, want))
+            return true;
+        struct record record = lines_next(lines);
+        if (!record.fields)
             return false;
-        if (UNLIKELY(!take_plain(paraver, record, out)))
-            take_checked(paraver, record, out);
+        records_take(paraver, record, out);
     }
-    return true;
 }

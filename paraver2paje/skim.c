@@ -1,50 +1,57 @@
 /* The first reading, which passes over the lines that are in order and tell nothing new. */
 #include "paraver2paje/records.h"
 
-static ALWAYS_INLINE bool is_known(const struct skim *skim, uint32_t track)
+/* Whether a state of the type has been seen on the timeline. */
+static ALWAYS_INLINE bool is_in_use(const int64_t *lasts, const struct event_type *type, uint32_t timeline)
 {
-    return track < skim->capacity && skim->lasts[track];
+    return timeline < type->track_capacity && type->tracks[timeline] && lasts[type->tracks[timeline] - 1];
 }
 
-static ALWAYS_INLINE bool state_is_known(struct paraver *paraver, struct record record, uint32_t timeline)
+static ALWAYS_INLINE bool pairs_are_known(const struct types *types, const int64_t *lasts,
+                                          struct record record, uint32_t timeline)
 {
-    struct types *types = &paraver->types;
-    if (record.count != STATE_FIELDS || record.fields[STATE_END] <= record.fields[FIELD_TIME] ||
-        !is_known(&paraver->skim, types_track(types, &types->states, timeline)))
-        return false;
-    types_value(types, &types->states, record.fields[STATE_VALUE], false);
-    return true;
-}
-
-static ALWAYS_INLINE bool pairs_are_known(struct paraver *paraver, struct record record, uint32_t timeline)
-{
-    if (!record_has_whole_pairs(record))
-        return false;
-    for (size_t at = COMMON_FIELDS; at < record.count; at += 2) {
-        struct event_type *type = types_find(&paraver->types, record.fields[at]);
-        if (type->kind == CLASS_GUESSED ||
-            (type->kind < CLASS_GUESSED &&
-             !is_known(&paraver->skim, types_track(&paraver->types, type, timeline))))
+    const uint64_t *pair = record.fields + COMMON_FIELDS;
+    do {
+        const struct event_type *type = types_peek(types, *pair);
+        if (UNLIKELY(!type) || (type->kind <= CLASS_GUESSED &&
+                                UNLIKELY(type->kind == CLASS_GUESSED || !is_in_use(lasts, type, timeline))))
             return false;
-    }
+    } while ((pair += 2) < record.fields + record.count);
     return true;
 }
 
-/* Returns the record's timeline if it needs no events; else NONE. */
-static ALWAYS_INLINE uint32_t pass_over(struct paraver *paraver, struct record record)
+static ALWAYS_INLINE bool state_is_known(const struct types *types, const int64_t *lasts,
+                                         struct record record, uint32_t timeline)
 {
-    struct skim *skim = &paraver->skim;
-    const uint64_t *fields = record.fields, kind = fields[FIELD_KIND];
-    uint32_t timeline = objects_find(&paraver->objects, fields + FIELD_OBJECT);
-    int64_t time = (int64_t)fields[FIELD_TIME];
-    if (UNLIKELY(record.unusual || time < skim->horizon || !is_known(skim, timeline)) ||
-        !(kind == RECORD_EVENTS ? pairs_are_known(paraver, record, timeline)
-                                : kind == RECORD_STATE && state_is_known(paraver, record, timeline)))
-        return NONE;
-    skim->horizon = time;
-    skim->lasts[timeline] =
-        MAX(skim->lasts[timeline], (kind == RECORD_STATE ? (int64_t)fields[STATE_END] : time) + 1);
-    return timeline;
+    const uint64_t *fields = record.fields;
+    return record.count == STATE_FIELDS && fields[STATE_END] > fields[FIELD_TIME] &&
+           fields[STATE_VALUE] < SMALL_VALUES && types->states.small[fields[STATE_VALUE]] &&
+           is_in_use(lasts, &types->states, timeline);
+}
+
+/* Passes over lines of the block for as long as they need no events. */
+static NEVER_INLINE void pass_over_lines(struct paraver *restrict paraver, int64_t *restrict lasts)
+{
+    struct lines *lines = &paraver->lines;
+    size_t next = lines->next;
+    int64_t horizon = paraver->skim.horizon;
+    for (; next < lines->block.lines; next++) {
+        struct record record = lines_plain(lines, next);
+        uint32_t timeline = objects_find(&paraver->objects, record.fields + FIELD_OBJECT);
+        int64_t time = (int64_t)record.fields[FIELD_TIME], end = time;
+        if (UNLIKELY(timeline == NONE || time < horizon || !lasts[timeline]))
+            break;
+        if (record.fields[FIELD_KIND] == RECORD_STATE &&
+            LIKELY(state_is_known(&paraver->types, lasts, record, timeline)))
+            end = (int64_t)record.fields[STATE_END];
+        else if (record.fields[FIELD_KIND] != RECORD_EVENTS || !record_has_whole_pairs(record) ||
+                 !pairs_are_known(&paraver->types, lasts, record, timeline))
+            break;
+        horizon = time;
+        lasts[timeline] = MAX(lasts[timeline], end + 1);
+    }
+    lines->next = next;
+    paraver->skim.horizon = horizon;
 }
 
 static void learn(struct skim *skim, const struct defs *defs, const struct event *event)
@@ -69,19 +76,22 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
     (void)stream;
     paraver->operations.call.begun = false;
     while (!batch_is_done(paraver, out, want)) {
-        struct record record;
-        uint32_t passed = NONE;
-        for (uint32_t timeline; (record = lines_next(&paraver->lines)).fields &&
-                                (timeline = pass_over(paraver, record)) != NONE;)
-            passed = timeline;
+        GROW_TO(skim->lasts, skim->capacity, defs->tracks.count);
+        size_t from = paraver->lines.next;
+        pass_over_lines(paraver, skim->lasts);
+        if (paraver->lines.next > from) /* Whether the next record is late depends on those. */
+            events_add(
+                out, EVENT_TOUCH, skim->horizon,
+                objects_find(&paraver->objects,
+                             lines_plain(&paraver->lines, paraver->lines.next - 1).fields + FIELD_OBJECT),
+                0);
+        struct record record = lines_next(&paraver->lines);
         if (!record.fields) {
             for (uint32_t track = 0; track < skim->capacity; track++)
                 if (skim->lasts[track] && track_is_timeline(track_at(defs, track)))
                     events_add(out, EVENT_TOUCH, skim->lasts[track] - 1, track, 0);
             return false;
         }
-        if (passed != NONE) /* Whether this record is late depends on those. */
-            events_add(out, EVENT_TOUCH, skim->horizon, passed, 0);
         size_t first = out->count;
         records_take(paraver, record, out);
         for (size_t i = first; i < out->count; i++)

@@ -126,8 +126,11 @@ void types_open(struct types *types)
             defs_type(types->defs, TYPE_STATE, "MPI");
 }
 
-struct event_type *types_define(struct types *types, uint64_t number)
+struct event_type *types_find(struct types *types, uint64_t number)
 {
+    uint64_t index = map_get(&types->by_number, (struct key){number, 0, 0});
+    if (index != MAP_ABSENT)
+        return types->items[index];
     if (types->count == MAX_TYPES) {
         diagnostics_refuse(types->defs->diagnostics,
                            "the trace has more than %d event types, which is the limit", MAX_TYPES);

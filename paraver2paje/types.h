@@ -43,7 +43,8 @@ struct types {
 };
 
 void types_open(struct types *types);
-struct event_type *types_define(struct types *types, uint64_t number);
+/* Adds the type if it is new. */
+struct event_type *types_find(struct types *types, uint64_t number);
 /* The value's definition, or NONE for an instant with no label. `negative` tells how to spell it. */
 uint32_t types_define_value(struct types *types, struct event_type *type, uint64_t value, bool negative);
 uint32_t types_define_track(struct types *types, struct event_type *type, uint32_t timeline);
@@ -52,10 +53,12 @@ bool types_keep_value(const struct types *types, const struct event_type *type, 
 const char *types_class_name(const struct types *types, const struct event_type *type);
 void types_free(struct types *types);
 
-static inline struct event_type *types_find(struct types *types, uint64_t number)
+/* Quicker, but NULL if the type is new or shares its slot with an earlier one. */
+static inline struct event_type *types_peek(const struct types *types, uint64_t number)
 {
-    uint64_t index = map_probe(&types->by_number, (struct key){number, 0, 0})->value;
-    return LIKELY(index != MAP_ABSENT) ? types->items[index] : types_define(types, number);
+    const struct map_slot *slot =
+        &types->by_number.slots[map_home(&types->by_number, (struct key){number, 0, 0})];
+    return LIKELY(slot->key.a == number && slot->value != MAP_ABSENT) ? types->items[slot->value] : NULL;
 }
 
 static inline uint32_t types_value(struct types *types, struct event_type *type, uint64_t value,

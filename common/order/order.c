@@ -17,7 +17,7 @@ struct order {
     int64_t horizon;
     int64_t *track_keys; /* Each track's latest time, less INT64_MIN so that zero is the earliest. */
     size_t track_capacity;
-    struct events held_links; /* A heap by time. */
+    struct events held_links;          /* A heap by time. */
     int64_t recent_ends[RECENT_LINKS]; /* In the first reading: of held links that are not in the heap yet. */
     size_t recent_count;
 
@@ -91,15 +91,18 @@ static void hold_link(struct order *order, const struct event *link)
         heap_push(&order->held_links, link);
 }
 
-/* False if the link is late. The first reading needs only to count the others, and most end before they reach the heap. */
+/* False if the link is late. The first reading needs only to count the others, and most end before they reach
+ * the heap. */
 static bool count_link(struct order *order, const struct event *link)
 {
-    if (order->recent_count == RECENT_LINKS || order->held_links.count + order->recent_count == MAX_HELD_LINKS) {
+    if (order->recent_count == RECENT_LINKS ||
+        order->held_links.count + order->recent_count == MAX_HELD_LINKS) {
         while (next_link_end(order) < order->horizon)
             heap_pop(&order->held_links);
         while (order->recent_count)
             if (order->recent_ends[--order->recent_count] >= order->horizon)
-                heap_push(&order->held_links, &(struct event){.time = order->recent_ends[order->recent_count]});
+                heap_push(&order->held_links,
+                          &(struct event){.time = order->recent_ends[order->recent_count]});
     }
     if (link->time < order->horizon || order->held_links.count == MAX_HELD_LINKS)
         return false;
