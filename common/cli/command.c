@@ -16,6 +16,12 @@ enum {
     MAX_DEFAULT_JOBS = 8,
 };
 
+/* Abbreviations that a release took, and that a later option would make ambiguous. */
+static const struct {
+    const char *word, *option;
+} kept_abbreviations[] = {{"b", "basic"},         {"ba", "basic"}, {"bas", "basic"},
+                          {"i", "ignore-errors"}, {"g", "group"},  {"fl", "flat"}};
+
 static void describe(const struct option_table *table, struct option *longs, char *letters)
 {
     *letters++ = ':';
@@ -23,6 +29,10 @@ static void describe(const struct option_table *table, struct option *longs, cha
         const struct option_spec *spec = &table->entries[i].spec;
         if (spec->name)
             *longs++ = (struct option){spec->name, spec->argument != NULL, NULL, LONG_ONLY + (int)i};
+        for (size_t k = 0; spec->name && k < COUNT_OF(kept_abbreviations); k++)
+            if (!strcmp(spec->name, kept_abbreviations[k].option))
+                *longs++ = (struct option){kept_abbreviations[k].word, spec->argument != NULL, NULL,
+                                           LONG_ONLY + (int)i};
         if (!spec->letter || spec->letter == '?') /* To getopt, -? is what an unknown option becomes. */
             continue;
         *letters++ = spec->letter;
@@ -109,7 +119,7 @@ static void complain(const struct option_table *table, int code, const char *wor
 static void parse_words(struct command *command, int count, struct diagnostics *diagnostics)
 {
     struct option_table table = option_table_of(command);
-    struct option *longs = mem_zeroed(table.count + 1, sizeof *longs);
+    struct option *longs = mem_zeroed(table.count + COUNT_OF(kept_abbreviations) + 1, sizeof *longs);
     char *letters = mem_zeroed(table.count + 1, 2), **words = command->words;
     describe(&table, longs, letters);
     struct paths selection = {0};

@@ -28,6 +28,14 @@ static inline struct event *stacks_pop(struct stacks *stacks, const struct event
     return &stack->items[--stack->count];
 }
 
+/* Takes an ENTER or a LEAVE, without asking which: that cannot be predicted. */
+static inline void stacks_follow(struct stacks *stacks, const struct event *event)
+{
+    struct events *stack = stacks_of(stacks, event->track);
+    *events_room(stack, 1) = *event;
+    stack->count += 1 - 2 * (size_t)(event->kind == EVENT_LEAVE);
+}
+
 static inline void stacks_free(struct stacks *stacks)
 {
     for (size_t i = 0; i < stacks->capacity; i++)

@@ -61,7 +61,7 @@ static NEVER_INLINE bool refill(struct merge *merge, size_t stream)
     return true;
 }
 
-/* `key` is that of the event at the cursor.  */
+/* `key` is that of the event at the cursor. */
 static inline void look_ahead(const struct tournament *tournament, struct cursor *cursor, size_t stream,
                               uint64_t key)
 {

@@ -63,6 +63,8 @@ struct order *source_order(const struct source *source, uint32_t stream);
 uint64_t source_given(const struct source *source, size_t first, size_t streams);
 /* `at_hand` events of the stream's last batch are not merged yet. Once it is loaded, they come first. */
 void source_save_stream(struct source *source, uint32_t stream, size_t at_hand, struct snapshot *snapshot);
+/* For a source that will be loaded more than once. Call it before anything is read. */
+void source_keep_start(struct source *source);
 void source_load_stream(struct source *source, uint32_t stream, struct snapshot *snapshot);
 
 #endif

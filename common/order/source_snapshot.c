@@ -51,17 +51,26 @@ void source_stream_mark(struct source_stream *stream)
     snapshot_stream(stream, &stream->before);
 }
 
+void source_keep_start(struct source *source)
+{
+    for (size_t i = 0; i < source->reading->stream_count; i++)
+        source_stream_mark(&source->streams[i]);
+}
+
+/* Every run peeks at the first batch of a stream, so one that is still in it is not saved. */
 void source_save_stream(struct source *source, uint32_t index, size_t at_hand, struct snapshot *snapshot)
 {
     struct source_stream *stream = &source->streams[index];
     uint64_t merged = stream->given - at_hand, of_batch = at_hand ? merged - stream->given_before : 0;
-    bool again = at_hand > 0;
+    bool again = at_hand > 0, at_start = !stream->order && !(again ? stream->given_before : stream->given);
     SNAPSHOT(snapshot, merged);
     SNAPSHOT(snapshot, of_batch);
     SNAPSHOT(snapshot, again);
-    if (again)
+    SNAPSHOT(snapshot, at_start);
+    if (!at_start && again)
         snapshot_bytes(snapshot, stream->before.bytes, stream->before.size);
-    else
+    else if (!at_start)
+
         snapshot_stream(stream, snapshot);
 }
 
@@ -71,12 +80,15 @@ void source_load_stream(struct source *source, uint32_t index, struct snapshot *
     struct source_stream *stream = &source->streams[index];
     struct diagnostics *diagnostics = source->reading->diagnostics;
     uint64_t of_batch;
-    bool again;
+    bool again, at_start;
     SNAPSHOT(snapshot, stream->given);
     SNAPSHOT(snapshot, of_batch);
     SNAPSHOT(snapshot, again);
+    SNAPSHOT(snapshot, at_start);
     diagnostics->muted = true;
-    snapshot_stream(stream, snapshot);
+    struct snapshot start = {stream->before.bytes, stream->before.size, .loading = true};
+    if (!at_start || start.size)
+        snapshot_stream(stream, at_start ? &start : snapshot);
     if (again && source_stream_read_ahead(stream) && of_batch < stream->first.count) {
         stream->first.count -= of_batch;
         memmove(stream->first.items, stream->first.items + of_batch,

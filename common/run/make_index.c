@@ -13,9 +13,8 @@
 enum {
     FEWEST_EVENTS = 1 << 16,
     MOST_EVENTS = 1 << 20,
-    SHARE_OF_PAST = 256, /* The gaps widen as the trace goes on, from the fewest to the most. */
-    EVENTS_PER_BYTE =
-        24, /* Of the last checkpoint, so that the index stays below a hundredth of the trace. */
+    SHARE_OF_PAST = 256,  /* The gaps widen as the trace goes on, from the fewest to the most. */
+    EVENTS_PER_BYTE = 16, /* Of the last checkpoint: the index stays below a hundredth of the trace. */
 };
 
 struct indexing {

@@ -115,6 +115,8 @@ static void *work(void *user)
     relay_flush(&worker->relay);
     worker->relay.target = target;
     worker->relay.has_turn = has_turn;
+    if (ready)
+        source_keep_start(&conversion->pass.source);
     while (ready && take_shard(worker))
         write_shard(worker, conversion);
     worker->relay.target = NULL;

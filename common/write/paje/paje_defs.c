@@ -352,6 +352,7 @@ void paje_defs_snapshot(struct paje_defs *defs, struct snapshot *snapshot)
     SNAPSHOT(snapshot, defs->type_count);
     SNAPSHOT(snapshot, defs->value_count);
     SNAPSHOT(snapshot, defs->last_start);
+    SNAPSHOT(snapshot, defs->fields.shortened);
 }
 
 static void destroy_container(struct paje_defs *defs, uint32_t id, int64_t time)

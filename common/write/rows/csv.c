@@ -16,4 +16,6 @@ const struct writer csv_writer = {
     .open = csv_open,
     .write = rows_write,
     .close = rows_close,
+    .skip = rows_skip,
+    .snapshot = rows_snapshot,
 };

@@ -271,6 +271,37 @@ void rows_write(void *writer, const struct event *events, size_t count)
     }
 }
 
+/* Only a track that is new and a field that is too long leave a mark, so most rows need not be made. */
+void rows_skip(void *writer, const struct event *events, size_t count)
+{
+    struct rows *rows = writer;
+    for (const struct event *event = events, *end = event + count; event < end; event++) {
+        bool known =
+            !rows->field_mask && event->track < rows->track_capacity && rows->tracks[event->track].name.text;
+        if (LIKELY(known && event->kind <= EVENT_LEAVE))
+            stacks_follow(&rows->stacks, event);
+        else if (known && event->kind == EVENT_LINK)
+            track_of(rows, event->link.to);
+        else if (known && event->kind == EVENT_COUNTER)
+            *last_sample_of(&rows->samples, event) = *event;
+        else
+            rows_write(writer, event, 1);
+    }
+}
+
+void rows_snapshot(void *writer, struct snapshot *snapshot)
+{
+    struct rows *rows = writer;
+    size_t tracks = snapshot_count(snapshot, rows->stacks.capacity);
+    for (uint32_t track = 0; track < tracks; track++)
+        events_snapshot(stacks_of(&rows->stacks, track), rows->defs->attributes, snapshot);
+    for (size_t track = tracks; snapshot->loading && track < rows->stacks.capacity; track++)
+        rows->stacks.tracks[track].count = 0;
+    events_snapshot(&rows->samples.events, rows->defs->attributes, snapshot);
+    snapshot_map(snapshot, &rows->samples.index);
+    SNAPSHOT(snapshot, rows->fields.shortened);
+}
+
 static int64_t end_of(const struct rows *rows, const struct container *container)
 {
     return rows->defs->own_tree ? container->end : row_end(container);

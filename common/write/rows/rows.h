@@ -18,8 +18,10 @@ struct row_style {
 struct rows;
 
 struct rows *rows_open(struct writing *writing, struct row_style style);
-/* These two are as in struct writer. */
+/* These are as in struct writer. The last two are not for the flat style. */
 void rows_write(void *writer, const struct event *events, size_t count);
 void rows_close(void *writer);
+void rows_skip(void *writer, const struct event *events, size_t count);
+void rows_snapshot(void *writer, struct snapshot *snapshot);
 
 #endif
