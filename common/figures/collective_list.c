@@ -28,7 +28,7 @@ static void count_states(const struct activity *activity, uint64_t most[OPERATIO
             continue;
         const struct value *value = value_at(activity->writing->defs, id);
         bool nonblocking;
-        enum operation operation = operation_of_any_call(value->name, &nonblocking);
+        enum operation operation = operation_of_any_call(name_without_pmpi(value->name), &nonblocking);
         if (operation == OPERATIONS)
             continue;
         struct key key = {value->type, operation, nonblocking};

@@ -51,6 +51,7 @@ static struct key key_of_total(const struct total *total, enum strictness strict
     uint64_t scope = type.b ^ type.c;
     if (strictness == BY_RAW_NAME)
         return key_of_text(scope, name, strlen(name));
+    name = name_without_pmpi(name);
     size_t call = name_mpi_call(&name, strlen(name));
     /* A type that both runs have keeps its names to itself, unless it is the one that every format has. */
     bool shared = map_get(types, type) == (IN_BEFORE | IN_AFTER) && strcmp(total->type, "STATE") != 0;

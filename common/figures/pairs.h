@@ -9,7 +9,7 @@
 #include "common/model/layout.h"
 
 enum {
-    PAIRS_IN_MEMORY = 1 << 18,
+    PAIRS_IN_MEMORY = 250000,
     HEAVIEST_PAIRS = 10,
 };
 

@@ -73,6 +73,11 @@ void names_free(struct names *names)
     arena_free(&names->arena);
 }
 
+const char *name_without_pmpi(const char *name)
+{
+    return strncmp(name, "PMPI_", strlen("PMPI_")) ? name : name + 1;
+}
+
 size_t name_mpi_call(const char **name, size_t length)
 {
     const char *text = *name, *start = text;

@@ -22,6 +22,9 @@ size_t name_plain(char plain[NAME_BUFFER], const char *name, size_t length);
 /* Narrows "MPI_Send()" or "int MPI_Send(void *) C" to MPI_Send and returns that length; else returns 0. */
 size_t name_mpi_call(const char **name, size_t length);
 
+/* "MPI_Send" for "PMPI_Send", as SimGrid names the calls; any other name as it is. */
+const char *name_without_pmpi(const char *name);
+
 /* The names that are taken. Starts zeroed. */
 struct names {
     struct map taken;

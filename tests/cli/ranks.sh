@@ -86,3 +86,44 @@ test_harmless_flaws_are_notes() {
     same '["ThreadAcquireLock","ThreadReleaseLock"] []' "$(query '[.notes[].name], [.flaws[] | select(.what | test("drawn"))]' r.json)"
     same '2 0' "$(sed -n '/^Notes/,/^$/p' r.txt | grep -c 'not drawn') $(sed -n '/^Flaws/,$p' r.txt | grep -c 'not drawn' || true)"
 }
+
+# paje_trace CONTAINER STATE LINK_VALUES: two containers of that name and a number, which live for 10 s. The first
+# has the state for 4 s, the root another for 1 s, and each link value has one link.
+paje_trace() {
+    local event id=0 field
+    for event in 'DefineContainerType Alias Type Name' 'DefineStateType Alias Type Name' \
+        'DefineLinkType Alias Type StartContainerType EndContainerType Name' 'CreateContainer Time Alias Type Container Name' \
+        'PushState Time Type Container Value' 'PopState Time Type Container' \
+        'StartLink Time Type Container Value StartContainer Key' 'EndLink Time Type Container Value EndContainer Key' \
+        'DestroyContainer Time Type Name'; do
+        echo "%EventDef Paje${event%% *} $((id++))"
+        for field in ${event#* }; do echo "% $field $([ "$field" = Time ] && echo date || echo string)"; done
+        echo '%EndEventDef'
+    done
+    printf '%s\n' '0 W 0 Worker' '1 S W Task' '1 P 0 Phase' '2 L 0 W W Link' "3 0 a W 0 ${1}0" "3 0 b W 0 ${1}1" \
+        '4 0 P 0 start' '5 1 P 0' "4 1 S a $2" '5 5 S a'
+    seq "$3" | awk '{ print "6 6 L 0 v" $1 " a " $1 "\n7 6 L 0 v" $1 " b " $1 }'
+    printf '%s\n' '8 10 W a' '8 10 W b'
+}
+
+test_a_tree_of_its_own_needs_no_ranks() {
+    need jq
+    paje_trace gpu gemm 53 >t.paje
+    run 0 topaje t.paje -O r.txt -O r.json
+    tr -s ' ' <r.txt >squeezed
+    has squeezed 'Timelines 2 in 0 ranks'
+    has squeezed ' start 1.000000 10.0 %'
+    has squeezed ' (rest) 3 - 0'
+    has squeezed 'Imbalance: no timeline belongs to a rank'
+    same '[] 53 "gpu0" "gpu1"' "$(query '.ranks, (.matrix | length), .containers[.matrix[0].pairs[0] | .from, .to].name' r.json)"
+    valid_reports r.json
+}
+
+test_simgrid_names_are_mpi_calls() {
+    need jq
+    paje_trace rank- PMPI_Ibcast 1 >simulated.paje
+    paje_trace rank- 'MPI_Ibcast()' 1 >real.paje
+    run 0 topaje simulated.paje --baseline real.paje --format json
+    same '[6,4] [10,0] ["Ibcast",1] [0,0]' \
+        "$(query '(.ranks[] | [.outside_mpi, .in_mpi]), (.collectives[] | [.operation, .calls]), [.comparison.states[].count.change]')"
+}

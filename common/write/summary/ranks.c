@@ -9,6 +9,14 @@ enum {
     LISTED_EXTREMES = 8
 };
 
+static bool any_message(const struct rank_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->rows[i].sent.count)
+            return true;
+    return false;
+}
+
 void summary_put_balance(const struct summary *summary)
 {
     const struct balance *balance = &summary->figures->balance;
@@ -33,6 +41,10 @@ void summary_put_balance(const struct summary *summary)
         summary_put_name(summary, " max on ",
                          figures_container_name(summary->figures, row->most_on->container), "\n");
     }
+    if (balance->count <= BALANCE_IN_MPI && any_message(&summary->figures->ranks))
+        output_text(
+            summary->output,
+            "No time is in a state known as an MPI call, so waiting for messages counts as outside MPI.\n");
 }
 
 static void add_rank(const struct summary *summary, struct text_table *table, const struct rank_row *row)
@@ -66,9 +78,9 @@ static void add_extremes(const struct summary *summary, struct text_table *table
     struct rank_row *rows =
         memcpy(mem_zeroed(list->count, sizeof *rows), list->rows, list->count * sizeof *rows);
     qsort_r(rows, list->count, sizeof *rows, compare_by_work, (void *)summary->figures->writing->defs);
-    size_t timed = summary->figures->balance.ranks;
-    for (size_t i = 0; i < timed; i++)
-        if (i < LISTED_EXTREMES || i + LISTED_EXTREMES >= timed)
+    size_t end = MAX(summary->figures->balance.ranks, 2 * (size_t)LISTED_EXTREMES);
+    for (size_t i = 0; i < end; i++)
+        if (i < LISTED_EXTREMES || i + LISTED_EXTREMES >= end)
             add_rank(summary, table, &rows[i]);
     free(rows);
 }

@@ -5,7 +5,6 @@
 enum {
     TIME_COLUMNS = 6,
     LISTED_SHARES = 10,
-    SMALLEST_SHARE = 100, /* As a divisor. */
 };
 
 struct times {
@@ -81,8 +80,7 @@ static void put_share_table(const struct summary *summary, const struct profile_
     __uint128_t rest = type->time - type->outside;
     struct text_table table = {.name_first = true};
     table_heads(&table, "state", (const char *[]){"exclusive", "share", NULL});
-    for (size_t i = 0; i < MIN(count, LISTED_SHARES) && rows[i].all.exclusive * SMALLEST_SHARE >= type->time;
-         i++) {
+    for (size_t i = 0; i < MIN(count, LISTED_SHARES) && rows[i].all.exclusive; i++) {
         add_share(summary, &table, rows[i].name, rows[i].all.exclusive, type->time);
         rest -= rows[i].all.exclusive;
     }
