@@ -38,3 +38,13 @@ row() {
                 target (target != "" && ratio + 0 > target + 0 ? ", missed" : ""), peak[1] / 1024, peak[2] / 1024
         }' times.1 times.2
 }
+
+# size_row WHAT PATH BASE_PATH TARGET: in the column of seconds stand bytes.
+size_row() {
+    du -sb "$2" "$3" | awk -v what="$1" -v target="$4" '
+        { size[NR] = $1 }
+        END {
+            ratio = size[1] / size[2]
+            printf "| %s | %d / %d | %.4f | %s | |\n", what, size[1], size[2], ratio, target (ratio > target ? ", missed" : "")
+        }'
+}

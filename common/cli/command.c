@@ -19,8 +19,8 @@ enum {
 /* Abbreviations that a release took, and that a later option would make ambiguous. */
 static const struct {
     const char *word, *option;
-} kept_abbreviations[] = {{"b", "basic"},         {"ba", "basic"}, {"bas", "basic"},
-                          {"i", "ignore-errors"}, {"g", "group"},  {"fl", "flat"}};
+} kept_abbreviations[] = {{"b", "basic"}, {"ba", "basic"}, {"bas", "basic"},    {"i", "ignore-errors"},
+                          {"g", "group"}, {"fl", "flat"},  {"fl", "flat-type"}, {"con", "config"}};
 
 static void describe(const struct option_table *table, struct option *longs, char *letters)
 {

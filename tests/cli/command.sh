@@ -207,3 +207,16 @@ test_topaje_takes_the_inner_folder_of_an_archive() {
     run 1 topaje "$FIXTURES/otf2"
     has err 'name the very folder'
 }
+
+test_abbreviations_of_releases_stay() {
+    local pair
+    for pair in --b:--basic --ba:--basic --bas:--basic --i:--ignore-errors --g=host:--group=host --fl:--flat; do
+        otf22paje "${pair#*:}" "$FIXTURES/otf2/communicators" >want
+        has_states want
+        otf22paje "${pair%:*}" "$FIXTURES/otf2/communicators" | cmp want
+    done
+    run 2 paraver2paje --con
+    has err '--config needs a value'
+    run 2 paraver2paje --fl
+    has err '--flat-type needs a value'
+}
