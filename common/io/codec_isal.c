@@ -1,9 +1,33 @@
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
 #include "common/io/codec.h"
 
+/* The parts of a gzip header, after RFC 1952. It is read here, since ISA-L fails on one that spans two calls.
+ */
+enum part {
+    PART_FIXED,
+    PART_EXTRA_SIZE,
+    PART_EXTRA,
+    PART_NAME,
+    PART_COMMENT,
+    PART_CRC,
+    PART_DATA,
+};
+
+/* The flag that each needs, and its size; 0 if a NUL ends it or the part before tells. */
+static const struct {
+    uint8_t flag, size;
+} parts[] = {{0, 10}, {4, 2}, {4, 0}, {8, 0}, {16, 0}, {2, 2}, {0, 0}};
+
 struct inflater {
     struct inflate_state state;
+    struct header {
+        enum part part;
+        uint32_t seen, size, crc; /* `seen` and `size` are of this part. */
+        uint16_t last;            /* The last two bytes, as a number. */
+        uint8_t flags;
+    } header;
 };
 
 struct inflater *inflater_restart(struct inflater *inflater, bool zlib)
@@ -11,12 +35,41 @@ struct inflater *inflater_restart(struct inflater *inflater, bool zlib)
     if (!inflater)
         inflater = mem_zeroed(1, sizeof *inflater);
     isal_inflate_init(&inflater->state);
-    inflater->state.crc_flag = zlib ? ISAL_ZLIB : ISAL_GZIP;
+    inflater->state.crc_flag = zlib ? ISAL_ZLIB : ISAL_GZIP_NO_HDR_VER;
+    inflater->header = (struct header){zlib ? PART_DATA : PART_FIXED, .size = parts[PART_FIXED].size};
     return inflater;
+}
+
+/* False if it is wrong. */
+static bool take_header_byte(struct header *header, uint8_t byte)
+{
+    if (header->part == PART_FIXED && header->seen < 3 && byte != (uint8_t) "\x1f\x8b\x08"[header->seen])
+        return false;
+    if (header->part == PART_FIXED && header->seen == 3 && (header->flags = byte) >> 5)
+        return false;
+    if (header->part != PART_CRC)
+        header->crc = crc32_gzip_refl(header->crc, &byte, 1);
+    header->last = (uint16_t)(header->last >> 8 | byte << 8);
+    if (header->size ? ++header->seen < header->size : byte != 0)
+        return true;
+    if (header->part == PART_CRC && header->last != (uint16_t)header->crc)
+        return false;
+    do
+        header->part++;
+    while (parts[header->part].flag & ~header->flags || (header->part == PART_EXTRA && !header->last));
+    header->seen = 0;
+    header->size = header->part == PART_EXTRA ? header->last : parts[header->part].size;
+    return true;
 }
 
 enum inflated inflater_run(struct inflater *inflater, struct span *in, struct span *out)
 {
+    for (; inflater->header.part != PART_DATA; in->at++, in->size--) {
+        if (!in->size)
+            return INFLATED_SOME;
+        if (!take_header_byte(&inflater->header, *in->at))
+            return INFLATED_BADLY;
+    }
     struct inflate_state *state = &inflater->state;
     state->next_in = in->at;
     state->avail_in = (uint32_t)in->size;
