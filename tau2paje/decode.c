@@ -76,14 +76,24 @@ static void take_bookkeeping(struct defs *defs, struct thread *thread, struct me
         process->host = meaning.target;
 }
 
+/* A GPU queue is one more thread, known by what it runs. */
+static void note_gpu(struct defs *defs, const struct thread *thread)
+{
+    if (thread->runs_on_gpu && !defs->sealed && thread->place & UINT16_MAX)
+        track_at(defs, thread->track)->kind = TRACK_DEVICE;
+}
+
 static void take_state(struct defs *defs, struct thread *thread, struct meaning meaning,
                        const struct record *record, struct events *out)
 {
-    /* A GPU queue is one more thread, known by what it runs. */
-    if (UNLIKELY(meaning.traits & TRAIT_DEVICE) && !defs->sealed && thread->place & UINT16_MAX)
-        track_at(defs, thread->track)->kind = TRACK_DEVICE;
-    thread->state_traits = meaning.traits;
-    thread->state_left = record->parameter < 0;
+    bool leaves = record->parameter < 0;
+    thread->runs_on_gpu |= (meaning.traits & TRAIT_DEVICE) != 0;
+    note_gpu(defs, thread);
+    if (!(meaning.traits & TRAIT_FLUSH)) {
+        /* With TAU_CALLPATH, a GPU also leaves the copy's caller before it logs its end. */
+        thread->state_traits = meaning.traits | (leaves ? thread->state_traits & TRAIT_COPY : 0);
+        thread->state_left = leaves;
+    }
     events_add(out, record->parameter < 0 ? EVENT_LEAVE : EVENT_ENTER, record->time, thread->track,
                meaning.target);
 }
@@ -98,6 +108,7 @@ static NEVER_INLINE void take_rare(struct decoder *decoder, struct tau_stream *s
                      record->parameter, stream->edf->path);
     } else if (meaning.role >= ROLE_COPY_SEND) {
         thread_take_copy(thread, stream->edf, meaning, record, decoder->reading->diagnostics, out);
+        note_gpu(defs, thread);
     } else if (meaning.role == ROLE_FLUSH_ENTER || meaning.role == ROLE_FLUSH_EXIT) {
         events_add(out, meaning.role == ROLE_FLUSH_ENTER ? EVENT_ENTER : EVENT_LEAVE, record->time,
                    defs_flush_track(defs, thread->track), defs_flush_value(defs));
@@ -131,7 +142,7 @@ static ALWAYS_INLINE bool take_foreign(struct decoder *decoder, struct tau_strea
     } else if (!record->id && !record->time && !record->parameter) {
         input_damage(stream->input, "the record is all zeros; did the machine crash?");
     } else if (meaning.role == ROLE_CONTINUATION) {
-        diagnostics_named_flaw(decoder->reading->diagnostics, &flaw_not_converted, "CONT_EVENT", 1);
+        diagnostics_named_flaw(decoder->reading->diagnostics, &flaw_not_drawn, "CONT_EVENT", 1);
     } else if (is_message(meaning) && stream->file->unmerged && record->place >> 16 != stream->file->node) {
         /* The origin of a put or a get writes both of its ends. */
         add_message(decoder, record, meaning.role == ROLE_SEND, decoder_track(decoder, record->place), out);

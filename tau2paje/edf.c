@@ -69,18 +69,17 @@ static bool split(char *line, struct fields *fields)
     return true;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return scan_literal(&text, prefix);
-}
-
 static struct meaning state_meaning(struct defs *defs, const struct fields *fields)
 {
     struct meaning meaning = {defs_value(defs, MAIN_TYPE, fields->name), ROLE_STATE, 0};
     if (!strcmp(fields->group, "MPI") && !defs->sealed)
         value_at(defs, meaning.target)->mpi = true;
-    if (starts_with(fields->group, "TAU_GPU_"))
+    /* TAU_GPU_API and TAU_GPU_UNIFIED_MEMORY are the host's calls. */
+    if (!strcmp(fields->group, "TAU_GPU_KERNEL") || !strcmp(fields->group, "TAU_GPU_SYNCHRONIZATION"))
         meaning.traits = TRAIT_DEVICE;
+    if (!strcmp(fields->group, "TAU_GPU_MEMORY_COPY")) /* A GPU may log no end of a copy within itself. */
+        meaning.traits =
+            TRAIT_COPY | (strcmp(fields->name, "Memory copy Device to Device") ? 0 : TRAIT_DEVICE);
     if (!strcmp(fields->group, "TRACER") && !strcmp(fields->name, "FLUSH"))
         meaning.traits = TRAIT_FLUSH;
     return meaning;
@@ -180,7 +179,7 @@ static void read_definitions(struct edf *edf, struct input *input, struct readin
             struct meaning meaning = meaning_of(reading->defs, &fields);
             GROW_TO(edf->others, capacity, edf->other_count);
             edf->others[edf->other_count++] = (struct definition){fields.id, (uint32_t)input->line, meaning};
-            edf->has_devices |= meaning.role == ROLE_STATE && meaning.traits & TRAIT_DEVICE;
+            edf->has_copy_states |= meaning.role == ROLE_STATE && meaning.traits & TRAIT_COPY;
             if (meaning.role == ROLE_HOST && (edf->host == NONE || !meaning.traits))
                 edf->host = meaning.target;
         } else {

@@ -31,6 +31,7 @@ enum trait {
     TRAIT_COPY_SIZE = 8,   /* A counter that tells the size of a copy. */
     TRAIT_RECIPROCAL = 16, /* A copy between devices. */
     TRAIT_SECOND_CHOICE = 32,
+    TRAIT_COPY = 64, /* A state that is a copy: the call on the host, or the work on the GPU. */
 };
 
 struct meaning {
@@ -54,7 +55,7 @@ struct edf {
     } * others; /* Sorted. */
     size_t other_count;
     uint32_t host; /* The last that it names, or NONE. */
-    bool has_devices;
+    bool has_copy_states;
 };
 
 /* Returns NULL, having reported why, if it cannot be read. */

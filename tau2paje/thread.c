@@ -73,10 +73,11 @@ void thread_take_sample(struct thread *thread, struct meaning meaning, const str
 static void add_copy_end(struct thread *thread, const struct edf *edf, int64_t last_key, struct events *out)
 {
     bool sends = thread->copy.role == ROLE_COPY_SEND;
-    bool on_device = edf->has_devices ? thread->state_traits & TRAIT_DEVICE : thread->state_left;
+    bool on_device = thread->state_left && (thread->state_traits & TRAIT_COPY || !edf->has_copy_states);
     struct event *end =
         events_add(out, sends ? EVENT_SEND : EVENT_RECEIVE, thread->copy_time, thread->track, LINK_COPY);
     const int64_t key[2] = {thread->copy_key, last_key};
+    thread->runs_on_gpu |= edf->has_copy_states && (on_device || thread->copy.traits & TRAIT_RECIPROCAL);
     end->half.peer = thread->process;
     end->half.comm = key_of_text(0, (const char *)key, sizeof key).c;
     end->half.tag = thread->copy.traits & TRAIT_RECIPROCAL ? BETWEEN_DEVICES
@@ -96,7 +97,7 @@ void thread_take_copy(struct thread *thread, const struct edf *edf, struct meani
         if (thread->copy.role == ROLE_COPY_SEND || thread->copy.role == ROLE_COPY_RECEIVE)
             add_copy_end(thread, edf, record->parameter, out);
         else
-            diagnostics_named_flaw(diagnostics, &flaw_not_converted, "copies with no direction", 1);
+            diagnostics_named_flaw(diagnostics, &flaw_not_drawn, "copies with no direction", 1);
         thread->copy.role = ROLE_UNDEFINED;
         events_add(out, EVENT_TOUCH, record->time, thread->track, 0);
     } else {

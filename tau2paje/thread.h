@@ -12,6 +12,7 @@ struct thread {
     /* The last state record tells whose end of a copy comes next. */
     uint8_t state_traits;
     bool state_left;
+    bool runs_on_gpu;
 
     /* A triggered event is written as 0, VALUE, 0. These are the records held so far. */
     uint8_t held;
