@@ -25,7 +25,7 @@ static bool open_events(struct archive *archive, const struct location *location
     char *path = archive_location_path(archive, location, ".evt");
     int64_t size = files_check(files, path);
     if (size < 0 && errno != ENOENT)
-        diagnostics_damage(archive->diagnostics, "%s: %s", path, strerror(errno));
+        diagnostics_io_error(archive->diagnostics, path, errno);
     else if (size < 0 && location->announces_events)
         diagnostics_flaw(archive->diagnostics, &flaw_no_events, 1);
     bool opened = size >= 0 && records_open(records, files, path, (uint64_t)size, archive->anchor.event_chunk,

@@ -112,7 +112,7 @@ const struct local *local_of(struct archive *archive, struct location *location)
     int64_t size = files_check(archive->reading->files, path);
     struct records records;
     if (size < 0 && errno != ENOENT)
-        diagnostics_damage(archive->diagnostics, "%s: %s", path, strerror(errno));
+        diagnostics_io_error(archive->diagnostics, path, errno);
     archive->lack_local_definitions += size < 0;
     if (size >= 0 && records_open(&records, archive->reading->files, path, (uint64_t)size,
                                   archive->anchor.definition_chunk, SIZE_MAX)) {

@@ -26,7 +26,7 @@ static bool parse_stream(struct trace *trace, char *line)
 
 static bool parse_master(struct trace *trace, struct input *input)
 {
-    for (char *line; !trace->diagnostics->refusal && (line = input_line(input));) {
+    for (char *line; !trace->diagnostics->refusal && (line = trace_line(input, false));) {
         char *rest = line + (*line == 'i');
         uint64_t servers;
         if (*line == 'i' && take_number(&rest, &servers)) {
@@ -86,8 +86,12 @@ struct input *trace_open_file(struct trace *trace, uint64_t stream, const char *
 char *trace_line(struct input *input, bool deflated)
 {
     char *line = input_line(input);
-    if (LIKELY(!line || !input->unterminated || !deflated))
+    if (LIKELY(!line || !input->unterminated))
         return line;
+    if (!deflated) {
+        input_check_last_number(input, line);
+        return line;
+    }
     input_line_damage(input, "the file is cut short; was the run killed, or the disk full?");
     return NULL;
 }

@@ -25,7 +25,7 @@ static struct input *open_only_file(struct reading *reading)
             paths_add(&paths, reading->inputs[i]);
         else
             for (const char *const *suffix = paje_format.suffixes; *suffix; suffix++)
-                paths_list(&paths, reading->inputs[i], *suffix);
+                paths_list(&paths, reading->inputs[i], *suffix, reading->diagnostics);
     }
     if (paths.count > 1)
         refuse_two_traces(paths.items[0], paths.items[1], reading->diagnostics);

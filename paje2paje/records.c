@@ -250,6 +250,8 @@ static NEVER_INLINE size_t split_long_line(struct trace *trace)
     }
     line = input_line(input);
     trace->lines_ended = !line;
+    if (line)
+        input_check_last_number(input, line);
     return line ? words_split(trace->words, line, line + strlen(line)) : 0;
 }
 

@@ -4,10 +4,6 @@
 #include "common/base/limits.h"
 #include "paraver2paje/records.h"
 
-static const struct flaw_kind flaw_no_line_end = {
-    .what = "last lines with no line end",
-    .advice = "if the file was cut short, its last number may be wrong"};
-
 /* Each field is any number, a part of an Object, a Time, or an End: a time, or -1 for never. */
 static const char *const layouts[] = {
     [RECORD_STATE] = "..OOOTE.", [RECORD_EVENTS] = "..OOOT..", [RECORD_MESSAGE] = "..OOOT..OOOTT.."};

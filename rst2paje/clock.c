@@ -66,6 +66,8 @@ bool rastro_sync_read(struct rastro_sync *sync, struct files *files, const char 
         return false;
     for (const char *line; (line = input_line(input));) {
         scan_blanks(&line);
+        if (*line != '#')
+            input_check_last_number(input, line);
         const char *fault = *line && *line != '#' ? add_line(sync, line) : NULL;
         if (fault)
             input_line_damage(input, "%s", fault);

@@ -15,11 +15,11 @@ static bool is_partial(const char *path)
 }
 
 /* Other programs end the names of unfinished files in .part too. */
-static size_t list_partial_files(struct paths *paths, const char *folder)
+static size_t list_partial_files(struct paths *paths, const char *folder, struct diagnostics *diagnostics)
 {
     struct paths found = {0};
     size_t before = paths->count;
-    paths_list(&found, folder, ".part");
+    paths_list(&found, folder, ".part", diagnostics);
     for (size_t n = 0; n < found.count; n++)
         if (strncmp(path_base(found.items[n]), "rastro-", strlen("rastro-")) == 0)
             paths_add(paths, found.items[n]);
@@ -33,9 +33,9 @@ void rastro_list_files(struct rastro_trace *trace, const struct reading *reading
         const char *input = reading->inputs[n];
         if (!path_is_folder(input))
             paths_add(&trace->paths, input);
-        else if (paths_list(&trace->paths, input, ".rst"))
-            list_partial_files(&trace->leftovers, input);
-        else if (!list_partial_files(&trace->paths, input))
+        else if (paths_list(&trace->paths, input, ".rst", reading->diagnostics))
+            list_partial_files(&trace->leftovers, input, reading->diagnostics);
+        else if (!list_partial_files(&trace->paths, input, reading->diagnostics))
             diagnostics_damage(reading->diagnostics, "%s: no .rst file in this folder", input);
     }
 }

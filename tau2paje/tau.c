@@ -45,7 +45,7 @@ static const struct edf *load_edf(struct tau *tau, size_t index)
     if (index && !strcmp(file->edf, file[-1].edf))
         return tau->streams[index - 1].edf;
     if (strcmp(file->path, "-") != 0 && files_check(reading->files, file->path) < 0)
-        diagnostics_damage(reading->diagnostics, "%s: %s", file->path, strerror(errno));
+        diagnostics_io_error(reading->diagnostics, file->path, errno);
     else if (strcmp(file->edf, "-") != 0 && files_check(reading->files, file->edf) < 0)
         diagnostics_damage(reading->diagnostics, "%s: %s; %s cannot be read without this event file",
                            file->edf, strerror(errno), path_shown(file->path));

@@ -1,5 +1,6 @@
 #include "common/base/diagnostics.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,6 +21,9 @@ const struct flaw_kind flaw_unknown_peer = {.what = "sends and receives whose pe
 const struct flaw_kind flaw_unfinished_file = {
     .what = "files or threads with no closing record",
     .advice = "was the run killed? What the tracer had not yet written is missing"};
+const struct flaw_kind flaw_no_line_end = {.what = "last lines with no line end",
+                                           .advice =
+                                               "if the file was cut short, its last number may be wrong"};
 
 void diagnostics_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, uint64_t count)
 {
@@ -125,6 +129,21 @@ void diagnostics_refuse(struct diagnostics *diagnostics, const char *format, ...
     va_start(arguments, format);
     refuse(diagnostics, false, format, arguments);
     va_end(arguments);
+}
+
+bool diagnostics_refuse_shortage(struct diagnostics *diagnostics, const char *place, int error)
+{
+    if (error != EMFILE && error != ENFILE && error != ENOMEM)
+        return false;
+    diagnostics_refuse(diagnostics, "%s: %s%s", place, strerror(error),
+                       error == EMFILE ? "; raise ulimit -n" : "");
+    return true;
+}
+
+void diagnostics_io_error(struct diagnostics *diagnostics, const char *place, int error)
+{
+    if (!diagnostics_refuse_shortage(diagnostics, place, error))
+        diagnostics_damage(diagnostics, "%s: %s", place, strerror(error));
 }
 
 void diagnostics_usage(struct diagnostics *diagnostics, const char *format, ...)

@@ -39,6 +39,8 @@ struct diagnostics {
  * understood is "not drawn", which is harmless; one that is not understood is "not converted". */
 extern const struct flaw_kind flaw_not_drawn, flaw_not_converted, flaw_undefined;
 extern const struct flaw_kind flaw_unfinished_file, flaw_unknown_peer;
+/* Named by the file. */
+extern const struct flaw_kind flaw_no_line_end;
 
 void diagnostics_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, uint64_t count);
 void diagnostics_named_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, const char *name,
@@ -55,6 +57,11 @@ void diagnostics_damage_at(struct diagnostics *diagnostics, const char *path, co
                            uint64_t position, const char *format, va_list arguments);
 /* A limit is passed or a temporary file fails: reading stops, and the status is 1 even with -i. */
 void diagnostics_refuse(struct diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2);
+/* An input fails with that errno, and `place` names it. That is damage, unless descriptors or memory ran out.
+ */
+void diagnostics_io_error(struct diagnostics *diagnostics, const char *place, int error);
+/* Refuses the run if that errno means that descriptors or memory ran out, and returns whether it does. */
+bool diagnostics_refuse_shortage(struct diagnostics *diagnostics, const char *place, int error);
 /* A refusal with status 2. */
 void diagnostics_usage(struct diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2);
 

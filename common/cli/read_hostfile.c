@@ -66,6 +66,8 @@ void read_hostfile(struct hostfile *hostfile, struct files *files, const char *p
     struct input *input = input_open(files, path, 1);
     for (char *line; input && !files->diagnostics->refusal && (line = input_line(input));) {
         line[strcspn(line, "#")] = 0;
+        if (strpbrk(line, ":=")) /* It has a number of slots. */
+            input_check_last_number(input, line);
         if (hostfile->count == LIMIT_TRACKS)
             diagnostics_refuse(files->diagnostics, "%s: more than %d hosts, which is the limit", path,
                                LIMIT_TRACKS);

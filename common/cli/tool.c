@@ -31,9 +31,11 @@ static char *read_comment(const struct settings *settings, struct files *files)
 {
     char *text = NULL;
     size_t size;
-    FILE *stream = settings->comment || settings->comment_file ? open_memstream(&text, &size) : NULL;
-    if (!stream)
+    if (!settings->comment && !settings->comment_file)
         return NULL;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        mem_exhausted();
     if (settings->comment)
         fprintf(stream, "%s\n", settings->comment);
     struct input *input = settings->comment_file ? input_open(files, settings->comment_file, 1) : NULL;

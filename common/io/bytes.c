@@ -19,6 +19,7 @@ struct bytes {
     int64_t size;
     uint64_t offset;
     const char *error;
+    int error_number;
 
     bool gzip, zlib, inside; /* Inside a compressed stream, which has yet to end. */
     struct inflater *inflater;
@@ -46,7 +47,7 @@ struct bytes *bytes_open(struct files *files, const char *path, size_t chunk, bo
     struct bytes *bytes = mem_zeroed(1, sizeof *bytes);
     *bytes = (struct bytes){files, mem_printf("%s", path), descriptor, .chunk = chunk};
     if (fstat(descriptor, &status) || pread(descriptor, magic, sizeof magic, 0) < 0)
-        bytes->error = strerror(errno);
+        bytes->error = strerror(bytes->error_number = errno);
     bytes->size = status.st_size;
     bytes->gzip = !memcmp(magic, "\x1f\x8b\x08", sizeof magic);
     bytes->zlib = zlib && !bytes->gzip;
@@ -68,7 +69,7 @@ static size_t read_raw(struct bytes *bytes, uint8_t *into, size_t size)
     size = MIN(size, (uint64_t)bytes->size - bytes->offset);
     ssize_t got = descriptor < 0 ? -1 : pread(descriptor, into, size, (off_t)bytes->offset);
     if (got <= 0)
-        bytes->error = got ? strerror(errno) : "the file shrank while it was read";
+        bytes->error = got ? strerror(bytes->error_number = errno) : "the file shrank while it was read";
     if (descriptor != bytes->descriptor)
         close(descriptor);
     bytes->offset += (uint64_t)MAX(got, 0);
@@ -123,6 +124,11 @@ const char *bytes_error(const struct bytes *bytes)
     return bytes->error;
 }
 
+int bytes_errno(const struct bytes *bytes)
+{
+    return bytes->error_number;
+}
+
 const char *bytes_path(const struct bytes *bytes)
 {
     return bytes->path;
@@ -139,6 +145,7 @@ void bytes_seek(struct bytes *bytes, uint64_t offset)
     bytes->rest.size = 0;
     bytes->inside = false;
     bytes->error = NULL;
+    bytes->error_number = 0;
 }
 
 void bytes_close(struct bytes *bytes)

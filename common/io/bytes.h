@@ -11,6 +11,8 @@ struct bytes *bytes_open(struct files *files, const char *path, size_t chunk, bo
 /* Returns 0 at the end, or after trouble, which bytes_error() then names. */
 size_t bytes_read(struct bytes *bytes, uint8_t *into, size_t size);
 const char *bytes_error(const struct bytes *bytes);
+/* The errno behind that trouble, or 0. */
+int bytes_errno(const struct bytes *bytes);
 const char *bytes_path(const struct bytes *bytes);
 /* -1 if it is compressed; it can then only seek to 0. */
 int64_t bytes_size(const struct bytes *bytes);

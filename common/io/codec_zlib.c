@@ -40,6 +40,8 @@ enum inflated inflater_run(struct inflater *inflater, struct span *in, struct sp
     int result = inflate(stream, Z_NO_FLUSH);
     *in = (struct span){stream->next_in, stream->avail_in};
     *out = (struct span){stream->next_out, stream->avail_out};
+    if (result == Z_MEM_ERROR)
+        mem_exhausted();
     if (result == Z_STREAM_END)
         return INFLATED_ALL;
     return result == Z_OK || result == Z_BUF_ERROR ? INFLATED_SOME : INFLATED_BADLY;

@@ -47,8 +47,10 @@ int files_open(struct files *files, const char *path);
 void files_free(struct files *files);
 
 /* Adds the folder's entries whose names end in `suffix`, or in that and ".gz" if there is no plain twin;
- * hidden ones are left out. They are sorted, and their number is returned. */
-size_t paths_list(struct paths *paths, const char *folder, const char *suffix);
+ * hidden ones are left out. They are sorted, and their number is returned. The run is refused if the listing
+ * breaks off, or if descriptors or memory run out. */
+size_t paths_list(struct paths *paths, const char *folder, const char *suffix,
+                  struct diagnostics *diagnostics);
 void paths_add(struct paths *paths, const char *path);
 void paths_free(struct paths *paths);
 

@@ -10,7 +10,7 @@ void find_files(const char *const *inputs, size_t count, const char *suffix, str
         const char *input = inputs[i];
         if (!path_is_folder(input))
             paths_add(paths, input);
-        else if (!paths_list(paths, input, suffix))
+        else if (!paths_list(paths, input, suffix, diagnostics))
             diagnostics_damage(diagnostics, "%s: no %s file in this folder", input, suffix);
     }
 }
@@ -33,7 +33,7 @@ static char *find_in_folder(const char *folder, const char *suffix, const char *
 {
     struct paths found = {0};
     char *path = NULL;
-    if (paths_list(&found, folder, suffix) > 1)
+    if (paths_list(&found, folder, suffix, diagnostics) > 1)
         diagnostics_usage(diagnostics, "%s holds several traces, such as %s and %s; name one", folder,
                           path_base(found.items[0]), path_base(found.items[1]));
     else if (!(path = found.count ? mem_printf("%s", found.items[0]) : with_suffix(folder, suffix)))

@@ -27,7 +27,7 @@ static struct input *open_as(struct files *files, const char *path, size_t width
     size_t chunk = width <= 1 ? LONE_CHUNK : MAX(MIN(SHARED_BYTES / width, MAX_CHUNK), MIN_CHUNK);
     struct bytes *bytes = bytes_open(files, path, chunk, zlib);
     if (!bytes) {
-        diagnostics_damage(files->diagnostics, "%s: %s", path_shown(path), strerror(errno));
+        diagnostics_io_error(files->diagnostics, path_shown(path), errno);
         return NULL;
     }
     struct input *input = mem_zeroed(1, sizeof *input);
@@ -137,8 +137,10 @@ size_t input_refill(struct input *input, size_t want)
         input->ended = !size;
         if (input->ended && bytes_error(input->bytes)) {
             input->failed = true;
-            diagnostics_damage(input->files->diagnostics, "%s: byte %" PRIu64 ": %s", input->name,
-                               input->end_offset, bytes_error(input->bytes));
+            if (!diagnostics_refuse_shortage(input->files->diagnostics, input->name,
+                                             bytes_errno(input->bytes)))
+                diagnostics_damage(input->files->diagnostics, "%s: byte %" PRIu64 ": %s", input->name,
+                                   input->end_offset, bytes_error(input->bytes));
         }
     }
     return (size_t)(input->end - input->at);

@@ -64,6 +64,9 @@ void input_snapshot(struct input *input, struct snapshot *snapshot);
  */
 char *input_line(struct input *input);
 
+/* Warns if the line last taken has no line end and stops in a number, decimal or hex, which may be cut. */
+void input_check_last_number(struct input *input, const char *line);
+
 /* Report damage at the byte `at`, or at the line last taken. */
 void input_damage(struct input *input, const char *format, ...) PRINTF_LIKE(2);
 void input_line_damage(struct input *input, const char *format, ...) PRINTF_LIKE(2);

@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -59,6 +60,13 @@ char *input_line(struct input *input)
         *nul = 1;
     *end = 0;
     return (char *)line;
+}
+
+void input_check_last_number(struct input *input, const char *line)
+{
+    const char *end = input->unterminated ? strchr(line, 0) : line;
+    if (end > line && end == (const char *)input->end && isxdigit((unsigned char)end[-1]))
+        diagnostics_named_flaw(input->files->diagnostics, &flaw_no_line_end, input->name, 1);
 }
 
 void input_line_damage(struct input *input, const char *format, ...)

@@ -1,4 +1,5 @@
 #include <dirent.h>
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -75,13 +76,16 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-size_t paths_list(struct paths *paths, const char *folder, const char *suffix)
+size_t paths_list(struct paths *paths, const char *folder, const char *suffix,
+                  struct diagnostics *diagnostics)
 {
     size_t before = paths->count;
     DIR *listing = opendir(folder);
-    if (!listing)
+    if (!listing) {
+        diagnostics_refuse_shortage(diagnostics, folder, errno);
         return 0;
-    for (struct dirent *entry; (entry = readdir(listing));) {
+    }
+    for (struct dirent *entry; errno = 0, (entry = readdir(listing));) {
         if (entry->d_name[0] == '.' || path_stem(entry->d_name, suffix) < 0)
             continue;
         char *path = mem_printf("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", entry->d_name);
@@ -89,6 +93,8 @@ size_t paths_list(struct paths *paths, const char *folder, const char *suffix)
             paths_add(paths, path);
         free(path);
     }
+    if (errno)
+        diagnostics_refuse(diagnostics, "%s: %s", folder, strerror(errno));
     closedir(listing);
     if (paths->count > before)
         qsort(paths->items + before, paths->count - before, sizeof(char *), compare_paths);
@@ -99,7 +105,9 @@ bool path_or_entry_matches(const char *path, bool (*test)(const char *path))
 {
     struct paths paths = {0};
     bool matches = test(path);
-    paths_list(&paths, path, "");
+    struct diagnostics ignored = {0};
+    paths_list(&paths, path, "", &ignored);
+    diagnostics_free(&ignored);
     for (size_t i = 0; i < paths.count && !matches; i++)
         matches = test(paths.items[i]);
     paths_free(&paths);

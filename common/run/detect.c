@@ -65,7 +65,7 @@ const struct format *detect_format(const struct registry *registry, struct files
     struct paths names = {0};
     const struct format *found;
     if (path_is_folder(path)) {
-        paths_list(&names, path, "");
+        paths_list(&names, path, "", files->diagnostics);
         found = by_names(registry, &names, is_main_file, preferred);
     } else {
         paths_add(&names, path);
@@ -85,7 +85,7 @@ char *advise_on_input(const struct registry *registry, struct files *files, cons
     }
     struct paths entries = {0};
     char *advice = NULL;
-    paths_list(&entries, path, "");
+    paths_list(&entries, path, "", files->diagnostics);
     for (size_t i = 0; i < MIN(entries.count, SEARCHED_ENTRIES) && !advice; i++)
         if (path_is_folder(entries.items[i]) && detect_format(registry, files, entries.items[i], NULL))
             advice = mem_printf("name the very folder that holds its files, such as %s", entries.items[i]);

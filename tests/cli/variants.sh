@@ -26,8 +26,8 @@ holds() {
         done
         (cd "$copy" && "$@") >got 2>got.err || fail "$variant: $(cat got.err)"
         cmp want got || fail "$variant of $names"
-        # A .prv with no last line end may have been cut inside a number, so that is told.
-        sed '/last lines with no line end (.*prv)/d' got.err | cmp want.err
+        # A file with no last line end may have been cut inside a number, so that is told.
+        sed '/last lines with no line end (/d' got.err | cmp want.err
     done
 }
 

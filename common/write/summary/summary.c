@@ -82,7 +82,10 @@ static void summary_close(void *writer)
     summary_put_balance(&summary);
     summary_put_ranks(&summary);
     put_lines(&summary, "\nNotes\n", "", harmless_lines_of(writing->diagnostics));
-    put_lines(&summary, "\nFlaws\n", "\nFlaws: none\n", diagnostic_lines_of(writing->diagnostics));
+    put_lines(&summary, "\nFlaws\n",
+              writing->diagnostics->flaw_count ? "\nFlaws: only the harmless ones of the notes\n"
+                                               : "\nFlaws: none\n",
+              diagnostic_lines_of(writing->diagnostics));
     figures_close(figures);
 }
 
