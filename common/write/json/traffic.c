@@ -55,15 +55,17 @@ void emit_collectives(struct emitter *json, const struct figures *figures)
 
 static void emit_pair(struct emitter *json, const struct defs *defs, const struct pair *pair)
 {
-    const struct process *from = pair->of_ranks ? process_at(defs, pair->from) : NULL;
-    const struct process *to = pair->of_ranks ? process_at(defs, pair->to) : NULL;
+    const struct process from =
+        pair->of_ranks ? *process_at(defs, pair->from) : (struct process){.rank = pair->from};
+    const struct process to =
+        pair->of_ranks ? *process_at(defs, pair->to) : (struct process){.rank = pair->to};
     emit_row(json, NULL);
-    emit_whole(json, "from", from ? from->rank : pair->from);
-    emit_whole(json, "to", to ? to->rank : pair->to);
+    emit_whole(json, "from", from.rank);
+    emit_whole(json, "to", to.rank);
     emit_volume(json, &pair->volume);
-    if (from && (from->application || to->application)) {
-        emit_whole(json, "from_application", from->application);
-        emit_whole(json, "to_application", to->application);
+    if (from.application || to.application) {
+        emit_whole(json, "from_application", from.application);
+        emit_whole(json, "to_application", to.application);
     }
     emit_end(json);
 }
