@@ -8,6 +8,8 @@ static const struct when never = {INT64_MAX, UINT64_MAX};
 
 void forget_recent_words(struct trace *trace)
 {
+    memset(trace->form_slots, 0, sizeof trace->form_slots);
+    repeats_forget(&trace->repeats);
     map_free(&trace->recent_series);
     map_free(&trace->recent_ends);
 }
@@ -72,7 +74,6 @@ static void learn_container(struct trace *trace, struct form *form, struct paje_
     node_at(trace->defs, index)->attributes =
         attribute_store_put(trace->defs->attributes, &trace->attributes);
     recognise_rank(trace, index);
-    trace->earliest = MIN(trace->earliest, container.start);
     trace->latest = MAX(trace->latest, container.start);
 }
 

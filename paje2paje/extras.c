@@ -61,7 +61,7 @@ static void gather_link_facts(struct trace *trace, const struct form *form, cons
 
 void attach_extras(struct trace *trace, struct form *form, const struct series *series, struct event *event)
 {
-    if (form->kind == TYPE_LINK && trace->reading->needs & NEED_LINK_KEYS)
+    if (form->kind == TYPE_LINK && trace->reading->needs & NEED_VERBATIM)
         gather_link_facts(trace, form, series);
     bool counted = form->size_position != NO_WORD || form->mark_position != NO_WORD;
     if (form->extra_count && !(counted && take_counts(trace, form, event)))

@@ -39,11 +39,10 @@ static struct input *open_only_file(struct reading *reading)
 /* For a reading that starts at another line. */
 static void forget_position(struct trace *trace)
 {
-    memset(trace->form_slots, 0, sizeof trace->form_slots);
     forget_recent_words(trace);
     for (size_t i = 0; i < trace->series_count; i++)
         trace->series[i].latest = (struct when){INT64_MIN, 0};
-    trace->horizon = trace->touched = INT64_MIN;
+    trace->horizon = trace->batch_horizon = INT64_MIN;
     trace->from_start = !trace->input->line;
 }
 
@@ -58,6 +57,7 @@ static void *paje_open(struct reading *reading)
     trace->defs = reading->defs;
     trace->input = input;
     trace->words[NO_WORD].text = padding;
+    trace->repeats.slots = mem_zeroed(1 << REPEAT_BITS, sizeof *trace->repeats.slots);
     trace->earliest = INT64_MAX;
     trace->latest = INT64_MIN;
     reading->defs->own_tree = reading->defs->literal_times = true;
@@ -116,11 +116,13 @@ static void paje_close(void *reader)
         diagnostics_damage(trace->reading->diagnostics, "%s: no %%EventDef in it, so it is not a Paje file",
                            trace->input->name);
     input_close(trace->input);
-    forget_recent_words(trace);
+    map_free(&trace->recent_series);
+    map_free(&trace->recent_ends);
     bindings_free(&trace->bindings);
     map_free(&trace->values);
     map_free(&trace->index);
     attribute_list_free(&trace->attributes);
+    free(trace->repeats.slots);
     free(trace->forms);
     free(trace->extras);
     free(trace->types);
@@ -135,6 +137,7 @@ const struct format paje_format = {
     .inputs = "FILE",
     .summary = "Reads a Paje file, in any order of time, and writes it again.",
     .suffixes = {".paje", ".trace"},
+    .sort_batches = true,
     .probe = paje_probe,
     .open = paje_open,
     .read = read_lines,

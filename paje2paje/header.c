@@ -126,7 +126,7 @@ void take_header_line(struct trace *trace, size_t count)
     }
     bool opens = count == 3 && word_is(words[0], "EventDef");
     if (opens)
-        memset(trace->form_slots, 0, sizeof trace->form_slots);
+        forget_recent_words(trace);
     else if (count && word_is(words[0], "EventDef"))
         input_line_damage(trace->input, "expected %%EventDef, an event's name and an id");
     if (!line_is_new(trace) || !count)
@@ -173,7 +173,7 @@ struct form *find_form(struct trace *trace)
     if (!form)
         input_line_damage(trace->input, "no %%EventDef has the id '%.*s'", WORD_SHOWN(id));
     else if (form->verb == UNKNOWN_VERB)
-        input_line_damage(trace->input, "the %%EventDef of line %" PRIu64 " is of no event that Paje has",
+        input_line_damage(trace->input, "the %%EventDef of line %" PRIu64 " is of an unknown event",
                           binding->line);
     else if (lacking)
         input_line_damage(trace->input, "the %%EventDef of line %" PRIu64 " has no field %s", binding->line,

@@ -9,7 +9,7 @@ const struct flaw_kind flaw_after_end = {.what = "records after their container'
 
 static const struct flaw_kind flaw_negative = {
     .what = "files with times before 0",
-    .advice = "times then count from the earliest, except in the rows of topaje-dump",
+    .advice = "times then count from the earliest, since pj_dump loses such records",
     .harmless = true};
 
 static void settle(struct trace *trace)
@@ -28,20 +28,28 @@ static void settle(struct trace *trace)
     }
 }
 
+/* A container that is created just before 0 is no reason to move the times of all records. */
+static int64_t bounded(const struct trace *trace, int64_t time)
+{
+    time = MIN(time, trace->latest);
+    return trace->reading->needs & NEED_VERBATIM ? time : MAX(time, MIN(trace->earliest, 0));
+}
+
 static int64_t end_of(const struct trace *trace, uint32_t container)
 {
-    return MIN(trace->containers[container].end.time, trace->latest);
+    return bounded(trace, trace->containers[container].end.time);
 }
 
 static void add_lifetime(const struct trace *trace, uint32_t index, struct events *out)
 {
     const struct paje_container *container = &trace->containers[index];
     const uint32_t tracks[] = {container->timeline, container->plain};
-    int64_t end = index ? end_of(trace, index) : trace->latest;
+    int64_t end = index ? end_of(trace, index) : bounded(trace, INT64_MAX);
     for (size_t i = 0; i < COUNT_OF(tracks); i++) {
         if (tracks[i] == NONE)
             continue;
-        events_add(out, EVENT_TOUCH, MIN(MAX(container->start, trace->earliest), end), tracks[i], NONE);
+        if (index)
+            events_add(out, EVENT_TOUCH, MIN(bounded(trace, container->start), end), tracks[i], NONE);
         events_add(out, EVENT_TOUCH, end, tracks[i], NONE);
     }
 }
@@ -53,7 +61,8 @@ bool add_lifetimes(struct trace *trace, struct events *out, size_t want)
     if (trace->latest == INT64_MIN) /* No line has a time. */
         return false;
     if (!trace->closed)
-        diagnostics_flaw(trace->reading->diagnostics, &flaw_negative, trace->earliest < 0);
+        diagnostics_flaw(trace->reading->diagnostics, &flaw_negative,
+                         trace->earliest < 0 && !(trace->reading->needs & NEED_VERBATIM));
     size_t containers = trace->container_count, all = containers + trace->series_count;
     for (; trace->closed < all && out->count < want; trace->closed++) {
         const struct series *series =

@@ -2,7 +2,7 @@
 #include "paje2paje/trace.h"
 
 enum {
-    SKIMMED_LINES = 1 << 16 /* At most, for one batch. */
+    BATCH_LINES = 4096
 };
 
 static const struct flaw_kind flaw_step_back_in_file = {
@@ -70,7 +70,7 @@ static NEVER_INLINE bool admit_odd_record(struct trace *trace, struct series *se
 
 /* Notes a sound record. Returns whether it is to become an event. */
 static ALWAYS_INLINE bool admit(struct trace *trace, struct form *form, struct series *series, int64_t time,
-                                struct events *out, bool skimming)
+                                bool skimming)
 {
     struct when when = {time, trace->input->line};
     bool first = series->latest.time == INT64_MIN;
@@ -83,13 +83,8 @@ static ALWAYS_INLINE bool admit(struct trace *trace, struct form *form, struct s
     } else if (form->kind != TYPE_LINK || time >= series->latest.time) {
         series->latest = when;
     }
-    if (!skimming)
-        return true;
-    bool late = time < trace->horizon;
-    if (late && trace->touched < trace->horizon)
-        events_add(out, EVENT_TOUCH, trace->touched = trace->horizon, 0, NONE)->flags = FLAG_REMOTE;
-    trace->horizon = MAX(trace->horizon, time);
-    return late || first;
+    trace->batch_horizon = MAX(trace->batch_horizon, time);
+    return !skimming || first || time < trace->horizon;
 }
 
 /* A record may be earlier than its container, whose start it must not move. */
@@ -101,12 +96,33 @@ static ALWAYS_INLINE struct event *add_record(struct events *out, enum event_kin
     return event;
 }
 
+static NEVER_INLINE void remember_line(struct trace *trace, const struct form *form,
+                                       const struct series *series, uint32_t value)
+{
+    struct timeless line;
+    struct word time;
+    if (!line_without_time(&trace->repeats, trace->repeatable, (const char *)trace->input->end, &line,
+                           &time) ||
+        time.text != field_of(trace, form, FIELD_TIME).text || form->positions[FIELD_TIME] != 1)
+        return;
+    trace->repeats.ids |= id_bit(trace->repeatable);
+    *repeat_slot(&trace->repeats, &line) = (struct repeat){{line.tail[0], line.tail[1]},
+                                                           line.head,
+                                                           (uint32_t)(series - trace->series),
+                                                           series->track,
+                                                           value,
+                                                           value == NONE ? EVENT_LEAVE : EVENT_ENTER,
+                                                           form->verb == SET_STATE};
+}
+
 static ALWAYS_INLINE struct event *take_state(struct trace *trace, struct form *form, struct series *series,
                                               int64_t time, struct events *out, bool skimming)
 {
     bool enters = form->verb == PUSH_STATE || form->verb == SET_STATE;
     uint32_t value = enters ? value_of(trace, form, series, NULL) : NONE;
-    if (!admit(trace, form, series, time, out, skimming))
+    if (trace->repeatable && !form->extra_count && !series->misplaced && series->latest.time != INT64_MIN && form->verb != RESET_STATE)
+        remember_line(trace, form, series, value);
+    if (!admit(trace, form, series, time, skimming))
         return NULL;
     if (form->verb >= SET_STATE)
         add_record(out, EVENT_RESET, series, time, NONE);
@@ -150,7 +166,7 @@ static ALWAYS_INLINE struct event *take_half(struct trace *trace, struct form *f
     if (UNLIKELY(end >> 32 != type->ends[ends]) && !series->misplaced)
         diagnostics_flaw(trace->reading->diagnostics, &flaw_misplaced, 1);
     uint32_t value = value_of(trace, form, series, NULL);
-    if (!admit(trace, form, series, time, out, skimming))
+    if (!admit(trace, form, series, time, skimming))
         return NULL;
     struct word key = field_of(trace, form, FIELD_KEY);
     struct event *half = events_add(out, ends ? EVENT_RECEIVE : EVENT_SEND, time, (uint32_t)end, value);
@@ -158,7 +174,7 @@ static ALWAYS_INLINE struct event *take_half(struct trace *trace, struct form *f
     half->half.comm = word_code(key);
     half->half.tag = (uint32_t)(series - trace->series);
     half->half.peer = NONE;
-    if (type->numbered && !ends && !(trace->reading->needs & NEED_LINK_KEYS))
+    if (type->numbered && !ends && !(trace->reading->needs & NEED_VERBATIM))
         take_serial(key, half);
     return half;
 }
@@ -183,7 +199,7 @@ static ALWAYS_INLINE struct event *take_sample(struct trace *trace, struct form 
         if (series->latest.time == INT64_MIN && trace->from_start)
             diagnostics_flaw(trace->reading->diagnostics, &flaw_changed_unset, 1);
     }
-    if (!admit(trace, form, series, time, out, skimming))
+    if (!admit(trace, form, series, time, skimming))
         return NULL;
     struct event *event =
         add_record(out, form->verb == NEW_EVENT ? EVENT_INSTANT : EVENT_COUNTER, series, time, value);
@@ -248,6 +264,7 @@ static NEVER_INLINE size_t split_long_line(struct trace *trace)
         input->line++;
         return words_split(trace->words, line, (const char *)end);
     }
+    trace->repeatable = NULL;
     line = input_line(input);
     trace->lines_ended = !line;
     if (line)
@@ -255,43 +272,93 @@ static NEVER_INLINE size_t split_long_line(struct trace *trace)
     return line ? words_split(trace->words, line, line + strlen(line)) : 0;
 }
 
-static ALWAYS_INLINE bool take_lines(struct trace *trace, struct events *out, size_t want, bool skimming)
+static ALWAYS_INLINE void take_line(struct trace *trace, struct events *out, bool skimming)
 {
     struct input *input = trace->input;
-    const struct diagnostics *diagnostics = trace->reading->diagnostics;
-    for (size_t lines = 0; out->count < want && !trace->lines_ended && !diagnostics->refusal &&
-                           (!skimming || lines < SKIMMED_LINES);
-         lines++) {
-        size_t count;
-        const char *next =
-            words_split_short(trace->words, &count, (const char *)input->at, (const char *)input->end);
-        if (LIKELY(next && input->line)) {
-            input->at = (uint8_t *)next;
-            input->line++;
-        } else {
-            count = split_long_line(trace);
-        }
-        struct form *form = LIKELY(count) ? form_of(trace, count) : NULL;
-        if (UNLIKELY(!form || (count != form->words && !mend_word_count(trace, form, count))))
-            continue;
-        if (LIKELY(form->verb <= NEW_EVENT))
-            take_record(trace, form, out, skimming);
-        else
-            take_definition(trace, form);
+    size_t count;
+    trace->repeatable = (const char *)input->at;
+    const char *next =
+        words_split_short(trace->words, &count, (const char *)input->at, (const char *)input->end);
+    if (LIKELY(next && input->line)) {
+        input->at = (uint8_t *)next;
+        input->line++;
+    } else {
+        count = split_long_line(trace);
     }
-    if (skimming && trace->touched < trace->horizon)
-        events_add(out, EVENT_TOUCH, trace->touched = trace->horizon, 0, NONE)->flags = FLAG_REMOTE;
-    return !diagnostics->refusal && (!trace->lines_ended || add_lifetimes(trace, out, want));
+    struct form *form = LIKELY(count) ? form_of(trace, count) : NULL;
+    if (UNLIKELY(!form))
+        return;
+    if (UNLIKELY(count != form->words)) {
+        trace->repeatable = NULL;
+        if (!mend_word_count(trace, form, count))
+            return;
+    }
+    if (LIKELY(form->verb <= NEW_EVENT))
+        take_record(trace, form, out, skimming);
+    else
+        take_definition(trace, form);
+}
+
+/* Takes lines, up to the one numbered `last`, for as long as they are repeats and in order. */
+static ALWAYS_INLINE void take_repeats(struct trace *trace, struct events *out, uint64_t last, bool skimming)
+{
+    struct input *input = trace->input;
+    const struct repeats repeats = trace->repeats;
+    const char *at = (const char *)input->at, *end = (const char *)input->end;
+    uint64_t number = input->line;
+    int64_t horizon = trace->batch_horizon, time;
+    struct event *event = events_room(out, skimming ? 0 : 2 * (last - number));
+    for (struct word word; number < last && repeats.ids & id_bit(at); number++) {
+        struct timeless line;
+        const char *next = line_without_time(&repeats, at, end, &line, &word);
+        const struct repeat *repeat = next ? repeat_slot(&repeats, &line) : NULL;
+        if (!repeat || !is_repeat_of(repeat, &line) || UNLIKELY(!word_to_time(word, &time)))
+            break;
+        struct series *series = &trace->series[repeat->series];
+        if (UNLIKELY(time < MAX(series->latest.time, series->start) || time >= series->end.time ||
+                     (skimming && time < trace->horizon)))
+            break;
+        series->latest = (struct when){time, number + 1};
+        horizon = MAX(horizon, time);
+        at = next;
+        if (skimming)
+            continue;
+        if (repeat->resets)
+            *event++ = (struct event){time, repeat->track, NONE, .kind = EVENT_RESET};
+        *event++ = (struct event){time, repeat->track, repeat->value, .kind = repeat->kind};
+    }
+    out->count = (size_t)(event - out->items);
+    input->at = (uint8_t *)at;
+    input->line = number;
+    trace->batch_horizon = horizon;
+}
+
+static ALWAYS_INLINE bool take_batch(struct trace *trace, struct events *out, size_t want, bool skimming)
+{
+    const struct diagnostics *diagnostics = trace->reading->diagnostics;
+    if (trace->lines_ended)
+        return add_lifetimes(trace, out, want);
+    for (uint64_t last = trace->input->line + BATCH_LINES; !trace->lines_ended && !diagnostics->refusal;) {
+        take_repeats(trace, out, last, skimming);
+        if (trace->input->line == last)
+            break;
+        take_line(trace, out, skimming);
+    }
+    if (skimming && trace->horizon < trace->batch_horizon)
+        events_add(out, EVENT_TOUCH, trace->batch_horizon, 0, NONE)->flags = FLAG_REMOTE;
+    trace->horizon = trace->batch_horizon;
+    trace->latest = MAX(trace->latest, trace->horizon);
+    return !diagnostics->refusal;
 }
 
 bool read_lines(void *reader, uint32_t stream, struct events *out, size_t want)
 {
     (void)stream;
-    return take_lines(reader, out, want, false);
+    return take_batch(reader, out, want, false);
 }
 
 bool skim_lines(void *reader, uint32_t stream, struct events *out, size_t want)
 {
     (void)stream;
-    return take_lines(reader, out, want, true);
+    return take_batch(reader, out, want, true);
 }

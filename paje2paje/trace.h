@@ -9,6 +9,7 @@
 #include "common/model/reader.h"
 #include "paje2paje/bindings.h"
 #include "paje2paje/numbers.h"
+#include "paje2paje/repeats.h"
 
 /* What a line does. */
 enum verb {
@@ -125,17 +126,17 @@ struct trace {
     struct series *series;
     size_t form_count, extra_count, type_count, container_count, series_count;
     size_t form_capacity, extra_capacity, type_capacity, container_capacity, series_capacity;
-    struct map values; /* From a type and a word; see value_entry(). */
-    struct map index;  /* See enum subject. */
-    uint64_t learnt;   /* The last line that has defined anything. */
-    int64_t earliest, latest;
-    bool end_fields; /* Some ends of links have extra fields. */
-    bool settled;    /* The file has been read to its end. */
+    struct map values;        /* From a type and a word; see value_entry(). */
+    struct map index;         /* See enum subject. */
+    uint64_t learnt;          /* The last line that has defined anything. */
+    int64_t earliest, latest; /* Of the records; and of all lines. */
+    bool end_fields;          /* Some ends of links have extra fields. */
+    bool settled;             /* The file has been read to its end. */
 
     /* Where this reading stands. */
     bool from_start, lines_ended;
-    uint64_t closed;          /* How many containers, then series, have had their last events. */
-    int64_t horizon, touched; /* When skimming: the latest time seen, and the latest passed on. */
+    uint64_t closed;                /* How many containers, then series, have had their last events. */
+    int64_t horizon, batch_horizon; /* The latest time of a record: before this batch, and up to now. */
 
     /* What words stand for at this line. */
     struct form_slot {
@@ -143,6 +144,8 @@ struct trace {
         struct form *form;
     } form_slots[FORM_SLOTS];
     struct map recent_series, recent_ends;
+    struct repeats repeats;
+    const char *repeatable; /* The line at hand, if nothing so far keeps it from being remembered. */
     struct attribute_list attributes;
 };
 
@@ -214,7 +217,7 @@ uint32_t find_container(struct trace *trace, struct word word);
 struct series *find_series(struct trace *trace, const struct form *form);
 void create_container(struct trace *trace, struct form *form, int64_t time);
 void destroy_container(struct trace *trace, const struct form *form, int64_t time);
-/* Empties `recent_series` and `recent_ends`. */
+/* For when a word has changed its meaning. */
 void forget_recent_words(struct trace *trace);
 
 /* lifetimes.c */

@@ -51,7 +51,7 @@ static void add_type(struct trace *trace, struct paje_type type, struct word ali
     type.id = type.kind == TYPE_CONTAINER ? NONE : type_id_of(trace, &type, name, name_text);
     type.state_type = NONE;
     defs_declared_type(trace->defs, index,
-                     (struct declared_type){name_text, alias_text, type.parent, .type = type.id});
+                       (struct declared_type){name_text, alias_text, type.parent, .type = type.id});
     free(alias_text);
     free(name_text);
     if (trace->reading->diagnostics->refusal)
@@ -116,8 +116,6 @@ uint32_t add_value(struct trace *trace, uint32_t type, struct word alias, struct
         trace->types[type].kind == TYPE_LINK
             ? defs_link_value(defs, type_id, text, role_of(type_at(defs, type_id)->name, text), NONE)
             : defs_value(defs, type_id, text);
-    if (!strncmp(text, "PMPI_", 5) && !defs->sealed) /* As SimGrid names the calls. */
-        value_at(defs, id)->mpi = true;
     free(text);
     map_set(&trace->values, (struct key){type, word_code(alias), 0}, value_entry(id, trace->input->line));
     return id;

@@ -195,7 +195,8 @@ uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
 {
     size_t length = trim(defs, &name);
     const char *call = name;
-    size_t call_length = name_mpi_call(&call, length);
+    /* SimGrid names the calls PMPI_*. Where ranks are traced, those are frames inside the calls. */
+    size_t call_length = defs->own_tree || strncmp(name, "PMPI_", 5) != 0 ? name_mpi_call(&call, length) : 0;
     if (call_length && defs->normalize_mpi) {
         name = call;
         length = call_length;

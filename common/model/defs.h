@@ -124,7 +124,7 @@ struct attribute_key {
     bool field; /* The trace has it as a field of the record, so rows that name no columns show it too. */
 };
 
-/* Keys that have no names, of the attributes that NEED_LINK_KEYS asks for. */
+/* Keys that have no names, of the attributes that NEED_VERBATIM asks for. */
 enum {
     KEY_LINK_KEY = LIMIT_NAMES, /* The text that the link's halves share. */
     KEY_LINK_HOLDER,            /* The node that holds the link, unless that is the root. */
@@ -156,7 +156,7 @@ enum need {
     NEED_ATTRIBUTES = 1,  /* Those that are no fields. */
     NEED_COLLECTIVES = 2, /* EVENT_COLLECTIVE and EVENT_COLLECTIVE_BEGIN. */
     NEED_POSTINGS = 4,    /* Beside each whole link of a message, one with FLAG_POSTING. For --analyse. */
-    NEED_LINK_KEYS = 64,  /* See KEY_LINK_KEY. */
+    NEED_VERBATIM = 64,   /* What only a copy of the trace's own text shows: see KEY_LINK_KEY. */
 };
 
 enum {
@@ -235,12 +235,13 @@ DEFS_AT(attribute_key, keys)
 DEFS_AT(field_list, field_lists)
 DEFS_AT(declared_type, declarations)
 
-/* In a trace's own tree, a link's end may be in no process. */
+/* Of a link or a half. In a trace's own tree, its ends may be in no process. */
 static inline bool link_is_message(const struct defs *defs, const struct event *link)
 {
+    uint32_t to = link->kind == EVENT_LINK ? link->link.to : link->track;
     return (link->value == LINK_PTP || value_at(defs, link->value)->role == LINK_IS_MESSAGE) &&
            (!defs->own_tree ||
-            (track_at(defs, link->track)->process != NONE && track_at(defs, link->link.to)->process != NONE));
+            (track_at(defs, link->track)->process != NONE && track_at(defs, to)->process != NONE));
 }
 
 /* Whether its states come from --analyse, so that the figures of the trace leave them out. */

@@ -80,7 +80,8 @@ const char *name_without_pmpi(const char *name)
 
 size_t name_mpi_call(const char **name, size_t length)
 {
-    const char *text = *name, *start = text;
+    const char *text = *name + (length > 5 && !strncmp(*name, "PMPI_", 5)), *start = text;
+    length -= (size_t)(text - *name);
     if (memmem(text, length, " => ", 4))
         return 0;
     const char *bracket = memchr(text, '(', length);

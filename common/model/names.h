@@ -19,7 +19,8 @@ size_t name_trim(const char **name);
  */
 size_t name_plain(char plain[NAME_BUFFER], const char *name, size_t length);
 
-/* Narrows "MPI_Send()" or "int MPI_Send(void *) C" to MPI_Send and returns that length; else returns 0. */
+/* Narrows "MPI_Send()", "PMPI_Send" or "int MPI_Send(void *) C" to MPI_Send and returns that length; else
+ * returns 0. */
 size_t name_mpi_call(const char **name, size_t length);
 
 /* "MPI_Send" for "PMPI_Send", as SimGrid names the calls; any other name as it is. */

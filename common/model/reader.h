@@ -70,6 +70,9 @@ struct format {
     size_t options_size;               /* Of the struct that they fill, which starts zeroed. */
     enum grouping group;               /* Unless the user chooses. */
     bool slow; /* Decoding takes longer than all later stages, so the merge goes on their thread. */
+    /* For a STREAM_BY_TIME with many small steps back: each batch is sorted first, so that only an event
+     * earlier than one of an earlier batch is late. skim() must end its batches where read() does. */
+    bool sort_batches;
 
     /* Optional: judges a file by up to PROBE_BYTES from its start, unpacked and followed by a NUL. */
     enum likeness (*probe)(const char *head, size_t size);

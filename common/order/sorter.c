@@ -1,6 +1,7 @@
 #include "common/order/sorter.h"
 
 #include "common/base/spill.h"
+#include "common/order/tickets.h"
 #include "common/order/tournament.h"
 
 enum {
@@ -24,11 +25,6 @@ struct sorter {
     bool finished;
 };
 
-struct ticket {
-    int64_t key;
-    size_t index;
-};
-
 struct sorter *sorter_open(struct diagnostics *diagnostics, size_t run_events)
 {
     struct sorter *sorter = mem_zeroed(1, sizeof *sorter);
@@ -37,20 +33,12 @@ struct sorter *sorter_open(struct diagnostics *diagnostics, size_t run_events)
     return sorter;
 }
 
-static int compare_tickets(const void *left, const void *right)
-{
-    const struct ticket *a = left, *b = right;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    return a->index < b->index ? -1 : 1;
-}
-
 static void sort_held(struct sorter *sorter)
 {
-    struct ticket *tickets = mem_resize(NULL, sorter->count, sizeof *tickets);
+    struct ticket *room = mem_resize(NULL, 2 * sorter->count, sizeof *room);
     for (size_t i = 0; i < sorter->count; i++)
-        tickets[i] = (struct ticket){sorter->held[i].key, i};
-    qsort(tickets, sorter->count, sizeof *tickets, compare_tickets);
+        room[i] = (struct ticket){sorter->held[i].key, i};
+    struct ticket *tickets = tickets_sort(room, sorter->count);
     for (size_t start = 0; start < sorter->count; start++) { /* Moves them in place, cycle by cycle. */
         struct keyed_event first = sorter->held[start];
         for (size_t at = start, from; (from = tickets[at].index) != at; at = from) {
@@ -58,7 +46,7 @@ static void sort_held(struct sorter *sorter)
             tickets[at].index = at;
         }
     }
-    free(tickets);
+    free(room);
 }
 
 static void end_run(struct sorter *sorter, bool spill)

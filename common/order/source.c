@@ -53,6 +53,8 @@ static bool fetch(void *user, struct events *batch)
     if (!read_ticks(stream, batch))
         return false;
     to_nanoseconds(stream->source, batch);
+    if (stream->source->format->sort_batches)
+        batch_sort(&stream->source->batch_sorter, batch);
     return true;
 }
 
@@ -264,4 +266,5 @@ void source_free(struct source *source)
     }
     free(source->streams);
     survey_free(&source->survey);
+    batch_sorter_free(&source->batch_sorter);
 }

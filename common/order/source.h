@@ -5,6 +5,7 @@
 #include "common/model/reader.h"
 #include "common/order/order.h"
 #include "common/order/survey.h"
+#include "common/order/tickets.h"
 #include "common/order/ticks.h"
 
 struct progress {
@@ -40,6 +41,7 @@ struct source {
     struct source_stream *streams;
     size_t want;
     struct ticks ticks;
+    struct batch_sorter batch_sorter;
     bool strayed;
 };
 

@@ -138,7 +138,7 @@ bool survey_with_index(struct conversion *conversion)
     struct index_use *index = conversion->retiming.apply ? NULL : open_index(pass);
     if (index)
         conversion->trace_end = index->trace.end;
-    if (!index || pass->reading.needs & NEED_LINK_KEYS || !may_start_at_checkpoints(index, pass) ||
+    if (!index || pass->reading.needs & NEED_VERBATIM || !may_start_at_checkpoints(index, pass) ||
         !read_record(index, pass, index_find(index->file, RECORD_SURVEY))) {
         source_survey(&pass->source, NULL);
         index_use_close(index);

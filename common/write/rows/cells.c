@@ -10,10 +10,11 @@ enum {
 void cells_open(struct cells *cells, const struct writing *writing, struct row_style style)
 {
     *cells = (struct cells){writing->output, .style = style};
-    for (unsigned cut = 0; style.decimals && style.decimals + cut < NANOSECOND_DECIMALS; cut++) {
-        cells->half = cut ? cells->half * 10 : 5;
-        cells->cut_bytes = cells->cut_bytes >> 8 | 0xffULL << 56;
-    }
+    cells->unit = style.decimals && style.decimals <= NANOSECOND_DECIMALS;
+    for (unsigned decimals = style.decimals; decimals < NANOSECOND_DECIMALS; decimals++)
+        cells->unit *= 10;
+    for (unsigned i = 0; i < THOUSAND; i++)
+        snprintf(cells->triples[i], sizeof cells->triples[i], "%03u", i);
     char *zeros = arena_zeroed(&cells->arena, style.decimals + 1 + CELL_WORD);
     memset(stpcpy(zeros, "."), '0', style.decimals);
     cells->zeros = (struct cell){zeros, style.decimals ? style.decimals + 1 : 0};
@@ -67,16 +68,63 @@ char *put_text(struct cells *cells, char *at, const char *text, size_t length)
     return renew_room(cells, copy_text(cells, at, text, length));
 }
 
-char *put_real_cell(const struct cells *cells, char *at, double real)
+static NEVER_INLINE char *put_real(const struct cells *cells, char *at, double real)
 {
     return at + sprintf(at, ", %.*f", (int)cells->style.decimals, real);
+}
+
+/* Returns NULL where only a double can tell how pj_dump rounds, as exactly between two last digits. */
+static NEVER_INLINE char *put_billionths(const struct cells *cells, char *at, int64_t billionths)
+{
+    int64_t unit = cells->unit;
+    if (!unit || (unit > 1 && (billionths < 0 || billionths % unit == unit / 2)))
+        return NULL;
+    return put_seconds(put_slot(at, &comma), billionths + unit / 2) -
+           (NANOSECOND_DECIMALS - cells->style.decimals);
+}
+
+static NEVER_INLINE char *put_any_span(const struct cells *cells, char *at, int64_t start, int64_t end)
+{
+    char *after = put_billionths(cells, at, end - start);
+    return after ? after : put_real(cells, at, (double)end / BILLION - (double)start / BILLION);
+}
+
+/* The time from `start` to `end`, with six decimals or else with nine. */
+static ALWAYS_INLINE char *put_span(const struct cells *cells, char *at, int64_t start, int64_t end, bool six)
+{
+    uint64_t nanoseconds = (uint64_t)(end - start) + (six ? THOUSAND / 2 : 0);
+    uint64_t microseconds = nanoseconds / THOUSAND, rest = nanoseconds - microseconds * THOUSAND;
+    if (UNLIKELY(end < start || (six && !rest)))
+        return put_any_span(cells, at, start, end);
+    uint64_t seconds = nanoseconds / BILLION;
+    uint32_t fraction = (uint32_t)(microseconds - seconds * THOUSAND * THOUSAND);
+    memcpy(at, ", ", 2);
+    at[2] = (char)('0' + seconds);
+    at = seconds < 10 ? at + 3 : put_whole(at + 2, seconds);
+    *at = '.';
+    memcpy(at + 1, cells->triples[fraction / THOUSAND], 4);
+    memcpy(at + 4, cells->triples[fraction % THOUSAND], 4);
+    if (!six)
+        memcpy(at + 7, cells->triples[rest], 4);
+    return at + (six ? 7 : 10);
+}
+
+char *put_time(const struct cells *cells, char *at, int64_t time)
+{
+    return put_any_span(cells, at, 0, time - cells->style.lifted);
 }
 
 char *put_times(const struct cells *cells, char *at, int64_t start, int64_t end)
 {
     start -= cells->style.lifted;
     end -= cells->style.lifted;
-    return put_span(cells, put_span(cells, put_span(cells, at, 0, start), 0, end), start, end);
+    if (cells->unit == 1)
+        return put_span(cells, put_span(cells, put_span(cells, at, 0, start, false), 0, end, false), start,
+                        end, false);
+    if (cells->unit == THOUSAND)
+        return put_span(cells, put_span(cells, put_span(cells, at, 0, start, true), 0, end, true), start, end,
+                        true);
+    return put_any_span(cells, put_any_span(cells, put_any_span(cells, at, 0, start), 0, end), start, end);
 }
 
 /* With nine decimals, as pj_dump prints it, unless that would lose some of it. */
@@ -106,7 +154,7 @@ static char *put_rounded_real(const struct cells *cells, char *at, double real)
         if (after)
             return after;
     }
-    return put_real_cell(cells, at, real);
+    return put_real(cells, at, real);
 }
 
 char *put_value(struct cells *cells, char *at, struct number number)

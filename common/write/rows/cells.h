@@ -8,6 +8,7 @@
 
 enum {
     CELL_WORD = 32,
+    THOUSAND = 1000,
     NANOSECOND_DECIMALS = 9
 };
 
@@ -20,9 +21,9 @@ struct cell {
 struct cells {
     struct output *output;
     struct row_style style;
-    int64_t half;       /* Of the last decimal, in nanoseconds. */
-    uint64_t cut_bytes; /* Those among the last eight of nine decimals that are not shown. */
-    struct cell zeros;  /* The point and the decimals of a whole number. */
+    int64_t unit; /* Of the last decimal, in nanoseconds; 0 if only printf can tell. */
+    char triples[THOUSAND][4];
+    struct cell zeros; /* The point and the decimals of a whole number. */
     struct arena arena;
 };
 
@@ -44,33 +45,7 @@ static inline char *put_cell(struct cells *cells, char *at, struct cell cell)
     return at + cell.length;
 }
 
-/* As printf would. */
-char *put_real_cell(const struct cells *cells, char *at, double real);
-
-/* Returns NULL where only a double can tell how pj_dump rounds, as exactly between two last digits. */
-static ALWAYS_INLINE char *put_billionths(const struct cells *cells, char *at, int64_t billionths)
-{
-    at = put_seconds(put_slot(at, &comma), billionths + cells->half);
-    if (cells->style.decimals == NANOSECOND_DECIMALS)
-        return at;
-    uint64_t last = spread_digits((uint32_t)((uint64_t)(billionths + cells->half) % HUNDRED_MILLION));
-    return UNLIKELY(billionths < 0 || !(last & cells->cut_bytes))
-               ? NULL
-               : at - (NANOSECOND_DECIMALS - cells->style.decimals);
-}
-
-/* The time from `start` to `end`. */
-static ALWAYS_INLINE char *put_span(const struct cells *cells, char *at, int64_t start, int64_t end)
-{
-    char *after = put_billionths(cells, at, end - start);
-    return LIKELY(after) ? after : put_real_cell(cells, at, (double)end / BILLION - (double)start / BILLION);
-}
-
-static ALWAYS_INLINE char *put_time(const struct cells *cells, char *at, int64_t time)
-{
-    return put_span(cells, at, 0, time - cells->style.lifted);
-}
-
+char *put_time(const struct cells *cells, char *at, int64_t time);
 /* Start, end and duration. */
 char *put_times(const struct cells *cells, char *at, int64_t start, int64_t end);
 /* A counter's. */

@@ -208,7 +208,7 @@ static void dump_close(void *writer)
 
 const struct writer dump_writer = {
     .name = "dump",
-    .needs = NEED_LINK_KEYS,
+    .needs = NEED_VERBATIM,
     .tool = "topaje-dump",
     .summary =
         "Prints the rows that pj_dump would, in any order, from a trace in any format that topaje reads.\n"

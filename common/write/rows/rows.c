@@ -141,7 +141,7 @@ static void take_flat_boundary(struct rows *rows, const struct event *event)
         stack->items[stack->count - 1].time = event->time;
 }
 
-/* What the attributes of a link tell, with NEED_LINK_KEYS. */
+/* What the attributes of a link tell, with NEED_VERBATIM. */
 struct link_facts {
     struct cell holder;
     struct attribute key;
