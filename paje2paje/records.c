@@ -170,7 +170,7 @@ static ALWAYS_INLINE struct event *take_half(struct trace *trace, struct form *f
         return NULL;
     struct word key = field_of(trace, form, FIELD_KEY);
     struct event *half = events_add(out, ends ? EVENT_RECEIVE : EVENT_SEND, time, (uint32_t)end, value);
-    half->flags = FLAG_REMOTE | FLAG_MARK; /* Its record is the holder's, and its tag is not to be shown. */
+    half->flags = FLAG_REMOTE; /* Its record is the holder's. */
     half->half.comm = word_code(key);
     half->half.tag = (uint32_t)(series - trace->series);
     half->half.peer = NONE;

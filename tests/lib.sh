@@ -32,6 +32,12 @@ need_conda() {
     PATH=$PATH:$prefix/bin
 }
 
+# Debian's Python, which need not be the first on the path.
+need_pandas() {
+    /usr/bin/python3 -c 'import importlib.util as u; exit(not (u.find_spec("pandas") and u.find_spec("matplotlib")))' ||
+        skip 'python3-pandas or python3-matplotlib is not installed'
+}
+
 # same WANT GOT
 same() {
     [ "$1" = "$2" ] || fail "line ${BASH_LINENO[0]}: want '$1', got '$2'"
@@ -148,6 +154,18 @@ prv() {
     tasks=$(seq "$2" | sed 's/.*/1:1/' | paste -sd,)
     printf '%s\n' "#Paraver (01/01/27 at 00:00):100_ns:1(1):1:$2($tasks)" "${@:3}" >"$1.prv"
     echo STATES >"$1.pcf"
+}
+
+# small_paje LINE...: a Paje trace with the container type W and its state type S. Event 7 creates a container,
+# 1 and 2 push and pop, and 3 and 4 do so with extra fields.
+small_paje() {
+    local state='% Time date\n% Container string\n% Type string\n'
+    printf '%%EventDef %b%%EndEventDef\n' 'PajeDefineContainerType 5\n% Alias string\n% Type string\n% Name string\n' \
+        'PajeDefineStateType 6\n% Alias string\n% Type string\n% Name string\n' \
+        'PajeCreateContainer 7\n% Time date\n% Alias string\n% Type string\n% Container string\n% Name string\n' \
+        "PajePushState 1\n$state% Value string\n" "PajePopState 2\n$state" \
+        "PajePushState 3\n$state% Value string\n% Job string\n% name string\n" "PajePopState 4\n$state% Job string\n"
+    printf '%s\n' '5 W 0 Worker' '6 S W STATE' "$@"
 }
 
 # piped_prv THREADS: the same from standard input, into ./t.prv.

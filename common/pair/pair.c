@@ -38,7 +38,8 @@ static inline struct link_end end_of(const struct pair *pair, const struct event
 {
     return (struct link_end){.time = event->time,
                              .size = event->half.size,
-                             .mark = event->flags & FLAG_MARK ? event->half.mark : event->half.tag,
+                             .mark = (event->flags & (FLAG_TAG | FLAG_MARK)) == FLAG_TAG ? event->half.tag
+                                                                                         : event->half.mark,
                              .serial = serial,
                              .track = event->track,
                              .value = event->value,

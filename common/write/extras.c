@@ -32,10 +32,13 @@ bool extras_next(struct extras *extras, struct attribute *attribute)
         *attribute = extras->own[extras->own_next++];
         return true;
     }
-    if (!attribute_list_next(&extras->list, attribute))
-        return false;
-    attribute->key += EXTRA_KEYS;
-    return true;
+    while (attribute_list_next(&extras->list, attribute)) {
+        if (attribute->key < KEY_LINK_KEY) {
+            attribute->key += EXTRA_KEYS;
+            return true;
+        }
+    }
+    return false;
 }
 
 const char *extras_name(const struct extras *extras, uint32_t key)

@@ -79,4 +79,10 @@ static inline int64_t row_end(const struct container *container)
     return container->end + (container->track == NONE ? MAX(container->end >> 50, 1) : 0);
 }
 
+/* Where the rows of a container, and of its counters, end. A trace's own tree keeps its times. */
+static inline int64_t shown_end(const struct defs *defs, const struct container *container)
+{
+    return defs->own_tree ? container->end : row_end(container);
+}
+
 #endif

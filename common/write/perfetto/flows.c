@@ -195,6 +195,7 @@ void flows_take_link(struct slices *slices, const struct event *link)
         return;
     }
     struct link_side end = {*link, .sends = true};
+    end.link.link.serial = slices->flows++; /* The links of one collective call may share theirs. */
     end.link.time = link_start(link);
     /* Of two packets at one time Perfetto takes the earlier in the file first, and a flow must start first.
      */

@@ -4,8 +4,6 @@ void packets_open(struct packets *packets, const struct writing *writing)
 {
     *packets = (struct packets){writing->output, writing->defs, .with_attributes = !writing->settings->basic,
                                 .extras.defs = writing->defs};
-    for (size_t i = 0; i < writing->layout->count; i++)
-        packets->shift = MAX(packets->shift, -writing->layout->containers[i].start);
     struct buffer *out = &packets->packet;
     size_t start = proto_begin(out, TRACE_PACKET);
     proto_varint(out, PACKET_SEQUENCE, 1);
@@ -159,7 +157,7 @@ void packets_write_long_event(struct packets *packets, const struct track_event 
 {
     struct buffer *packet = &packets->packet;
     packet->size = 0;
-    buffer_end_at(packet, put_packet_head(packets, buffer_room(packet, 3 * (size_t)FIELD_ROOM), event));
+    buffer_end_at(packet, put_packet_head(buffer_room(packet, 3 * (size_t)FIELD_ROOM), event));
     size_t start = proto_begin(packet, PACKET_EVENT);
     buffer_end_at(packet, put_event_head(buffer_room(packet, 3 * (size_t)FIELD_ROOM), event));
     buffer_add(packet, event->fields, event->size);

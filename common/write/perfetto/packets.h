@@ -15,7 +15,6 @@ struct interned {
 struct packets {
     struct output *output;
     const struct defs *defs;
-    int64_t shift; /* Added to every time, since Perfetto has no negative ones. */
     bool with_attributes;
     struct interned values, link_values, keys;
     struct extras extras;
@@ -52,9 +51,9 @@ struct track_event {
 
 void packets_write_long_event(struct packets *packets, const struct track_event *event);
 
-static inline char *put_packet_head(const struct packets *packets, char *at, const struct track_event *event)
+static inline char *put_packet_head(char *at, const struct track_event *event)
 {
-    at = put_varint_field(at, PACKET_TIMESTAMP, (uint64_t)(event->time + packets->shift));
+    at = put_varint_field(at, PACKET_TIMESTAMP, (uint64_t)event->time);
     at = put_varint_field(at, PACKET_SEQUENCE, 1);
     char *flagged = put_varint_field(at, PACKET_FLAGS, SEQUENCE_USES_INTERNED);
     return event->value != NONE || event->size ? flagged : at;
@@ -81,7 +80,7 @@ static ALWAYS_INLINE void packets_write_event(struct packets *packets, const str
         return;
     }
     char *packet = put_length_field(output_room(packets->output), TRACE_PACKET, 0);
-    char *body = put_length_field(put_packet_head(packets, packet, event), PACKET_EVENT, 0);
+    char *body = put_length_field(put_packet_head(packet, event), PACKET_EVENT, 0);
     char *end = put_event_head(body, event);
     if (event->size)
         end = mempcpy(end, event->fields, event->size);

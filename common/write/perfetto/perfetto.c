@@ -9,9 +9,6 @@ static const struct flaw_kind note_missed_slice = {.what = "ends of links that c
                                                    .advice =
                                                        "in Perfetto, each hangs on an instant at its time",
                                                    .harmless = true};
-static const struct flaw_kind note_shifted = {.what = "nanoseconds added to each time for Perfetto",
-                                              .advice = "it has no negative times",
-                                              .harmless = true};
 
 struct perfetto_options {
     bool flow_instants;
@@ -83,7 +80,6 @@ static void perfetto_close(void *writer)
     slices_close(&perfetto->slices);
     diagnostics_flaw(diagnostics, &flaw_backward_flow, perfetto->slices.backward);
     diagnostics_flaw(diagnostics, &note_missed_slice, perfetto->slices.missed);
-    diagnostics_flaw(diagnostics, &note_shifted, (uint64_t)perfetto->packets.shift);
     tracks_close(&perfetto->tracks);
     packets_close(&perfetto->packets);
     free(perfetto);

@@ -67,7 +67,7 @@ struct slices {
     size_t bytes, waiting_ends; /* Held in all tracks. */
     uint8_t *roles;             /* By value. */
     size_t role_capacity;
-    uint64_t backward, missed;
+    uint64_t flows, backward, missed;
 };
 
 void slices_start_track(struct slices *slices, uint32_t track);

@@ -90,7 +90,7 @@ static uint64_t describe_thread(struct tracks *tracks, uint32_t id)
 static uint64_t describe_container(struct tracks *tracks, uint32_t id)
 {
     const struct container *container = &tracks->layout->containers[id];
-    if (tracks->layout->defs->own_tree || container->process == NONE) {
+    if (container->process == NONE) {
         uint64_t parent = id && container->parent ? tracks->containers[container->parent] : 0;
         return describe_plain(tracks, parent, container->name, false);
     }

@@ -1,6 +1,6 @@
 /*
- * Perfetto's tracks. A rank is a process, and each of its timelines and side tracks a thread. Hosts, and the
- * containers of a trace's own tree, are plain tracks that nest. Each is described before its first use.
+ * Perfetto's tracks. A rank is a process, and each of its timelines and side tracks a thread. Hosts, and
+ * other containers with no rank, are plain tracks that nest. Each is described before its first use.
  */
 #ifndef TOPAJE_PERFETTO_TRACKS_H
 #define TOPAJE_PERFETTO_TRACKS_H

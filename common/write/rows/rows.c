@@ -302,10 +302,6 @@ void rows_snapshot(void *writer, struct snapshot *snapshot)
     SNAPSHOT(snapshot, rows->fields.shortened);
 }
 
-static int64_t end_of(const struct rows *rows, const struct container *container)
-{
-    return rows->defs->own_tree ? container->end : row_end(container);
-}
 
 static void write_container(struct rows *rows, const char *parent, const struct container *container,
                             const char *name)
@@ -316,7 +312,7 @@ static void write_container(struct rows *rows, const char *parent, const struct 
     const char *type = cells->style.verbatim ? container->type : plain;
     bool zero = rows->defs->own_tree && container->parent == NONE; /* Paje's container 0 starts at 0. */
     double start = zero ? 0 : (double)(container->start - cells->style.lifted) / BILLION;
-    double end = (double)(end_of(rows, container) - cells->style.lifted) / BILLION;
+    double end = (double)(shown_end(rows->defs, container) - cells->style.lifted) / BILLION;
     char *at = put_text(cells, stpcpy(output_room(cells->output), "Container"), parent, strlen(parent));
     cells->output->at = put_text(cells, at, type, strlen(type));
     output_printf(cells->output, ", %g, %g, %g", start, end, end - start);
@@ -345,7 +341,7 @@ void rows_close(void *writer)
     for (size_t i = 0; i < rows->samples.events.count; i++) {
         const struct event *sample = &rows->samples.events.items[i];
         uint32_t container = layout_place(layout, sample->track);
-        write_sample(rows, sample, end_of(rows, &layout->containers[container]));
+        write_sample(rows, sample, shown_end(rows->defs, &layout->containers[container]));
     }
     if (!rows->defs->own_tree)
         write_container(rows, "0", &(struct container){.type = "0", .track = NONE, .end = rows->writing->end},

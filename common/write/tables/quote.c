@@ -2,19 +2,37 @@
 
 #include "common/figures/text.h"
 
-/* Paje gives all its fields as text, and a column of numbers must stay one. */
-static bool is_negative_number(const char *text, size_t length)
+enum {
+    MAX_INTEGER_DIGITS = 19
+};
+
+/* CELL_INTEGER, CELL_REAL, or 0 if it is no decimal number. */
+static unsigned kind_as_number(const char *text, size_t length)
 {
     char copy[64] = {0}, *end = copy;
-    if (length > 1 && length < sizeof copy && text[0] == '-' &&
-        strspn(memcpy(copy, text, length), "0123456789.eE+-") == length)
-        (void)strtod(copy, &end);
-    return end == copy + length;
+    if (!length || length >= sizeof copy || strspn(memcpy(copy, text, length), "0123456789.eE+-") < length)
+        return 0;
+    size_t sign = *copy == '-';
+    if (length > sign && length < MAX_INTEGER_DIGITS && sign + strspn(copy + sign, "0123456789") == length)
+        return CELL_INTEGER;
+    (void)strtod(copy, &end);
+    return end == copy + length ? CELL_REAL : 0;
 }
 
+unsigned kind_of_cell(const char *cell, size_t length)
+{
+    unsigned number = kind_as_number(cell, length);
+    if (number || !length)
+        return number;
+    if (*cell == '"')
+        return CELL_QUOTED;
+    return length <= strlen("false") || (*cell >= '0' && *cell <= '9') ? CELL_WORD : CELL_TEXT;
+}
+
+/* Paje gives all its fields as text, and a column of numbers must stay one. */
 static bool is_formula(const char *text, size_t length)
 {
-    return length && *text && strchr("=+-@\t\r", *text) && !is_negative_number(text, length);
+    return length && *text && strchr("=+-@\t\r", *text) && !(*text == '-' && kind_as_number(text, length));
 }
 
 static bool is_ascii_text(unsigned char byte)

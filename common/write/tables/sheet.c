@@ -1,12 +1,12 @@
 #include "common/write/tables/sheet.h"
 
 #include "common/write/digits.h"
-#include "common/write/tables/quote.h"
 
 enum {
     INDEX_NAMES,
     INDEX_KEYS,
     NUMBER_ROOM = 64,
+    SAMPLED_ROWS = 1 << 14,
     /* Most columns appear early. The file is put right at these rows, while that is cheap. */
     FIRST_REWRITE = 1 << 13,
     SECOND_REWRITE = 1 << 18,
@@ -30,7 +30,9 @@ static void write_header(struct sheet *sheet)
 
 void sheet_open(struct sheet *sheet, struct writing *writing, const char *file, const char *header)
 {
-    *sheet = (struct sheet){.writing = writing, .output = writing->create_file(writing->place, file)};
+    *sheet = (struct sheet){.writing = writing,
+                            .output = writing->create_file(writing->place, file),
+                            .next_rewrite = FIRST_REWRITE};
     buffer_add(&sheet->header, header, strlen(header));
     for (const char *name = header, *end = header; *end; name = end + 1, sheet->fixed_count++) {
         end = strchrnul(name, ',');
@@ -66,13 +68,19 @@ void sheet_set(struct sheet *sheet, const struct extras *extras, const struct at
         }
         column = &sheet->columns[id];
     }
-    *column = (struct column){sheet->rows + 1, .from = sheet->cells.size};
+    column->row = sheet->rows + 1;
+    column->from = sheet->cells.size;
     char *at = buffer_room(&sheet->cells, NUMBER_ROOM);
     if (attribute->text)
         quote_cell(&sheet->cells, attribute->text, attribute->length);
     else
         buffer_end_at(&sheet->cells, put_number(at, attribute->number));
     column->to = sheet->cells.size;
+    unsigned kind = attribute->text
+                        ? kind_of_cell(sheet->cells.bytes + column->from, column->to - column->from)
+                        : kind_of_number(attribute->number);
+    sheet->new_attribute |= (kind & ~column->kinds) != 0;
+    column->kinds |= kind;
 }
 
 /* Where the reading of the old file stands. */
@@ -80,20 +88,15 @@ struct rewriting {
     struct sheet *sheet;
     uint64_t lines; /* That have ended, with the header. */
     size_t commas;  /* In this line, outside quotes. */
-    bool quoted;
+    bool begun, quoted;
 };
 
-static void end_old_line(struct rewriting *rewriting)
+static void end_old_row(const struct rewriting *rewriting)
 {
     struct sheet *sheet = rewriting->sheet;
-    if (rewriting->lines++) {
-        for (size_t cells = rewriting->commas + 1; cells < sheet->fixed_count + sheet->count; cells++)
-            output_bytes(sheet->output, ",", 1);
-        output_bytes(sheet->output, "\n", 1);
-    } else {
-        write_header(sheet);
-    }
-    rewriting->commas = 0;
+    for (size_t cells = rewriting->commas + 1; cells < sheet->fixed_count + sheet->count; cells++)
+        output_bytes(sheet->output, ",", 1);
+    output_bytes(sheet->output, "\n", 1);
 }
 
 /* Copies up to the end of a line, or of the bytes. Returns how many it took. */
@@ -111,14 +114,29 @@ static size_t copy_old_line(struct rewriting *rewriting, const char *bytes, size
         output_bytes(rewriting->sheet->output, bytes, length);
     if (length == size)
         return size;
-    end_old_line(rewriting);
+    if (rewriting->lines++)
+        end_old_row(rewriting);
+    rewriting->commas = 0;
     return length + 1;
+}
+
+static void write_top(struct sheet *sheet)
+{
+    struct buffer *rows = &sheet->top_rows;
+    struct rewriting rewriting = {sheet, .lines = 1};
+    write_header(sheet);
+    for (size_t done = 0; done < rows->size;)
+        done += copy_old_line(&rewriting, rows->bytes + done, rows->size - done);
+    rows->size = 0;
 }
 
 static void copy_old_bytes(void *user, const char *bytes, size_t size)
 {
     struct rewriting *rewriting = user;
     size_t done = 0;
+    if (!rewriting->begun)
+        write_top(rewriting->sheet);
+    rewriting->begun = true;
     while (done < size && rewriting->lines <= rewriting->sheet->narrow_rows)
         done += copy_old_line(rewriting, bytes + done, size - done);
     output_bytes(rewriting->sheet->output, bytes + done, size - done);
@@ -126,26 +144,43 @@ static void copy_old_bytes(void *user, const char *bytes, size_t size)
 
 static void rewrite_if_outdated(struct sheet *sheet)
 {
-    if (sheet->count_in_file < sheet->count)
+    if (sheet->count_in_file < sheet->count || sheet->top_rows.size)
         sheet->writing->rewrite_file(sheet->writing->place, &sheet->output, copy_old_bytes,
                                      &(struct rewriting){.sheet = sheet});
 }
 
-void sheet_end_any_row(struct sheet *sheet)
+static void gather_row_end(struct sheet *sheet)
 {
-    struct output *output = sheet->output;
-    sheet->rows++;
-    for (const struct column *column = sheet->columns; column < sheet->columns + sheet->count; column++) {
-        *output_room(output) = ',';
-        output->at++;
+    char *at = buffer_room(&sheet->row_end, sheet->count + sheet->cells.size + 1);
+    for (size_t i = 0; i < sheet->count; i++) {
+        const struct column *column = &sheet->columns[i];
+        *at++ = ',';
         if (column->row == sheet->rows)
-            output_bytes(output, sheet->cells.bytes + column->from, column->to - column->from);
+            at = mempcpy(at, sheet->cells.bytes + column->from, column->to - column->from);
     }
-    *output_room(output) = '\n';
-    output->at++;
-    sheet->cells.size = 0;
-    if (UNLIKELY(sheet->rows == FIRST_REWRITE || sheet->rows == SECOND_REWRITE))
+    *at = '\n';
+    buffer_end_at(&sheet->row_end, at + 1);
+}
+
+void sheet_end_any_row(struct sheet *sheet, char *at)
+{
+    struct buffer *end = &sheet->row_end;
+    gather_row_end(sheet);
+    if ((sheet->new_attribute || sheet->kinds != sheet->known_kinds) && sheet->rows > SAMPLED_ROWS &&
+        sheet->row) {
+        buffer_add(&sheet->top_rows, sheet->row, (size_t)(at - sheet->row));
+        buffer_add(&sheet->top_rows, end->bytes, end->size);
+    } else {
+        sheet->output->at = at;
+        output_bytes(sheet->output, end->bytes, end->size);
+    }
+    sheet->known_kinds = sheet->kinds;
+    sheet->new_attribute = false;
+    sheet->cells.size = end->size = 0;
+    if (sheet->rows == sheet->next_rewrite) {
         rewrite_if_outdated(sheet);
+        sheet->next_rewrite = SECOND_REWRITE;
+    }
 }
 
 void sheet_close(struct sheet *sheet)
@@ -154,5 +189,7 @@ void sheet_close(struct sheet *sheet)
     map_free(&sheet->index);
     free(sheet->header.bytes);
     free(sheet->cells.bytes);
+    free(sheet->row_end.bytes);
+    free(sheet->top_rows.bytes);
     free(sheet->columns);
 }

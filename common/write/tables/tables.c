@@ -1,9 +1,7 @@
 /* A folder with one CSV file for each kind of row. */
 #include "common/model/stacks.h"
 #include "common/write/fields.h"
-#include "common/write/samples.h"
-#include "common/write/tables/quote.h"
-#include "common/write/tables/sheet.h"
+#include "common/write/tables/name_cells.h"
 
 enum sheet_id {
     CONTAINERS,
@@ -25,21 +23,6 @@ static const struct {
     {"events", "container,type,name,time", ",container_id"},
 };
 
-enum {
-    SHORT_NAME = 32
-};
-
-/* A name as a cell and the comma after it, in at least SHORT_NAME bytes. */
-struct quoted {
-    const char *text;
-    size_t length;
-};
-
-struct quoted_list {
-    struct quoted *items;
-    size_t capacity;
-};
-
 struct tables_options {
     bool gzip;
 };
@@ -49,60 +32,11 @@ struct tables {
     const struct defs *defs;
     bool with_ids, with_attributes;
     struct sheet sheets[SHEETS];
-    struct quoted_list track_containers, types, values;
-    struct arena arena;
-    struct buffer scratch;
+    struct name_cells names;
     struct stacks stacks;
-    struct samples samples;
+    struct last_samples samples;
     struct extras extras;
 };
-
-static NEVER_INLINE struct quoted quote(struct tables *tables, const char *name)
-{
-    struct buffer *scratch = &tables->scratch;
-    scratch->size = 0;
-    quote_cell(scratch, name, strlen(name));
-    buffer_add(scratch, ",", 1);
-    char *text = arena_zeroed(&tables->arena, MAX(scratch->size, SHORT_NAME));
-    return (struct quoted){memcpy(text, scratch->bytes, scratch->size), scratch->size};
-}
-
-static inline struct quoted *entry(struct quoted_list *list, uint32_t id)
-{
-    GROW_TO(list->items, list->capacity, id);
-    return &list->items[id];
-}
-
-static inline struct quoted container_cell(struct tables *tables, uint32_t track)
-{
-    struct quoted *cell = entry(&tables->track_containers, track);
-    if (UNLIKELY(!cell->text)) {
-        uint32_t container = layout_place(tables->writing->layout, track);
-        *cell = quote(tables, tables->writing->layout->containers[container].name);
-    }
-    return *cell;
-}
-
-static inline struct quoted type_cell(struct tables *tables, uint32_t type)
-{
-    struct quoted *cell = entry(&tables->types, type);
-    return LIKELY(cell->text) ? *cell : (*cell = quote(tables, type_at(tables->defs, type)->name));
-}
-
-static inline struct quoted value_cell(struct tables *tables, uint32_t value)
-{
-    struct quoted *cell = entry(&tables->values, value);
-    return LIKELY(cell->text) ? *cell : (*cell = quote(tables, value_at(tables->defs, value)->name));
-}
-
-static inline char *put_name(struct sheet *sheet, char *at, struct quoted name)
-{
-    if (LIKELY(name.length <= SHORT_NAME))
-        return (char *)memcpy(at, name.text, SHORT_NAME) + name.length;
-    sheet->output->at = at;
-    output_bytes(sheet->output, name.text, name.length);
-    return output_room(sheet->output);
-}
 
 static inline char *put_comma(char *at)
 {
@@ -124,8 +58,8 @@ static inline char *put_id(struct tables *tables, char *at, uint32_t track)
 
 static inline char *start_row(struct tables *tables, struct sheet *sheet, uint32_t track, uint32_t type)
 {
-    char *at = put_name(sheet, output_room(sheet->output), container_cell(tables, track));
-    return put_name(sheet, at, type_cell(tables, type));
+    char *at = put_name(sheet, 0, sheet_start_row(sheet), container_cell(&tables->names, track));
+    return put_name(sheet, 1, at, type_cell(&tables->names, type));
 }
 
 /* `fields` are the flags of the event's own fields that have no fixed column. */
@@ -146,7 +80,7 @@ static void write_state(struct tables *tables, const struct event *leave)
     add_attributes(tables, sheet, enter, FLAG_SIZE | FLAG_MARK | FLAG_TASK);
     add_attributes(tables, sheet, leave, 0);
     char *at = start_row(tables, sheet, leave->track, track_at(tables->defs, leave->track)->type);
-    at = put_span(put_name(sheet, at, value_cell(tables, enter->value)), enter->time, leave->time);
+    at = put_span(put_name(sheet, 2, at, value_cell(&tables->names, enter->value)), enter->time, leave->time);
     at = put_whole(put_comma(put_seconds(at, leave->time - enter->time)),
                    tables->stacks.tracks[leave->track].count);
     sheet_end_row(sheet, put_id(tables, at, leave->track));
@@ -156,14 +90,14 @@ static void write_link(struct tables *tables, const struct event *link)
 {
     struct sheet *sheet = &tables->sheets[LINKS];
     add_attributes(tables, sheet, link, FLAG_MARK);
-    char *at = output_room(sheet->output);
-    at = put_name(sheet, at, type_cell(tables, value_at(tables->defs, link->value)->type));
-    at = put_name(sheet, at, value_cell(tables, link->value));
-    at = put_name(sheet, at, container_cell(tables, link->track));
-    at = put_name(sheet, at, container_cell(tables, link->link.to));
+    char *at = sheet_start_row(sheet);
+    at = put_name(sheet, 0, at, type_cell(&tables->names, value_at(tables->defs, link->value)->type));
+    at = put_name(sheet, 1, at, value_cell(&tables->names, link->value));
+    at = put_name(sheet, 2, at, container_cell(&tables->names, link->track));
+    at = put_name(sheet, 3, at, container_cell(&tables->names, link->link.to));
     at = put_comma(put_seconds(put_span(at, link_start(link), link_end(link)), link->link.duration));
-    at = put_comma(link->flags & FLAG_SIZE ? put_whole(at, link->link.size) : at);
-    at = link->flags & FLAG_TAG ? put_whole(at, link->link.tag) : at;
+    at = put_comma(link->flags & FLAG_SIZE ? put_figure(sheet, 7, at, number_whole(link->link.size)) : at);
+    at = link->flags & FLAG_TAG ? put_figure(sheet, 8, at, number_whole(link->link.tag)) : at;
     sheet_end_row(sheet, put_id(tables, put_id(tables, at, link->track), link->link.to));
 }
 
@@ -172,7 +106,7 @@ static void write_variable(struct tables *tables, const struct event *sample, in
     struct sheet *sheet = &tables->sheets[VARIABLES];
     add_attributes(tables, sheet, sample, 0);
     char *at = put_span(start_row(tables, sheet, sample->track, sample->sample.type), sample->time, end);
-    sheet_end_row(sheet, put_id(tables, put_number(at, sample->sample.number), sample->track));
+    sheet_end_row(sheet, put_id(tables, put_figure(sheet, 4, at, sample->sample.number), sample->track));
 }
 
 static void write_event(struct tables *tables, const struct event *event)
@@ -180,8 +114,8 @@ static void write_event(struct tables *tables, const struct event *event)
     struct sheet *sheet = &tables->sheets[EVENTS];
     add_attributes(tables, sheet, event, 0);
     char *at = start_row(tables, sheet, event->track, event->sample.type);
-    at = event->value == NONE ? put_comma(put_number(at, event->sample.number))
-                              : put_name(sheet, at, value_cell(tables, event->value));
+    at = event->value == NONE ? put_comma(put_figure(sheet, 2, at, event->sample.number))
+                              : put_name(sheet, 2, at, value_cell(&tables->names, event->value));
     sheet_end_row(sheet, put_id(tables, put_seconds(at, event->time), event->track));
 }
 
@@ -190,9 +124,10 @@ static void write_container(struct tables *tables, uint32_t id)
     struct sheet *sheet = &tables->sheets[CONTAINERS];
     const struct container *all = tables->writing->layout->containers, *container = &all[id];
     add_attributes(tables, sheet, &(struct event){.attributes = container->attributes}, 0);
-    char *at = put_name(sheet, output_room(sheet->output), quote(tables, container->name));
-    at = put_name(sheet, at, quote(tables, id ? all[container->parent].name : ""));
-    at = put_span(put_name(sheet, at, quote(tables, container->type)), container->start, row_end(container));
+    char *at = put_name(sheet, 0, sheet_start_row(sheet), name_cell(&tables->names, container->name));
+    at = put_name(sheet, 1, at, name_cell(&tables->names, id ? all[container->parent].name : ""));
+    at = put_span(put_name(sheet, 2, at, name_cell(&tables->names, container->type)), container->start,
+                  shown_end(tables->defs, container));
     if (container->process != NONE)
         at = put_whole(at, process_at(tables->defs, container->process)->rank);
     if (tables->with_ids) {
@@ -204,10 +139,12 @@ static void write_container(struct tables *tables, uint32_t id)
 
 static void take_sample(struct tables *tables, const struct event *sample)
 {
-    struct event ended;
-    container_cell(tables, sample->track); /* A container gets its end only if it is placed by then. */
-    if (samples_replace(&tables->samples, sample, &ended))
-        write_variable(tables, &ended, sample->time);
+    container_cell(&tables->names,
+                   sample->track); /* A container gets its end only if it is placed by then. */
+    struct event *before = last_sample_of(&tables->samples, sample);
+    if (before->time != sample->time) /* Of two samples at one time, the last counts. */
+        write_variable(tables, before, sample->time);
+    *before = *sample;
 }
 
 static void tables_write(void *writer, const struct event *events, size_t count)
@@ -255,6 +192,7 @@ static void *tables_open(struct writing *writing)
     struct tables *tables = mem_zeroed(1, sizeof *tables);
     tables->writing = writing;
     tables->defs = tables->extras.defs = writing->defs;
+    tables->names.layout = writing->layout;
     tables->with_ids = has_namesakes(writing->layout);
     tables->with_attributes = !writing->settings->basic;
     for (size_t i = 0; i < SHEETS; i++) {
@@ -271,23 +209,19 @@ static void tables_close(void *writer)
 {
     struct tables *tables = writer;
     struct layout *layout = tables->writing->layout;
-    for (size_t i = 0; i < tables->samples.last.count; i++) {
-        const struct event *sample = &tables->samples.last.items[i];
+    for (size_t i = 0; i < tables->samples.events.count; i++) {
+        const struct event *sample = &tables->samples.events.items[i];
         uint32_t container = layout_place(layout, sample->track);
-        write_variable(tables, sample, row_end(&layout->containers[container]));
+        write_variable(tables, sample, shown_end(tables->defs, &layout->containers[container]));
     }
     for (uint32_t i = 0; i < layout->count; i++)
         write_container(tables, i);
     for (size_t i = 0; i < SHEETS; i++)
         sheet_close(&tables->sheets[i]);
     stacks_free(&tables->stacks);
-    samples_free(&tables->samples);
+    last_samples_free(&tables->samples);
     extras_free(&tables->extras);
-    arena_free(&tables->arena);
-    free(tables->scratch.bytes);
-    free(tables->track_containers.items);
-    free(tables->types.items);
-    free(tables->values.items);
+    name_cells_free(&tables->names);
     free(tables);
 }
 
