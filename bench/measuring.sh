@@ -48,3 +48,10 @@ size_row() {
             printf "| %s | %d / %d | %.4f | %s | |\n", what, size[1], size[2], ratio, target (ratio > target ? ", missed" : "")
         }'
 }
+
+# size_row WHAT BYTES BYTES_OF_THE_BASE TARGET
+size_row() {
+    awk -v what="$1" -v size="$2" -v base="$3" -v target="$4" 'BEGIN {
+        printf "| %s | %.0f / %.0f | %.2f | %s | |\n", what, size / 1e6, base / 1e6, size / base,
+            target (size > base * target ? ", missed" : "") }'
+}

@@ -23,3 +23,15 @@ enum operation operation_of_call(const char *name)
             return operation;
     return OPERATIONS;
 }
+
+const char *collective_link_meaning(const char *name)
+{
+    static const char *const meanings[][2] = {{"1TN", "one to each, as in Scatter"},
+                                              {"NT1", "each to one, as in Gather"},
+                                              {"1TA", "one to all, as in Bcast"},
+                                              {"AT1", "all to one, as in Reduce"}};
+    for (size_t i = 0; i < sizeof meanings / sizeof *meanings; i++)
+        if (!strcmp(name, meanings[i][0]))
+            return meanings[i][1];
+    return NULL;
+}

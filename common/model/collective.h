@@ -30,4 +30,7 @@ extern const char *const operation_names[OPERATIONS];
 /* Of a call such as "MPI_Bcast" or "int MPI_Bcast(void *) C"; OPERATIONS if it is no blocking collective. */
 enum operation operation_of_call(const char *name);
 
+/* What a link named 1TN, NT1, 1TA or AT1 stands for, such as "one to all, as in Bcast"; else NULL. */
+const char *collective_link_meaning(const char *name);
+
 #endif

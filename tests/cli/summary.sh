@@ -155,3 +155,9 @@ test_a_selection_may_leave_nothing() {
     has out 'States     0 of 0 names'
     has out 'Messages: none'
 }
+
+test_links_of_collectives_are_explained() {
+    run 0 topaje "$FIXTURES/rastro/v1-messages" --format summary
+    has out '1TA is one to all, as in Bcast'
+    has out 'AT1 is all to one, as in Reduce'
+}

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/model/collective.h"
 #include "common/write/summary/sections.h"
 
 enum {
@@ -28,6 +29,17 @@ static void put_traffic(const struct summary *summary, const char *name, int wid
     output_printf(summary->output, "%*s  %12" PRIu64 "  %16s  %12" PRIu64 "\n",
                   width - (int)MIN(strlen(name), (size_t)width), "", traffic->volume.count,
                   summary_bytes(&traffic->volume).text, traffic->backward);
+}
+
+static void explain_kinds(const struct summary *summary, size_t listed)
+{
+    const struct stats *stats = summary->figures->stats;
+    for (size_t i = 0; i < listed; i++) {
+        const char *name = value_at(stats->defs, stats->traffic[i].value)->name;
+        if (collective_link_meaning(name))
+            output_printf(summary->output, "%s is %s: a link between the root and each other member.\n", name,
+                          collective_link_meaning(name));
+    }
 }
 
 void summary_put_messages(const struct summary *summary)
@@ -60,6 +72,7 @@ void summary_put_messages(const struct summary *summary)
         output_printf(summary->output, "The rest is %zu more kinds; --format json lists them.\n",
                       stats->traffic_count - listed);
     }
+    explain_kinds(summary, listed);
 }
 
 void summary_put_collectives(const struct summary *summary)
