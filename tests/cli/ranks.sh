@@ -84,7 +84,7 @@ test_harmless_flaws_are_notes() {
     need jq
     topaje -q "$FIXTURES/otf2/eztrace-tasks" -O r.json -O r.txt
     same '["ThreadAcquireLock","ThreadReleaseLock"] []' "$(query '[.notes[].name], [.flaws[] | select(.what | test("drawn"))]' r.json)"
-    same '2 0' "$(sed -n '/^Notes/,/^$/p' r.txt | grep -c 'not drawn') $(sed -n '/^Flaws/,$p' r.txt | grep -c 'not drawn' || true)"
+    same '2 0' "$(sed -n '/^Notes/,/^$/p' r.txt | grep -c 'not drawn') $(sed -n '/^Flaws/,/^$/p' r.txt | grep -c 'not drawn' || true)"
 }
 
 # paje_trace CONTAINER STATE LINK_VALUES: two containers of that name and a number, which live for 10 s. The first

@@ -81,11 +81,10 @@ static void summary_close(void *writer)
     summary_put_collectives(&summary);
     summary_put_balance(&summary);
     summary_put_ranks(&summary);
-    put_lines(&summary, "\nNotes\n", "", harmless_lines_of(writing->diagnostics));
-    put_lines(&summary, "\nFlaws\n",
-              writing->diagnostics->flaw_count ? "\nFlaws: only the harmless ones of the notes\n"
-                                               : "\nFlaws: none\n",
+    struct diagnostic_lines notes = harmless_lines_of(writing->diagnostics);
+    put_lines(&summary, "\nFlaws\n", notes.count ? "\nFlaws: only harmless ones\n" : "\nFlaws: none\n",
               diagnostic_lines_of(writing->diagnostics));
+    put_lines(&summary, "\nNotes\n", "", notes);
     figures_close(figures);
 }
 
