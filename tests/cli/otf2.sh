@@ -347,6 +347,234 @@ END
     has err OmpFork
 }
 
+test_values_of_the_last_modes_hold_before_their_sample() {
+    archive a <<'END'
+MetricMember 0 power DECIMAL 0 LAST
+MetricMember 1 plain DECIMAL 0
+MetricMember 2 energy DECIMAL 1 SUM_LAST
+MetricClass 0 0 1
+MetricClass 1 2
+0 2 Metric 0 UINT64 10 1
+0 3 Metric 1 UINT64 5
+0 4 Metric 0 UINT64 20 2
+0 8 Metric 0 UINT64 30 3
+0 900 Metric 1 UINT64 6
+END
+    rows otf22paje a
+    is Variable 3,4,7 power,2,20 power,4,30 plain,2,1 plain,4,2 plain,8,3 energy,3,60
+    rows otf22paje --to 3.5 a
+    is Variable 3,4,7 power,2,20 plain,2,1 energy,3,60
+}
+
+test_next_value_of_a_last_mode_is_found_in_a_later_chunk() {
+    {
+        printf '%s\n' 'MetricMember 0 power DECIMAL 0 LAST' 'MetricClass 0 0' '0 1 Metric 0 UINT64 10'
+        seq 2 30000 | awk '{ print 0, $1, $1 % 2 ? "Leave 1" : "Enter 1" }'
+        printf '%s\n' '0 40000 Metric 0 UINT64 20' '0 50000 Metric 0 UINT64 30'
+    } | archive a
+    rows otf22paje --no-states a
+    is Variable 3,4,7 power,1,20 power,40000,30
+}
+
+test_members_of_one_name_stay_apart_only_where_they_meet() {
+    archive a <<'END'
+MetricMember 0 energy DECIMAL 0
+MetricMember 1 energy DECIMAL 0
+MetricMember 2 energy DECIMAL 0
+MetricMember 3 energy DECIMAL 0
+MetricClass 0 0 1
+MetricClass 1 2
+MetricClass 2 3
+MetricInstance 3 1 0 OF_NODE 0
+MetricInstance 4 2 1 OF_NODE 0
+0 1 Metric 0 UINT64 11 22
+0 2 Metric 1 UINT64 33
+1 2 Metric 2 UINT64 44
+0 3 Metric 3 UINT64 55
+1 3 Metric 4 UINT64 66
+END
+    rows otf22paje a
+    same 6 "$(columns Variable 2,3 | uniq | wc -l)"
+    same 'alpha,55 rank0,11 rank1,44' "$(columns Variable 2,3,7 | sed -n 's/,energy,\([0-9]*\).*/,\1/p' | xargs)"
+}
+
+test_metrics_of_sockets_devices_and_racks_make_no_hosts() {
+    archive a <<'END'
+SystemTreeNode 1 A package 0
+SystemTreeNode 2 B package 0
+SystemTreeNode 3 core0 core 2
+SystemTreeNode 4 A device 0
+SystemTreeNode 5 east rack -
+SystemTreeNode 6 beta node 5
+LocationGroup 2 third PROCESS 6 -
+Location 2 master CPU 2
+MetricMember 0 power DECIMAL 0
+MetricClass 0 0
+MetricInstance 1 0 0 OF_NODE 1
+MetricInstance 2 0 0 OF_NODE 2
+MetricInstance 3 0 0 OF_NODE 3
+MetricInstance 4 0 0 OF_NODE 4
+MetricInstance 5 0 0 OF_NODE 5
+MetricInstance 6 0 0 OF_NODE 0
+2 0 Enter 1
+2 1 Leave 1
+0 1 Metric 1 UINT64 1
+0 1 Metric 2 UINT64 2
+0 1 Metric 3 UINT64 3
+0 1 Metric 4 UINT64 4
+0 1 Metric 5 UINT64 5
+0 1 Metric 6 UINT64 6
+END
+    local option
+    for option in --group=host --flat; do
+        rows otf22paje "$option" a
+        is Variable 2,7 'alpha.package A,1' 'alpha.package B,2' 'alpha.package B.core0,3' 'alpha.device A,4' \
+            'rack east,5' alpha,6
+        columns Container 2,3,7 >containers
+        has containers 'alpha,package,alpha.package A'
+        has containers 'alpha.package B,core,alpha.package B.core0'
+        has containers 'alpha,device,alpha.device A'
+        has containers 'root,rack,rack east'
+        same "" "$(grep ',HOST,' containers | grep -v ',HOST,\(alpha\|beta\)$' || true)"
+    done
+}
+
+test_atomic_has_the_bytes_of_both_directions() {
+    archive a <<'END'
+0 1 RmaAtomic 0 1 0 1 64
+0 2 RmaOpCompleteBlocking 0 1
+0 3 RmaAtomic 0 1 16 2 8
+0 4 RmaOpCompleteBlocking 0 2
+END
+    rows otf22paje a
+    is Link 4,8,9,11 1,rank1,rank0,64 3,rank0,rank1,24
+}
+
+test_task_goes_on_after_its_own_parallel_regions() {
+    archive a <<'END'
+Region 4 outer TASK OPENMP
+Region 5 parallel FUNCTION OPENMP
+Region 6 deepest TASK OPENMP
+0 1 ThreadTeamBegin 1
+0 2 ThreadTaskSwitch 1 0 1
+0 2 Enter 4
+0 3 ThreadTeamBegin 7
+0 3 Enter 5
+0 4 ThreadTaskSwitch 7 0 1
+0 4 Enter 2
+0 5 ThreadTeamBegin 8
+0 5 ThreadTaskSwitch 8 0 1
+0 5 Enter 6
+0 6 Leave 6
+0 6 ThreadTaskComplete 8 0 1
+0 6 ThreadTaskSwitch 8 0 0
+0 7 ThreadTeamEnd 8
+0 8 Leave 2
+0 8 ThreadTaskComplete 7 0 1
+0 8 ThreadTaskSwitch 7 0 0
+0 9 Leave 5
+0 9 ThreadTeamEnd 7
+0 10 ThreadTaskSwitch 1 0 0
+10 11 ThreadTaskSwitch 1 0 1
+10 12 Leave 4
+10 12 ThreadTaskComplete 1 0 1
+END
+    rows otf22paje a
+    sed -i 's/\(, \(outer\|parallel\|task\|deepest\)\), .*/\1/' rows
+    is State "$STATES" rank0,2,10,1,outer rank0,3,9,2,parallel rank0,4,8,3,task rank0,5,6,4,deepest \
+        rank0.1,11,12,0,outer
+    lacks err leave
+}
+
+test_collectives_name_their_members_and_root() {
+    archive a <<'END'
+Group 4 RANKS MPI 1 0
+Comm 2 4
+Group 5 SELF MPI
+Comm 3 5
+Group 6 RANKS MPI 0
+Group 7 RANKS MPI 1
+InterComm 4 6 7
+0 1 MpiCollectiveBegin
+0 2 MpiCollectiveEnd 2 1 0 0 8
+0 3 NonBlockingCollectiveComplete 0 11 - 4 4
+0 4 MpiCollectiveEnd 3 0 -
+1 4 MpiCollectiveEnd 3 0 -
+0 5 MpiCollectiveEnd 4 12 4294967294 0 2
+1 5 MpiCollectiveEnd 4 12 0 2 0
+END
+    "$BUILD/tests/print_events" otf22paje a | grep '^[01] .*COLLECTIVE' >got
+    diff - got <<'END'
+0 1 COLLECTIVE_BEGIN
+0 2 COLLECTIVE Bcast comm 2 of 2 root 1 bytes 0 8
+0 3 COLLECTIVE Allreduce comm 0 of 2 root -1 bytes 4 4 nonblocking
+0 4 COLLECTIVE Barrier comm 4294967299 of 1 root -1 bytes 0 0
+0 5 COLLECTIVE Reduce comm 4 of 0 root 0 bytes 0 2
+1 4 COLLECTIVE Barrier comm 8589934595 of 1 root -1 bytes 0 0
+1 5 COLLECTIVE Reduce comm 4 of 0 root 0 bytes 2 0
+END
+}
+
+# The numbers after an attribute's id are OTF2's type and the bits of its value.
+test_attributes_keep_their_types_and_references_become_names() {
+    cat >records <<'END'
+Attribute 0 a
+Attribute 1 b
+Attribute 2 c
+SourceCodeLocation 0 solver.c 42
+IoRegularFile 0 input.dat
+CallingContext 0 3 -
+MetricMember 0 power DECIMAL 0
+MetricClass 0 0
+Sparse 0 3 9 2
+With 0 5 -3
+With 1 6 -300
+With 2 7 -70000
+0 1 Enter 1
+With 0 9 1069547520
+With 1 10 -4611686018427387904
+With 2 4 -
+0 2 Leave 1
+With 0 11 text
+With 1 14 9
+With 2 13 10
+0 3 MpiSend 1 0 0 8
+With 0 20 0
+With 1 23 0
+With 2 21 0
+0 4 RmaPut 0 1 8 1
+0 5 RmaOpCompleteBlocking 0 1
+With 0 14 -
+With 1 14 77
+With 9 1 200
+0 6 Metric 0 UINT64 1
+With 0 25 1
+1 7 MpiRecv 0 0 0 8
+END
+    archive a <records
+    "$BUILD/tests/print_events" otf22paje a | sed -n 's/ peer.*request 0//; /=/p' >got
+    diff - got <<'END'
+0 1 ENTER work a=-3 b=-300 c=-70000
+0 2 LEAVE work a=1.5 b=-2 c=18446744073709551615
+0 3 SEND PTP a="text" b="task" c="worker"
+0 4 LINK to 1 size 8 a="solver.c:42" b="input.dat" c="wait"
+0 6 COUNTER power 1 b=77 attribute 9=200
+1 7 RECEIVE PTP a="second"
+END
+    grep -v ^With records | archive bare
+    run 0 otf22paje --format csv a
+    has out work
+    otf22paje --format csv bare | cmp - out
+}
+
+test_many_locations_need_few_descriptors() {
+    workload otf2 a 200 3000
+    otf22paje a >want
+    has_states want
+    (ulimit -n 40 && run 0 otf22paje a)
+    cmp want out
+}
+
 test_only_mpi_goes_by_the_paradigm_too() {
     archive a <<'END'
 Region 4 exchange FUNCTION MPI

@@ -80,13 +80,32 @@ END
     has err "undefined calling context: 1;"
 }
 
-test_wild_time_is_reported_and_the_output_stays_valid() {
-    printf '%s\n' 'ClockProperties 1000000' 'Location 0 only CPU 0' 'Region 1 work FUNCTION USER' '0 1 Enter 1' \
-        '0 4000000000000000000 Leave 1' | "$BUILD/tests/otf2/write_archive" a
+test_one_wild_time_spoils_no_other_state() {
+    {
+        printf '%s\n' 'ClockProperties 1000000' 'Location 0 only CPU 0' 'Region 1 work FUNCTION USER'
+        printf 'ClockOffset 0 %s\n' '0 0' '1000 0' '2000 500'
+        seq 10 | awk '{ print 0, 20 * $1, "Enter 1"; print 0, 20 * $1 + 10, "Leave 1" }'
+    } | "$BUILD/tests/otf2/write_archive" a
+    # The time of the fourth Leave.
+    overwrite a/traces/0.evt $((18 + 12 * 7 + 1)) '\0\0377\0377\0377\0377\0377\0377\0377'
+    survives 1 otf22paje a
+    has err time
+    same 9 "$(count '^State, .*, 0.000010000, .*work')"
+}
+
+test_lost_chunk_is_reported() {
+    long_archive a
+    mv a/traces/0.evt whole
+    { head -c $CHUNK whole && tail -c +$((2 * CHUNK + 1)) whole; } >a/traces/0.evt
     run 1 otf22paje a
-    has err "more than 36 years"
-    dump out >rows
-    same 1 "$(count ^State)"
+    has err "byte $CHUNK: the chunk starts with event"
+}
+
+test_archive_with_no_event_file_is_damaged() {
+    cp -r "$FIXTURES/otf2/tau-jacobi" a
+    gzip a/traces/*.evt
+    run 1 otf22paje a
+    has err "a/traces: no location has its .evt file"
 }
 
 test_missing_files() {

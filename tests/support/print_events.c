@@ -57,10 +57,10 @@ static void print_fields(const struct defs *defs, const struct event *event)
                collective->nonblocking ? " nonblocking" : "");
     else if (event->kind == EVENT_INTERVAL)
         printf("INTERVAL until %" PRId64, event->time + event->interval.duration);
+    else if (event->kind == EVENT_LINK)
+        printf("LINK to %" PRIu64 " size %" PRIu64, track_at(defs, event->link.to)->id, event->link.size);
     else
-        printf("%s", event->kind == EVENT_COLLECTIVE_BEGIN ? "COLLECTIVE_BEGIN"
-                     : event->kind == EVENT_LINK           ? "LINK"
-                                                           : "OTHER");
+        printf("%s", event->kind == EVENT_COLLECTIVE_BEGIN ? "COLLECTIVE_BEGIN" : "OTHER");
 }
 
 static void print_event(const struct defs *defs, const struct event *event)
@@ -68,7 +68,7 @@ static void print_event(const struct defs *defs, const struct event *event)
     const struct track *track = track_at(defs, event->track);
     struct attribute_list list = {0};
     printf("%" PRIu64 " %" PRId64 " ", (track->kind == TRACK_SIDE ? track_at(defs, track->owner) : track)->id,
-           event->time);
+           event->kind == EVENT_LINK ? link_start(event) : event->time);
     print_fields(defs, event);
     attribute_store_get(defs->attributes, event->attributes, &list);
     for (struct attribute attribute; attribute_list_next(&list, &attribute);) {
