@@ -16,7 +16,7 @@ enum {
 
 /* Starts zeroed. */
 struct numbers {
-    _Alignas(64) uint64_t values[NUMBERS_ROOM];
+    uint64_t values[NUMBERS_ROOM];
     uint16_t starts[NUMBERS_ROOM]; /* Each line's first value; after the last line, the end of its values. */
     uint16_t bounds[NUMBERS_ROOM]; /* Where each value starts in the text; and where the last line ends. */
     size_t lines;

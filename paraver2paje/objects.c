@@ -88,9 +88,10 @@ static void define_task(struct objects *objects, struct defs *defs, uint32_t app
 
 static void define_threads(struct objects *objects, struct defs *defs)
 {
+    GROW_TO(objects->tasks, objects->task_capacity, objects->task_count); /* Never NULL, even with no task. */
     objects->thread_count = 0;
     for (size_t i = 0, tasks = 0; i < objects->application_count; tasks += objects->applications[i++].count) {
-        objects->applications[i].tasks = objects->tasks ? objects->tasks + tasks : NULL;
+        objects->applications[i].tasks = objects->tasks + tasks;
         for (size_t rank = 0; rank < objects->applications[i].count; rank++)
             define_task(objects, defs, (uint32_t)i, rank);
         objects->first = objects->applications[0];

@@ -92,10 +92,7 @@ static void paraver_close(void *reader)
 
 static void *paraver_open(struct reading *reading)
 {
-    struct paraver *paraver = aligned_alloc(_Alignof(struct paraver), sizeof *paraver);
-    if (!paraver)
-        mem_exhausted();
-    memset(paraver, 0, sizeof *paraver);
+    struct paraver *paraver = mem_zeroed(1, sizeof *paraver);
     paraver->reading = reading;
     reading->hides = ((const struct paraver_options *)reading->options)->config;
     paraver->types =

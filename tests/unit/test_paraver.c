@@ -41,7 +41,8 @@ START_TEST(every_scanner_takes_the_plain_lines_and_no_other)
         size_t plain =
             make_lines(text, test_random(&state, round < 50 ? 7000 : 200), round % 15 + 1, &state, &want);
         const char *last = unusual[round % COUNT_OF(unusual)];
-        memcpy(text + plain, last, strlen(last));
+        for (size_t i = 0; last[i]; i++)
+            text[plain + i] = last[i];
         ck_assert_uint_eq(numbers_scan(&got, (uint8_t *)text, plain + strlen(last), (enum vectors)_i), plain);
         ck_assert(got.lines == want.lines &&
                   !memcmp(got.starts, want.starts, (want.lines + 1) * sizeof *want.starts) &&
