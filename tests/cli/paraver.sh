@@ -305,3 +305,11 @@ test_long_line_is_handed_on_in_pieces() {
     same 1 "$(grep -c 'line 3: field 4 ' err)"
     same "$(seq 5000)" "$(awk -F ', ' '$1 == "Event" { print $5 }' out)"
 }
+
+# More than 2^17 are in flight at once, so both readings must agree on which to sort aside.
+test_every_message_is_kept_when_many_are_in_flight() {
+    awk 'BEGIN { for (i = 0; i < 210000; i++) printf "3:1:1:1:1:%d:%d:2:1:2:1:%d:%d:8:%d\n", i, i, i, i + (i % 9 ? 160000 : 7), i }' |
+        piped_prv 2
+    paraver2paje --format=csv t.prv >out
+    same '210000 22049895000' "$(awk -F ', ' '$1 == "Link" { count++; tags += $12 } END { printf "%d %.0f", count, tags }' out)"
+}
