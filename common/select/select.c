@@ -198,13 +198,45 @@ static void take_one(struct select *select, struct view *view, const struct even
         keep(select, event);
 }
 
+/*
+ * Keeps ENTERs and LEAVEs for as long as they lie inside the window, on a track where all that is open was
+ * written. There is one path for both, since which comes next cannot be predicted.
+ */
+static const struct event *keep_plain_boundaries(struct select *select, const struct event *event,
+                                                 const struct event *end)
+{
+    const struct time_window window = select->window;
+    struct event *first = events_room(&select->out, (size_t)(end - event)), *out = first;
+    size_t tracks = MIN(select->view_capacity, select->stacks.capacity);
+    for (; event < end && event->kind <= EVENT_LEAVE && event->track < tracks; event++) {
+        struct view *view = &select->views[event->track];
+        const struct events *stack = &select->stacks.tracks[event->track];
+        uint32_t leaves = event->kind == EVENT_LEAVE, value = event->value & (leaves - 1);
+        if (UNLIKELY(view->verdict != KEPT || view->early.count || view->written != stack->count ||
+                     view->depth != stack->count || event->flags & (FLAG_HIDDEN | FLAG_UNCUT_END) ||
+                     event->time <= window.from || event->time >= window.to ||
+                     value >= select->value_capacity || !(leaves | (select->values[value] == KEPT))))
+            break;
+        stacks_follow(&select->stacks, event);
+        view->written = view->depth = (uint32_t)stack->count;
+        *out = *event;
+        out++->time -= window.rebase;
+    }
+    select->kept_a_state |= out > first;
+    select->out.count += (size_t)(out - first);
+    return event;
+}
+
 static void select_take(struct stage *stage, struct events *batch)
 {
     struct select *select = (struct select *)stage;
-    for (size_t i = 0; i < batch->count; i++) {
-        struct view *view = view_of(select, batch->items[i].track);
+    bool plain = !select->settings->max_depth && !select->settings->min_duration;
+    for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
+        if (plain && (event = keep_plain_boundaries(select, event, end)) == end)
+            break;
+        struct view *view = view_of(select, event->track);
         if (view->verdict == KEPT)
-            take_one(select, view, &batch->items[i]);
+            take_one(select, view, event);
     }
     stage_hand_on(stage, &select->out);
 }
