@@ -116,7 +116,7 @@ void order_sift(struct order *order, struct events *batch)
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
         int64_t key = key_of(order, event);
         order->horizon = MAX(order->horizon, key);
-        order->step_back = MAX(order->step_back, key - event->time);
+        order->step_back = MAX(order->step_back, key > event->time ? key - event->time : 0);
         if (UNLIKELY(event->kind == EVENT_LINK)) {
             if (count_link(order, event))
                 continue;
