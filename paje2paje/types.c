@@ -107,6 +107,17 @@ static enum link_role role_of(const char *type, const char *value)
     return message ? LINK_IS_MESSAGE : collective ? LINK_IS_COLLECTIVE : LINK_IS_OTHER;
 }
 
+/* EZTrace calls MPI_Send "Sending", with the alias STV_MPI_Send. */
+static void recognise_call(struct defs *defs, struct value *value, struct word alias)
+{
+    char *text = word_copy(alias);
+    if (!strncmp(text, "STV_MPI_", strlen("STV_MPI_"))) {
+        value->call = defs_label(defs, text + strlen("STV_"));
+        value->mpi = true;
+    }
+    free(text);
+}
+
 uint32_t add_value(struct trace *trace, uint32_t type, struct word alias, struct word name)
 {
     struct defs *defs = trace->defs;
@@ -116,6 +127,8 @@ uint32_t add_value(struct trace *trace, uint32_t type, struct word alias, struct
         trace->types[type].kind == TYPE_LINK
             ? defs_link_value(defs, type_id, text, role_of(type_at(defs, type_id)->name, text), NONE)
             : defs_value(defs, type_id, text);
+    if (!defs->sealed)
+        recognise_call(defs, value_at(defs, id), alias);
     free(text);
     map_set(&trace->values, (struct key){type, word_code(alias), 0}, value_entry(id, trace->input->line));
     return id;

@@ -94,7 +94,8 @@ static void *paraver_open(struct reading *reading)
 {
     struct paraver *paraver = mem_zeroed(1, sizeof *paraver);
     paraver->reading = reading;
-    reading->hides = ((const struct paraver_options *)reading->options)->config;
+    const struct paraver_options *options = reading->options;
+    reading->hides = options->config || (options->events.count && reading->needs & NEED_POSTINGS);
     paraver->types =
         (struct types){reading->defs, &paraver->labels, reading->options, .needs = reading->needs};
     struct trace_paths paths = find_paths(reading);

@@ -48,7 +48,8 @@ static enum type_class classify(const struct types *types, struct event_type *ty
             type->divisor = pow(10, declaration->group->precision);
         has_precision |= declaration->group->has_precision;
     }
-    if (is_left_out(options, type->number))
+    if (is_left_out(options, type->number) &&
+        !(type->mpi && types->needs & NEED_POSTINGS)) /* Then only hidden. */
         return CLASS_LEFT_OUT;
     if (ranges_have(&options->flat, type->number) || ranges_have(&options->nested, type->number))
         return ranges_have(&options->flat, type->number) ? CLASS_FLAT : CLASS_NESTED;
@@ -176,7 +177,8 @@ static uint32_t new_value(struct types *types, struct event_type *type, const ch
         value_at(defs, id)->absent = state && label && !strcasecmp(label, "Not created");
         value_at(defs, id)->colour = colour != NONE ? colour : value_at(defs, id)->colour;
         value_at(defs, id)->hidden =
-            state ? !keeps_state(types->options, label) : !types_keep_value(types, type, value);
+            state ? !keeps_state(types->options, label)
+                  : !types_keep_value(types, type, value) || is_left_out(types->options, type->number);
     }
     return id;
 }

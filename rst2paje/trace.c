@@ -34,6 +34,7 @@ static void read_headers(struct rastro_trace *trace, const struct reading *readi
         if (header != HEADER_READ)
             continue;
         rastro_trace_add(trace, &file);
+        reading->defs->no_requests |= !file.version;
         if (file.version > RASTRO_VERSION)
             diagnostics_refuse(reading->diagnostics,
                                "%s has format version %" PRIu32

@@ -74,6 +74,7 @@ static void add_stream(struct tau *tau, size_t index)
 static void *tau_open(struct reading *reading)
 {
     const struct tau_options *options = reading->options;
+    reading->defs->no_requests = true;
     reading->defs->ticks_per_second = options->resolution > 0 ? options->resolution : 1e6;
     reading->defs->literal_times = options->literal_timestamps;
     struct tau *tau = mem_zeroed(1, sizeof *tau);

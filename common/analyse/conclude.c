@@ -29,9 +29,9 @@ static const char *judge_messages(struct analyser *analyser)
     const struct messages *messages = &analyser->messages;
     struct waits *senders = &analyser->results.waits[WAIT_LATE_SENDER];
     struct waits *receivers = &analyser->results.waits[WAIT_LATE_RECEIVER];
-    if (analyser->receives && !messages->seen && analyser->results.rank_count > 1)
+    if (analyser->receives && !messages->paired && analyser->results.rank_count > 1)
         return senders->absent = receivers->absent =
-                   "the program receives messages, but the trace records none";
+                   "the program receives messages, but the trace has none with both its ends";
     if (messages->no_sender)
         senders->lower_bound = "the sends of some receives are not in the trace";
     else if (analyser->exchanges && !analyser->recorded_exchanges && !analyser->context->defs->whole_messages)
@@ -58,7 +58,9 @@ void conclude(struct analyser *analyser)
 {
     struct analysis *results = &analyser->results;
     if (!calls_mpi(&analyser->threads)) {
-        set_all_absent(results, "the trace has no MPI calls");
+        set_all_absent(results, analyser->threads.rankless_calls
+                                    ? "no timeline with MPI calls is named for a rank"
+                                    : "the trace has no MPI calls");
         return;
     }
     instances_finish(&analyser->instances, list_ranks(analyser));

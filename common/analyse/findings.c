@@ -109,20 +109,36 @@ struct excess {
     double time, mean;
 };
 
-/* Of the states that are no MPI calls. `all` has the times of all ranks. */
-static struct excess largest_excess(struct analyser *analyser, size_t rank, const __int128_t *all)
+/* Of the states that are no MPI calls, and have time in `among`. `all` has the times of all ranks. */
+static struct excess largest_excess(const struct analyser *analyser, const __int128_t *own,
+                                    const __int128_t *all, const __int128_t *among)
 {
     const struct defs *defs = analyser->context->defs;
-    __int128_t *own = times_by_value(analyser);
-    add_states_of_rank(analyser, rank, own);
     struct excess largest = {NONE, 0, 0};
     for (uint32_t i = 0; i <= defs->values.count; i++) {
         double mean = (double)all[i] / (double)analyser->results.rank_count, time = (double)own[i] - mean;
-        if (time > largest.time && !(i && (value_at(defs, i - 1)->mpi || value_at(defs, i - 1)->absent)))
+        if (among[i] && time > largest.time &&
+            !(i && (value_at(defs, i - 1)->mpi || value_at(defs, i - 1)->absent)))
             largest = (struct excess){i - 1, time, mean};
     }
-    free(own);
     return largest;
+}
+
+/* A state that the cause is in during the worst wait comes first, if it accounts for `enough`. */
+static struct excess choose_excess(struct analyser *analyser, const struct group *group,
+                                   const __int128_t *all, double enough)
+{
+    struct thread *thread = analyser->ranks[group->cause_rank].thread;
+    __int128_t *own = times_by_value(analyser), *during = times_by_value(analyser);
+    add_states_of_rank(analyser, group->cause_rank, own);
+    history_rewind(&analyser->file, thread);
+    history_add_states(&analyser->file, thread, group->finding.worst.from, group->finding.worst.to, during);
+    struct excess excess = largest_excess(analyser, own, all, during);
+    if (excess.time < enough)
+        excess = largest_excess(analyser, own, all, own);
+    free(own);
+    free(during);
+    return excess;
 }
 
 /* Why the cause is late, as the end of a sentence; to be freed. */
@@ -131,7 +147,7 @@ static char *explain(struct findings *findings, struct group *group, const __int
     const struct defs *defs = findings->analyser->context->defs;
     struct finding *finding = &group->finding;
     double least = (double)finding->time / (double)finding->waiting_ranks / EXPLAINS;
-    struct excess excess = largest_excess(findings->analyser, group->cause_rank, all);
+    struct excess excess = choose_excess(findings->analyser, group, all, 2 * least);
     if (excess.time >= least) {
         double percent = 100 * excess.time / excess.mean;
         finding->function = excess.value;
@@ -172,8 +188,8 @@ static void put_in_words(struct findings *findings, struct group *group, const _
     struct words waiters = rank_words(defs, finding->worst.waiter);
     if (finding->waiting_ranks > 1)
         snprintf(waiters.text, sizeof waiters.text, "%zu ranks", finding->waiting_ranks);
-    const char *call = value_at(defs, finding->call)->name;
-    size_t length = name_mpi_call(&call, strlen(call));
+    const char *call;
+    size_t length = call_name(value_at(defs, finding->call), &call);
     char *reason = explain(findings, group, all);
     finding->text =
         keep(analyser, mem_printf("%s makes %s wait %s in %.*s%s%s", rank_words(defs, finding->cause).text,

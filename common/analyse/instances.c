@@ -63,6 +63,11 @@ void instances_add_rank(struct instances *instances, uint32_t process)
     world->size = MAX(world->size, world->callers);
 }
 
+bool instances_in_mpi_application(struct instances *instances, uint32_t process)
+{
+    return world_of(instances, process)->callers > 0;
+}
+
 static bool in_window(const struct instances *instances, const struct call *call)
 {
     return call->leave >= instances->window.from && call->enter <= instances->window.to;

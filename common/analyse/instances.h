@@ -64,6 +64,8 @@ struct instances {
 void instances_start(struct instances *instances);
 /* Tells that the process calls MPI. */
 void instances_add_rank(struct instances *instances, uint32_t process);
+/* Whether any process of its application has called MPI. */
+bool instances_in_mpi_application(struct instances *instances, uint32_t process);
 /* Takes the call that was added last, which is a collective. */
 void instances_join(struct instances *instances, const struct call_notes *notes);
 /* Stops waiting for the other members, so that the instance is no longer open. */

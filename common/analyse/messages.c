@@ -1,5 +1,14 @@
 #include "common/analyse/messages.h"
 
+/*
+ * Without requests, time alone places a step, so that a trace and its conversions give the same figures. Only
+ * where that would move it into a call longer than this, in nanoseconds, does the order of the records
+ * decide.
+ */
+enum {
+    BRIEF_CALL = 1000000
+};
+
 /* A step that belongs to the first call that holds its time and has one of its traits. */
 struct unplaced {
     int64_t time;
@@ -122,16 +131,27 @@ static void forget_steps_outside_calls(struct messages *messages)
     messages->unplaced_in_calls = messages->unplaced;
 }
 
-/* The order of the records decides between two calls that meet, unless the message came whole. */
+/* The call that has ended and takes a step at this time, or NULL. The first counts where two calls meet. */
+static struct call *ended_call(struct messages *messages, struct thread *thread, int64_t time,
+                               unsigned traits, bool in_open_call)
+{
+    const struct defs *defs = messages->threads->defs;
+    if (in_open_call && !defs->whole_messages && !(defs->no_requests && time == thread->call.enter))
+        return NULL;
+    struct call *call = calls_find(messages->calls, thread, time, traits);
+    bool contradicted =
+        call && in_open_call && !defs->whole_messages && call->leave - call->enter > BRIEF_CALL;
+    return contradicted ? NULL : call;
+}
+
 static void place(struct messages *messages, uint32_t id, uint32_t track, int64_t time, unsigned traits)
 {
     struct thread *thread = threads_find(messages->threads, track);
     struct step *step = messages_step(messages, id);
     if (!thread || step->state)
         return;
-    bool in_open_call = thread->in_call && thread->call.traits.flags & traits && time >= thread->call.enter &&
-                        !messages->threads->defs->whole_messages;
-    struct call *call = in_open_call ? NULL : calls_find(messages->calls, thread, time, traits);
+    bool in_open_call = thread->in_call && thread->call.traits.flags & traits && time >= thread->call.enter;
+    struct call *call = ended_call(messages, thread, time, traits, in_open_call);
     if (call) {
         attach(messages, id, call);
     } else if (!in_open_call && time <= thread->settled_until) {
@@ -181,6 +201,7 @@ static void join(struct messages *messages, uint32_t one, uint32_t other)
 {
     messages->sides[one].partner = other;
     messages->sides[other].partner = one;
+    messages->paired++;
     messages_release(messages, one);
     messages_release(messages, other);
 }
@@ -212,7 +233,6 @@ static void take_half(struct messages *messages, const struct event *event)
         remember(messages, &messages->requests, request_key(messages, event, false), index);
     remember(messages, &messages->unpaired, (struct key){messages->halves, 0, 0}, index);
     messages_release(messages, index);
-    messages->seen++;
 }
 
 static void take_request_event(struct messages *messages, const struct event *event)
@@ -253,7 +273,6 @@ static void take_whole(struct messages *messages, const struct event *event)
     place(messages, 2 * index, event->track, link_start(event), receives ? POSTS_RECEIVE : POSTS_SEND);
     if (receives)
         place(messages, 2 * index + 1, event->track, link_end(event), COMPLETES_RECEIVE);
-    messages->seen++;
 
     struct key key = {event->link.serial, 1, 0};
     uint64_t first = map_take(&messages->unpaired, key);
@@ -273,7 +292,7 @@ void messages_take(struct messages *messages, const struct event *notice)
     const struct defs *defs = messages->threads->defs;
     if (notice->kind == EVENT_SEND || notice->kind == EVENT_RECEIVE) {
         messages->halves++;
-        if (link_is_message(defs, notice))
+        if (value_at(defs, notice->value)->role == LINK_IS_MESSAGE)
             take_half(messages, notice);
     } else if (notice->kind == EVENT_PAIRED) {
         take_paired(messages, notice->paired);

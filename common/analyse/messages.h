@@ -51,7 +51,7 @@ struct messages {
     struct map unpaired, requests;
     size_t unplaced, unplaced_in_calls;
 
-    uint64_t seen;
+    uint64_t paired;
     uint64_t late;        /* Paired too late for a call that may have waited for them. */
     uint64_t no_sender;   /* Completed receives whose send's call is not known. */
     uint64_t no_receiver; /* Sends whose completion, or whose receive's posting, is not known. */

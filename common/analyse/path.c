@@ -6,7 +6,7 @@ struct walk {
     struct analyser *analyser;
     struct thread *thread;
     int64_t time;
-    int64_t start; /* Where the path begins. */
+    int64_t start; /* The earliest of the ranks. */
     __int128_t *by_state;
 };
 
@@ -62,19 +62,25 @@ static void follow_start(struct walk *walk, struct start start, int64_t last_wai
         hop(walk, start.maker, start.made);
 }
 
+static int64_t beginning(const struct walk *walk)
+{
+    int64_t last_init = walk->analyser->last_init;
+    return last_init >= 0 ? last_init : MIN(walk->start, history_start(walk->thread));
+}
+
 /* False at the path's beginning. */
 static bool step_back(struct walk *walk)
 {
     struct journal_file *file = &walk->analyser->file;
     const struct wait *wait = last_hop(walk);
     const struct start *start = last_start(walk);
-    int64_t floor = wait ? wait->hop_from : walk->start;
+    int64_t floor = wait ? wait->hop_from : walk->analyser->last_init;
     if (start && start->time > floor) {
         follow_start(walk, *(const struct start *)journal_take(file, &walk->thread->starts, sizeof *start),
                      floor);
         return true;
     }
-    go_back_to(walk, floor);
+    go_back_to(walk, wait ? floor : beginning(walk));
     if (wait) {
         journal_take(file, &walk->thread->waits, sizeof *wait);
         hop(walk, wait->leader, wait->hop_to);
@@ -88,8 +94,6 @@ void walk_critical_path(struct analyser *analyser)
                         times_by_value(analyser)};
     for (size_t i = 0; i < analyser->results.rank_count; i++)
         walk.start = MIN(walk.start, history_start(analyser->ranks[i].thread));
-    if (analyser->last_init >= 0)
-        walk.start = analyser->last_init;
     for (size_t i = 0; i < analyser->threads.count; i++) {
         struct thread *thread = analyser->threads.items[i];
         history_rewind(&analyser->file, thread);

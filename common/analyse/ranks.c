@@ -55,7 +55,9 @@ bool list_ranks(struct analyser *analyser)
         struct thread *thread = threads->items[i];
         if (i && thread->process == threads->items[i - 1]->process) {
             thread->rank = threads->items[i - 1]->rank;
-        } else if (thread->call_count || history_has_activity(thread)) {
+        } else if (thread->call_count ||
+                   (history_has_activity(thread) &&
+                    instances_in_mpi_application(&analyser->instances, thread->process))) {
             thread->rank = (uint32_t)results->rank_count++;
             analyser->ranks[thread->rank].thread = thread;
             results->processes[thread->rank] = thread->process;

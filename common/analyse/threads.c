@@ -122,8 +122,10 @@ static void begin_call(struct threads *threads, struct track_state *state, const
 void threads_enter(struct threads *threads, const struct event *event)
 {
     struct track_state *state = state_of(threads, event->track);
-    if (!state->thread)
+    if (!state->thread) {
+        threads->rankless_calls |= value_at(threads->defs, event->value)->mpi;
         return;
+    }
     uint32_t before = innermost(state);
     GROW_TO(state->open, state->capacity, state->depth);
     state->open[state->depth++] = event->value;

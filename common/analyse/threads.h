@@ -80,6 +80,7 @@ struct threads {
     struct journal_file *file;
     struct time_window window; /* With no `rebase`. */
 
+    bool rankless_calls;   /* A timeline of no process calls MPI. */
     struct thread **items; /* In order of appearance. */
     size_t count, capacity;
     struct track_state *tracks;

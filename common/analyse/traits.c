@@ -60,17 +60,24 @@ static enum wait_kind wait_in(enum operation operation)
     }
 }
 
+size_t call_name(const struct value *value, const char **name)
+{
+    *name = value->call ? value->call : value->name;
+    size_t length = name_mpi_call(name, strlen(*name));
+    return length ? length : strlen(*name);
+}
+
 struct traits traits_of(const struct value *value)
 {
     if (!value->mpi)
         return (struct traits){0};
-    enum operation operation = operation_of_call(value->name);
-    if (operation != OPERATIONS)
-        return (struct traits){IS_MPI | IS_COLLECTIVE, (uint8_t)operation, (uint8_t)wait_in(operation)};
-    const char *start = value->name;
-    size_t length = name_mpi_call(&start, strlen(start));
+    const char *start;
+    size_t length = call_name(value, &start);
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)MIN(length, sizeof name - 1), start);
+    enum operation operation = operation_of_call(name);
+    if (operation != OPERATIONS)
+        return (struct traits){IS_MPI | IS_COLLECTIVE, (uint8_t)operation, (uint8_t)wait_in(operation)};
     if (!strcasecmp(name, "MPI_Finalize"))
         return (struct traits){IS_MPI | IS_COLLECTIVE, OPERATION_OTHER, WAIT_FINALIZE};
     for (size_t i = 0; i < COUNT_OF(calls); i++)

@@ -24,6 +24,8 @@ struct traits {
     uint8_t wait;      /* Of a collective: its enum wait_kind, or WAIT_KINDS if it has no waits. */
 };
 
+/* Narrows the name of an MPI call to the like of MPI_Send, and returns that length. */
+size_t call_name(const struct value *value, const char **name);
 struct traits traits_of(const struct value *value);
 
 #endif

@@ -106,6 +106,7 @@ struct type {
 /* The name of a state, an instant or a link. */
 struct value {
     const char *name;
+    const char *call; /* Set by the reader for an MPI call whose name is not the standard's; else NULL. */
     uint32_t type;
     uint32_t colour; /* 0xRRGGBB: derived from the name unless the reader sets it. */
     bool mpi;        /* By its name, or set by the reader. */
@@ -174,6 +175,7 @@ struct defs {
     bool own_tree; /* Set by the reader: its nodes are the containers, node 0 is the root, and names keep
                       their blanks. */
     bool whole_messages; /* Set by the reader: messages come as links, not as halves. */
+    bool no_requests;    /* Set by the reader: the tracer records none, not even for non-blocking calls. */
     bool normalize_mpi, sealed;
     struct table nodes, processes, tracks, types, values, keys, field_lists, declarations;
     struct attribute_store *attributes;
