@@ -44,7 +44,8 @@ static void make_line(struct line *line, struct workload workload, uint32_t rank
                 work.peer + 1, workload_record(workload, work.peer, first + 6).time,
                 workload_record(workload, work.peer, first + 7).time, work.size, work.tag);
     } else {
-        at += sprintf(at, ":%d:%u", place < 3 ? USER_FUNCTION : MPI_CALL,
+        bool mpi = place >= 3 || (workload.collectives && work.name >= NAME_ALLREDUCE);
+        at += sprintf(at, ":%d:%u", mpi ? MPI_CALL : USER_FUNCTION,
                       work.kind == WORK_ENTER ? work.name + 1 : 0);
         if (place < 3)
             at += sprintf(at, ":%d:%u:%d:%u", INSTRUCTIONS, workload_random(first, rank) % 900000, CYCLES,
@@ -61,7 +62,7 @@ static int compare_lines(const void *left, const void *right)
     return a->rank != b->rank ? (a->rank < b->rank ? -1 : 1) : (a->place < b->place ? -1 : 1);
 }
 
-static void write_labels(void)
+static void write_labels(struct workload workload)
 {
     char name[32];
     FILE *file = workload_create("halo.pcf");
@@ -72,6 +73,8 @@ static void write_labels(void)
     for (uint32_t i = 0; i < WORKLOAD_NAMES; i++) {
         if (i == FIRST_PHASE)
             fprintf(file, "\nEVENT_TYPE\n0 %d User function\nVALUES\n", USER_FUNCTION);
+        if (i == NAME_ALLREDUCE && workload.collectives)
+            fprintf(file, "\nEVENT_TYPE\n9 %d MPI Point-to-point\nVALUES\n", MPI_CALL);
         fprintf(file, "%u %s\n", i + 1, workload_name(i, name));
     }
     workload_close(file);
@@ -80,7 +83,7 @@ static void write_labels(void)
 int main(int argc, char **argv)
 {
     struct workload workload = workload_from(argc, argv);
-    write_labels();
+    write_labels(workload);
     FILE *file = workload_create("halo.prv");
     fprintf(file, "#Paraver (01/01/2027 at 00:00):%" PRIu64 "_ns:1(%u):1:%u(",
             workload.records * RECORD_NANOSECONDS, workload.ranks, workload.ranks);

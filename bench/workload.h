@@ -1,7 +1,8 @@
 /*
  * The benchmark's workload, for every format: a halo exchange on a ring. Each step of a rank is ten records:
  * a phase that holds a kernel, an MPI_Send with its message, and an MPI_Recv with its message.
- * A generator is run as `[FLAW=NAME] gen_FORMAT FOLDER RANKS RECORDS_PER_RANK`.
+ * With COLLECTIVES set, MPI_Allreduce takes the place of every tenth kernel, and MPI_Finalize that of the
+ * last. A generator is run as `[FLAW=NAME] [COLLECTIVES=1] gen_FORMAT FOLDER RANKS RECORDS_PER_RANK`.
  */
 #ifndef TOPAJE_WORKLOAD_H
 #define TOPAJE_WORKLOAD_H
@@ -19,6 +20,8 @@ enum {
     FIRST_PHASE,
     FIRST_KERNEL = FIRST_PHASE + 6,
     WORKLOAD_NAMES = 40,
+    NAME_ALLREDUCE = WORKLOAD_NAMES - 2, /* With COLLECTIVES; else these two are kernels. */
+    NAME_FINALIZE,
     STEP_RECORDS = 10,
     RECORD_NANOSECONDS = 10000,
 };
@@ -26,6 +29,7 @@ enum {
 struct workload {
     uint32_t ranks;
     uint64_t records; /* Of each rank. */
+    bool collectives;
     /* The values of FLAW. */
     bool unreceived; /* Each receive is one more send. */
     bool stuck;      /* OTF2 and rastro: each rank first posts a receive that never completes. */
@@ -55,6 +59,7 @@ static inline struct workload workload_from(int argc, char **argv)
         exit(2);
     }
     const char *flaw = getenv("FLAW");
+    workload.collectives = getenv("COLLECTIVES");
     workload.unreceived = flaw && !strcmp(flaw, "unreceived");
     workload.stuck = flaw && !strcmp(flaw, "stuck");
     workload.reverse = flaw && !strcmp(flaw, "reverse");
@@ -64,6 +69,8 @@ static inline struct workload workload_from(int argc, char **argv)
 
 static inline const char *workload_name(uint32_t name, char text[32])
 {
+    if (name >= NAME_ALLREDUCE && getenv("COLLECTIVES"))
+        return name == NAME_ALLREDUCE ? "MPI_Allreduce" : "MPI_Finalize";
     snprintf(text, 32, name < FIRST_KERNEL ? "phase_%u" : "kernel_%u", name);
     return name == NAME_SEND ? "MPI_Send" : name == NAME_RECV ? "MPI_Recv" : text;
 }
@@ -88,6 +95,10 @@ static inline struct work workload_record(struct workload workload, uint32_t ran
                 : place < 3 ? FIRST_KERNEL + workload_random(step, rank) % (WORKLOAD_NAMES - FIRST_KERNEL)
                 : place < 6 ? NAME_SEND
                             : NAME_RECV;
+    if (workload.collectives && work.name >= FIRST_KERNEL)
+        work.name = step + 1 == workload.records / STEP_RECORDS ? NAME_FINALIZE
+                    : step % 10 == 0                            ? NAME_ALLREDUCE
+                                     : FIRST_KERNEL + work.name % (NAME_ALLREDUCE - FIRST_KERNEL);
     work.peer =
         (rank + ((step % 2 == 0) == (work.kind == WORK_SEND) ? 1 : workload.ranks - 1)) % workload.ranks;
     if (workload.unreceived && work.kind == WORK_RECEIVE)

@@ -95,7 +95,7 @@ def otf2_event(record, names, comms):
         return f"MpiIrecv {numbers[0]} 0 0 0 {numbers[1]}" if numbers[1:] else f"MpiRecv {numbers[0]} 0 0 0"
     if kind == "collective":
         comm, _, root, sent, received = numbers
-        return f"MpiCollectiveEnd {list(comms).index(comm) + 1} {'-' if root is None else comms[comm].index(root)} {sent} {received}"
+        return f"MpiCollectiveEnd {list(comms).index(comm) + 1} 0 {'-' if root is None else comms[comm].index(root)} {sent} {received}"
     return f"{'MpiIrecvRequest' if kind == 'post' else 'MpiIsendComplete'} {numbers[0]}"
 
 
