@@ -117,7 +117,6 @@ const struct format otf2_format = {
     .companions = {".evt"},
     .options = options,
     .group = GROUP_HOST,
-    .slow = true,
     .probe = probe,
     .advise = advise,
     .open = open_reader,

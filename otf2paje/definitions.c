@@ -78,6 +78,18 @@ static bool parse_function_group(struct trace *trace, char *text)
     return true;
 }
 
+/* Counters of one name stay apart: all but the first get a mark. */
+static uint32_t define_counter(struct trace *trace, uint64_t id, const char *name)
+{
+    uint32_t type = defs_type(trace->defs, TYPE_COUNTER, name);
+    struct key key = {type, 0, 0};
+    if (map_get(&trace->first_counters, key) == MAP_ABSENT)
+        map_set(&trace->first_counters, key, id & INT64_MAX);
+    return map_get(&trace->first_counters, key) == id
+               ? type
+               : defs_numbered_type(trace->defs, TYPE_COUNTER, name, id + 1);
+}
+
 static bool parse_counter(struct trace *trace, char *text)
 {
     static const struct keyword key_properties = {"P", "PROPERTIES"};
@@ -87,7 +99,7 @@ static bool parse_counter(struct trace *trace, char *text)
         !take_string(&text, &key_properties, &name) || !take_field(&text, key_properties, &properties))
         return false;
     struct counter *counter = catalog_put(&trace->counters, id, sizeof *counter);
-    *counter = (struct counter){properties, defs_type(trace->defs, TYPE_COUNTER, name),
+    *counter = (struct counter){properties, define_counter(trace, id, name),
                                 .looks_back = (properties & SCOPE_BITS) == SCOPE_LAST};
     trace->looks_back |= counter->looks_back;
     return true;
@@ -266,5 +278,6 @@ void trace_free(struct trace *trace)
     catalog_free(&trace->counters);
     catalog_free(&trace->process_groups);
     catalog_free(&trace->collective_kinds);
+    map_free(&trace->first_counters);
     free(trace->stem);
 }

@@ -53,6 +53,7 @@ struct trace {
     char *stem;             /* The master file is STEM.otf. */
     struct catalog streams; /* Sorted by id. */
     struct catalog timelines, functions, function_groups, counters, process_groups, collective_kinds;
+    struct map first_counters; /* For each name, the id of its first counter. */
     uint64_t next_rank;
     bool looks_back; /* Some counter does. */
 };

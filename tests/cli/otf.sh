@@ -207,6 +207,13 @@ test_counter_of_the_scope_last_holds_before_its_sample() {
     is Variable 3,4,5,7 last,1,2,20 next,1,2,1
 }
 
+test_counters_of_one_name_stay_apart() {
+    trace 1 '*1' E1 CNT1Va CNT2V14 4 '*1' L1
+    printf '%s\n' 'DCNT1G0NM"energy"P1U""' 'DCNT2G0NM"energy"P1U""' >>t.0.def
+    rows otf2paje t.otf
+    is Variable 4,5,7 0,3,10 0,3,20
+}
+
 test_collectives_have_their_members_root_and_bytes() {
     trace 1 '*1' E1 COP1C7RT1S8R10D2 3 '*1' L1 4 '*1' E1 5 '*1' COPB2H9C7RT0S0R0 6 '*1' COPE9 7 '*1' L1
     printf '%s\n' 'DCO1NM"MPI_Bcast"Y2' 'DCO2NM"MPI_Barrier"Y1' 'DPG7M1,2,3,NM"three"' >>t.0.def
