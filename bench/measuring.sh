@@ -24,16 +24,16 @@ heading() {
 }
 
 # row WHAT cpu|wall [TARGET]: the least time of each side of the last comparison, and its greatest memory.
-# $less seconds are taken off the first side.
+# $less seconds are taken off the first side, and the ratio has $decimals decimals.
 row() {
-    awk -v what="$1" -v clock="$2" -v target="${3:-}" -v less="${less:-0}" '
+    awk -v what="$1" -v clock="$2" -v target="${3:-}" -v less="${less:-0}" -v decimals="${decimals:-2}" '
         FNR == 1 { side++ }
         { time = clock == "cpu" ? $1 : $2 }
         FNR == 1 || time < least[side] { least[side] = time }
         $3 > peak[side] { peak[side] = $3 }
         END {
             least[1] = least[1] > less ? least[1] - less : 0
-            ratio = sprintf("%.2f", least[1] / least[2])
+            ratio = sprintf("%." decimals "f", least[1] / least[2])
             printf "| %s | %.2f / %.2f | %s | %s | %.0f / %.0f |\n", what, least[1], least[2], ratio,
                 target (target != "" && ratio + 0 > target + 0 ? ", missed" : ""), peak[1] / 1024, peak[2] / 1024
         }' times.1 times.2

@@ -1,4 +1,5 @@
 /* The fields that Paje does not name itself. */
+#include "common/model/short_key.h"
 #include "paje2paje/trace.h"
 
 void declare_extras(struct trace *trace, struct form *form)
@@ -46,23 +47,19 @@ static bool take_counts(const struct trace *trace, const struct form *form, stru
     return form->counts_suffice && (unsigned)sized + marked == form->extra_count;
 }
 
-static void gather_link_facts(struct trace *trace, const struct form *form, const struct series *series)
+static void gather_link_facts(struct trace *trace, const struct form *form, struct event *half)
 {
-    struct attribute_list *list = &trace->attributes;
-    if (trace->end_fields && form->extra_count)
-        attribute_list_add_number(list, KEY_LINE, number_whole(trace->input->line));
-    if (form->verb != START_LINK)
-        return;
     struct word key = field_of(trace, form, FIELD_KEY);
-    attribute_list_add_text(list, KEY_LINK_KEY, key.text, key.length);
-    if (series->container)
-        attribute_list_add_number(list, KEY_LINK_HOLDER, number_whole(series->container));
+    if (trace->end_fields && form->extra_count)
+        attribute_list_add_number(&trace->attributes, KEY_LINE, number_whole(trace->input->line));
+    if (form->verb == START_LINK && !short_key_pack(key.text, key.length, &half->half.request))
+        attribute_list_add_text(&trace->attributes, KEY_LINK_KEY, key.text, key.length);
 }
 
-void attach_extras(struct trace *trace, struct form *form, const struct series *series, struct event *event)
+void attach_extras(struct trace *trace, struct form *form, struct event *event)
 {
     if (form->kind == TYPE_LINK && trace->reading->needs & NEED_VERBATIM)
-        gather_link_facts(trace, form, series);
+        gather_link_facts(trace, form, event);
     bool counted = form->size_position != NO_WORD || form->mark_position != NO_WORD;
     if (form->extra_count && !(counted && take_counts(trace, form, event)))
         gather_extras(trace, form);

@@ -57,7 +57,8 @@ static void *paje_open(struct reading *reading)
     trace->defs = reading->defs;
     trace->input = input;
     trace->words[NO_WORD].text = padding;
-    trace->repeats.slots = mem_zeroed(1 << REPEAT_BITS, sizeof *trace->repeats.slots);
+    trace->last_whole = NO_WHOLE_PART;
+    trace->repeats = repeats_open();
     trace->earliest = INT64_MAX;
     trace->latest = INT64_MIN;
     reading->defs->own_tree = reading->defs->literal_times = true;
@@ -105,6 +106,8 @@ static void paje_snapshot_reader(void *reader, struct snapshot *snapshot)
     SNAPSHOT(snapshot, trace->latest);
     SNAPSHOT(snapshot, trace->end_fields);
     SNAPSHOT(snapshot, trace->settled);
+    SNAPSHOT(snapshot, trace->serials.unfit);
+    SNAPSHOT(snapshot, trace->defs->own_serials);
     if (snapshot->loading)
         forget_position(trace);
 }
@@ -122,7 +125,7 @@ static void paje_close(void *reader)
     map_free(&trace->values);
     map_free(&trace->index);
     attribute_list_free(&trace->attributes);
-    free(trace->repeats.slots);
+    repeats_close(&trace->repeats);
     free(trace->forms);
     free(trace->extras);
     free(trace->types);

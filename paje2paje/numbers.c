@@ -104,6 +104,17 @@ bool word_to_number(struct word word, struct number *number)
     return true;
 }
 
+bool word_to_whole_part(struct word word, struct whole_part *part)
+{
+    uint64_t bytes = eight_at(word.text), digits = bytes ^ ZERO_DIGITS;
+    size_t count = (unsigned)__builtin_ctzll(above_nine(digits) | 1ULL << 63) / 8;
+    if (!count || word.text[count] != '.')
+        return false;
+    *part = (struct whole_part){first_bytes(bytes, count + 1), first_bytes(UINT64_MAX, count + 1), count + 1,
+                                (int64_t)value_of_digits(digits << (64 - 8 * count)) * TICKS_PER_UNIT};
+    return true;
+}
+
 bool word_to_any_time(struct word word, int64_t *time)
 {
     const uint64_t farthest = (uint64_t)FARTHEST_TIME * TICKS_PER_UNIT;

@@ -9,6 +9,7 @@ enum {
     TICKS_PER_UNIT = 1000000000
 };
 
+#define ZERO_DIGITS 0x3030303030303030U
 #define FARTHEST_TIME 4000000000 /* In the file's unit, either way from 0. */
 
 /* Digits as we would print them: no sign, no leading zero. */
@@ -36,22 +37,34 @@ static inline uint64_t above_nine(uint64_t digits)
     return ((digits + 0x7676767676767676U) | digits) & 0x8080808080808080U;
 }
 
-/* word_to_any_time(), with no loop for up to seven digits, a point, and up to nine more. */
-static ALWAYS_INLINE bool word_to_time(struct word word, int64_t *time)
+/* What comes before the decimals of a time. It seldom changes from one line to the next. */
+struct whole_part {
+    uint64_t bytes, mask; /* The digits and the point. */
+    size_t length;
+    int64_t time;
+};
+
+#define NO_WHOLE_PART ((struct whole_part){.bytes = 1})
+
+/* False, and no change, unless the word starts with up to seven digits and a point. */
+bool word_to_whole_part(struct word word, struct whole_part *part);
+
+/* word_to_any_time(), with no loop for a whole part and up to nine decimals. */
+static ALWAYS_INLINE bool word_to_time(struct whole_part *last, struct word word, int64_t *time)
 {
-    const uint64_t zeros = 0x3030303030303030U;
-    uint64_t head = eight_at(word.text) ^ zeros;
-    size_t point = (unsigned)__builtin_ctzll(above_nine(head) | 1ULL << 63) / 8;
-    size_t decimals = word.length - point - 1;
-    if (UNLIKELY(!point || word.text[point] != '.' || decimals > 9))
-        return word_to_any_time(word, time);
-    uint64_t tail = first_bytes(eight_at(word.text + point + 1) ^ zeros, MIN(decimals, 8));
-    uint64_t ninth = (uint8_t)(word.text[word.length - 1] ^ '0') & -(uint64_t)(decimals == 9);
-    if (UNLIKELY(above_nine(tail) || ninth > 9))
-        return word_to_any_time(word, time);
-    *time = (int64_t)(value_of_digits(head << (64 - 8 * point)) * TICKS_PER_UNIT +
-                      value_of_digits(tail) * 10 + ninth);
-    return true;
+    bool plain = LIKELY((eight_at(word.text) & last->mask) == last->bytes) || word_to_whole_part(word, last);
+    size_t decimals = word.length - last->length;
+    if (LIKELY(plain && decimals <= 9)) {
+        uint64_t digits = first_bytes(eight_at(word.text + last->length) ^ ZERO_DIGITS, decimals);
+        uint64_t ninth = (uint8_t)(word.text[word.length - 1] ^ '0') & -(uint64_t)(decimals == 9);
+        *time = last->time + (int64_t)(value_of_digits(digits) * 10 + ninth);
+        if (LIKELY(!above_nine(digits) && ninth <= 9))
+            return true;
+    }
+    int64_t any = 0; /* Apart, so that `time` can stay in a register. */
+    bool sound = word_to_any_time(word, &any);
+    *time = any;
+    return sound;
 }
 
 #endif

@@ -23,7 +23,7 @@ static NEVER_INLINE void report_time(struct trace *trace, struct word word)
 
 static ALWAYS_INLINE bool take_time(struct trace *trace, const struct form *form, int64_t *time)
 {
-    if (LIKELY(word_to_time(field_of(trace, form, FIELD_TIME), time)))
+    if (LIKELY(word_to_time(&trace->last_whole, field_of(trace, form, FIELD_TIME), time)))
         return true;
     report_time(trace, field_of(trace, form, FIELD_TIME));
     return false;
@@ -103,10 +103,11 @@ static NEVER_INLINE void remember_line(struct trace *trace, const struct form *f
     struct word time;
     if (!line_without_time(&trace->repeats, trace->repeatable, (const char *)trace->input->end, &line,
                            &time) ||
-        time.text != field_of(trace, form, FIELD_TIME).text || form->positions[FIELD_TIME] != 1)
+        time.text != field_of(trace, form, FIELD_TIME).text ||
+        time.length != field_of(trace, form, FIELD_TIME).length || form->positions[FIELD_TIME] != 1)
         return;
     trace->repeats.ids |= id_bit(trace->repeatable);
-    *repeat_slot(&trace->repeats, &line) = (struct repeat){{line.tail[0], line.tail[1]},
+    *repeats_add(&trace->repeats, &line) = (struct repeat){{line.tail[0], line.tail[1]},
                                                            line.head,
                                                            (uint32_t)(series - trace->series),
                                                            series->track,
@@ -120,7 +121,8 @@ static ALWAYS_INLINE struct event *take_state(struct trace *trace, struct form *
 {
     bool enters = form->verb == PUSH_STATE || form->verb == SET_STATE;
     uint32_t value = enters ? value_of(trace, form, series, NULL) : NONE;
-    if (trace->repeatable && !form->extra_count && !series->misplaced && series->latest.time != INT64_MIN && form->verb != RESET_STATE)
+    if (trace->repeatable && !form->extra_count && !series->misplaced && series->latest.time != INT64_MIN &&
+        form->verb != RESET_STATE)
         remember_line(trace, form, series, value);
     if (!admit(trace, form, series, time, skimming))
         return NULL;
@@ -146,15 +148,6 @@ static ALWAYS_INLINE uint64_t link_end_of(struct trace *trace, struct word word)
     return end;
 }
 
-static void take_serial(struct word key, struct event *half)
-{
-    size_t start = key.length;
-    while (start && key.text[start - 1] != '_')
-        start--;
-    if (start && word_to_whole((struct word){key.text + start, key.length - start}, &half->half.request))
-        half->flags |= FLAG_SERIAL;
-}
-
 static ALWAYS_INLINE struct event *take_half(struct trace *trace, struct form *form, struct series *series,
                                              int64_t time, struct events *out, bool skimming)
 {
@@ -166,16 +159,21 @@ static ALWAYS_INLINE struct event *take_half(struct trace *trace, struct form *f
     if (UNLIKELY(end >> 32 != type->ends[ends]) && !series->misplaced)
         diagnostics_flaw(trace->reading->diagnostics, &flaw_misplaced, 1);
     uint32_t value = value_of(trace, form, series, NULL);
+    struct word key = field_of(trace, form, FIELD_KEY);
+    bool numbered = !ends && !trace->serials.unfit && !(trace->reading->needs & NEED_VERBATIM);
+    if (numbered && line_is_new(trace)) {
+        trace->learnt = trace->input->line;
+        serials_check(&trace->serials, key);
+    }
     if (!admit(trace, form, series, time, skimming))
         return NULL;
-    struct word key = field_of(trace, form, FIELD_KEY);
     struct event *half = events_add(out, ends ? EVENT_RECEIVE : EVENT_SEND, time, (uint32_t)end, value);
     half->flags = FLAG_REMOTE; /* Its record is the holder's. */
-    half->half.comm = word_code(key);
-    half->half.tag = (uint32_t)(series - trace->series);
+    half->half.comm = word_code(key) + series->type * 0x9e3779b97f4a7c15U;
+    half->half.tag = series->container;
     half->half.peer = NONE;
-    if (type->numbered && !ends && !(trace->reading->needs & NEED_VERBATIM))
-        take_serial(key, half);
+    if (numbered)
+        serial_of_key(key, &half->half.request);
     return half;
 }
 
@@ -218,7 +216,7 @@ static ALWAYS_INLINE void take_record(struct trace *trace, struct form *form, st
                           : form->kind == TYPE_LINK ? take_half(trace, form, series, time, out, skimming)
                                                     : take_sample(trace, form, series, time, out, skimming);
     if (event && (form->extra_count || form->verb == START_LINK))
-        attach_extras(trace, form, series, event);
+        attach_extras(trace, form, event);
 }
 
 static NEVER_INLINE void take_definition(struct trace *trace, struct form *form)
@@ -311,8 +309,9 @@ static ALWAYS_INLINE void take_repeats(struct trace *trace, struct events *out, 
     for (struct word word; number < last && repeats.ids & id_bit(at); number++) {
         struct timeless line;
         const char *next = line_without_time(&repeats, at, end, &line, &word);
-        const struct repeat *repeat = next ? repeat_slot(&repeats, &line) : NULL;
-        if (!repeat || !is_repeat_of(repeat, &line) || UNLIKELY(!word_to_time(word, &time)))
+        const struct repeat *repeat = next ? &repeats.items[*repeat_slot(&repeats, &line)] : NULL;
+        if (!repeat || !is_repeat_of(repeat, &line) ||
+            UNLIKELY(!word_to_time(&trace->last_whole, word, &time)))
             break;
         struct series *series = &trace->series[repeat->series];
         if (UNLIKELY(time < MAX(series->latest.time, series->start) || time >= series->end.time ||

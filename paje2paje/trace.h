@@ -10,6 +10,7 @@
 #include "paje2paje/bindings.h"
 #include "paje2paje/numbers.h"
 #include "paje2paje/repeats.h"
+#include "paje2paje/serials.h"
 
 /* What a line does. */
 enum verb {
@@ -74,7 +75,6 @@ struct paje_type {
     uint32_t id;         /* In the definitions, unless it is a type of containers. */
     uint32_t ends[2];    /* Of a link type: the types of its start and its end, or NONE. */
     uint32_t state_type; /* Of a type of containers: the first type of their states, or NONE. */
-    bool numbered;       /* Its keys end in serial numbers, as ours do. */
 };
 
 /* A place in the order of records: by time, then by line. */
@@ -128,10 +128,11 @@ struct trace {
     size_t form_capacity, extra_capacity, type_capacity, container_capacity, series_capacity;
     struct map values;        /* From a type and a word; see value_entry(). */
     struct map index;         /* See enum subject. */
-    uint64_t learnt;          /* The last line that has defined anything. */
+    uint64_t learnt;          /* The last line that anything was learnt from. */
     int64_t earliest, latest; /* Of the records; and of all lines. */
-    bool end_fields;          /* Some ends of links have extra fields. */
-    bool settled;             /* The file has been read to its end. */
+    struct serials serials;
+    bool end_fields; /* Some ends of links have extra fields. */
+    bool settled;    /* The file has been read to its end. */
 
     /* Where this reading stands. */
     bool from_start, lines_ended;
@@ -144,6 +145,7 @@ struct trace {
         struct form *form;
     } form_slots[FORM_SLOTS];
     struct map recent_series, recent_ends;
+    struct whole_part last_whole;
     struct repeats repeats;
     const char *repeatable; /* The line at hand, if nothing so far keeps it from being remembered. */
     struct attribute_list attributes;
@@ -182,7 +184,7 @@ static inline struct word alias_of(const struct trace *trace, const struct form 
     return alias.length ? alias : field_of(trace, form, FIELD_NAME);
 }
 
-/* Whether no reading has yet taken a definition from this line or a later one. */
+/* Whether no reading has yet learnt anything from this line or a later one. */
 static inline bool line_is_new(const struct trace *trace)
 {
     return trace->input->line > trace->learnt;
@@ -238,7 +240,7 @@ void declare_extras(struct trace *trace, struct form *form);
 /* Adds the line's extra fields to `attributes`. */
 void gather_extras(struct trace *trace, struct form *form);
 /* Gives the event of a record its extra fields, and a link's half what else is wanted of it. */
-void attach_extras(struct trace *trace, struct form *form, const struct series *series, struct event *event);
+void attach_extras(struct trace *trace, struct form *form, struct event *event);
 
 /* records.c */
 bool read_lines(void *reader, uint32_t stream, struct events *out, size_t want);

@@ -78,8 +78,7 @@ void define_type(struct trace *trace, const struct form *form)
     struct paje_type type = {form->kind,
                              find_type(trace, field_of(trace, form, FIELD_TYPE), 1 << TYPE_CONTAINER),
                              .ends = {look_up_type(trace, field_of(trace, form, FIELD_START_TYPE)),
-                                      look_up_type(trace, field_of(trace, form, FIELD_END_TYPE))},
-                             .numbered = alias.length > 1 && alias.text[0] == '@'};
+                                      look_up_type(trace, field_of(trace, form, FIELD_END_TYPE))}};
     if (type.parent == NONE)
         return;
     const struct binding *before = bindings_find(&trace->bindings, SPACE_TYPES, word_code(alias), line - 1);

@@ -97,11 +97,12 @@ static ALWAYS_INLINE const char *words_split_short(struct word *words, size_t *c
     return newline + 1;
 }
 
-/* The lowest `count` bytes, for a count of up to eight. */
+/* The lowest `count` bytes, for a count of up to nine. */
 static inline uint64_t first_bytes(uint64_t bytes, size_t count)
 {
-    static const uint64_t masks[] = {
-        0, 0xff, 0xffff, 0xffffff, 0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff, UINT64_MAX};
+    static const uint64_t masks[] = {0,          0xff,         0xffff,         0xffffff,
+                                     0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
+                                     UINT64_MAX, UINT64_MAX};
     return bytes & masks[count];
 }
 

@@ -188,3 +188,15 @@ valid_reports() {
 query() {
     jq -c "$1" "${2:-out}" | paste -sd ' '
 }
+
+# paje LINE...: ./t.paje, of tests/support/paje_header and the lines. DEFINE has more kinds of line, between bars.
+paje() {
+    local more
+    IFS='|' read -ra more <<<"${DEFINE:-}"
+    { "$ROOT/tests/support/paje_header" "${more[@]}" && printf '%s\n' "$@"; } >t.paje
+}
+
+# random_paje SEED RECORDS [-v shuffle=1]
+random_paje() {
+    awk -v seed="$1" -v records="$2" "${@:3}" -f "$ROOT/tests/support/random_paje.awk"
+}

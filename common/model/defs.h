@@ -125,10 +125,12 @@ struct attribute_key {
     bool field; /* The trace has it as a field of the record, so rows that name no columns show it too. */
 };
 
-/* Keys that have no names, of the attributes that NEED_VERBATIM asks for. */
+/*
+ * A link of a trace's own tree has in `tag` the node that holds it. With NEED_VERBATIM, it has in `serial`
+ * the key that its halves share (short_key.h), and it may have these attributes, which have no names.
+ */
 enum {
-    KEY_LINK_KEY = LIMIT_NAMES, /* The text that the link's halves share. */
-    KEY_LINK_HOLDER,            /* The node that holds the link, unless that is the root. */
+    KEY_LINK_KEY = LIMIT_NAMES, /* A key that does not fit. */
     KEY_LINE,                   /* Where in the file a half with fields is. */
 };
 
@@ -176,6 +178,7 @@ struct defs {
                       their blanks. */
     bool whole_messages; /* Set by the reader: messages come as links, not as halves. */
     bool no_requests;    /* Set by the reader: the tracer records none, not even for non-blocking calls. */
+    bool own_serials; /* Set by the reader: the `request` of each SEND is its link's `serial`. */
     bool normalize_mpi, sealed;
     struct table nodes, processes, tracks, types, values, keys, field_lists, declarations;
     struct attribute_store *attributes;

@@ -69,8 +69,7 @@ enum event_flag {
     /* No link, but the receiving side of the whole message with the same `serial`: it goes from the posting
      * of the receive to its completion. */
     FLAG_POSTING = 1024,
-    FLAG_NOTICE = 2048,  /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
-    FLAG_SERIAL = 32768, /* A SEND whose `request` is the serial number that its link is to have. */
+    FLAG_NOTICE = 2048, /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
 };
 
 enum number_form {

@@ -215,6 +215,12 @@ static uint32_t place_in_own_tree(struct layout *layout, const struct track *tra
     return (uint32_t)container;
 }
 
+uint32_t layout_own_holder(const struct layout *layout, const struct event *link)
+{
+    uint64_t container = map_get(&layout->index, (struct key){INDEX_NODES, link->link.tag, 0});
+    return container == MAP_ABSENT ? 0 : (uint32_t)container;
+}
+
 static uint32_t place_by_rank(struct layout *layout, uint32_t id)
 {
     const struct track *track = track_at(layout->defs, id);

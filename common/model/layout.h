@@ -53,6 +53,14 @@ struct layout {
 struct layout *layout_open(const struct defs *defs, const struct settings *settings,
                            const struct hostfile *hostfile, bool (*wanted)(void *user, uint32_t track),
                            void *user);
+/* The container that holds a link: the root, unless the trace's own tree names one that is laid out. */
+uint32_t layout_own_holder(const struct layout *layout, const struct event *link);
+
+static inline uint32_t layout_holder(const struct layout *layout, const struct event *link)
+{
+    return layout->defs->own_tree ? layout_own_holder(layout, link) : 0;
+}
+
 /* The track's container. It is added, with its parents, if need be; `containers` may then move. */
 uint32_t layout_place(struct layout *layout, uint32_t track);
 /* Saves which tracks were placed late, or places them. */

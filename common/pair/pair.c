@@ -78,7 +78,7 @@ static inline void join(struct pair *pair, const struct link_end *send, const st
 static void take_send(struct pair *pair, const struct event *event, uint32_t process)
 {
     struct link_end send = end_of(pair, event, pair->links.started++), receive;
-    send.serial = event->flags & FLAG_SERIAL ? event->half.request : send.serial;
+    send.serial = pair->defs->own_serials ? event->half.request : send.serial;
     if (channels_meet(&pair->channels, channel_of(event, process, event->half.peer), &send, &receive) ==
         MEETING_PAIRED)
         join(pair, &send, &receive);

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-TOOLS=(tau2paje otf22paje otf2paje paraver2paje rst2paje topaje)
+TOOLS=(tau2paje otf22paje otf2paje paraver2paje rst2paje paje2paje topaje)
 
 # Each option as "--long" or "-s --long", sorted.
 helped_options() {
@@ -20,6 +20,11 @@ test_pages_list_exactly_the_real_options() {
     done
 }
 
+test_the_page_of_the_dump_lists_its_own_options() {
+    diff <(helped_options topaje-dump | grep -xFf <(topaje-dump --help | sed '/^Output:/q' | grep -oE -- '(-., )?--[a-z-]+' | tr -d ,) | grep -vx -- --to) \
+        <(documented_options topaje-dump)
+}
+
 # It looks for the pages referred to in the working folder, and those of other programs need not be installed.
 test_pages_pass_mandoc() {
     need mandoc
@@ -31,7 +36,7 @@ test_pages_pass_mandoc() {
 
 test_docs_name_only_real_options_and_files() {
     local tool page target
-    for tool in "${TOOLS[@]}"; do helped_options "$tool"; done | grep -oE -- '--[a-z-]+' | sort -u >real
+    for tool in "${TOOLS[@]}" topaje-dump; do helped_options "$tool"; done | grep -oE -- '--[a-z-]+' | sort -u >real
     cd "$ROOT" || exit
     same '' "$(grep -hE '(2paje|topaje) |`--' README.md docs/*.md | grep -vE 'apex_exec|otf2-print' |
         grep -oE -- '[ `]--[a-z][a-z-]+' | cut -c 2- | sort -u | comm -23 - "$OLDPWD/real")"

@@ -144,3 +144,31 @@ test_percentages_do_not_depend_on_how_the_span_is_found() {
         topaje -q --from 50% --to 99.9% "$trace" | cmp want
     done
 }
+
+test_containers_by_name_in_any_format() {
+    rows topaje --ranks 0-1 "${SAMPLES[0]}"
+    mv rows want
+    rows topaje --containers '^task1$' --containers 'rank0' "${SAMPLES[0]}"
+    [ "$(count '^Link')" -gt 0 ]
+    diff <(grep -E '^(State|Link)' want | cut -d, -f 1-9) <(grep -E '^(State|Link)' rows | cut -d, -f 1-9)
+    run 0 topaje --containers nothing "${SAMPLES[0]}"
+    has err 'the selection keeps no state'
+}
+
+test_a_gpu_keeps_its_name_when_chosen_alone() {
+    local trace=$FIXTURES/tau/opencl/unmerged last
+    rows topaje "$trace"
+    last=$(columns State 2 | grep gpu | tail -n 1)
+    [[ $last != *gpu0 ]]
+    grep "^State, $last," rows >want
+    rows topaje --containers "$last\$" "$trace"
+    grep ^State rows | diff want -
+}
+
+test_containers_of_a_paje_file() {
+    paje 'new 0 c W a inner' 'in 1 a S x' 'in 1 b S x' 'in 1 c S x' 'from 2 n L a x 1' 'to 3 n L b x 1' 'from 2 n L a x 2' 'to 3 n L c x 2'
+    rows topaje --containers 'left|0' t.paje
+    same 'inner left' "$(columns State 2 | xargs)"
+    same left,inner "$(columns Link 8,9)"
+    same '0 inner left node' "$(columns Container 7 | xargs)"
+}

@@ -37,6 +37,8 @@ test_every_text_input() {
     holds "$FIXTURES/otf/long" 'run.otf run.0.def run.a.def run.1.events run.a.events run.b.events' otf2paje .
     holds "$FIXTURES/rastro/skew-sync" sync.txt rst2paje --sync sync.txt .
     mkdir texts
+    random_paje 2 200 >texts/t.paje
+    holds texts t.paje topaje t.paje
     printf '%s\n' a:2 'b slots=2' >texts/hosts
     printf '%s\n' '<?xml version="1.0"?>' '<config><cutter>' '<tasks>' 1-3 '</tasks>' '</cutter></config>' >texts/cut.xml
     holds texts 'hosts cut.xml' paraver2paje --hostfile hosts --config cut.xml "$FIXTURES/paraver/extrae-hybrid-halo"

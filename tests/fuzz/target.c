@@ -96,7 +96,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     add_words(&line, program_invocation_short_name);
     add_words(&line, "--jobs=1 -O out");
     add_words(&line, arguments);
-    add_words(&line, variations[size % (COUNT_OF(variations) - (strstr(arguments, ".trc") ? 0 : 1))]);
+    const char *variation = variations[size % (COUNT_OF(variations) - (strstr(arguments, ".trc") ? 0 : 1))];
+    if (!strstr(line.words[0], "dump") || !strstr(variation, "--format"))
+        add_words(&line, variation);
     if (*files)
         write_files(files, data, size);
     else

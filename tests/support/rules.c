@@ -7,7 +7,7 @@
 
 enum {
     MAX_TOKENS = 20,
-    MAX_IDS = 32,
+    MAX_IDS = 512,
     LINE_BYTES = 4096
 };
 
@@ -53,6 +53,12 @@ static bool declare(struct checker *checker, enum scope scope, const char *first
     bool fresh = !known(checker, scope, first, second);
     map_set(&checker->map, key_of(scope, first, second), 0);
     return fresh;
+}
+
+/* Such a file has no root of ours, and its containers may share a name. */
+static bool has_own_tree(const struct checker *checker)
+{
+    return !known(checker, CONTAINERS, "@0", "");
 }
 
 static const char *split(struct checker *checker, char *line)
@@ -118,7 +124,7 @@ static bool in_order(struct checker *checker, uint64_t time, const char *contain
 static const char *take_state(struct checker *checker, bool push)
 {
     char **token = checker->tokens;
-    struct key key = key_of(DEPTHS, token[2], "");
+    struct key key = key_of(DEPTHS, token[2], token[3]);
     uint64_t depth = map_get(&checker->map, key);
     depth = depth == MAP_ABSENT ? 0 : depth;
     if (push ? !known(checker, VALUES, token[4], token[3]) : !depth)
@@ -144,7 +150,8 @@ static const char *take_half(struct checker *checker, uint64_t time, bool start)
     if (memcmp(&key, &checker->half, sizeof key) != 0 || time < checker->half_time)
         return "halves that do not match, or the later one first";
     checker->tally->links++;
-    checker->tally->backward_messages += start && known(checker, NAMES, token[5], "PTP");
+    checker->tally->backward_messages +=
+        start && known(checker, NAMES, token[5], "PTP") && !has_own_tree(checker);
     return in_order(checker, time, token[2], token[3]) ? NULL : "links out of the order of their later ends";
 }
 
@@ -166,13 +173,14 @@ static const char *take_container(struct checker *checker, uint64_t time, bool c
     char **token = checker->tokens;
     checker->has_container = true;
     if (create)
-        return declare(checker, CONTAINERS, token[2], "") && declare(checker, NAMES, token[5], "") &&
+        return declare(checker, CONTAINERS, token[2], "") &&
+                       (has_own_tree(checker) || declare(checker, NAMES, token[5], "")) &&
                        known(checker, TYPES, token[3], "")
                    ? NULL
                    : "a container that is not unique, or of no type";
     uint64_t last = map_get(&checker->map, key_of(LATEST, token[3], ""));
-    checker->ended = !strcmp(token[3], "@0");
-    if (checker->ended ? time <= checker->latest : last != MAP_ABSENT && time < last)
+    checker->ended = !strcmp(token[3], has_own_tree(checker) ? "0" : "@0");
+    if (checker->ended ? time + has_own_tree(checker) <= checker->latest : last != MAP_ABSENT && time < last)
         return "a container that ends too early";
     return NULL;
 }
@@ -224,6 +232,7 @@ const char *rules_check(FILE *paje, struct tally *tally)
 {
     struct checker checker = {.tally = tally};
     *tally = (struct tally){0};
+    declare(&checker, CONTAINERS, "0", "");
     const char *fault = NULL;
     char *line = NULL;
     size_t capacity = 0;

@@ -6,11 +6,14 @@ enum {
     INDEX_VALUE
 };
 
-static size_t find_copies(struct link_types *types, const struct paje_defs *defs, const struct event *link)
+static size_t find_copies(struct link_types *types, struct paje_defs *defs, const struct event *link)
 {
+    uint64_t holder = layout_holder(defs->writing->layout, link);
+    if (holder)
+        defs->containers[holder].last_link = MAX(defs->containers[holder].last_link, link->time);
     uint64_t ends =
         (uint64_t)defs->tracks[link->track].container_type << 32 | defs->tracks[link->link.to].container_type;
-    struct key key = {INDEX_COPIES, value_at(defs->writing->defs, link->value)->type, ends};
+    struct key key = {INDEX_COPIES, holder << 32 | value_at(defs->writing->defs, link->value)->type, ends};
     if (LIKELY(key.b == types->last_key.b && key.c == types->last_key.c))
         return types->last_copies;
     struct map_slot *slot = map_slot(&types->index, key);

@@ -9,7 +9,7 @@
 
 struct link_type {
     int64_t latest;
-    struct slot type;  /* " ROOT LINK-TYPE" */
+    struct slot type;  /* " HOLDER LINK-TYPE" */
     struct slot value; /* " VALUE ", of the last link. */
     uint32_t value_id;
 };

@@ -1,4 +1,6 @@
 /* The body of a Paje file. The ids of its lines are those of the header in paje_defs.c. */
+#include <ctype.h>
+
 #include "common/write/paje/link_types.h"
 
 enum {
@@ -75,6 +77,14 @@ static inline const struct paje_track *track_of(struct paje *paje, uint32_t id)
     return paje_define_track(&paje->defs, id);
 }
 
+/* `index` is as in the definitions' `values`. */
+static inline const struct slot *value_of(struct paje *paje, const struct event *event, size_t index)
+{
+    if (index < paje->defs.value_capacity && paje->defs.values[index].length)
+        return &paje->defs.values[index];
+    return paje_define_value(&paje->defs, event);
+}
+
 static inline void end_line(struct paje *paje, char *at)
 {
     *at = '\n';
@@ -95,9 +105,7 @@ static void write_state(struct paje *paje, const struct event *event)
     const struct paje_track *track = track_of(paje, event->track);
     bool enters = event->kind == EVENT_ENTER;
     size_t index = enters ? (size_t)event->value + 1 : 0;
-    const struct slot *value = index < paje->defs.value_capacity && paje->defs.values[index].length
-                                   ? &paje->defs.values[index]
-                                   : paje_define_value(&paje->defs, event);
+    const struct slot *value = value_of(paje, event, index);
     unsigned extras = enters ? event->flags & paje->extras : 0;
     uint32_t line = line_with_fields(paje, event, event->kind, 0);
     char *at =
@@ -153,15 +161,20 @@ static ALWAYS_INLINE char *start_sample(struct paje *paje, uint32_t line, const 
     return put_slot(put_slot(put_time(paje, at, event->time), &track->container), type);
 }
 
-static struct name instant_name(struct paje *paje, uint32_t id)
+/* One with a colour of its own gets a definition, unless pj_dump could take it for a number that has none. */
+static struct name instant_name(struct paje *paje, const struct event *instant)
 {
+    uint32_t id = instant->value;
     GROW_TO(paje->instants, paje->instant_capacity, id);
-    if (!paje->instants[id].text) {
-        char text[NAME_BUFFER + 4];
-        size_t length = (size_t)(paje_put_name(text, plain_value_name(&paje->defs.plain, id)) - text);
-        paje->instants[id] = (struct name){arena_text(&paje->arena, text, length), length};
-    }
-    return paje->instants[id];
+    if (paje->instants[id].text)
+        return paje->instants[id];
+    char text[NAME_BUFFER + 4];
+    const char *name = plain_value_name(&paje->defs.plain, id);
+    bool defined = value_at(paje->defs.writing->defs, id)->own_colour && !isdigit((unsigned char)*name);
+    char *end =
+        defined ? put_slot(text, value_of(paje, instant, (size_t)id + 1)) - 1 : paje_put_name(text, name);
+    size_t length = (size_t)(end - text);
+    return paje->instants[id] = (struct name){arena_text(&paje->arena, text, length), length};
 }
 
 static NEVER_INLINE void write_instant(struct paje *paje, const struct event *event)
@@ -172,13 +185,10 @@ static NEVER_INLINE void write_instant(struct paje *paje, const struct event *ev
                        : strlen(plain_value_name(&paje->defs.plain, event->value));
     uint32_t line =
         event->attributes ? paje_read_fields(&paje->defs, event->attributes, EVENT_INSTANT, taken) : 0;
+    struct name name = event->value == NONE ? (struct name){0} : instant_name(paje, event);
     char *at = start_sample(paje, line ? line : 5, event, event->sample.type);
-    if (event->value == NONE) {
-        at = put_number(put_slot(at, &blank), event->sample.number);
-    } else {
-        struct name name = instant_name(paje, event->value);
-        at = mempcpy(at, name.text, name.length);
-    }
+    at = name.text ? mempcpy(at, name.text, name.length)
+                   : put_number(put_slot(at, &blank), event->sample.number);
     end_line(paje, line ? paje_put_fields(&paje->defs, at) : at);
 }
 

@@ -194,7 +194,7 @@ static struct slot container_alias(const struct paje_defs *defs, uint32_t contai
 static void adopt_container_zero(struct paje_defs *defs)
 {
     GROW_TO(defs->container_types, defs->container_type_capacity, 0);
-    GROW_TO(defs->type_of_container, defs->created_capacity, 0);
+    GROW_TO(defs->containers, defs->created_capacity, 0);
     defs->container_types[0].alias = container_alias(defs, 0);
     defs->container_type_count = defs->created = 1;
 }
@@ -206,9 +206,9 @@ static void create_containers(struct paje_defs *defs)
          defs->created++) {
         const struct container *container = &layout->containers[defs->created];
         bool root = container->parent == NONE;
-        GROW_TO(defs->type_of_container, defs->created_capacity, defs->created);
-        uint32_t type = defs->type_of_container[defs->created] = define_container_type(
-            defs, container->type, root ? NONE : defs->type_of_container[container->parent]);
+        GROW_TO(defs->containers, defs->created_capacity, defs->created);
+        uint32_t type = defs->containers[defs->created].type = define_container_type(
+            defs, container->type, root ? NONE : defs->containers[container->parent].type);
         struct slot alias = alias_of(defs->created), parent = container_alias(defs, container->parent);
         const char *name = plain_container_name(&defs->plain, (uint32_t)defs->created);
         uint32_t line = paje_read_fields(defs, container->attributes, EVENT_TOUCH, strlen(name));
@@ -282,7 +282,7 @@ const struct slot *paje_define_type(struct paje_defs *defs, uint32_t container_t
         const char *name = plain_type_name(&defs->plain, id);
         uint32_t colour = type->colour != NONE ? type->colour : colour_of_name(name, strlen(name));
         end_line(defs->writing->output, name, type->kind == TYPE_COUNTER ? colour : NONE);
-        if (type->kind == TYPE_STATE)
+        if (type->kind != TYPE_COUNTER)
             define_values_again(defs, id, &owner->types[id]);
     }
     return &owner->types[id];
@@ -296,7 +296,7 @@ const struct paje_track *paje_define_track(struct paje_defs *defs, uint32_t id)
     GROW_TO(defs->tracks, defs->track_capacity, id);
     struct paje_track *slots = &defs->tracks[id];
     slots->container = slots->state = container_alias(defs, container);
-    slots->container_type = defs->type_of_container[container];
+    slots->container_type = defs->containers[container].type;
     slots->key = key_part(defs->writing->defs, id);
     if (track->kind <= TRACK_SIDE)
         slots->state =
@@ -321,18 +321,20 @@ struct slot paje_define_links(struct paje_defs *defs, const struct event *link)
 {
     struct slot alias = alias_of(defs->type_count++);
     const struct container_type *types = defs->container_types;
-    output_printf(defs->writing->output, "14%s%s%s%s", alias.text, types[0].alias.text,
+    uint32_t holder = layout_holder(defs->writing->layout, link);
+    output_printf(defs->writing->output, "14%s%s%s%s", alias.text,
+                  types[defs->containers[holder].type].alias.text,
                   types[defs->tracks[link->track].container_type].alias.text,
                   types[defs->tracks[link->link.to].container_type].alias.text);
     end_line(defs->writing->output,
              plain_type_name(&defs->plain, value_at(defs->writing->defs, link->value)->type), NONE);
-    return joined(container_alias(defs, 0), alias.text);
+    return joined(container_alias(defs, holder), alias.text);
 }
 
 struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *links, uint32_t value)
 {
     struct slot alias = joined(alias_of(defs->value_count++), " ");
-    write_value(defs, value, &alias, links->text + container_alias(defs, 0).length);
+    write_value(defs, value, &alias, strrchr(links->text, ' '));
     return alias;
 }
 
@@ -347,7 +349,7 @@ void paje_defs_snapshot(struct paje_defs *defs, struct snapshot *snapshot)
         SNAPSHOT(snapshot, type->alias);
         SNAPSHOT_ARRAY(snapshot, type->types, type->capacity, type->capacity);
     }
-    SNAPSHOT_ARRAY(snapshot, defs->type_of_container, defs->created, defs->created_capacity);
+    SNAPSHOT_ARRAY(snapshot, defs->containers, defs->created, defs->created_capacity);
     snapshot_map(snapshot, &defs->index);
     SNAPSHOT(snapshot, defs->type_count);
     SNAPSHOT(snapshot, defs->value_count);
@@ -359,7 +361,7 @@ static void destroy_container(struct paje_defs *defs, uint32_t id, int64_t time)
 {
     start_container_line(defs->writing->output, 7, time);
     output_printf(defs->writing->output, "%s%s\n",
-                  defs->container_types[defs->type_of_container[id]].alias.text,
+                  defs->container_types[defs->containers[id].type].alias.text,
                   container_alias(defs, id).text);
 }
 
@@ -371,8 +373,13 @@ static void destroy_containers(struct paje_defs *defs)
     bool own_tree = layout->defs->own_tree;
     for (uint32_t turn = 1; turn < layout->count; turn++) {
         uint32_t id = own_tree ? (uint32_t)layout->count - turn : turn;
-        if (layout->containers[id].track != NONE)
-            destroy_container(defs, id, layout->containers[id].end);
+        const struct container *container = &layout->containers[id];
+        /* Corrected clocks may have moved a link past the end of its holder. */
+        int64_t last_link = defs->containers[id].last_link,
+                *above = &defs->containers[container->parent].last_link;
+        *above = MAX(*above, last_link);
+        if (container->track != NONE)
+            destroy_container(defs, id, MAX(container->end, last_link));
     }
     destroy_container(
         defs, 0, own_tree && defs->last_start < root->end - (root->end >> 50) ? root->end : row_end(root));
@@ -387,7 +394,7 @@ void paje_defs_close(struct paje_defs *defs)
     for (size_t i = 0; i < defs->container_type_count; i++)
         free(defs->container_types[i].types);
     free(defs->container_types);
-    free(defs->type_of_container);
+    free(defs->containers);
     free(defs->tracks);
     free(defs->values);
     map_free(&defs->index);

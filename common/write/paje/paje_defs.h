@@ -28,7 +28,10 @@ struct paje_defs {
     size_t value_capacity;
     struct container_type *container_types;
     size_t container_type_count, container_type_capacity;
-    uint32_t *type_of_container;
+    struct paje_container {
+        uint32_t type, padding;
+        int64_t last_link; /* Of those that it holds, or that are held inside it. */
+    } * containers;
     size_t created, created_capacity;
     struct map index;
     struct plain_names plain;
@@ -43,7 +46,7 @@ void paje_defs_open(struct paje_defs *defs, struct writing *writing);
 const struct paje_track *paje_define_track(struct paje_defs *defs, uint32_t track);
 const struct slot *paje_define_type(struct paje_defs *defs, uint32_t container_type, uint32_t type);
 const struct slot *paje_define_value(struct paje_defs *defs, const struct event *enter);
-/* Defines a type for links like this one. Returns " ROOT LINK-TYPE". */
+/* Defines a type for links like this one. Returns " HOLDER LINK-TYPE". */
 struct slot paje_define_links(struct paje_defs *defs, const struct event *link);
 /* Returns " VALUE ", for a link type that paje_define_links() gave. */
 struct slot paje_define_link_value(struct paje_defs *defs, const struct slot *links, uint32_t value);

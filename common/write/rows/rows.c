@@ -1,3 +1,4 @@
+#include "common/model/short_key.h"
 #include "common/model/stacks.h"
 #include "common/write/rows/cells.h"
 
@@ -20,7 +21,6 @@ struct rows {
     struct row_track *tracks;
     size_t track_capacity;
     struct cell_list types, values, holders;
-    struct cell root;
     struct stacks stacks;
     struct last_samples samples; /* The row of each ends with the next. */
     struct plain_names plain;
@@ -36,7 +36,7 @@ static const char *container_name(struct rows *rows, uint32_t id)
 static NEVER_INLINE void add_cell(struct rows *rows, struct cell_list *list, uint32_t id)
 {
     bool verbatim = rows->cells.style.verbatim;
-    const char *name = list == &rows->holders ? node_at(rows->defs, id)->name
+    const char *name = list == &rows->holders ? container_name(rows, id)
                        : list == &rows->types
                            ? (verbatim ? type_at(rows->defs, id)->name : plain_type_name(&rows->plain, id))
                        : verbatim ? value_at(rows->defs, id)->name
@@ -143,7 +143,6 @@ static void take_flat_boundary(struct rows *rows, const struct event *event)
 
 /* What the attributes of a link tell, with NEED_VERBATIM. */
 struct link_facts {
-    struct cell holder;
     struct attribute key;
     uint64_t lines[2]; /* Of its start and its end. */
     bool fields;
@@ -151,13 +150,11 @@ struct link_facts {
 
 static struct link_facts read_link_facts(struct rows *rows, const struct event *link)
 {
-    struct link_facts facts = {.holder = rows->root};
+    struct link_facts facts = {0};
     attribute_store_get(rows->defs->attributes, link->attributes, &rows->fields.list);
     for (struct attribute attribute; attribute_list_next(&rows->fields.list, &attribute);) {
         if (attribute.key == KEY_LINK_KEY)
             facts.key = attribute;
-        else if (attribute.key == KEY_LINK_HOLDER)
-            facts.holder = cell_of(rows, &rows->holders, (uint32_t)attribute.number.whole);
         else if (attribute.key == KEY_LINE)
             facts.lines[attribute.at_end] = attribute.number.whole;
         else
@@ -188,17 +185,22 @@ static void write_link(struct rows *rows, const struct event *link)
         return;
     track_of(rows, link->link.to); /* Before a pointer is taken, since this may move the tracks. */
     const struct row_track *from = track_of(rows, link->track), *to = &rows->tracks[link->link.to];
-    struct link_facts facts = {.holder = rows->root};
-    if (cells->style.verbatim || link->attributes & rows->field_mask)
+    bool verbatim = cells->style.verbatim;
+    struct link_facts facts = {0};
+    if (link->attributes & (verbatim ? UINT32_MAX : rows->field_mask))
         facts = read_link_facts(rows, link);
-    char *at = start_row(rows, "Link", facts.holder,
-                         cell_of(rows, &rows->types, value_at(rows->defs, link->value)->type));
+    char *at =
+        start_row(rows, "Link", cell_of(rows, &rows->holders, layout_holder(rows->writing->layout, link)),
+                  cell_of(rows, &rows->types, value_at(rows->defs, link->value)->type));
     at = put_cell(cells, put_times(cells, at, link_start(link), link_end(link)),
                   cell_of(rows, &rows->values, link->value));
     at = put_cell(cells, put_cell(cells, at, from->name), to->name);
-    at = facts.key.text
-             ? put_text(cells, at, facts.key.text, facts.key.length)
-             : put_whole(put_slot(put_slot(put_slot(at, &comma), &from->key), &to->key), link->link.serial);
+    if (facts.key.text)
+        at = put_text(cells, at, facts.key.text, facts.key.length);
+    else if (verbatim)
+        at = short_key_unpack(put_slot(at, &comma), link->link.serial);
+    else
+        at = put_whole(put_slot(put_slot(put_slot(at, &comma), &from->key), &to->key), link->link.serial);
     if (cells->style.extras && facts.fields)
         at = put_fields_of_halves(rows, at, link, &facts);
     else if (cells->style.extras && link->flags & FLAG_SIZE)
@@ -302,7 +304,6 @@ void rows_snapshot(void *writer, struct snapshot *snapshot)
     SNAPSHOT(snapshot, rows->fields.shortened);
 }
 
-
 static void write_container(struct rows *rows, const char *parent, const struct container *container,
                             const char *name)
 {
@@ -330,7 +331,6 @@ struct rows *rows_open(struct writing *writing, struct row_style style)
     rows->field_mask = style.extras && writing->defs->field_lists.count ? UINT32_MAX : 0;
     rows->plain = (struct plain_names){.defs = writing->defs, .layout = writing->layout};
     cells_open(&rows->cells, writing, style);
-    rows->root = cells_make(&rows->cells, container_name(rows, 0));
     return rows;
 }
 
