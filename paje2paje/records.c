@@ -163,7 +163,7 @@ static ALWAYS_INLINE struct event *take_half(struct trace *trace, struct form *f
     bool numbered = !ends && !trace->serials.unfit && !(trace->reading->needs & NEED_VERBATIM);
     if (numbered && line_is_new(trace)) {
         trace->learnt = trace->input->line;
-        serials_check(&trace->serials, key);
+        serials_check(&trace->serials, key, value_at(trace->defs, value)->role == LINK_IS_COLLECTIVE);
     }
     if (!admit(trace, form, series, time, skimming))
         return NULL;

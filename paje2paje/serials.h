@@ -19,7 +19,8 @@ struct serials {
 };
 
 bool serial_of_key(struct word key, uint64_t *serial);
-/* Once for each link, until they are unfit. */
-void serials_check(struct serials *serials, struct word key);
+/* Once for each link, until they are unfit. The links of one collective call have a `shared` number, and
+ * their ends tell them apart. */
+void serials_check(struct serials *serials, struct word key, bool shared);
 
 #endif

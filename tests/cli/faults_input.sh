@@ -55,5 +55,7 @@ END
     rows tau2paje --strict .
     same 'rank0.1,rank0.gpu0,64 rank0.gpu0,rank0.1,32' "$(columns Link 8,9,11 | xargs)"
     same 'rank0.1,cudaMemcpy rank0.gpu1,saxpy' "$(columns State 2,8 | grep -E 'saxpy|cudaMemcpy' | uniq | xargs)"
+    rows tau2paje --containers gpu1 . # It keeps its name without gpu0.
+    same rank0.gpu1,saxpy "$(columns State 2,8)"
     has err 'note: records not drawn (copies with no direction): 1;'
 }

@@ -279,5 +279,5 @@ test_any_way_in() {
     cp t.paje no-suffix
     topaje no-suffix | cmp want
     run 2 paje2paje t.paje folder/paje.trace.gz
-    has err 'one trace at a time'
+    has err 'are of two traces'
 }

@@ -155,16 +155,6 @@ test_containers_by_name_in_any_format() {
     has err 'the selection keeps no state'
 }
 
-test_a_gpu_keeps_its_name_when_chosen_alone() {
-    local trace=$FIXTURES/tau/opencl/unmerged last
-    rows topaje "$trace"
-    last=$(columns State 2 | grep gpu | tail -n 1)
-    [[ $last != *gpu0 ]]
-    grep "^State, $last," rows >want
-    rows topaje --containers "$last\$" "$trace"
-    grep ^State rows | diff want -
-}
-
 test_containers_of_a_paje_file() {
     paje 'new 0 c W a inner' 'in 1 a S x' 'in 1 b S x' 'in 1 c S x' 'from 2 n L a x 1' 'to 3 n L b x 1' 'from 2 n L a x 2' 'to 3 n L c x 2'
     rows topaje --containers 'left|0' t.paje
