@@ -76,6 +76,8 @@ static void unwind(struct stream *stream, const struct context *context)
         push_frame(&stream->sampled, region->sample_value);
         context = catalog_get(&archive->contexts, context->parent_ref);
     }
+    if (context)
+        diagnostics_named_flaw(archive->diagnostics, &flaw_too_deep, "call paths of samples", 1);
 }
 
 /* Contexts differ by source line, so the frames that go on from the last sample are found by region. */

@@ -14,6 +14,8 @@ static uint32_t define_node(struct archive *archive, const struct tree_node *nod
     size_t depth = 0;
     for (; node && depth < TREE_DEPTH; node = catalog_get(&archive->nodes, node->parent_ref))
         line[depth++] = node;
+    if (node)
+        diagnostics_named_flaw(archive->diagnostics, &flaw_too_deep, "system tree", 1);
     uint32_t id = NONE;
     while (depth)
         id = defs_node(archive->defs, id, archive_string(archive, line[--depth]->name_ref));

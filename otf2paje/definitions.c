@@ -165,6 +165,7 @@ static struct timeline *first_of_process(const struct trace *trace, struct timel
             return ancestor;
         ancestor = parent;
     }
+    diagnostics_named_flaw(trace->diagnostics, &flaw_too_deep, "processes", 1);
     return timeline;
 }
 

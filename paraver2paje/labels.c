@@ -94,7 +94,9 @@ static bool take_keyword(struct labels *labels, const char *line)
     } else if (in_group && !strcmp(line, "VALUES")) {
         labels->section = SECTION_VALUES;
     } else if (in_group && scan_literal(&line, "PRECISION") && scan_unsigned(&line, &precision)) {
-        labels->group->precision = (unsigned)MIN(precision, MAX_PRECISION);
+        if (precision > MAX_PRECISION)
+            return false;
+        labels->group->precision = (unsigned)precision;
         labels->group->has_precision = true;
     } else {
         for (size_t i = 0; i < COUNT_OF(ignored); i++)

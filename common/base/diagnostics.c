@@ -21,6 +21,8 @@ const struct flaw_kind flaw_unknown_peer = {.what = "sends and receives whose pe
 const struct flaw_kind flaw_unfinished_file = {
     .what = "files or threads with no closing record",
     .advice = "was the run killed? What the tracer had not yet written is missing"};
+const struct flaw_kind flaw_too_deep = {.what = "chains of parents that form a cycle or pass their limit",
+                                        .advice = "the outer part is left out"};
 const struct flaw_kind flaw_no_line_end = {.what = "last lines with no line end",
                                            .advice =
                                                "if the file was cut short, its last number may be wrong"};

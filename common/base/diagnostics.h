@@ -39,6 +39,8 @@ struct diagnostics {
  * understood is "not drawn", which is harmless; one that is not understood is "not converted". */
 extern const struct flaw_kind flaw_not_drawn, flaw_not_converted, flaw_undefined;
 extern const struct flaw_kind flaw_unfinished_file, flaw_unknown_peer;
+/* Named by what is too deep. */
+extern const struct flaw_kind flaw_too_deep;
 /* Named by the file. */
 extern const struct flaw_kind flaw_no_line_end;
 

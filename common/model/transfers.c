@@ -6,9 +6,9 @@ enum {
     PENDING_TRANSFERS = 8192
 };
 
-static const struct flaw_kind flaw_incomplete = {.what = "one-sided transfers with no completion",
-                                                 .advice =
-                                                     "their arrows end at a later record of the origin"};
+static const struct flaw_kind flaw_incomplete = {
+    .what = "one-sided transfers with no completion",
+    .advice = "their arrows end at a later record of the origin, as do all once 8192 wait at a time"};
 
 /* Returns how many transfers the chain had. */
 static uint64_t end_chain(struct transfers *transfers, struct events *out, uint32_t first, int64_t time)
