@@ -46,7 +46,7 @@ LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lm -ldl $(LDLIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 COMMON := $(filter-out common/io/codec_$(if $(HAS_ISAL),zlib,isal).c,$(wildcard common/*/*.c common/*/*/*.c))
-ASSETS := $(patsubst common/write/html/%,$(BUILD)/gen/%.inc,$(wildcard $(addprefix common/write/html/*.,html css js)))
+ASSETS := $(addprefix $(BUILD)/gen/,page.html.inc style.inc script.inc)
 LIBRARY := $(BUILD)/obj/product.a
 # Each reader's folder has the name of its program. All programs but topaje are links to it.
 READERS := $(wildcard *2paje)
@@ -70,9 +70,13 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags | $(ASSETS)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(OWN_CFLAGS) -c -o $@ $<
 
-$(BUILD)/gen/%.inc: common/write/html/%
+# The page's modules become one script. So top-level names are unique, and none is used while the script loads.
+$(BUILD)/gen/page.html.inc: common/write/html/page.html
+$(BUILD)/gen/style.inc: $(sort $(wildcard common/write/html/style/*.css))
+$(BUILD)/gen/script.inc: $(sort $(wildcard common/write/html/script/*.js))
+$(ASSETS):
 	@mkdir -p $(@D)
-	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+	sed '/^import .*;$$/d; /^import /,/;$$/d; s/^export //' $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' >$@
 
 $(LIBRARY): $(call objects,$(PRODUCT))
 	@rm -f $@ && $(AR) qcs $@ $^

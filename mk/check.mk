@@ -6,7 +6,7 @@ UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*
 GENERATORS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(if $(OTF2_LIBS),,%_otf2.c),$(wildcard bench/gen_*.c)))
 OTF2_WRITERS := $(if $(OTF2_LIBS),$(patsubst %.c,$(BUILD)/%,$(wildcard tests/otf2/*.c)))
 # These build or run other programs than the converters, so a sanitized run would show nothing new.
-UNSANITIZED := $(wildcard $(addprefix tests/cli/,libaky*.sh libtopaje.sh limits*.sh install.sh manual.sh recipes.sh))
+UNSANITIZED := $(wildcard $(addprefix tests/cli/,libaky*.sh libtopaje.sh page.sh limits*.sh install.sh manual.sh recipes.sh))
 
 $(BUILD)/tests/unit/%: OWN_LIBS = $(or $(call pkg,--libs check),-lcheck)
 $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(call objects,tests/unit/main.c tests/unit/memory_format.c tests/support/rules.c) $(LIBRARY)

@@ -32,6 +32,7 @@ uninstall: uninstall-libtopaje uninstall-libaky
 
 RELEASE := topaje-$(VERSION)
 SHIPPED := Makefile README.md packages.txt .ci .clang-format .clang-tidy $(ALL_TOOLS) \
+    eslint.config.js package.json package-lock.json \
     bench common completion debian docs examples libaky libtopaje man mk scripts tests
 
 dist:

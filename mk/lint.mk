@@ -1,5 +1,5 @@
-# Formatting and static analysis of all C, shell and Python, wherever it is in the tree.
-.PHONY: lint lint-format lint-shell lint-python
+# Formatting and static analysis of all C, shell, Python and JavaScript, wherever it is in the tree.
+.PHONY: lint lint-format lint-shell lint-python lint-page
 
 # $(call find_sources,TESTS): the project's own files that pass those tests of find(1).
 find_sources = $(patsubst ./%,%,$(sort $(shell find . \( -name .git -o -name node_modules -o -path ./build -o -path './$(BUILD)' \
@@ -10,12 +10,13 @@ find_scripts = $(call find_sources,-perm -u=x -exec awk '/^.!.*[ \/]$1/ { print 
 C_SOURCES := $(call find_sources,-name '*.[ch]' -print)
 SHELL_SOURCES = $(sort $(call find_sources,-regex '.*\.\(ba\)?sh' -print) $(call find_scripts,(ba)?sh))
 PYTHON_SOURCES = $(sort $(call find_sources,-name '*.py' -print) $(call find_scripts,python))
+JAVASCRIPT_SOURCES = $(call find_sources,-name '*.js' -print)
 TYPED_PYTHON = $(filter-out tests/%,$(PYTHON_SOURCES))
 # What includes mpi.h is left to tidy-libaky.
 TIDIED := $(filter-out libaky/% $(AKY_PROGRAMS) tests/otf2/programs/% $(if $(HAS_ISAL),,%_isal.c),$(filter %.c,$(C_SOURCES)))
 RUFF ?= $(or $(shell command -v ruff),"$$(scripts/conda-prefix ruff=0.16.9 --no-deps)/bin/ruff")
 
-lint: lint-format lint-shell lint-python tidy-libaky $(addprefix tidy/,$(TIDIED))
+lint: lint-format lint-shell lint-python lint-page tidy-libaky $(addprefix tidy/,$(TIDIED))
 
 lint-format:
 	clang-format --dry-run -Werror $(C_SOURCES) $(call find_sources,-name '*.cpp' -print)
@@ -26,6 +27,14 @@ lint-shell:
 lint-python:
 	$(if $(PYTHON_SOURCES),$(RUFF) check --quiet --no-cache $(PYTHON_SOURCES))
 	$(if $(TYPED_PYTHON),mypy --disallow-untyped-defs --scripts-are-modules --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON))
+
+# ESLint and Prettier are the releases that package-lock.json names.
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent --no-audit --no-fund --ignore-scripts
+
+lint-page: node_modules/.package-lock.json
+	node_modules/.bin/eslint --max-warnings 0 $(JAVASCRIPT_SOURCES)
+	node_modules/.bin/prettier --log-level warn --check $(JAVASCRIPT_SOURCES) $(call find_sources,-name '*.css' -print)
 
 tidy/%: always | $(ASSETS)
 	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(SOURCE_SUM) -Ilibtopaje $(OTF2_CFLAGS) $(XML_CFLAGS)

@@ -37,8 +37,8 @@ void note_shaping_option(struct settings *settings, const struct option_spec *sp
     if (!is_shaping(spec))
         return;
     char *before = settings->shaping_options, *word = spec->argument ? quoted_for_shell(argument) : NULL;
-    settings->shaping_options = mem_printf("%s%s--%s%s%s", before ? before : "", before ? " " : "", spec->name,
-                                           word ? " " : "", word ? word : "");
+    settings->shaping_options = mem_printf("%s%s--%s%s%s", before ? before : "", before ? " " : "",
+                                           spec->name, word ? " " : "", word ? word : "");
     free(before);
     free(word);
 }

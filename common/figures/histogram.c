@@ -1,59 +1,114 @@
 #include "common/figures/histogram.h"
 
-enum {
-    FEWEST_BARS = 8,
-    FEWEST_TO_TRIM = 8,
-};
+#include <math.h>
+#include <string.h>
 
-static int64_t common_divisor(int64_t a, int64_t b)
+static void merge(struct bar *into, const struct bar *more)
 {
-    while (b) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
+    into->count += more->count;
+    into->time += MIN(more->time, UINT64_MAX - into->time);
+    into->least = MIN(into->least, more->least);
+    if (more->most > into->most) {
+        into->most = more->most;
+        into->start = more->start;
+        into->track = more->track;
     }
-    return a;
 }
 
-/* The clock's tick, as far as the durations show it. */
-static int64_t tick_of(const struct spread *spread)
+static bool share_a_bar(const struct histogram *histogram, const struct bar *a, const struct bar *b)
 {
-    int64_t tick = 0;
-    for (size_t i = 0; i < spread->count; i++)
-        tick = common_divisor(spread->samples[i].duration, tick);
-    return spread->samples[0].duration < spread->samples[spread->count - 1].duration ? tick : 1;
+    return a->most && b->most && a->step >> histogram->shift == b->step >> histogram->shift;
 }
 
-/* Narrows `first` and `last` to the samples that are no outliers. */
-static void trim(const struct spread *spread, int64_t tick, struct histogram *histogram,
-                 const struct duration_count **first, const struct duration_count **last)
+/* Widens the bars until they span no more than HISTOGRAM_BARS. */
+static void widen(struct histogram *histogram)
 {
-    __int128_t lower = spread_percentile(spread, 25), upper = spread_percentile(spread, 75);
-    __int128_t reach = 3 * MAX(upper - lower, tick);
-    for (; (*first)->duration < lower - reach; ++*first)
-        histogram->shorter += (*first)->count;
-    for (; (*last)->duration > upper + reach; --*last)
-        histogram->longer += (*last)->count;
-}
-
-struct histogram histogram_of(const struct spread *spread)
-{
-    struct histogram histogram = {0};
-    const struct duration_count *first = spread->samples, *last = first + spread->count - 1;
-    int64_t tick = tick_of(spread), bars = FEWEST_BARS;
-    if (spread->total >= FEWEST_TO_TRIM)
-        trim(spread, tick, &histogram, &first, &last);
-    while (bars < HISTOGRAM_BARS && (uint64_t)(bars * bars / 4) < spread->total)
-        bars++;
-
-    /* Bars that cut through ticks or buckets would draw a comb. */
-    int64_t bucket = spread->bucketed ? bucket_width(last->duration) : 1, grain = MAX(MAX(tick, bucket), 1);
-    histogram.start = first->duration / grain * grain;
-    histogram.width = ((last->duration - histogram.start) / grain / bars + 1) * grain;
-    for (const struct duration_count *sample = first; sample <= last; sample++) {
-        size_t bar = (size_t)((sample->duration - histogram.start) / histogram.width);
-        histogram.bars[bar] += sample->count;
-        histogram.count = bar + 1;
+    struct bar *bars = histogram->bars, *last = bars;
+    uint32_t low = bars[histogram->count > 1 && !bars->most].step, high = bars[histogram->count - 1].step;
+    while ((high >> histogram->shift) - (low >> histogram->shift) >= HISTOGRAM_BARS)
+        histogram->shift++;
+    for (size_t i = 1; i < histogram->count; i++) {
+        if (share_a_bar(histogram, last, &bars[i]))
+            merge(last, &bars[i]);
+        else
+            *++last = bars[i];
     }
-    return histogram;
+    histogram->count = (uint16_t)(last + 1 - bars);
+}
+
+/* Newcomers get half the budget, so that a flood of rare names leaves room for the frequent ones to grow. */
+static void grow(struct histogram *histogram, size_t *spent)
+{
+    size_t more = MAX(histogram->capacity, 1), bytes = more * sizeof *histogram->bars;
+    if (*spent + bytes > (histogram->capacity ? HISTOGRAM_BUDGET : HISTOGRAM_BUDGET / 2)) {
+        free(histogram->bars);
+        *histogram = (struct histogram){.lost = true};
+        return;
+    }
+    *spent += bytes;
+    histogram->capacity = (uint16_t)(histogram->capacity + more);
+    histogram->bars = mem_resize(histogram->bars, histogram->capacity, sizeof *histogram->bars);
+}
+
+static void insert(struct histogram *histogram, size_t at, struct bar call, size_t *spent)
+{
+    if (histogram->count == histogram->capacity)
+        grow(histogram, spent);
+    if (histogram->lost)
+        return;
+    memmove(histogram->bars + at + 1, histogram->bars + at, (histogram->count++ - at) * sizeof call);
+    histogram->bars[at] = call;
+    widen(histogram);
+}
+
+/* The first bar that reaches up to the duration, or the count of bars. */
+static size_t place_of(const struct histogram *histogram, int64_t duration)
+{
+    size_t low = 0, left = histogram->count;
+    for (; left > 1; left -= left / 2)
+        low += histogram->bars[low + left / 2 - 1].most < duration ? left / 2 : 0;
+    return low + (left && histogram->bars[low].most < duration);
+}
+
+void histogram_add(struct histogram *histogram, uint32_t track, int64_t start, int64_t end, size_t *spent)
+{
+    int64_t duration = end - start;
+    struct bar call = {1, (uint64_t)duration, duration, duration, start, track, 0}, *bars = histogram->bars;
+    size_t at = place_of(histogram, duration);
+    if (LIKELY(at < histogram->count && bars[at].least <= duration)) {
+        merge(&bars[at], &call);
+        return;
+    }
+    call.step = duration ? (uint32_t)(HISTOGRAM_STEPS * log2((double)duration)) : 0;
+    if (at && share_a_bar(histogram, &bars[at - 1], &call))
+        merge(&bars[at - 1], &call);
+    else if (!histogram->lost)
+        insert(histogram, at, call, spent);
+}
+
+void histograms_add(struct histograms *histograms, const struct stats *stats, const struct event *events,
+                    size_t count)
+{
+    for (const struct event *event = events; event < events + count; event++) {
+        if (event->kind > EVENT_LEAVE || event->track >= stats->track_capacity ||
+            !stats->tracks[event->track].used)
+            continue;
+        if (event->kind == EVENT_ENTER) {
+            stacks_push(&histograms->stacks, event);
+            continue;
+        }
+        const struct event *enter = stacks_pop(&histograms->stacks, event);
+        GROW_TO(histograms->by_value, histograms->capacity, enter->value);
+        histogram_add(&histograms->by_value[enter->value][stats->tracks[event->track].processor],
+                      event->track, enter->time, event->time, &histograms->spent);
+    }
+}
+
+void histograms_free(struct histograms *histograms)
+{
+    for (size_t i = 0; i < histograms->capacity; i++)
+        for (size_t on = 0; on < PROCESSORS; on++)
+            free(histograms->by_value[i][on].bars);
+    free(histograms->by_value);
+    stacks_free(&histograms->stacks);
 }

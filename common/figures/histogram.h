@@ -1,22 +1,47 @@
-/* Bars of equal width over a state's durations, without the outliers. */
+/* The durations of each state on a logarithmic axis. No call is left out, and each bar knows its longest. */
 #ifndef TOPAJE_HISTOGRAM_H
 #define TOPAJE_HISTOGRAM_H
 
-#include "common/figures/durations.h"
+#include "common/figures/stats.h"
+#include "common/model/stacks.h"
 
 enum {
-    HISTOGRAM_BARS = 40
+    HISTOGRAM_BARS = 48,
+    HISTOGRAM_STEPS = 4096,      /* From a duration to twice that. */
+    HISTOGRAM_BUDGET = 64 << 20, /* Bytes, for all states together. */
 };
 
+/* Times are nanoseconds. */
+struct bar {
+    uint64_t count;
+    uint64_t time; /* Stops at UINT64_MAX. */
+    int64_t least, most;
+    int64_t start; /* These two are of the first call that took `most`. */
+    uint32_t track;
+    uint32_t step; /* HISTOGRAM_STEPS * log2 of one of its durations, rounded down; 0 for no duration. */
+};
+
+/* Starts zeroed. Calls share a bar if their steps are equal after `shift`; those of 0 ns have their own. */
 struct histogram {
-    int64_t start, width; /* Bar i counts from start + i * width, up to but not including the next. */
-    size_t count;
-    uint64_t bars[HISTOGRAM_BARS];
-    uint64_t shorter, longer; /* The outliers. */
+    struct bar *bars; /* Those that are not empty, shortest first. */
+    uint16_t count, capacity;
+    uint8_t shift;
+    bool lost; /* It would have passed the budget, and has no bars. */
 };
 
-/* An outlier is more than three interquartile ranges, and three ticks, beyond its quartile; a handful of
- * calls has none. The spread must not be empty or lost. */
-struct histogram histogram_of(const struct spread *spread);
+/* `spent` counts the bytes of all that share the budget. */
+void histogram_add(struct histogram *histogram, uint32_t track, int64_t start, int64_t end, size_t *spent);
+
+/* Starts zeroed. */
+struct histograms {
+    struct histogram (*by_value)[PROCESSORS];
+    size_t capacity, spent;
+    struct stacks stacks;
+};
+
+/* Takes events that the stats have had. It passes over the states that they leave out. */
+void histograms_add(struct histograms *histograms, const struct stats *stats, const struct event *events,
+                    size_t count);
+void histograms_free(struct histograms *histograms);
 
 #endif

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "common/figures/histogram.h"
-#include "common/figures/matrix.h"
 #include "common/figures/profile.h"
 #include "common/figures/text.h"
 #include "common/write/html/bins.h"
+#include "common/write/html/counters.h"
 #include "tests/unit/suite.h"
 
 /* A trace of one thread, fed to the statistics by hand. */
@@ -132,25 +132,64 @@ START_TEST(past_the_budget_only_count_and_extremes_remain)
 }
 END_TEST
 
-/* Evenly spread durations, in ticks of 1 ns or 1 us, give even bars although buckets and ticks are coarse. */
-START_TEST(histogram_trims_outliers_and_shows_no_comb)
+/* The cubes of 0 to 4999, rising, falling or scattered. Each call starts at its duration's root. */
+START_TEST(histogram_keeps_every_call_and_the_longest_of_each_bar)
 {
-    struct durations durations = {0};
-    struct spread spread = {0};
+    static const int64_t strides[] = {1, 4999, 2003};
+    struct histogram histogram = {0};
     size_t spent = 0;
-    for (int64_t i = 0; i < 50000; i++)
-        durations_add(&durations, _i ? 100000 + i % 50 * 1000 : 250000 + i, &spent);
-    durations_add(&durations, 0, &spent);
-    durations_add(&durations, 9000000, &spent);
-    spread_add(&spread, &durations);
-    struct histogram histogram = histogram_of(&spread);
-    ck_assert_uint_eq(histogram.shorter, 1);
-    ck_assert_uint_eq(histogram.longer, 1);
-    ck_assert_uint_ge(histogram.count, HISTOGRAM_BARS / 2);
-    for (size_t i = 2; i + 1 < histogram.count; i++)
-        ck_assert_uint_eq(histogram.bars[i], histogram.bars[1]);
-    spread_free(&spread);
-    durations_free(&durations);
+    for (int64_t i = 0; i < 5000; i++) {
+        int64_t root = i * strides[_i] % 5000;
+        histogram_add(&histogram, 7, root, root + root * root * root, &spent);
+    }
+    ck_assert_uint_eq(1U << histogram.shift, HISTOGRAM_STEPS);
+    ck_assert_uint_eq(histogram.count, 1 + 34);
+    int64_t root = 0;
+    for (const struct bar *bar = histogram.bars; bar < histogram.bars + histogram.count; bar++) {
+        uint64_t time = 0;
+        ck_assert_int_eq(bar->least, root * root * root);
+        for (uint64_t i = 0; i < bar->count; i++, root++)
+            time += (uint64_t)(root * root * root);
+        ck_assert(bar->time == time && bar->track == 7 && bar->start == root - 1);
+        ck_assert(bar->most == bar->start * bar->start * bar->start && bar->most <= 2 * bar->least);
+    }
+    ck_assert_int_eq(root, 5000);
+    free(histogram.bars);
+}
+END_TEST
+
+START_TEST(histogram_past_the_budget_is_lost)
+{
+    struct histogram histogram = {0};
+    size_t spent = 0;
+    histogram_add(&histogram, 0, 0, 10, &spent);
+    spent = HISTOGRAM_BUDGET;
+    histogram_add(&histogram, 0, 0, 10, &spent);
+    ck_assert(!histogram.lost && histogram.bars->count == 2);
+    histogram_add(&histogram, 0, 0, 1000, &spent);
+    histogram_add(&histogram, 0, 0, 10, &spent);
+    ck_assert(histogram.lost && !histogram.count);
+}
+END_TEST
+
+/* One track more than there are series, each with a spike among its samples. */
+START_TEST(counters_keep_their_range_and_their_last_value)
+{
+    struct counters *counters = mem_zeroed(1, sizeof *counters);
+    for (uint32_t track = 0; track <= COUNTER_SERIES; track++)
+        for (int64_t time = 0; time < 100; time++)
+            counters_add(counters, &(struct event){.time = time * 1000,
+                                                   .track = track,
+                                                   .sample.number = number_integer(time == 41 ? -5 : time)});
+    ck_assert(counters->full && counters->count == COUNTER_SERIES);
+    for (const struct counter_series *series = counters->series; series < counters->series + COUNTER_SERIES;
+         series++) {
+        ck_assert(series->count * COUNTER_SERIES <= COUNTER_POINTS && series->samples == 100);
+        ck_assert(series->points[41000 >> series->shift].low == -5 &&
+                  series->points[series->count - 1].last == 99);
+    }
+    counters_free(counters);
+    free(counters);
 }
 END_TEST
 
@@ -174,22 +213,6 @@ START_TEST(bins_keep_the_longest_state_and_the_total)
         ck_assert_uint_eq(total, 1U << BIN_WHOLE_BITS);
     }
     bins_free(&bins);
-}
-END_TEST
-
-START_TEST(matrix_merges_neighbours_as_parties_appear)
-{
-    struct matrix *matrix = mem_zeroed(1, sizeof *matrix);
-    for (uint32_t party = 0; party < 4 * MATRIX_SIDE; party++)
-        matrix_add(matrix, party, party + 1, party ? 10 : UINT64_MAX);
-    ck_assert_uint_eq(matrix->shift, 3);
-    ck_assert(matrix->cells[0][0].bytes == UINT64_MAX);
-    for (size_t i = 1; i < MATRIX_SIDE / 2; i++) {
-        ck_assert(matrix->cells[i][i].count == 7 && matrix->cells[i][i].bytes == 70);
-        ck_assert_uint_eq(matrix->cells[i][i + 1].count, 1);
-    }
-    matrix_free(matrix);
-    free(matrix);
 }
 END_TEST
 
@@ -217,9 +240,10 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, recursion_counts_once_at_any_depth, 0, 20);
     tcase_add_loop_test(tests, percentiles_are_exact_or_within_a_bucket, 0, COUNT_OF(counts));
     tcase_add_loop_test(tests, past_the_budget_only_count_and_extremes_remain, 0, COUNT_OF(counts));
-    tcase_add_loop_test(tests, histogram_trims_outliers_and_shows_no_comb, 0, 2);
+    tcase_add_loop_test(tests, histogram_keeps_every_call_and_the_longest_of_each_bar, 0, 3);
+    tcase_add_test(tests, histogram_past_the_budget_is_lost);
+    tcase_add_test(tests, counters_keep_their_range_and_their_last_value);
     tcase_add_test(tests, bins_keep_the_longest_state_and_the_total);
-    tcase_add_test(tests, matrix_merges_neighbours_as_parties_appear);
     tcase_add_loop_test(tests, text_becomes_valid_utf8, 0, COUNT_OF(spellings));
     suite_add_tcase(suite, tests);
     return suite;

@@ -1,7 +1,9 @@
 #include "common/write/html/chart.h"
 
-static bool rank_is_drawn(struct chart *chart, uint32_t process)
+bool chart_draws_rank(struct chart *chart, uint32_t process)
 {
+    if (process == NONE)
+        return true;
     GROW_TO(chart->rank_turns, chart->rank_capacity, process);
     if (!chart->rank_turns[process])
         chart->rank_turns[process] = (uint32_t)++chart->ranks;
@@ -10,14 +12,30 @@ static bool rank_is_drawn(struct chart *chart, uint32_t process)
 
 static struct chart_row *row_for(struct chart *chart, uint32_t id);
 
-static uint32_t allot_row(struct chart *chart, const struct track *track)
+static enum row_role role_of(const struct defs *defs, const struct track *track)
 {
-    bool drawn = track_is_timeline(track)
-                     ? rank_is_drawn(chart, track->process) && chart->timelines < CHART_TIMELINES
-                     : track->kind == TRACK_SIDE && row_for(chart, track->owner) &&
-                           chart->count - chart->timelines < CHART_TIMELINES;
-    chart->timelines += drawn && track_is_timeline(track);
-    return drawn ? (uint32_t)++chart->count : NONE;
+    const struct type *type = type_at(defs, track->type);
+    if (track_is_timeline(track))
+        return ROW_TIMELINE;
+    if (type_is_derived(type))
+        return type->role == TYPE_IS_WAITS ? ROW_WAITS : ROW_PATH;
+    return type->bookkeeping ? ROW_BOOKKEEPING : ROW_SIDE;
+}
+
+static uint32_t allot_row(struct chart *chart, uint32_t id)
+{
+    const struct track *track = track_at(chart->defs, id);
+    if (track_is_timeline(track) ? !chart_draws_rank(chart, track->process)
+                                 : track->kind != TRACK_SIDE || !row_for(chart, track->owner))
+        return NONE;
+    enum row_role role = role_of(chart->defs, track);
+    if (chart->by_role[role] == (role == ROW_SIDE ? 2 * CHART_TIMELINES : CHART_TIMELINES)) {
+        chart->sides_full |= role != ROW_TIMELINE;
+        return NONE;
+    }
+    chart->by_role[role]++;
+    chart->rows[chart->count] = (struct chart_row){.track = id, .role = role};
+    return (uint32_t)++chart->count;
 }
 
 static struct chart_row *row_for(struct chart *chart, uint32_t id)
@@ -25,7 +43,7 @@ static struct chart_row *row_for(struct chart *chart, uint32_t id)
     GROW_TO(chart->rows_by_track, chart->track_capacity, id);
     uint32_t row = chart->rows_by_track[id];
     if (UNLIKELY(!row)) {
-        row = allot_row(chart, track_at(chart->defs, id));
+        row = allot_row(chart, id);
         chart->rows_by_track[id] = row;
     }
     return row == NONE ? NULL : &chart->rows[row - 1];
@@ -139,13 +157,8 @@ static void add_boundary(struct chart *chart, const struct event *event)
 static void add_arrow(struct chart *chart, const struct event *link)
 {
     bool from = row_for(chart, link->track), to = row_for(chart, link->link.to);
-    if (!from || !to || chart->arrows_dropped)
-        return;
-    chart->arrows_dropped = chart->arrows.count == CHART_ARROWS;
-    if (chart->arrows_dropped)
-        chart->arrows.count = 0;
-    else
-        events_copy(&chart->arrows, link);
+    if (from && to)
+        arrows_add(&chart->arrows, chart->defs, link);
 }
 
 void chart_add(struct chart *chart, const struct event *events, size_t count)
@@ -172,7 +185,7 @@ void chart_close(struct chart *chart)
         free(row->marks);
         free(row->stack);
     }
-    events_free(&chart->arrows);
+    arrows_free(&chart->arrows);
     free(chart->rows_by_track);
     free(chart->rank_turns);
     free(chart);

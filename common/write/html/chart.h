@@ -6,14 +6,24 @@
 #define TOPAJE_CHART_H
 
 #include "common/figures/track_list.h"
+#include "common/write/html/arrows.h"
 #include "common/write/html/bins.h"
 
 enum {
-    CHART_TIMELINES = 512, /* Past this, only every n-th rank is drawn. As many side tracks may be added. */
+    CHART_TIMELINES = 512, /* Past this, only every n-th rank is drawn. */
     CHART_MARKS = 300000,
-    CHART_ARROWS = 30000, /* Past this, none is drawn. */
     CHART_BINS = 1 << 18,
     CHART_ROW_BINS = 1 << 14,
+};
+
+/* Each role has its own room for rows, so that none crowds out another. */
+enum row_role {
+    ROW_TIMELINE,
+    ROW_SIDE,
+    ROW_BOOKKEEPING,
+    ROW_WAITS, /* These two are drawn over their timeline. */
+    ROW_PATH,
+    ROW_ROLES,
 };
 
 /* A state starts, or with NONE the innermost ends. */
@@ -23,6 +33,8 @@ struct mark {
 };
 
 struct chart_row {
+    uint32_t track;
+    enum row_role role;
     struct mark *marks;
     size_t mark_count, mark_capacity;
     struct bins *bins; /* NULL while the row is exact. */
@@ -35,11 +47,12 @@ struct chart_row {
 struct chart {
     const struct defs *defs;
     int64_t origin;
-    struct chart_row rows[2 * CHART_TIMELINES];
-    size_t count, timelines, binned, marks;
-    size_t last_binned;   /* How many marks the row that was binned last had then. */
-    struct events arrows; /* LINK events between drawn timelines. */
-    bool arrows_dropped;
+    struct chart_row rows[(ROW_ROLES + 1) * CHART_TIMELINES]; /* Side tracks have twice the room. */
+    size_t count, binned, marks;
+    size_t by_role[ROW_ROLES];
+    bool sides_full;    /* A side track of a drawn timeline has got no row. */
+    size_t last_binned; /* How many marks the row that was binned last had then. */
+    struct arrows arrows;
 
     uint32_t *rows_by_track; /* 0 if undecided, NONE if not drawn, else 1 + the row. */
     uint32_t *rank_turns;    /* By process: 0 if undecided, else 1 + how many came before it. */
@@ -51,6 +64,8 @@ struct chart *chart_open(const struct defs *defs, const struct track_list *list,
 void chart_add(struct chart *chart, const struct event *events, size_t count);
 void chart_close(struct chart *chart);
 
+/* True for NONE. */
+bool chart_draws_rank(struct chart *chart, uint32_t process);
 /* NULL if the track is not drawn. A side track gets its row with its first state. */
 const struct chart_row *chart_row_of(const struct chart *chart, uint32_t track);
 

@@ -1,139 +1,133 @@
 /* --format html: one page that holds its style, its scripts and the trace's figures. */
-#include <inttypes.h>
-
 #include "common/figures/diagnostic_lines.h"
-#include "common/figures/text.h"
-#include "common/model/writer.h"
-#include "common/write/html/json.h"
 #include "common/write/html/page.h"
+#include "common/write/html/trace_name.h"
 
 enum {
-    LISTED_STATES = 1000,
     COMMENT_LINES = 100,
-    LINE_BYTES = 500
-};
-
-struct html {
-    struct writing *writing;
-    struct figures *figures;
-    struct chart *chart;
-    struct matrix between_ranks, within_ranks;
+    LINE_BYTES = 500,
+    OPTION_BYTES = 4000,
 };
 
 static void *html_open(struct writing *writing)
 {
-    struct html *html = mem_zeroed(1, sizeof *html);
-    html->figures =
-        figures_open(writing, (struct figures_plan){.plain_names = true, .listed_states = LISTED_STATES});
-    struct track_list list = track_list_of(writing->layout, html->figures->plain);
-    html->writing = writing;
-    html->chart = chart_open(writing->defs, &list, writing->layout->containers[0].start);
-    for (const struct member *member = list.members; member < list.members + list.count; member++) {
-        if (member->process != NONE)
-            matrix_place(&html->between_ranks, member->process);
-        if (member->timeline)
-            matrix_place(&html->within_ranks, member->track);
-    }
+    struct page *page = mem_zeroed(1, sizeof *page);
+    struct track_list list = track_list_of(writing->layout, NULL);
+    page->writing = writing;
+    page->figures = figures_open(writing, (struct figures_plan){.pairs = true, .listed_states = PAGE_ROWS});
+    page->counters.origin = writing->layout->containers[0].start;
+    page->chart = chart_open(writing->defs, &list, page->counters.origin);
     track_list_free(&list);
-    return html;
-}
-
-static void add_link(struct html *html, const struct event *link)
-{
-    const struct track *from = track_at(html->writing->defs, link->track);
-    const struct track *to = track_at(html->writing->defs, link->link.to);
-    uint64_t bytes = link->flags & FLAG_SIZE ? link->link.size : 0;
-    if (value_at(html->writing->defs, link->value)->role == LINK_IS_LOCAL)
-        matrix_add(&html->within_ranks, from->owner, to->owner, bytes);
-    else if (from->process != NONE && to->process != NONE)
-        matrix_add(&html->between_ranks, from->process, to->process, bytes);
+    return page;
 }
 
 static void html_preview(void *writer, const struct event *events, size_t count)
 {
-    figures_preview(((struct html *)writer)->figures, events, count);
+    struct page *page = writer;
+    const struct settings *settings = page->writing->settings;
+    figures_preview(page->figures, events, count);
+    if (settings->from.unit || settings->to.unit)
+        arrows_add_across_edge(&page->chart->arrows, page->writing, events, count);
 }
 
 static void html_write(void *writer, const struct event *events, size_t count)
 {
-    struct html *html = writer;
-    figures_add(html->figures, events, count);
-    chart_add(html->chart, events, count);
-    for (size_t i = 0; i < count; i++)
-        if (events[i].kind == EVENT_LINK)
-            add_link(html, &events[i]);
+    struct page *page = writer;
+    figures_add(page->figures, events, count);
+    histograms_add(&page->histograms, page->figures->stats, events, count);
+    chart_add(page->chart, events, count);
+    for (const struct event *event = events; event < events + count; event++)
+        if (event->kind == EVENT_COUNTER &&
+            chart_draws_rank(page->chart, track_at(page->writing->defs, event->track)->process))
+            counters_add(&page->counters, event);
 }
 
-static void put_comment(struct output *output, const char *comment)
+static void put_comment(struct emitter *json, const char *comment)
 {
     const char *line;
-    output_text(output, ",\n\"comment\":[");
+    emit_array(json, "comment");
     for (size_t i = 0, length; i <= COMMENT_LINES && text_next_line(&comment, &line, &length); i++) {
         char *copy = mem_printf("%.*s", (int)MIN(length, LINE_BYTES + 8), line);
-        json_text(output, json_comma(i), i < COMMENT_LINES ? copy : "...", LINE_BYTES);
+        emit_text(json, NULL, i < COMMENT_LINES ? copy : "...");
         free(copy);
     }
-    output_text(output, "]");
+    emit_end(json);
 }
 
-static void put_lines(struct output *output, const char *member, struct diagnostic_lines text)
+static void put_lines(struct emitter *json, const char *key, struct diagnostic_lines text)
 {
-    output_printf(output, ",\n\"%s\":[", member);
+    emit_array(json, key);
     for (size_t i = 0; i < text.count; i++)
-        json_text(output, json_comma(i), text.lines[i], LINE_BYTES);
-    output_text(output, "]");
+        emit_text(json, NULL, text.lines[i]);
+    emit_end(json);
     diagnostic_lines_free(&text);
 }
 
-static void put_overview(struct output *output, const struct html *html, const struct track_list *list)
+static void put_origin(struct emitter *json, const struct writing *writing)
 {
-    const struct figures *figures = html->figures;
-    json_text(output, "\"tool\":", html->writing->tool, LINE_BYTES);
-    output_printf(output, ",\"origin\":\"%" PRId64 "\",\"rebased\":\"%" PRId64 "\"", figures->start,
-                  html->writing->rebased);
-    json_exact(output, ",\"span\":", (uint64_t)(figures->end - figures->start));
-    json_whole(output, ",\"ranks\":", list->ranks);
-    json_whole(output, ",\"timelines\":", list->timelines);
-    json_whole(output, ",\"devices\":", list->devices);
-    json_whole(output, ",\"stateCount\":", figures->stats->states);
-    json_whole(output, ",\"exactCount\":", DURATIONS_EXACT);
+    char *name = trace_name(writing->inputs, writing->input_count);
+    json->script_text_limit = OPTION_BYTES;
+    emit_text(json, "options", writing->settings->shaping_options);
+    json->script_text_limit = LINE_BYTES;
+    emit_text(json, "name", name);
+    emit_text(json, "tool", writing->tool);
+    emit_text(json, "version", TOPAJE_VERSION);
+    emit_bool(json, "windowed", writing->settings->from.unit || writing->settings->to.unit);
+    put_comment(json, writing->comment);
+    put_lines(json, "flaws", diagnostic_lines_of(writing->diagnostics));
+    put_lines(json, "notes", harmless_lines_of(writing->diagnostics));
+    free(name);
 }
 
-static void put_page(struct output *output, struct html *html)
+static void put_counts(struct emitter *json, const struct figures *figures)
 {
-    const struct figures *figures = html->figures;
-    const struct track_list *list = &figures->tracks;
-    bool by_rank = html->between_ranks.count;
-    page_begin(output);
-    put_overview(output, html, list);
-    put_comment(output, html->writing->comment);
-    put_lines(output, "flaws", diagnostic_lines_of(html->writing->diagnostics));
-    put_lines(output, "notes", harmless_lines_of(html->writing->diagnostics));
-    page_put_states(output, &figures->profile);
-    page_put_traffic(output, figures->stats);
-    page_put_balance(output, figures);
-    page_put_matrix(output, by_rank ? &html->between_ranks : &html->within_ranks, by_rank, list);
-    page_put_chart(output, html->chart, figures->stats, &figures->profile, list);
-    page_end(output);
+    emit_integer(json, "origin", figures->start);
+    emit_integer(json, "rebased", figures->writing->rebased);
+    emit_integer(json, "span", figures->end - figures->start);
+    emit_row(json, "counts");
+    emit_whole(json, "ranks", figures->tracks.ranks);
+    emit_whole(json, "timelines", figures->tracks.timelines);
+    emit_whole(json, "devices", figures->tracks.devices);
+    emit_whole(json, "states", figures->stats->states);
+    emit_whole(json, "exactDurations", DURATIONS_EXACT);
+    emit_end(json);
+}
+
+static void put_page(const struct page *page)
+{
+    struct emitter json = {.output = page->writing->output};
+    page_begin(json.output);
+    emit_object(&json, NULL);
+    put_origin(&json, page->writing);
+    put_counts(&json, page->figures);
+    page_put_report(&json, page);
+    page_put_chart(&json, page);
+    page_put_arrows(&json, page);
+    page_put_histograms(&json, page);
+    page_put_matrices(&json, page);
+    page_put_counters(&json, page);
+    emit_end(&json);
+    page_end(json.output);
 }
 
 static void html_close(void *writer)
 {
-    struct html *html = writer;
-    figures_finish(html->figures);
-    put_page(html->writing->output, html);
+    struct page *page = writer;
+    figures_finish(page->figures);
+    put_page(page);
 
-    matrix_free(&html->between_ranks);
-    matrix_free(&html->within_ranks);
-    chart_close(html->chart);
-    figures_close(html->figures);
-    free(html);
+    counters_free(&page->counters);
+    histograms_free(&page->histograms);
+    chart_close(page->chart);
+    figures_close(page->figures);
+    free(page);
 }
 
 const struct writer html_writer = {
     .name = "html",
     .suffixes = {".html", ".htm"},
     .comments = true,
+    .compares = true,
     .needs = FIGURES_NEEDS,
     .open = html_open,
     .preview = html_preview,

@@ -1,26 +1,42 @@
-/* The parts of the page. Between its beginning and its end come the members of one JSON object. */
+/* What the page gathers, and its parts. Between its beginning and its end comes one JSON object. */
 #ifndef TOPAJE_PAGE_H
 #define TOPAJE_PAGE_H
 
 #include "common/figures/figures.h"
-#include "common/figures/matrix.h"
-#include "common/io/output.h"
+#include "common/figures/histogram.h"
 #include "common/write/html/chart.h"
+#include "common/write/html/counters.h"
+#include "common/write/json/emit.h"
+
+enum {
+    PAGE_ROWS = 1000, /* Of a list of names. */
+    PAGE_RANKS = 8192,
+};
+
+struct page {
+    struct writing *writing;
+    struct figures *figures;
+    struct chart *chart;
+    struct histograms histograms;
+    struct counters counters;
+};
 
 void page_begin(struct output *output);
 void page_end(struct output *output);
 
-/* Each writes a comma, then the members named: here "states" and "unlisted". */
-void page_put_states(struct output *output, const struct profile *profile);
-/* "traffic". */
-void page_put_traffic(struct output *output, const struct stats *stats);
-/* "balance". */
-void page_put_balance(struct output *output, const struct figures *figures);
-/* "matrix". Its parties are processes, or else timelines. */
-void page_put_matrix(struct output *output, struct matrix *matrix, bool processes,
-                     const struct track_list *list);
-/* "chart", which is first made coarse enough for a page of a few megabytes. */
-void page_put_chart(struct output *output, struct chart *chart, const struct stats *stats,
-                    const struct profile *profile, const struct track_list *list);
+/* Each writes the member of its name. The report has members of --format json, with their lists cut short. */
+void page_put_report(struct emitter *json, const struct page *page);
+/* The chart is first made coarse enough for a page of a few megabytes. */
+void page_put_chart(struct emitter *json, const struct page *page);
+void page_put_arrows(struct emitter *json, const struct page *page);
+void page_put_histograms(struct emitter *json, const struct page *page);
+void page_put_matrices(struct emitter *json, const struct page *page);
+void page_put_counters(struct emitter *json, const struct page *page);
+
+/* Shares out the bytes for a list of so many names. */
+static inline void page_limit_names(struct emitter *json, size_t names)
+{
+    json->script_text_limit = MAX(120000 / MAX(names, 1), 120);
+}
 
 #endif

@@ -1,12 +1,12 @@
 /*
- * The data of the space-time chart, as packed numbers (json.h) that data.js reads.
+ * The data of the space-time chart. The packed numbers are:
  *   marks:  the time since the previous mark, then a code
  *   bins:   how many equal bins, how many states in each, then for each state a code and its share
- *   arrows: rows from and to, start, end less start with its sign in bit 0, kind * 2 + has a size, size
+ *   arrows: rows from and to, start and length with their signs, kind * 2 + has a size, size
  */
 #include <string.h>
 
-#include "common/write/html/json.h"
+#include "common/write/html/packed.h"
 #include "common/write/html/page.h"
 
 enum {
@@ -21,8 +21,8 @@ enum {
 };
 
 struct packer {
-    struct output *output; /* NULL while the size is being measured. */
-    struct map codes;      /* By value. */
+    struct emitter *json; /* NULL while the size is being measured. */
+    struct map codes;     /* By value. */
 };
 
 struct packed_bin {
@@ -39,8 +39,8 @@ static size_t pack_marks(const struct packer *packer, const struct chart_row *ro
 {
     size_t bytes = 0;
     for (size_t i = 0; i < row->mark_count; i++) {
-        bytes += json_packed(packer->output, row->marks[i].time - (i ? row->marks[i - 1].time : 0));
-        bytes += json_packed(packer->output, code_of(packer, row->marks[i].value));
+        bytes += packed_add(packer->json, row->marks[i].time - (i ? row->marks[i - 1].time : 0));
+        bytes += packed_add(packer->json, code_of(packer, row->marks[i].value));
     }
     return bytes;
 }
@@ -66,11 +66,11 @@ static struct packed_bin round_bin(const struct packer *packer, const struct bin
 
 static size_t pack_run(const struct packer *packer, const struct packed_bin *bin, size_t length)
 {
-    size_t bytes = json_packed(packer->output, length);
-    bytes += json_packed(packer->output, bin->count);
+    size_t bytes = packed_add(packer->json, length);
+    bytes += packed_add(packer->json, bin->count);
     for (size_t i = 0; i < bin->count; i++) {
-        bytes += json_packed(packer->output, bin->codes[i]);
-        bytes += json_packed(packer->output, bin->steps[i]);
+        bytes += packed_add(packer->json, bin->codes[i]);
+        bytes += packed_add(packer->json, bin->steps[i]);
     }
     return bytes;
 }
@@ -110,55 +110,137 @@ static unsigned fit(const struct packer *packer, struct chart *chart)
     }
 }
 
-static void put_row(const struct packer *packer, const struct chart *chart, const struct member *member)
+static void put_row(const struct packer *packer, const struct chart *chart, const struct chart_row *row,
+                    const char *name)
 {
-    const struct chart_row *row = chart_row_of(chart, member->track);
-    const struct track *track = track_at(chart->defs, member->track);
-    size_t limit = json_name_limit(chart->count);
-    json_text(packer->output, "\n{\"name\":", member->name, limit);
-    json_text(packer->output, ",\"type\":", type_at(chart->defs, track->type)->name, limit);
-    json_whole(packer->output, ",\"id\":", (size_t)(row - chart->rows));
-    output_text(packer->output, member->timeline ? "" : ",\"side\":true");
-    output_text(packer->output, row->bins ? ",\"bins\":\"" : ",\"marks\":\"");
+    static const char *const roles[ROW_ROLES] = {"timeline", "side", "bookkeeping", "waits", "path"};
+    struct emitter *json = packer->json;
+    const struct track *track = track_at(chart->defs, row->track);
+    emit_row(json, NULL);
+    emit_whole(json, "id", (size_t)(row - chart->rows));
+    emit_whole(json, "owner", (size_t)(chart_row_of(chart, track->owner) - chart->rows));
+    emit_text(json, "role", roles[row->role]);
+    emit_text(json, "name", name);
+    emit_text(json, "type", type_at(chart->defs, track->type)->name);
+    if (track->process != NONE)
+        emit_whole(json, "rank", process_at(chart->defs, track->process)->rank);
+    packed_begin(json, row->bins ? "bins" : "marks");
     if (row->bins)
         pack_bins(packer, row->bins);
     else
         pack_marks(packer, row);
-    output_text(packer->output, "\"}");
+    packed_end(json);
+    emit_end(json);
 }
 
-static void put_arrow(struct output *output, const struct chart *chart, const struct stats *stats,
-                      const struct event *link)
+/* In reading order, then those that are drawn over their timelines. */
+static void put_rows(const struct packer *packer, const struct chart *chart, const struct track_list *list)
 {
-    bool sized = link->flags & FLAG_SIZE;
-    json_packed(output, (uint64_t)(chart_row_of(chart, link->track) - chart->rows));
-    json_packed(output, (uint64_t)(chart_row_of(chart, link->link.to) - chart->rows));
-    json_packed(output, (uint64_t)(link_start(link) - chart->origin));
-    json_packed(output, (uint64_t)llabs(link->link.duration) * 2 + (link->link.duration < 0));
-    json_packed(output, (stats->slots[link->value] - 1) * 2U + sized);
-    json_packed(output, sized ? link->link.size : 0);
+    page_limit_names(packer->json, chart->count);
+    emit_array(packer->json, "rows");
+    for (const struct member *member = list->members; member < list->members + list->count; member++) {
+        const struct chart_row *row = chart_row_of(chart, member->track);
+        if (row && row->role < ROW_WAITS)
+            put_row(packer, chart, row, member->name);
+    }
+    for (const struct chart_row *row = chart->rows; row < chart->rows + chart->count; row++)
+        if (row->role >= ROW_WAITS)
+            put_row(packer, chart, row, NULL);
+    emit_end(packer->json);
 }
 
-void page_put_chart(struct output *output, struct chart *chart, const struct stats *stats,
-                    const struct profile *profile, const struct track_list *list)
+static void give_code(struct packer *packer, uint32_t value)
 {
-    struct packer packer = {0};
-    for (size_t i = 0; i < profile->count; i++)
-        map_set(&packer.codes, (struct key){profile->rows[i].tally->value, 0, 0}, CODE_FIRST_STATE + i);
-    json_whole(output, ",\n\"chart\":{\"binWidth\":", (uint64_t)1 << fit(&packer, chart));
-    packer.output = output;
+    map_set(&packer->codes, (struct key){value, 0, 0}, CODE_FIRST_STATE + packer->codes.count);
+}
 
-    output_printf(output, ",\"steps\":%d,\"stride\":%zu,\"sidesFull\":%s,\"rows\":[", SHARE_STEPS,
-                  chart->stride, chart->count - chart->timelines == CHART_TIMELINES ? "true" : "false");
-    for (size_t i = 0, drawn = 0; i < list->count; i++) {
-        if (chart_row_of(chart, list->members[i].track)) {
-            output_text(output, json_comma(drawn++));
-            put_row(&packer, chart, &list->members[i]);
+/* The report's states get the first codes, and those of --analyse the next. */
+static void put_codes(struct emitter *json, struct packer *packer, const struct page *page)
+{
+    const struct profile *profile = &page->figures->profile;
+    const struct defs *defs = page->writing->defs;
+    packed_begin(json, "colours");
+    for (size_t i = 0; i < profile->count; i++) {
+        give_code(packer, profile->rows[i].tally->value);
+        packed_add(json, profile->rows[i].value->colour & 0xffffff);
+    }
+    packed_end(json);
+    emit_list(json, "derived");
+    for (uint32_t value = 0; value < defs->values.count; value++) {
+        if (type_is_derived(type_at(defs, value_at(defs, value)->type))) {
+            give_code(packer, value);
+            emit_text(json, NULL, value_at(defs, value)->name);
         }
     }
-    output_printf(output, "],\n\"arrowsDropped\":%s,\"arrows\":\"", chart->arrows_dropped ? "true" : "false");
-    for (size_t i = 0; i < chart->arrows.count; i++)
-        put_arrow(output, chart, stats, &chart->arrows.items[i]);
-    output_text(output, "\"}");
+    emit_end(json);
+}
+
+void page_put_chart(struct emitter *json, const struct page *page)
+{
+    struct packer packer = {0};
+    emit_object(json, "chart");
+    put_codes(json, &packer, page);
+    emit_whole(json, "binWidth", (uint64_t)1 << fit(&packer, page->chart));
+    emit_whole(json, "steps", SHARE_STEPS);
+    emit_whole(json, "stride", page->chart->stride);
+    emit_bool(json, "sidesFull", page->chart->sides_full);
+    packer.json = json;
+    put_rows(&packer, page->chart, &page->figures->tracks);
+    emit_end(json);
     map_free(&packer.codes);
+}
+
+/* Numbers the kinds in the order of their first arrows, and lists their names. */
+static struct map put_kinds(struct emitter *json, const struct chart *chart)
+{
+    struct map kinds = {0};
+    page_limit_names(json, PAGE_ROWS);
+    emit_list(json, "kinds");
+    for (const struct arrow_list *list = chart->arrows.sorts; list < chart->arrows.sorts + ARROW_SORTS;
+         list++) {
+        for (size_t i = 0; i < list->links.count; i++) {
+            struct key key = {list->links.items[i].value, 0, 0};
+            if (map_get(&kinds, key) != MAP_ABSENT)
+                continue;
+            map_set(&kinds, key, kinds.count);
+            emit_text(json, NULL, value_at(chart->defs, list->links.items[i].value)->name);
+        }
+    }
+    emit_end(json);
+    return kinds;
+}
+
+static void pack_arrow(struct emitter *json, const struct chart *chart, const struct map *kinds,
+                       const struct event *link)
+{
+    const struct chart_row *from = chart_row_of(chart, link->track), *to = chart_row_of(chart, link->link.to);
+    bool sized = link->flags & FLAG_SIZE;
+    if (!from || !to)
+        return;
+    packed_add(json, (uint64_t)(from - chart->rows));
+    packed_add(json, (uint64_t)(to - chart->rows));
+    packed_add_signed(json, link_start(link) - chart->origin);
+    packed_add_signed(json, link->link.duration);
+    packed_add(json, map_get(kinds, (struct key){link->value, 0, 0}) * 2 + sized);
+    packed_add(json, sized ? link->link.size : 0);
+}
+
+void page_put_arrows(struct emitter *json, const struct page *page)
+{
+    static const char *const keys[ARROW_SORTS] = {"messages", "others", "acrossEdge"};
+    emit_object(json, "arrows");
+    struct map kinds = put_kinds(json, page->chart);
+    for (size_t sort = 0; sort < ARROW_SORTS; sort++) {
+        const struct arrow_list *list = &page->chart->arrows.sorts[sort];
+        emit_row(json, keys[sort]);
+        emit_whole(json, "count", list->count);
+        emit_bool(json, "dropped", list->count > ARROW_LIMIT);
+        packed_begin(json, "packed");
+        for (size_t i = 0; i < list->links.count; i++)
+            pack_arrow(json, page->chart, &kinds, &list->links.items[i]);
+        packed_end(json);
+        emit_end(json);
+    }
+    emit_end(json);
+    map_free(&kinds);
 }

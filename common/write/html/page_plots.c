@@ -1,0 +1,169 @@
+/*
+ * The data of the histograms, the matrices and the counters. The packed numbers are:
+ *   a bar:  its place on the axis, calls, time, shortest, longest; then of the longest call its start, and
+ *           1 + its row or 0
+ *   a cell: sender, receiver, links, then the bytes in three parts of 48 bits, lowest first
+ */
+#include <inttypes.h>
+
+#include "common/figures/matrix.h"
+#include "common/write/html/packed.h"
+#include "common/write/html/page.h"
+#include "common/write/json/members.h"
+
+enum {
+    BYTES_PARTS = 3,
+    PART_BITS = 48
+};
+
+static void put_histogram(struct emitter *json, const char *key, const struct histogram *histogram,
+                          const struct chart *chart)
+{
+    if (!histogram->count)
+        return;
+    emit_row(json, key);
+    emit_real(json, "barsPerDoubling", (double)HISTOGRAM_STEPS / (1U << histogram->shift));
+    packed_begin(json, "bars");
+    for (const struct bar *bar = histogram->bars; bar < histogram->bars + histogram->count; bar++) {
+        const struct chart_row *row = chart_row_of(chart, bar->track);
+        packed_add(json, bar->step >> histogram->shift);
+        packed_add(json, bar->count);
+        packed_add(json, bar->time);
+        packed_add(json, (uint64_t)bar->least);
+        packed_add(json, (uint64_t)bar->most);
+        packed_add(json, (uint64_t)(bar->start - chart->origin));
+        packed_add(json, row ? (uint64_t)(row - chart->rows) + 1 : 0);
+    }
+    packed_end(json);
+    emit_end(json);
+}
+
+void page_put_histograms(struct emitter *json, const struct page *page)
+{
+    const struct profile *profile = &page->figures->profile;
+    emit_array(json, "histograms");
+    for (size_t i = 0; i < profile->count; i++) {
+        const struct histogram *histograms = page->histograms.by_value[profile->rows[i].tally->value];
+        emit_row(json, NULL);
+        put_histogram(json, "cpu", &histograms[ON_CPU], page->chart);
+        put_histogram(json, "gpu", &histograms[ON_GPU], page->chart);
+        emit_end(json);
+    }
+    emit_end(json);
+}
+
+static void put_party(struct emitter *json, const char *key, const struct figures *figures,
+                      const struct matrix *matrix, uint32_t party)
+{
+    if (!matrix->of_ranks) {
+        emit_text(json, key, figures_container_name(figures, party));
+        return;
+    }
+    const struct process *process = process_at(figures->writing->defs, party);
+    char *name = process->application
+                     ? mem_printf("app%" PRIu32 ".rank%" PRIu64, process->application + 1, process->rank)
+                     : mem_printf("rank%" PRIu64, process->rank);
+    emit_text(json, key, name);
+    free(name);
+}
+
+/* Each is a list of its one party, or of its first and its last. */
+static void put_groups(struct emitter *json, const struct figures *figures, const struct matrix *matrix)
+{
+    emit_list(json, "groups");
+    for (size_t first = 0; first < matrix->party_count; first += matrix->group_size) {
+        size_t last = MIN(first + matrix->group_size, matrix->party_count) - 1;
+        emit_list(json, NULL);
+        put_party(json, NULL, figures, matrix, matrix->parties[first]);
+        if (last > first)
+            put_party(json, NULL, figures, matrix, matrix->parties[last]);
+        emit_end(json);
+    }
+    emit_end(json);
+}
+
+static void put_cells(struct emitter *json, const struct matrix *matrix)
+{
+    packed_begin(json, "cells");
+    for (const struct matrix_cell *cell = matrix->cells; cell < matrix->cells + matrix->cell_count; cell++) {
+        packed_add(json, cell->from);
+        packed_add(json, cell->to);
+        packed_add(json, cell->volume.count);
+        for (size_t part = 0; part < BYTES_PARTS; part++)
+            packed_add(json, (uint64_t)(cell->volume.bytes >> part * PART_BITS) % ((uint64_t)1 << PART_BITS));
+    }
+    packed_end(json);
+}
+
+static void put_matrix(struct emitter *json, const struct figures *figures, const struct matrix *matrix)
+{
+    const struct value *value = value_at(figures->writing->defs, matrix->value);
+    emit_object(json, NULL);
+    emit_text(json, "kind", value->name);
+    emit_bool(json, "messages", value->role == LINK_IS_MESSAGE);
+    emit_text(json, "between", matrix->of_ranks ? "ranks" : "timelines");
+    emit_volume(json, &matrix->total);
+    emit_whole(json, "groupSize", matrix->group_size);
+    put_groups(json, figures, matrix);
+    put_cells(json, matrix);
+    emit_array(json, "heaviest");
+    for (size_t i = 0; i < matrix->heaviest.count; i++) {
+        const struct pair *pair = &matrix->heaviest.pairs[i];
+        emit_row(json, NULL);
+        put_party(json, "from", figures, matrix, pair->from);
+        put_party(json, "to", figures, matrix, pair->to);
+        emit_volume(json, &pair->volume);
+        emit_end(json);
+    }
+    emit_end(json);
+    emit_end(json);
+}
+
+void page_put_matrices(struct emitter *json, const struct page *page)
+{
+    struct matrices *matrices = matrices_of(page->figures);
+    page_limit_names(json, MATRIX_SIDE);
+    emit_array(json, "matrices");
+    for (size_t i = 0; i < matrices->count; i++)
+        put_matrix(json, page->figures, &matrices->items[i]);
+    emit_end(json);
+    emit_whole(json, "unlistedMatrices", matrices->unlisted);
+    matrices_free(matrices);
+}
+
+/* Each point is a list of its time and its last value; then of its lowest and its highest, if they differ. */
+static void put_points(struct emitter *json, const struct counter_series *series)
+{
+    emit_list(json, "points");
+    for (const struct counter_point *point = series->points; point < series->points + series->count;
+         point++) {
+        emit_verbatim(json, NULL, "[");
+        output_printf(json->output, "%" PRIu64 ",%.16g", point->time, point->last);
+        if (point->low != point->high)
+            output_printf(json->output, ",%.16g,%.16g", point->low, point->high);
+        output_text(json->output, "]");
+    }
+    emit_end(json);
+}
+
+void page_put_counters(struct emitter *json, const struct page *page)
+{
+    const struct counters *counters = &page->counters;
+    const struct layout *layout = page->writing->layout;
+    page_limit_names(json, counters->count);
+    emit_bool(json, "countersFull", counters->full);
+    emit_array(json, "counters");
+    for (const struct counter_series *series = counters->series; series < counters->series + counters->count;
+         series++) {
+        const struct container *container = &layout->containers[layout->placed[series->track]];
+        emit_row(json, NULL);
+        emit_text(json, "name", figures_type_name(page->figures, series->type));
+        emit_text(json, "on", container->name);
+        emit_integer(json, "end", container->end - counters->origin);
+        emit_whole(json, "samples", series->samples);
+        emit_whole(json, "step", (uint64_t)1 << series->shift);
+        put_points(json, series);
+        emit_end(json);
+    }
+    emit_end(json);
+}

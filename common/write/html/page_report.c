@@ -1,0 +1,62 @@
+/* The figures that the page has in common with --format json, written by the same functions. */
+#include "common/write/html/page.h"
+#include "common/write/json/members.h"
+
+enum {
+    FINDING_BYTES = 400, /* Also the limit of each name in the analysis. */
+    ANALYSIS_NAMES = 200,
+};
+
+static void put_analysis(struct emitter *json, struct writing writing)
+{
+    struct analysis analysis = *writing.analysis;
+    emit_whole(json, "analysed_ranks", analysis.rank_count);
+    analysis.rank_count = MIN(analysis.rank_count, PAGE_RANKS);
+    analysis.path.by_state.count = MIN(analysis.path.by_state.count, ANALYSIS_NAMES);
+    for (struct waits *waits = analysis.waits; waits < analysis.waits + WAIT_KINDS; waits++) {
+        waits->by_call.count = MIN(waits->by_call.count, ANALYSIS_NAMES);
+        waits->by_caller.count = MIN(waits->by_caller.count, ANALYSIS_NAMES);
+    }
+    writing.analysis = &analysis;
+    json->script_text_limit = FINDING_BYTES;
+    emit_analysis(json, &writing);
+}
+
+static void put_comparison(struct emitter *json, struct comparison comparison)
+{
+    size_t listed = 0, all = 0;
+    for (struct change_list *list = comparison.lists; list < comparison.lists + TOTAL_KINDS; list++) {
+        all += list->count;
+        list->count = MIN(list->count, PAGE_ROWS);
+        listed += list->count;
+    }
+    page_limit_names(json, listed);
+    emit_comparison(json, &comparison);
+    emit_whole(json, "unlisted_changes", all - listed);
+}
+
+void page_put_report(struct emitter *json, const struct page *page)
+{
+    struct figures figures = *page->figures;
+    struct stats stats = *figures.stats;
+    figures.stats = &stats;
+    figures.ranks.count = MIN(figures.ranks.count, PAGE_RANKS);
+    stats.traffic_count = MIN(stats.traffic_count, PAGE_ROWS);
+
+    emit_object(json, "report");
+    emit_text(json, "selection", settings_selection(page->writing->settings));
+    page_limit_names(json, figures.profile.count);
+    emit_states(json, &figures);
+    emit_whole(json, "unlisted_states", figures.profile.unlisted);
+    page_limit_names(json, figures.ranks.count);
+    emit_ranks(json, &figures);
+    page_limit_names(json, stats.traffic_count);
+    emit_messages(json, &figures);
+    emit_whole(json, "unlisted_messages", page->figures->stats->traffic_count - stats.traffic_count);
+    emit_collectives(json, &figures);
+    if (page->writing->analysis)
+        put_analysis(json, *page->writing);
+    if (figures.comparison)
+        put_comparison(json, *figures.comparison);
+    emit_end(json);
+}

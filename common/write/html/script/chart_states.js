@@ -1,0 +1,48 @@
+// The chart's picture of the states. A pick, the waits and the critical path stand out against faded states.
+import { byId } from "./dom.js";
+import { Layer } from "./paint.js";
+import { pickedState } from "./palette.js";
+import { view } from "./view.js";
+
+const opaque = state => [...(state.rgb ?? [0, 0, 0]), 1];
+const faded = state => [128, 136, 150, 0.1 + 0.06 * (state.code % 3)];
+
+// Paints the row that `rowFor` gives for each one in sight, if it gives any.
+function paintLayer(chart, colourOf, rowFor, stressed) {
+  const { width, height } = byId("states"),
+    { rowHeight, scale, trace } = chart;
+  const layer = new Layer(width, height, trace.byCode.map(colourOf), stressed);
+  const gap = Math.floor(Math.min(rowHeight / 6, 4));
+  chart.rowsInSight.forEach((row, index) => {
+    const painted = rowFor(row);
+    if (painted) layer.paint(painted, scale, index * rowHeight + (gap >> 1), rowHeight - gap);
+  });
+  return layer;
+}
+
+// The path has its own colour where it runs outside any state.
+function paintPath(chart, derived) {
+  const canvas = paintLayer(chart, opaque, derived("path")).toCanvas(),
+    context = canvas.getContext("2d");
+  context.globalCompositeOperation = "source-atop";
+  context.drawImage(paintLayer(chart, opaque, row => derived("path")(row) && row).toCanvas(), 0, 0);
+  return canvas;
+}
+
+// Returns the codes of the states that the picture has.
+export function paintStates(chart) {
+  const canvas = byId("states"),
+    context = canvas.getContext("2d"),
+    picked = pickedState(chart.trace);
+  const derived = role => row => chart.standsForTimeline(row) && row.timeline[role];
+  const [waits, path] = ["waits", "path"].map(role => view.has(role) && chart.has(role));
+  canvas.width = Math.max(Math.round(chart.scale.width * Math.min(devicePixelRatio, 2)), 1);
+  canvas.height = Math.max(chart.height, 1);
+  const states = paintLayer(chart, picked || waits || path ? faded : opaque, row => row, picked);
+  context.putImageData(states.image, 0, 0);
+  if (path) context.drawImage(paintPath(chart, derived), 0, 0);
+  if (!waits) return states.shown;
+  const layer = paintLayer(chart, opaque, derived("waits"));
+  context.drawImage(layer.toCanvas(), 0, 0);
+  return new Set([...(path ? states.shown : []), ...layer.shown]);
+}

@@ -1,0 +1,107 @@
+// What the chart says: its tooltips, and the notes under it.
+import { isBackward } from "./chart_lines.js";
+import { byId, setNotes, swatch } from "./dom.js";
+import { counted, formatBytes, formatCount, formatDecimal, formatDuration } from "./format.js";
+import { secondsText, wholeSpan } from "./range.js";
+import { view } from "./view.js";
+
+const LISTED_CALLERS = 4;
+
+function intervalText(trace, from, to) {
+  return `${formatDuration(to - from)}, from ${secondsText(trace, from)} to ${secondsText(trace, to)} s`;
+}
+
+export function aboutArrow(trace, arrow, others) {
+  return [
+    `${arrow.kind}: ${arrow.from.fullName} \u2192 ${arrow.to.fullName}`,
+    intervalText(trace, arrow.start, arrow.end),
+    arrow.size !== null && formatBytes(arrow.size),
+    isBackward(arrow) && "It ends before it starts.",
+    arrow.sort === "acrossEdge" && "It crosses the window's edge, so no table counts it.",
+    others > 0 && `${counted(others, "other arrow")} nearby: zoom in to part them.`,
+  ];
+}
+
+function aboutCall(trace, row, call) {
+  const lines = [
+    [swatch(call.state.colour), call.state.label],
+    row.fullName,
+    intervalText(trace, call.start, call.end),
+  ];
+  for (let outer = call.parent, left = LISTED_CALLERS; outer && left; outer = outer.parent, left--)
+    lines.push(["in ", swatch(outer.state.colour), outer.state.label]);
+  return lines;
+}
+
+const aboutShares = piece =>
+  piece.parts.map(({ state, share }) => [swatch(state.colour), `${Math.round(share * 200) / 2} % ${state.label}`]);
+
+function aboutDerived(piece) {
+  if (!piece?.call) return piece ? aboutShares(piece) : [];
+  return [[swatch(piece.call.state.colour), `${piece.call.state.label}: ${formatDuration(piece.to - piece.from)}`]];
+}
+
+// `piece` is the row's at that time, or undefined.
+export function aboutPiece(trace, row, time, piece) {
+  const derived = ["waits", "path"].flatMap(role => aboutDerived(row.timeline[role]?.pieceAt(time)));
+  if (!piece) return [row.fullName, "no state", ...derived];
+  if (piece.call) return [...aboutCall(trace, row, piece.call), ...derived];
+  return [row.fullName, intervalText(trace, piece.from, piece.to), ...aboutShares(piece), ...derived];
+}
+
+function describeMark({
+  trace,
+  place: {
+    rows: [row],
+    stretch,
+  },
+}) {
+  const finding = trace.analysis?.findings[view.get("about") - 1];
+  byId("marked").hidden = !stretch;
+  if (!stretch) return;
+  const what = finding ? `the worst wait of finding ${view.get("about")}, in ${finding.call}` : "a call";
+  byId("marked").textContent =
+    `Marked: ${what}, on ${row?.fullName ?? "a timeline that is not drawn"}: ` +
+    `${intervalText(trace, stretch.from, stretch.to)}.${finding ? ` It waits for rank${finding.rank}.` : ""}`;
+}
+
+function notesOnRows({ trace, rows }) {
+  const { chart, counts, timelines } = trace,
+    binned = rows.filter(row => row.binned).length;
+  const binnedOver = ["waits", "path"].some(role => view.has(role) && timelines.some(row => row[role]?.binned));
+  return [
+    timelines.length < counts.timelines &&
+      `${formatCount(timelines.length)} of ${formatCount(counts.timelines)} ` +
+        `timelines are drawn${chart.stride > 1 && counts.ranks ? `, from one rank in ${chart.stride}` : ""}; a selection draws others.`,
+    chart.sidesFull && "Further side tracks are not drawn.",
+    (binned || binnedOver) &&
+      `${binned ? `In ${binned} of ${counted(rows.length, "row")}, states` : "Waits and the path"} are ` +
+        `shown as shares of bins of ${formatDuration(chart.binWidth)}; the page of a shorter window has each one.`,
+  ];
+}
+
+function notesOnArrows({ trace: { arrows }, crowd, lines }) {
+  const dropped = [
+    ["messages", "message"],
+    ["others", "arrow"],
+  ]
+    .filter(([sort]) => arrows[sort].dropped)
+    .map(([sort, noun]) => counted(arrows[sort].count, noun) + (sort === "others" ? " of other kinds" : ""));
+  const { count, dropped: undrawn } = arrows.acrossEdge;
+  return [
+    dropped.length && `Too many to draw: ${dropped.join(" and ")}; the page of a shorter window has them.`,
+    count &&
+      `Across the window's edge: ${counted(count, "arrow")}, ${undrawn ? "too many to draw and" : "drawn but"} in no table.`,
+    crowd && `Zoom in to see the ${formatCount(crowd)} arrows of this view.`,
+    lines.some(line => isBackward(line.arrow)) && "A dashed arrow ends before it starts.",
+  ];
+}
+
+export function describeView(chart) {
+  const { trace, scale } = chart,
+    edge = time => formatDecimal(trace.origin + trace.rebased + BigInt(time), 9);
+  byId("extract").hidden = scale.length === wholeSpan(trace);
+  byId("window").textContent = `--from ${edge(scale.from)} --to ${edge(scale.to)}`;
+  describeMark(chart);
+  setNotes("chart-notes", [...notesOnRows(chart), ...notesOnArrows(chart)]);
+}

@@ -1,0 +1,131 @@
+// What changed since the baseline. A difference is { baseline, current, change, relative }.
+import { byId, element, meter, setNotes } from "./dom.js";
+import { formatCount, formatPercent, formatSeconds, withSign, wordsOf } from "./format.js";
+import { largestOf } from "./numbers.js";
+import { Table, bytesColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
+import { view } from "./view.js";
+
+const gradeOf = worsening => (worsening > 0 ? "bad" : worsening < 0 ? "good" : "");
+
+// The same column with a sign and a colour. `worse` is 1 if more is worse, and -1 if less is.
+function signedColumn(column, worse = 1) {
+  const show = row => {
+    const value = column.valueOf(row);
+    return Number.isFinite(value)
+      ? element(
+          "span",
+          { className: gradeOf(value * worse) },
+          withSign(value, () => column.show(row)),
+        )
+      : column.show(row);
+  };
+  return { ...column, show };
+}
+
+// Bars that go left for less and right for more.
+function changeBars(rows, changeOf) {
+  const longest = 2 * largestOf(rows, row => Math.abs(changeOf(row))) || 1;
+  const show = row =>
+    meter(
+      { share: 0.5 + Math.min(changeOf(row), 0) / longest },
+      { share: Math.abs(changeOf(row)) / longest, colour: `var(--${gradeOf(changeOf(row))})` },
+    );
+  return { title: "", drawn: true, show };
+}
+
+// `keys` names the members of a row: its name, its count and its amount.
+function showChanges(id, heading, rows, keys, amountColumn) {
+  const amount = row => row[keys.amount],
+    count = row => row[keys.count],
+    relative = percentColumn("Relative", row => amount(row).relative);
+  const mainType = ["STATE", "LINK"].find(type => rows.some(row => row.type === type)) ?? rows[0]?.type,
+    signed = signedColumn(relative);
+  const fate = row => (!Number(count(row).baseline) ? "new" : !Number(count(row).current) ? "gone" : signed.show(row));
+  const change = signedColumn(amountColumn("Change", row => amount(row).change));
+  new Table(id, {
+    heading,
+    rows,
+    sorted: "Change",
+    columns: [
+      nameColumn("Name", row => row[keys.name] + (row.type !== mainType ? ` (${row.type})` : "")),
+      countColumn("Count before", row => count(row).baseline),
+      countColumn("Count now", row => count(row).current),
+      amountColumn("Before", row => amount(row).baseline),
+      amountColumn("Now", row => amount(row).current),
+      { ...change, valueOf: row => Math.abs(amount(row).change) },
+      { ...relative, show: fate },
+      amountColumn === timeColumn && changeBars(rows, row => Number(amount(row).change)),
+    ],
+  });
+}
+
+function verdictTiles({ run_time: time, ranks, speedup, scaling_efficiency: scaling }) {
+  const tile = (term, text, className = "") =>
+    element("div", {}, element("dt", {}, term), element("dd", { className }, text));
+  const relative = time.relative === null ? "" : ` (${withSign(time.relative, formatPercent)})`;
+  return [
+    tile("Run time", `${formatSeconds(time.baseline)} \u2192 ${formatSeconds(time.current)}`),
+    tile(
+      ["Faster", "Change", "Slower"][Math.sign(time.change) + 1],
+      withSign(time.change, formatSeconds) + relative,
+      gradeOf(time.change),
+    ),
+    ranks.change && tile("Ranks", `${formatCount(ranks.baseline)} \u2192 ${formatCount(ranks.current)}`),
+    speedup !== null && tile("Speed-up", speedup.toFixed(2)),
+    scaling !== null && tile("Scaling efficiency", formatPercent(scaling)),
+  ].filter(Boolean);
+}
+
+function showOtherChanges(comparison) {
+  byId("changes-section").hidden = !["efficiencies", "messages", "collectives"].some(list => comparison[list].length);
+  showChanges(
+    "changed-messages",
+    "Bytes of messages",
+    comparison.messages,
+    { name: "kind", count: "count", amount: "bytes" },
+    bytesColumn,
+  );
+  showChanges(
+    "changed-collectives",
+    "Bytes sent in collectives",
+    comparison.collectives,
+    { name: "operation", count: "calls", amount: "sent" },
+    bytesColumn,
+  );
+  new Table("changed-efficiencies", {
+    heading: "Efficiency",
+    rows: comparison.efficiencies,
+    columns: [
+      nameColumn("Name", row => wordsOf(row.name)),
+      percentColumn("Before", row => row.baseline),
+      percentColumn("Now", row => row.current),
+      signedColumn(
+        percentColumn("Change, in points", row => row.change),
+        -1,
+      ),
+    ],
+  });
+}
+
+export function showComparison(trace) {
+  const { comparison, unlisted_changes: unlisted, selection } = trace.report;
+  byId("comparison-section").hidden = false;
+  byId("baseline").textContent = `with ${comparison.baseline}`;
+  view.watch(["exact"], () => byId("verdict").replaceChildren(...verdictTiles(comparison)));
+  showChanges(
+    "changed-states",
+    "Exclusive time of each state",
+    comparison.states,
+    { name: "name", count: "count", amount: "exclusive" },
+    timeColumn,
+  );
+  showOtherChanges(comparison);
+  setNotes("comparison-notes", [
+    comparison.baseline_selection !== selection &&
+      `The baseline was saved with another selection: ${comparison.baseline_selection || "the whole trace"}.`,
+    trace.analysis &&
+      !comparison.efficiencies.length &&
+      "No efficiency is known of both runs; a saved JSON needs --analyse too.",
+    unlisted && `Not listed: ${formatCount(unlisted)} smaller changes; --format json has all.`,
+  ]);
+}

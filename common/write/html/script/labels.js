@@ -1,0 +1,21 @@
+// Labels along an edge of the chart or the matrix. Each points at the middle of its own row.
+import { element, styled } from "./dom.js";
+import { roundStep } from "./numbers.js";
+
+const LABEL_HEIGHT = 14; // Pixels.
+
+// The places that get a label: those in `wanted`, and as many of the others as fit, at even steps.
+export function labelledPlaces(first, count, size, wanted = []) {
+  const every = size >= LABEL_HEIGHT ? 1 : roundStep(LABEL_HEIGHT / size),
+    places = [];
+  const isClear = place => wanted.every(other => Math.abs(other - place) * size >= LABEL_HEIGHT);
+  for (let place = first; place < first + count; place++)
+    if (wanted.includes(place) || (place % every === 0 && isClear(place))) places.push(place);
+  return places;
+}
+
+export function labelAt(text, edge, pixels, className = "") {
+  return styled(element("div", { className: `label clipped ${className}`, title: text }, text), {
+    [edge]: `${pixels}px`,
+  });
+}

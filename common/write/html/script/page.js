@@ -1,0 +1,40 @@
+// Where the page starts.
+import { Chart } from "./chart.js";
+import { bindChartControls } from "./chart_controls.js";
+import { ChartKeys } from "./chart_keys.js";
+import { ChartPointer } from "./chart_pointer.js";
+import { showComparison } from "./comparison.js";
+import { CounterPlot } from "./counters.js";
+import { byId } from "./dom.js";
+import { showFindings } from "./findings.js";
+import { showContents, showHeading } from "./heading.js";
+import { showMessages } from "./messages.js";
+import { keepColours } from "./palette.js";
+import { showRanks } from "./ranks.js";
+import { showStates } from "./states.js";
+import { loadTrace } from "./trace.js";
+import { showPath, showWaits } from "./waits.js";
+
+function showChart(trace) {
+  const chart = new Chart(trace);
+  bindChartControls(chart);
+  new ChartPointer(chart);
+  new ChartKeys(chart);
+  if (trace.counters.length) new CounterPlot(chart);
+}
+
+function showPage(trace) {
+  const { report, analysis } = trace;
+  keepColours(trace);
+  showHeading(trace);
+  showChart(trace);
+  if (analysis) showFindings(trace);
+  if (analysis?.ranks.length) for (const show of [showWaits, showPath]) show(trace);
+  if (report.comparison) showComparison(trace);
+  if (report.states.length) showStates(trace);
+  if (report.messages.length || report.collectives.length) showMessages(trace);
+  if (report.ranks.length > 1) showRanks(trace);
+  showContents();
+}
+
+addEventListener("DOMContentLoaded", () => showPage(loadTrace(byId("data").textContent)));

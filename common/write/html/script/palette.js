@@ -1,0 +1,86 @@
+// The theme and the states' colours. A state's `colour` is a CSS variable, and its `rgb` is for painting.
+import { byId } from "./dom.js";
+import { shownTypes } from "./tracks.js";
+import { view } from "./view.js";
+
+// After M. A. Petroff, "Accessible Color Sequences for Data Visualization" (2021), and moved apart so that they
+// also differ from the colour of idle time. The dullest come last.
+export const DISTINCT_COLOURS = [
+  "#3f90da",
+  "#ffa90e",
+  "#bd1f01",
+  "#57d8f8",
+  "#761da9",
+  "#17b668",
+  "#d096b4",
+  "#e16600",
+  "#c9c45e",
+  "#6f5f86",
+];
+const VIVID_COLOURS = 8;
+const PICKED_COLOUR = "#e0189c";
+
+// By the kind's name in the JSON. None is near the path's colour.
+export const WAIT_COLOURS = {
+  late_sender: "#ffa90e",
+  late_receiver: "#57d8f8",
+  barrier: "#761da9",
+  all_to_all: "#bd1f01",
+  late_broadcast: "#3f90da",
+  early_reduce: "#d096b4",
+  finalize: "#6f5f86",
+};
+export const PATH_COLOUR = "#00a872";
+
+// The keys of the view that colours depend on.
+export const PALETTE_KEYS = ["theme", "tracks", "colours", "pick"];
+
+export const isDark = () => document.documentElement.dataset.theme === "dark";
+export const pickedState = trace => trace.states.find(state => state.label === view.get("pick"));
+export const togglePick = state => view.set({ pick: view.get("pick") !== state.label && state.label });
+
+const rgbOf = colour => [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
+const isIdle = state => /^(idle|sleeping|not created)$/i.test(state.name);
+
+// Pale colours, with hues a golden angle apart.
+function paleColour(index) {
+  const hue = 2 + index * 2.39996,
+    [middle, reach] = isDark() ? [125, 38] : [195, 42];
+  return [0, 1, 2].map(third => Math.round(middle + reach * Math.cos(hue + (third * 2 * Math.PI) / 3)));
+}
+
+// The longest states in the chart get the distinct colours. The longest that is idle stays in the background.
+function colourStates(trace) {
+  const shown = shownTypes(trace),
+    picked = pickedState(trace);
+  const ranked = trace.states.toSorted((a, b) => shown.has(b.type) - shown.has(a.type) || b.exclusive - a.exclusive);
+  const idle = ranked.find(isIdle),
+    busy = ranked.filter(state => state !== idle);
+  busy.forEach((state, place) => {
+    state.rgb = place < DISTINCT_COLOURS.length ? rgbOf(DISTINCT_COLOURS[place]) : paleColour(place);
+  });
+  if (idle) idle.rgb = rgbOf(isDark() ? "#2f3845" : "#e2e6ec");
+  if (view.has("colours")) for (const state of ranked) state.rgb = rgbOf(state.ownColour);
+  if (picked && (view.has("colours") || !busy.slice(0, VIVID_COLOURS).includes(picked)))
+    picked.rgb = rgbOf(PICKED_COLOUR);
+  trace.others.rgb = rgbOf(isDark() ? "#505c6d" : "#c0c6d0");
+}
+
+export function keepColours(trace) {
+  const root = document.documentElement,
+    systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+  const sheet = document.head.appendChild(document.createElement("style"));
+  for (const state of trace.derived) state.rgb = rgbOf(WAIT_COLOURS[state.label.replace(/\W/g, "_")] ?? PATH_COLOUR);
+  view.bind(byId("theme"), "theme");
+  view.bind(byId("own-colours"), "colours");
+  systemIsDark.onchange = () => view.refresh("theme");
+  view.watch(PALETTE_KEYS, () => {
+    root.dataset.theme = byId("theme").value || (systemIsDark.matches ? "dark" : "light");
+    colourStates(trace);
+    const text = `:root { ${trace.byCode
+      .slice(1)
+      .map(({ code, rgb }) => `--state-${code}: rgb(${rgb});`)
+      .join("")} }`;
+    if (text !== sheet.textContent) sheet.textContent = text;
+  });
+}

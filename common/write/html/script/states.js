@@ -1,0 +1,94 @@
+// The table of states. Its order and its filter are those of the histograms too.
+import { badge, byId, clipped, setNotes, swatch } from "./dom.js";
+import { formatCount, formatPercent, formatSeconds } from "./format.js";
+import { showHistograms } from "./histograms.js";
+import { togglePick } from "./palette.js";
+import { Table, barColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
+import { openingTypes, shownTypes, tracksValue, typeOrder } from "./tracks.js";
+import { view } from "./view.js";
+
+// A row is the figures of a state `on` "cpu" or "gpu" timelines, so a kernel and its stub stand apart.
+function stateRows(trace) {
+  const order = typeOrder(trace),
+    times = new Map(trace.report.state_types.map(type => [type.name, type.seconds]));
+  const rowOf = (state, on, figures) => ({
+    ...figures,
+    state,
+    on,
+    typePlace: order.get(state.type),
+    share: figures.exclusive / times.get(state.type) || 0,
+  });
+  const rowsOf = state =>
+    state.gpu
+      ? ["cpu", "gpu"].filter(on => state[on]).map(on => rowOf(state, on, state[on]))
+      : [rowOf(state, "cpu", state)];
+  return trace.states.flatMap(rowsOf).sort((a, b) => a.typePlace - b.typePlace || b.exclusive - a.exclusive);
+}
+
+export const processorBadge = ({ state, on }) => state.gpu && badge(on === "gpu" ? "GPU" : "host");
+
+function pickFromTable(trace, state) {
+  const types = shownTypes(trace);
+  if (types.has(state.type)) togglePick(state);
+  else view.set({ pick: state.label, tracks: tracksValue([...types, state.type]) });
+  if (view.has("pick")) byId("chart-section").scrollIntoView();
+}
+
+function stateColumns(trace, rows) {
+  return [
+    nameColumn(
+      "State",
+      row => row.state.name,
+      row => [
+        swatch(row.state.colour),
+        clipped(row.state.name, () => pickFromTable(trace, row.state)),
+        processorBadge(row),
+      ],
+    ),
+    trace.report.state_types.length > 1 && {
+      ...nameColumn("Type", row => row.state.type),
+      valueOf: row => row.typePlace,
+    },
+    countColumn("Count", row => row.count),
+    timeColumn("Inclusive", row => row.inclusive),
+    timeColumn("Exclusive", row => row.exclusive),
+    percentColumn("Share", row => row.share),
+    barColumn(rows, row => [{ amount: row.share, colour: row.state.colour }]),
+    timeColumn("Min", row => row.min),
+    timeColumn("Median", row => row.median),
+    timeColumn("99th pct", row => row.p99),
+    timeColumn("Max", row => row.max),
+  ];
+}
+
+function notesOnStates(trace, rows) {
+  const { state_types: types, unlisted_states: unlisted } = trace.report,
+    opening = openingTypes(trace);
+  const main = types.find(type => opening.has(type.name));
+  return [
+    Number(main?.outside_states) > 0 &&
+      `Outside any state${types.length > 1 ? ` of type ${main.name}` : ""}: ` +
+        `${formatSeconds(main.outside_states)}, ${formatPercent(main.outside_states / main.seconds)}.`,
+    unlisted && `Not listed: ${formatCount(unlisted)} more, with less exclusive time; --match selects names.`,
+    rows.some(row => row.estimated) &&
+      `Above a count of ${formatCount(trace.counts.exactDurations)}, median and 99th percentile may be up to 0.4 % short.`,
+    rows.some(row => row.median === null) && "A dash: too many names to keep their durations.",
+  ];
+}
+
+export function showStates(trace) {
+  const rows = stateRows(trace),
+    sorted = trace.report.state_types.length > 1 ? "Type" : "Exclusive";
+  byId("states-section").hidden = byId("histograms-section").hidden = false;
+  const table = new Table("state-table", { columns: stateColumns(trace, rows), rows, sorted });
+  table.onShow = shown => showHistograms(trace, shown);
+  view.bind(byId("filter"), "filter");
+  view.watch(["exact"], () => setNotes("table-notes", notesOnStates(trace, rows)));
+  view.watch(["filter"], () => {
+    const text = view.get("filter") ?? "";
+    table.setRows(
+      rows.filter(row => row.state.name.toLowerCase().includes(text.toLowerCase())),
+      `No state has "${text}" in its name.`,
+    );
+  });
+}

@@ -1,0 +1,126 @@
+// A table that sorts by any column. A column is { title, valueOf, show }, and may have:
+//   isText    it is set left, and sorts upwards first
+//   exactOf   a row's text for the title of its cell
+//   drawn     it is a picture, and does not sort
+import { byId, clipped, element, meter } from "./dom.js";
+import { DASH, exactDuration, formatCount, formatPercent, formatSeconds, nanosecondsOf, roundBytes } from "./format.js";
+import { largestOf } from "./numbers.js";
+import { view } from "./view.js";
+
+const FIRST_ROWS = 100;
+
+function numberColumn(title, numberOf, format, formatTitle) {
+  const known = row => numberOf(row) !== null && numberOf(row) !== undefined;
+  return {
+    title,
+    valueOf: row => (known(row) ? Number(numberOf(row)) : -Infinity),
+    show: row => (known(row) ? format(numberOf(row)) : DASH),
+    exactOf: formatTitle && (row => (known(row) ? formatTitle(numberOf(row)) : "")),
+  };
+}
+
+export const countColumn = (title, countOf) => numberColumn(title, countOf, formatCount);
+export const bytesColumn = (title, bytesOf) => numberColumn(title, bytesOf, formatCount, roundBytes);
+export const percentColumn = (title, shareOf) => numberColumn(title, shareOf, formatPercent);
+export const timeColumn = (title, secondsOf) =>
+  numberColumn(title, secondsOf, formatSeconds, seconds => exactDuration(nanosecondsOf(seconds)));
+
+// `partsOf` may give a row's elements in place of its plain name.
+export function nameColumn(title, nameOf, partsOf = row => [clipped(nameOf(row))]) {
+  return { title, isText: true, valueOf: nameOf, show: row => element("div", { className: "named" }, ...partsOf(row)) };
+}
+
+// `partsOf` gives a list of { amount, colour }. The longest row fills the column.
+export function barColumn(rows, partsOf) {
+  const longest = largestOf(rows, row => partsOf(row).reduce((sum, part) => sum + Number(part.amount), 0)) || 1;
+  const show = row => meter(...partsOf(row).map(({ amount, colour }) => ({ share: amount / longest, colour })));
+  return { title: "", drawn: true, show };
+}
+
+const NATURAL_ORDER = new Intl.Collator("en-US", { numeric: true });
+const compareValues = (a, b) => (typeof a === "string" ? NATURAL_ORDER.compare(a, b) : (a > b) - (a < b));
+
+export class Table {
+  // The rows come in the order of the column `sorted`, if one is named. `onShow` gets them as they are shown.
+  constructor(id, { heading, columns, rows, sorted, onShow }) {
+    Object.assign(this, { rows, onShow, columns: columns.filter(Boolean), key: `sort-${id}`, limit: FIRST_ROWS });
+    this.given = this.columns.find(column => column.title === sorted);
+    this.heads = this.columns.map(column =>
+      element(
+        "th",
+        { className: column.isText ? "name" : "", scope: "col" },
+        column.drawn
+          ? null
+          : element("button", { className: "plain", onclick: () => this.sortBy(column) }, column.title),
+      ),
+    );
+    this.body = element("tbody");
+    const table = element("table", {}, element("thead", {}, element("tr", {}, ...this.heads)), this.body);
+    Object.assign(byId(id), { className: "table", hidden: !rows.length });
+    byId(id).append(
+      ...[heading && element("h3", {}, heading), element("div", { className: "scroll" }, table)].filter(Boolean),
+    );
+    view.watch([this.key, "exact"], () => this.show());
+  }
+
+  // The view has a column's title, after a minus sign if the order is falling.
+  get order() {
+    const text = view.get(this.key) ?? "",
+      column = this.columns.find(each => !each.drawn && each.title === text.replace(/^-/, ""));
+    return column
+      ? { column, rising: text[0] !== "-", chosen: true }
+      : { column: this.given, rising: this.given?.isText };
+  }
+
+  sortBy(column) {
+    const rising = column === this.order.column ? !this.order.rising : column.isText;
+    view.set({ [this.key]: (rising ? "" : "-") + column.title });
+  }
+
+  setRows(rows, ifEmpty) {
+    Object.assign(this, { rows, ifEmpty });
+    this.show();
+  }
+
+  rowElement(row) {
+    return element(
+      "tr",
+      {},
+      ...this.columns.map(column => {
+        const cell = element(
+          "td",
+          { className: column.isText ? "name" : column.drawn ? "drawn" : "" },
+          column.show(row),
+        );
+        if (column.exactOf) cell.title = column.exactOf(row);
+        return cell;
+      }),
+    );
+  }
+
+  remark(content) {
+    return element("tr", {}, element("td", { className: "empty", colSpan: this.columns.length }, content));
+  }
+
+  show() {
+    const { column, rising, chosen } = this.order,
+      direction = rising ? 1 : -1;
+    const rows = chosen
+      ? this.rows.toSorted((a, b) => direction * compareValues(column.valueOf(a), column.valueOf(b)))
+      : this.rows;
+    for (const head of this.heads) head.removeAttribute("aria-sort");
+    this.heads[this.columns.indexOf(column)]?.setAttribute("aria-sort", rising ? "ascending" : "descending");
+    this.body.replaceChildren(...rows.slice(0, this.limit).map(row => this.rowElement(row)));
+    if (!rows.length) this.body.append(this.remark(this.ifEmpty));
+    if (rows.length > this.limit)
+      this.body.append(
+        this.remark(element("button", { onclick: () => this.showAll() }, `Show all ${formatCount(rows.length)}`)),
+      );
+    this.onShow?.(rows);
+  }
+
+  showAll() {
+    this.limit = Infinity;
+    this.show();
+  }
+}

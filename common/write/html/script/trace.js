@@ -1,0 +1,64 @@
+// Turns the page's data into objects. `report` stays as --format json has it, with times in seconds.
+import { groupBy } from "./numbers.js";
+import { unpack } from "./packed.js";
+import { Row } from "./rows.js";
+
+// A state's `label` has its type too if its name alone is ambiguous.
+function loadStates(trace) {
+  const colours = unpack(trace.chart.colours, numbers => numbers.next());
+  const namesakes = groupBy(trace.report.states, state => state.name);
+  trace.states = trace.report.states.map((state, index) => ({
+    ...state,
+    label: namesakes.get(state.name).length > 1 ? `${state.name} (${state.type})` : state.name,
+    ownColour: "#" + colours[index].toString(16).padStart(6, "0"),
+    histograms: trace.histograms[index],
+  }));
+  trace.others = { label: "other states" };
+  trace.derived = trace.chart.derived.map(label => ({ label }));
+  trace.byCode = [{}, trace.others, ...trace.states, ...trace.derived];
+  trace.byCode.forEach((state, code) =>
+    Object.assign(state, { code, colour: `var(--state-${code})`, alone: [{ state, share: 1 }] }),
+  );
+}
+
+function loadRows(trace) {
+  trace.rowsById = new Map(trace.chart.rows.map(data => [data.id, new Row(data, trace)]));
+  trace.rows = [];
+  for (const row of trace.rowsById.values()) {
+    row.timeline = trace.rowsById.get(row.owner);
+    if (row.role === "waits" || row.role === "path") row.timeline[row.role] = row;
+    else trace.rows.push(row);
+  }
+  trace.timelines = trace.rows.filter(row => row === row.timeline);
+}
+
+function loadArrows({ arrows, rowsById }, sort) {
+  return unpack(arrows[sort].packed, numbers => {
+    const from = rowsById.get(numbers.next()),
+      to = rowsById.get(numbers.next());
+    const start = numbers.nextSigned(),
+      end = start + numbers.nextSigned(),
+      kind = numbers.next(),
+      size = numbers.next();
+    return { from, to, start, end, sort, kind: arrows.kinds[kind >> 1], size: kind % 2 ? size : null };
+  });
+}
+
+export function loadTrace(json) {
+  const trace = JSON.parse(json);
+  trace.origin = BigInt(trace.origin);
+  trace.rebased = BigInt(trace.rebased);
+  trace.exactSpan = BigInt(trace.span);
+  trace.span = Number(trace.span);
+  trace.analysis = trace.report.analysis;
+  loadStates(trace);
+  loadRows(trace);
+  trace.allArrows = ["messages", "others", "acrossEdge"].flatMap(sort => loadArrows(trace, sort));
+  return trace;
+}
+
+// The timeline that stands for a rank: the first that waits, or else its first. Undefined if none is drawn.
+export function rowOfRank(trace, rank) {
+  const rows = trace.timelines.filter(row => row.rank === rank);
+  return rows.find(row => row.waits && !row.waits.empty) ?? rows[0];
+}

@@ -1,0 +1,115 @@
+// The tables of the wait states and of the critical path.
+import { byId, clipped, setNotes, swatch } from "./dom.js";
+import { shareOfRun } from "./findings.js";
+import { formatCount, formatSeconds, wordsOf } from "./format.js";
+import { groupBy, sumOf } from "./numbers.js";
+import { PATH_COLOUR, WAIT_COLOURS } from "./palette.js";
+import { rankLink } from "./places.js";
+import { Table, barColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
+import { view } from "./view.js";
+
+// These two give parts: { key, name, amount, colour }, and a `rank` if they are of one.
+const partsByRank = ({ ranks }, times, colour) =>
+  times.map((amount, key) => ({ key, rank: ranks[key], name: `rank${ranks[key]}`, amount, colour }));
+const partsByName = (times, colour) =>
+  times.map(({ name, seconds }) => ({ key: name, name: name ?? "(outside any state)", amount: seconds, colour }));
+
+// A row for each key, longest first.
+function showParts(trace, id, [heading, title], parts, whole) {
+  const rows = [
+    ...groupBy(
+      parts.filter(part => Number(part.amount)),
+      part => part.key,
+    ).values(),
+  ]
+    .map(own => ({ ...own[0], parts: own, seconds: sumOf(own, part => part.amount) }))
+    .sort((a, b) => b.seconds - a.seconds);
+  new Table(id, {
+    heading,
+    rows,
+    sorted: "Time",
+    columns: [
+      nameColumn(
+        title,
+        row => row.name,
+        row => ["rank" in row ? rankLink(trace, row.rank) : clipped(row.name)],
+      ),
+      timeColumn("Time", row => row.seconds),
+      percentColumn("Share", row => row.seconds / whole),
+      barColumn(rows, row => row.parts),
+    ],
+  });
+}
+
+function notesOnWaits({ analysis: { waits, absent, ranks }, report }) {
+  const reasons = Object.entries(waits).map(([key, kind]) => ({
+    key,
+    text: kind ? kind.lower_bound && `a lower bound: ${kind.lower_bound}` : `absent: ${absent[key]}`,
+  }));
+  const shared = [
+    ...groupBy(
+      reasons.filter(each => each.text),
+      each => each.text,
+    ),
+  ];
+  const none = Object.keys(waits).filter(key => waits[key]?.count === 0);
+  return [
+    none.length && `None found: ${none.map(wordsOf).join(", ")}.`,
+    ...shared.map(([text, kinds]) => `For ${kinds.map(each => wordsOf(each.key)).join(", ")}, the figure is ${text}.`),
+    ranks.length < report.analysed_ranks &&
+      `Only the first ${formatCount(ranks.length)} ranks are listed; --format json has all.`,
+  ];
+}
+
+export function showWaits(trace) {
+  const { analysis } = trace;
+  const kinds = Object.entries(analysis.waits)
+    .filter(([, kind]) => kind?.count)
+    .map(([key, kind]) => ({ ...kind, name: wordsOf(key), colour: WAIT_COLOURS[key] }))
+    .sort((a, b) => b.seconds - a.seconds);
+  byId("waits-section").hidden = false;
+  new Table("wait-kinds", {
+    rows: kinds,
+    sorted: "Time",
+    columns: [
+      nameColumn(
+        "Kind",
+        kind => kind.name,
+        kind => [swatch(kind.colour), clipped(kind.name)],
+      ),
+      countColumn("Calls", kind => kind.count),
+      timeColumn("Time", kind => kind.seconds),
+      percentColumn("Of the ranks' time", kind => shareOfRun(trace, kind.seconds)),
+      barColumn(kinds, kind => [{ amount: kind.seconds, colour: kind.colour }]),
+    ],
+  });
+  setNotes("wait-notes", notesOnWaits(trace));
+  const show = (id, words, partsOf) =>
+    showParts(
+      trace,
+      id,
+      words,
+      kinds.flatMap(partsOf),
+      sumOf(kinds, kind => kind.seconds),
+    );
+  show("waits-by-cause", ["Who causes them", "Rank"], kind => partsByRank(analysis, kind.by_cause, kind.colour));
+  show("waits-by-rank", ["Who waits", "Rank"], kind => partsByRank(analysis, kind.by_rank, kind.colour));
+  show("waits-by-call", ["In which call", "Call"], kind => partsByName(kind.by_call, kind.colour));
+  show("waits-by-caller", ["Called from where", "Function"], kind => partsByName(kind.by_caller, kind.colour));
+}
+
+export function showPath(trace) {
+  const { analysis } = trace,
+    path = analysis.critical_path;
+  byId("path-section").hidden = false;
+  view.watch(["exact"], () =>
+    setNotes("path-length", [
+      path
+        ? `${formatSeconds(path.seconds)}: the chain of work that sets the run time`
+        : `Absent: ${analysis.absent.critical_path}.`,
+    ]),
+  );
+  if (!path) return;
+  showParts(trace, "path-by-state", ["By state", "State"], partsByName(path.by_state, PATH_COLOUR), path.seconds);
+  showParts(trace, "path-by-rank", ["By rank", "Rank"], partsByRank(analysis, path.by_rank, PATH_COLOUR), path.seconds);
+}

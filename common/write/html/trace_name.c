@@ -1,0 +1,53 @@
+#include "common/write/html/trace_name.h"
+
+#include <string.h>
+
+#include "common/io/files.h"
+
+/* What tracers call the file of every run, so that only its folder tells runs apart. */
+static const char *const usual_names[] = {"traces.otf2", "eztrace_log.otf2", "tau.trc", "paje.trace"};
+
+static char *folder_name(const char *folder)
+{
+    char *real = realpath(folder, NULL), *name = mem_printf("%s", path_base(real ? real : folder));
+    free(real);
+    return name;
+}
+
+static char *name_of_folder_around(const char *path)
+{
+    char *folder = mem_printf("%.*s.", (int)(path_base(path) - path), path), *name = folder_name(folder);
+    free(folder);
+    return name;
+}
+
+static bool has_usual_name(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(usual_names); i++)
+        if (!path_stem(path_base(path), usual_names[i]))
+            return true;
+    return false;
+}
+
+static char *input_name(const char *path, bool with_folder)
+{
+    if (path_is_folder(path))
+        return folder_name(path);
+    if (!with_folder && !has_usual_name(path))
+        return mem_printf("%s", path_base(path_shown(path)));
+    char *folder = name_of_folder_around(path), *name = mem_printf("%s/%s", folder, path_base(path));
+    free(folder);
+    return name;
+}
+
+char *trace_name(const char *const *inputs, size_t count)
+{
+    if (count < 2)
+        return count ? input_name(inputs[0], false) : mem_printf("trace");
+    const char *first = inputs[0];
+    for (size_t i = 1; i < count; i++)
+        first = strcmp(path_base(inputs[i]), path_base(first)) < 0 ? inputs[i] : first;
+    char *one = input_name(first, true), *name = mem_printf("%s and %zu more", one, count - 1);
+    free(one);
+    return name;
+}

@@ -1,0 +1,10 @@
+/* What the page calls its trace. */
+#ifndef TOPAJE_TRACE_NAME_H
+#define TOPAJE_TRACE_NAME_H
+
+#include "common/base/mem.h"
+
+/* A text to be freed. It is the same by whatever path, and in whatever order, the inputs are named. */
+char *trace_name(const char *const *inputs, size_t count);
+
+#endif

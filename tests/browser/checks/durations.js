@@ -1,0 +1,109 @@
+// The table of states and the histograms.
+import { deepStrictEqual as same, match, ok } from "node:assert";
+import { seconds, sorted, whole } from "../numbers.js";
+
+const GEMM = "figure:first-child .histogram";
+
+export const checks = {
+  async "shows the tail, and goes to its call"(page) {
+    await page.open("tail");
+    await page.click("#filter");
+    await page.press("G", "E");
+    same(await page.texts("figure .note, .tick"), [
+      "100 calls · median 1.01 µs · longest 900 µs",
+      "1 µs",
+      "10 µs",
+      "100 µs",
+      "1 ms",
+    ]);
+    same(await page.texts(".height"), ["99\ncalls", "90 %\nof time"]);
+    same((await page.hover(GEMM, 0.05, 0.5))[0], "99 calls of 1 µs to 1.02 µs");
+    same((await page.hover(GEMM, 0.95, 0.5)).slice(0, 2), [
+      "1 call of 900 µs",
+      "1.0 % of the calls, 90.0 % of the time (900 µs)",
+    ]);
+    await page.click(GEMM, 0.95, 0.5);
+    same(await page.texts(".label.marked"), ["rank1"]);
+    same(await page.hover("#plot", 0.5, 0.75), ["gemm", "rank1", "900 µs, from 0.002 to 0.0029 s"]);
+    await page.focus(GEMM);
+    await page.press("ArrowLeft", "ArrowLeft", "Enter");
+    match(await page.text("#marked"), /on rank0: 1.02 µs, from 0.00002 to/);
+  },
+
+  async "shows the direction of its order, and says when nothing matches"(page) {
+    const order = () =>
+      page.run(() => {
+        const head = document.querySelector("#state-table th[aria-sort]");
+        return [head.textContent, head.ariaSort, getComputedStyle(head.firstChild, "::after").content];
+      });
+    await page.open("tail");
+    same(
+      [await order(), await page.texts("figcaption")],
+      [
+        ["Exclusive", "descending", '" ▼"'],
+        ["potrf", "gemm"],
+      ],
+    );
+    await page.click("#state-table th:nth-child(2) button");
+    same(
+      [await order(), await page.texts("figcaption")],
+      [
+        ["Count", "descending", '" ▼"'],
+        ["gemm", "potrf"],
+      ],
+    );
+    await page.press("Enter");
+    same([await order(), (await page.rows("state-table"))[0][0]], [["Count", "ascending", '" ▲"'], "potrf"]);
+    await page.click("#filter");
+    await page.press("z");
+    same(await page.texts("#state-table td, #histograms"), [
+      'No state has "z" in its name.',
+      "No state matches the filter.",
+    ]);
+  },
+
+  async "gives a kernel and its stub a row each"(page) {
+    await page.open("gpu");
+    await page.click("#exact");
+    const cells = (name, own) => [name, whole(own.count), seconds(own.exclusive), seconds(own.max)];
+    const wanted = page.report.states.flatMap(state =>
+      !state.gpu
+        ? [cells(state.name, state)]
+        : [state.cpu && cells(`${state.name}host`, state.cpu), cells(`${state.name}GPU`, state.gpu)].filter(Boolean),
+    );
+    ok(page.report.states.some(state => state.cpu && state.gpu));
+    same(sorted((await page.rows("state-table")).map(row => [0, 1, 3, 8].map(column => row[column]))), sorted(wanted));
+  },
+
+  async "opens a StarPU trace on its workers, with a histogram for each codelet"(page) {
+    await page.open("starpu");
+    same(await page.texts("#labels div"), ["CPU0", "CUDA0"]);
+    same((await page.texts("figcaption")).sort(), ["Executing", "Idle", "gemm", "potrf", "trsm"]);
+    await page.click("#tracks summary");
+    await page.click("#tracks input[value='Thread State']");
+    same(await page.texts("#labels div"), ["18190", "CPU0", "18191", "CUDA0"]);
+  },
+
+  async "shows any name as text"(page) {
+    const tag = "</script><img/src=x/onerror=alert(1)>";
+    const names = [tag, "<!--<script> &amp; \\", "\\xff\\xe2\\x80\\xaeé", "<".repeat(3000), "__proto__"].sort();
+    await page.open("hostile");
+    for (const where of ["#legend button", "#state-table td.name", "figcaption"])
+      same((await page.texts(where)).sort(), names);
+    same(await page.texts("#labels div:first-child, #counter-legend, #traffic td.name, #senders div:first-child"), [
+      tag,
+      tag,
+      tag,
+      tag,
+    ]);
+    same((await page.hover("#plot", 0.3, 0.25)).slice(0, 2), [tag, tag]);
+    same(await page.texts("#title, #comment"), ["<b>.paje", '</title><b>"one"\ntwo']);
+    same(
+      await page.run(() => [
+        document.querySelectorAll("img, b").length,
+        document.documentElement.scrollWidth <= innerWidth,
+      ]),
+      [0, true],
+    );
+  },
+};

@@ -1,0 +1,208 @@
+// The numbers on the page against those of --format json, and the way from a finding to the timelines.
+import { deepStrictEqual as same, match, ok } from "node:assert";
+import { numbersIn, percent, seconds, signed, sorted, whole } from "../numbers.js";
+
+async function openExact(page, name) {
+  await page.open(name);
+  await page.click("#exact");
+  return page.report;
+}
+
+async function expectRows(page, id, columns, wanted) {
+  ok(wanted.length, `the JSON has nothing for ${id}`);
+  same(sorted((await page.rows(id)).map(row => columns.map(column => row[column]))), sorted(wanted));
+}
+
+// Sums pairs of a name and seconds by their names.
+function totals(pairs) {
+  const sums = new Map();
+  for (const [name, time] of pairs) if (time) sums.set(name, (sums.get(name) ?? 0) + time);
+  return [...sums].map(([name, time]) => [name, seconds(time)]);
+}
+
+async function expectFirstFindingShown(page, rebased) {
+  const [{ worst, rank, call, kind }] = page.report.analysis.findings;
+  await page.click("#findings button");
+  const [from, to] = numbersIn(await page.text("#window"));
+  ok(from <= worst.from && worst.to <= to && to - from < 2.3 * (worst.to - worst.from), `${from} to ${to}`);
+  same((await page.texts(".label.marked")).sort(), [`rank${worst.rank}`, `rank${rank}`].sort());
+  const y = await page.run(name => {
+    const label = [...document.querySelectorAll(".label.marked")].find(each => each.textContent === name);
+    return parseFloat(label.style.top) / label.parentNode.clientHeight;
+  }, `rank${worst.rank}`);
+  const x = (worst.from + worst.seconds / 2 - from) / (to - from),
+    before = await page.pixel("#states", x, y);
+  match(await page.text("#marked"), new RegExp(`in ${call}, on rank${worst.rank}:`));
+  same(numbersIn((await page.text("#marked")).split("from")[1])[0] < worst.from, rebased);
+  await page.choose("#arrow-kind", "No arrows");
+  await page.click("#show-waits");
+  match((await page.hover("#plot", x, y)).join("|"), new RegExp(`\\|${kind.replaceAll("_", ".")}: `));
+  ok((await page.pixel("#states", x, y))[3] === 255 && before[3] === 255, "the wait is painted");
+}
+
+export const checks = {
+  async "lets the reader choose the kind of arrow in the matrix"(page) {
+    const { matrix, messages, collectives } = await openExact(page, "kinds");
+    await expectRows(
+      page,
+      "traffic",
+      [0, 1, 2, 3],
+      messages.map(row => [row.kind, ...[row.count, row.bytes, row.backward].map(whole)]),
+    );
+    await expectRows(
+      page,
+      "collectives",
+      [0, 1, 2, 3],
+      collectives.map(row => [row.operation, ...[row.calls, row.sent, row.received].map(whole)]),
+    );
+    same(await page.property("#kind option:checked", "text"), "PTP, between ranks");
+    ok(matrix.length > 2);
+    for (const {
+      kind,
+      heaviest,
+      pairs: [first],
+    } of matrix.slice(0, 3)) {
+      await page.choose("#kind", `${kind},`);
+      same(
+        (await page.rows("heaviest")).map(row => row.slice(0, 4)),
+        heaviest.map(pair => [`rank${pair.from}`, `rank${pair.to}`, whole(pair.count), whole(pair.bytes)]),
+      );
+      const side = page.report.counts.ranks,
+        [title, numbers] = await page.hover("#cells", (first.to + 0.5) / side, (first.from + 0.5) / side);
+      same(
+        [title, numbersIn(numbers.replaceAll(",", "")).slice(0, 2)],
+        [`${kind}: rank${first.from} → rank${first.to}`, [first.count, first.bytes]],
+      );
+    }
+  },
+
+  async "goes to a finding in a rebased window"(page) {
+    await page.open("kinds");
+    await expectFirstFindingShown(page, true);
+  },
+
+  async "has the findings first, and goes to one"(page) {
+    await page.open("halo");
+    same((await page.texts("h2")).slice(0, 2), ["Findings", "Comparison"]);
+    same(
+      await page.texts("#findings button"),
+      page.report.analysis.findings.map(finding => `${finding.text}Show`),
+    );
+    same(
+      await page.texts("#findings code"),
+      page.report.analysis.findings.map(finding => finding.options),
+    );
+    await expectFirstFindingShown(page, false);
+  },
+
+  async "shows the critical path in the timelines"(page) {
+    await page.open("halo");
+    await page.choose("#arrow-kind", "No arrows");
+    await page.click("#show-path");
+    const labels = await page.texts("#labels div"),
+      painted = [];
+    for (const place of labels.keys())
+      if ((await page.pixel("#states", 0.65, (place + 0.5) / labels.length))[3] === 255) painted.push(place);
+    same(painted.length, 1);
+    match((await page.hover("#plot", 0.65, (painted[0] + 0.5) / labels.length)).at(-1), /^critical path: /);
+  },
+
+  async "has the states and the ranks of the JSON"(page) {
+    const { states, ranks, imbalance } = await openExact(page, "halo");
+    await expectRows(
+      page,
+      "state-table",
+      [0, 1, 2, 3, 4, 6, 7, 8, 9],
+      states.map(state => [
+        state.name,
+        state.type,
+        whole(state.count),
+        ...["inclusive", "exclusive", "min", "median", "p99", "max"].map(key => seconds(state[key])),
+      ]),
+    );
+    await expectRows(
+      page,
+      "rank-table",
+      [0, 1, 2, 4, 6],
+      ranks.map(rank => [
+        rank.name,
+        seconds(rank.outside_mpi),
+        seconds(rank.in_mpi),
+        whole(rank.sent.bytes),
+        whole(rank.received.bytes),
+      ]),
+    );
+    await expectRows(
+      page,
+      "balance",
+      [1, 2, 3, 4, 5, 6],
+      [imbalance.outside_mpi, imbalance.in_mpi].map(row => [
+        seconds(row.min),
+        row.min_on,
+        seconds(row.mean),
+        seconds(row.max),
+        row.max_on,
+        percent(row.max_over_mean),
+      ]),
+    );
+  },
+
+  async "has the analysis of the JSON"(page) {
+    const { waits, ranks, efficiency, critical_path: path } = (await openExact(page, "halo")).analysis;
+    const kinds = Object.entries(waits).filter(([, kind]) => kind?.count);
+    const byRank = times => times.map((time, index) => [`rank${ranks[index]}`, time]);
+    const byName = times => times.map(row => [row.name ?? "(outside any state)", row.seconds]);
+    same(await page.texts("#efficiencies dd"), Object.values(efficiency).map(percent));
+    await expectRows(
+      page,
+      "wait-kinds",
+      [0, 1, 2],
+      kinds.map(([key, kind]) => [key.replaceAll("_", " "), whole(kind.count), seconds(kind.seconds)]),
+    );
+    for (const [by, pairsOf] of Object.entries({ rank: byRank, cause: byRank, call: byName, caller: byName }))
+      await expectRows(page, `waits-by-${by}`, [0, 1], totals(kinds.flatMap(([, kind]) => pairsOf(kind[`by_${by}`]))));
+    ok((await page.text("#path-length")).startsWith(seconds(path.seconds)));
+    await expectRows(page, "path-by-rank", [0, 1], totals(byRank(path.by_rank)));
+    await expectRows(page, "path-by-state", [0, 1], totals(byName(path.by_state)));
+  },
+
+  async "has the comparison of the JSON"(page) {
+    const { run_time: time, states, messages, efficiencies } = (await openExact(page, "halo")).comparison;
+    const cells = (count, amount, spell) => [
+      whole(count.baseline),
+      whole(count.current),
+      spell(amount.baseline),
+      spell(amount.current),
+      signed(amount.change, spell),
+    ];
+    same((await page.texts("#verdict dd")).slice(0, 2), [
+      `${seconds(time.baseline)} → ${seconds(time.current)}`,
+      `${signed(time.change, seconds)} (${signed(time.relative, percent)})`,
+    ]);
+    same(
+      (await page.rows("changed-states")).map(row => row.slice(1, 6)),
+      states.map(row => cells(row.count, row.exclusive, seconds)),
+    );
+    await expectRows(
+      page,
+      "changed-messages",
+      [1, 2, 3, 4, 5],
+      messages.map(row => cells(row.count, row.bytes, whole)),
+    );
+    await expectRows(
+      page,
+      "changed-efficiencies",
+      [1, 2],
+      efficiencies.map(row => [percent(row.baseline), percent(row.current)]),
+    );
+  },
+
+  async "opens an Extrae trace on its states and its MPI calls"(page) {
+    await page.open("halo");
+    same([...new Set(await page.texts(".label.side"))], ["MPI"]);
+    ok(!(await page.text("#legend")).includes("Begin") && !(await page.text("#flaws")).includes("open at the end"));
+    await page.click("#tracks summary");
+    await page.click("#tracks input[value=Application]");
+    ok((await page.texts("#legend button")).includes("Begin (Application)"));
+  },
+};

@@ -1,0 +1,76 @@
+// Traces that are too long or too wide to be drawn whole.
+import { deepStrictEqual as same, match } from "node:assert";
+
+// The place of each label's pointer, as a fraction of the plot's height.
+const labelPlaces = page =>
+  page.run(() => {
+    const plot = document.getElementById("plot").getBoundingClientRect();
+    return [...document.querySelectorAll("#labels div")].map(label => {
+      const { top, height } = label.getBoundingClientRect();
+      return [label.textContent, (top + height / 2 - plot.top) / plot.height];
+    });
+  });
+
+export const checks = {
+  async "points each label of 260 ranks at its own row"(page) {
+    await page.open("260");
+    await page.choose("#arrow-kind", "No arrows");
+    const places = await labelPlaces(page);
+    same(places.length, 26);
+    for (const [name, y] of places) same(name, `rank${Math.floor(y * 260)}`);
+    for (const [name, y] of [places[0], places[13], places[25]])
+      same((await page.hover("#plot", 0.5, y - 0.1 / 260))[1], name);
+  },
+
+  async "goes to a rank"(page) {
+    await page.open("260");
+    await page.click("#go-to");
+    await page.press(..."999", "Enter");
+    same(await page.text("#go-to-answer"), 'No drawn timeline matches "999".');
+    await page.press("Escape");
+    await page.run(() => (document.getElementById("go-to").value = ""));
+    await page.press(..."137", "Enter");
+    const [, y] = (await labelPlaces(page)).find(([name]) => name === "rank137");
+    same([await page.texts(".label.marked"), (await page.hover("#plot", 0.5, y))[1]], [["rank137"], "rank137"]);
+    await page.run(() => document.getElementById("scroller").scrollTo(0, 1e6));
+    await page.eventually(() => page.text("#labels div:last-child"), "rank259");
+    await page.focus("#cells");
+    same(await page.press("ArrowDown", "ArrowDown"), [
+      "PTP: rank1 → rank259",
+      "1 arrow, 9,007,199,254,740,993 bytes (8 PiB)",
+    ]);
+  },
+
+  async "says what it leaves out of a wide trace"(page) {
+    await page.open("1200");
+    match(await page.text("#chart-notes"), /^400 of 1,200 timelines are drawn, from one rank in 3;/);
+    match(await page.text("#table-notes"), /Not listed: 200 more/);
+    match(await page.text("#matrix-notes"), /Each stands for up to 3 ranks/);
+    same(await page.hover("#cells", 0.997, 0.001), [
+      "PTP: rank0 to rank2 → rank1197 to rank1199",
+      "3 arrows, 27,021,597,764,222,979 bytes (24 PiB)",
+    ]);
+    same((await page.rows("traffic"))[0][2], (1200n * (2n ** 53n + 1n)).toLocaleString("en-US"));
+  },
+
+  async "shows a long trace as shares, and still finds a call"(page) {
+    const quarters = async x =>
+      (await page.hover("#plot", x, 0.25))
+        .slice(2)
+        .map(line => line.replace(/[.\d]+ %/, share => Math.round(parseFloat(share) / 25)));
+    await page.open("long");
+    match(
+      await page.text("#chart-notes"),
+      /^In 1 of 2 rows, states are shown as shares of bins of 16.38 µs;.* Too many to draw: 40,000 messages;/,
+    );
+    same(
+      [await quarters(0.25), await quarters(0.9)],
+      [
+        ["3 red", "1 blue"],
+        ["3 blue", "1 red"],
+      ],
+    );
+    await page.click("figure:last-child .histogram", 0.02, 0.5);
+    match(await page.text("#marked"), /on rank0: 250 ns, from 0.1 to 0.10000025 s/);
+  },
+};

@@ -1,0 +1,105 @@
+# shellcheck shell=bash
+# The pages that the checks in checks/ open. Each NAME.html has a NAME.json from the same run.
+
+# page NAME ARGUMENT...
+page() {
+    run 0 topaje -i "${@:2}" -O "$1.html" -O "$1.json"
+}
+
+# Two ranks for 1000 ns: rank0 is red, then blue from 400; rank1 is blue until 800, but for 1 ns of "brief".
+# Two messages run side by side from 500, and one goes back in time. rank0 has a counter.
+small_trace() {
+    prv small 2 1:1:1:1:1:0:400:1 1:1:1:2:1:0:100:2 2:1:1:1:1:0:42000050:10 1:1:1:2:1:100:101:3 1:1:1:2:1:101:800:2 \
+        1:1:1:1:1:400:1000:2 2:1:1:1:1:400:42000050:50 3:1:1:1:1:500:500:1:1:2:1:700:700:2048:1 \
+        3:1:1:1:1:512:512:1:1:2:1:712:712:7:2 3:1:1:2:1:790:790:1:1:1:1:760:760:1:3
+    printf '%s\n' STATES '1 red' '2 blue' '3 brief' '' STATES_COLOR '1 {255,0,0}' '2 {0,0,255}' '' \
+        EVENT_TYPE '7 42000050 PAPI_TOT_INS' >small.pcf
+}
+
+# 99 short calls of gemm, and one on rank1 that takes nine tenths of its time.
+tail_trace() {
+    awk 'BEGIN { for (i = 0; i < 99; i++) print "1:1:1:1:1:" i * 1e4 ":" i * 1e4 + 1000 + i % 3 * 10 ":1"
+                 print "1:1:1:2:1:2000000:2900000:1"; print "1:1:1:1:1:20000000:21000000:2" }' | piped_prv 2
+    printf 'STATES\n1 gemm\n2 potrf\n' >t.pcf
+}
+
+# 200,000 turns of two states on rank0, with 40,000 messages.
+long_trace() {
+    awk 'BEGIN { for (t = 0; t < 2e8; t += 1000) {
+                     printf "1:1:1:1:1:%d:%d:1\n", t, t + (t < 1e8 ? 750 : 250)
+                     if (t % 5000 == 0) printf "3:1:1:1:1:%d:%d:1:1:2:1:%d:%d:1:1\n", t, t, t + 9, t + 9
+                     if (t == 0) print "1:1:1:2:1:0:150000000:2"
+                     printf "1:1:1:1:1:%d:%d:2\n", t + (t < 1e8 ? 750 : 250), t + 1000 } }' | piped_prv 2
+    printf 'STATES\n1 red\n2 blue\n' >t.pcf
+}
+
+# wide_trace RANKS: each has a state of its own, and sends the last one 2^53 + 1 bytes.
+wide_trace() {
+    seq "$1" | awk -v last="$1" '{ print "1:1:1:" $1 ":1:0:" 1000 + $1 ":" $1
+                                   print "3:1:1:" $1 ":1:0:0:1:1:" last ":1:9:9:9007199254740993:1" }' | piped_prv "$1"
+}
+
+# paje_trace FILE LINE...: containers, states, links and variables, in the order of their fields below.
+paje_trace() {
+    local number=0 name fields field
+    while read -r name fields; do
+        echo "%EventDef Paje$name $((++number))"
+        for field in $fields; do
+            [[ $field = *:* ]] || field+=:string
+            echo "% ${field/:/ }"
+        done
+        echo '%EndEventDef'
+    done >"$1" <<'END'
+DefineContainerType Alias Type Name
+DefineStateType Alias Type Name
+DefineVariableType Alias Type Name
+DefineLinkType Alias Type StartContainerType EndContainerType Name
+CreateContainer Time:date Alias Type Container Name
+SetState Time:date Container Type Value
+SetVariable Time:date Container Type Value:double
+StartLink Time:date Container Type StartContainer Value Key
+EndLink Time:date Container Type EndContainer Value Key
+END
+    printf '%s\n' "${@:2}" >>"$1"
+}
+
+# As StarPU has it: a worker inside each thread, and the codelets on the workers.
+starpu_trace() {
+    local time codelets=(potrf trsm gemm) lines=('1 T 0 Thread' '1 W T Worker' '2 S T "Thread State"'
+        '2 WS W "Worker State"' '5 0 t0 T 0 18190' '5 0 w0 W t0 CPU0' '5 0 t1 T 0 18191' '5 0 w1 W t1 CUDA0')
+    for time in {1..12}; do
+        lines+=("6 $time t$((time % 2)) S Executing" "6 $time w$((time % 2)) WS ${codelets[time % 3]}"
+            "6 $time.9 w$((time % 2)) WS Idle")
+    done
+    paje_trace starpu.paje "${lines[@]}"
+}
+
+hostile_trace() {
+    local tag='</script><img/src=x/onerror=alert(1)>'
+    paje_trace '<b>.paje' '1 T 0 T' "2 S T $tag" "3 V T $tag" "4 L 0 T T $tag" "5 0 a T 0 $tag" '5 0 b T 0 b' \
+        "6 0 a S $tag" '7 0 a V 1' "8 1 0 L a $tag k" "9 2 0 L b $tag k" '6 4 a S "<!--<script> &amp; \"' \
+        $'6 7 a S \377\342\200\256\303\251' "6 9 a S $(printf '<%.0s' $(seq 3000))" '6 9.5 a S __proto__' '7 10 a V 2'
+}
+
+make_pages() {
+    local halo=$FIXTURES/paraver/extrae-hybrid-halo/halo.prv
+    small_trace
+    page small small.prv -m 'first try' --exclude "it's not"
+    page edge small.prv --from 600ns --to 900ns --rebase
+    page nothing small.prv --no-states --no-links --no-counters
+    tail_trace
+    page tail t.prv
+    long_trace
+    page long t.prv
+    wide_trace 260
+    page 260 t.prv
+    wide_trace 1200
+    page 1200 t.prv
+    starpu_trace
+    page starpu starpu.paje
+    hostile_trace
+    page hostile '<b>.paje' -m $'</title><b>"one"\ntwo'
+    page gpu "$(tau_trace opencl)" -t
+    page kinds "$FIXTURES/rastro/v1-messages" --analyse --from 1% --rebase
+    page halo "$halo" --analyse --baseline "$FIXTURES/otf2/tau-jacobi"
+}
