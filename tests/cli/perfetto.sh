@@ -64,12 +64,12 @@ long_flight() {
 test_a_send_is_held_until_its_message_arrives() {
     long_flight 2
     perfetto t.prv
-    has rows 'Flow|rank0|MPI_Send|5|6|rank1|MPI_Recv|0|3000'
+    has rows 'Flow|rank000|MPI_Send|5|6|rank001|MPI_Recv|0|3000'
     same 2003 "$(count '^Slice.*\|0(\||$)')"
     lacks err Perfetto
     long_flight 1
     perfetto t.prv
-    has rows 'Flow|rank0|PTP|5|None|rank1|MPI_Recv|0|3000'
+    has rows 'Flow|rank000|PTP|5|None|rank001|MPI_Recv|0|3000'
     has err 'note: ends of links that came long after their states: 1;'
 }
 
@@ -83,18 +83,18 @@ test_links_behind_an_open_request_find_their_calls() {
     gzip -dc one.pftrace.gz | cmp t.pftrace
 }
 
-test_ranks_sort_by_name_and_tell_their_hosts() {
+test_ranks_are_in_order_inside_their_hosts() {
     workload tau run 11 10
     printf '%s\n' b:10 a:1 >hosts
     perfetto run --hostfile hosts
-    same "$(printf 'Process|rank %02d on b\n' {0..9})"$'\nProcess|rank 10 on a' "$(grep ^Process rows)"
+    same "|root root|b $(echo 'b|rank0'{0..9}) root|a a|rank10" "$(grep ^Track rows | sort -t '|' -k 2,2n | cut -d '|' -f 3,4 | xargs)"
 }
 
 test_counters_instants_and_attributes() {
     prv t 1 2:1:1:1:1:0:1:18446744073709551615 2:1:1:1:1:9:1:5
     printf 'EVENT_TYPE\n0 1 Level\n' >t.pcf
     perfetto t.prv
-    same 'Counter|rank0/Level|0|1.8446744073709552e+19 Counter|rank0/Level|9|5' "$(grep ^Counter rows | xargs)"
+    same 'Counter|rank0 Level|0|1.8446744073709552e+19 Counter|rank0 Level|9|5' "$(grep ^Counter rows | xargs)"
     perfetto "$FIXTURES/rastro/generic-all-fields"
     [ "$(count '^Instant.*\|Fields=.')" -gt 3 ]
     perfetto "$FIXTURES/otf2/untied-tasks-rma"
@@ -104,6 +104,6 @@ test_counters_instants_and_attributes() {
 test_deep_states_go_on_in_another_track() {
     { small_paje '7 0 a W 0 rank0' && seq -f '1 %g a S f' 260 && seq -f '2 %g a S' 301 559 && echo '4 560 a S 9'; } >t.paje
     perfetto t.paje
-    same '250 rank0 10 rank0/STATE from depth 250' "$(grep ^Slice rows | cut -d '|' -f 2 | uniq -c | xargs)"
+    same '250 rank0 10 STATE from depth 250' "$(grep ^Slice rows | cut -d '|' -f 2 | uniq -c | xargs)"
     has rows 'Slice|rank0|f|1000000000|560000000000|0|Job=9'
 }

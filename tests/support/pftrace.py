@@ -6,6 +6,7 @@ what it holds, with | between the fields. With --equal, fails unless STEM.pftrac
 import collections
 import dataclasses
 import pathlib
+import re
 import struct
 import sys
 from collections.abc import Iterator
@@ -56,7 +57,7 @@ class Slice:
 class Trace:
     def __init__(self, path: str) -> None:
         self.tracks: dict[int, str] = {}
-        self.processes: list[str] = []
+        self.tree: list[str] = []
         self.interned: dict[tuple[int, int], str] = {}
         self.slices: list[Slice] = []
         self.instants: list[Slice] = []
@@ -81,14 +82,8 @@ class Trace:
 
     def describe(self, track: Message) -> None:
         assert track[1][0] not in self.tracks
-        if track[3]:
-            name = decode(track[3][0])[6][0].decode()
-            self.processes.append(name)
-        elif track[4]:
-            name = decode(track[4][0])[5][0].decode(errors="replace")
-        else:
-            name = "".join(f"{self.tracks[parent]}/" for parent in track[5]) + track[2][0].decode(errors="replace")
-        self.tracks[track[1][0]] = name
+        name = self.tracks[track[1][0]] = track[2][0].decode(errors="replace")
+        self.tree.append(f"{track[12][0]}|{self.tracks[track[5][0]] if track[5] else ''}|{name}")
 
     def notes(self, annotations: list[bytes], prefix: str = "") -> Iterator[str]:
         for note in map(decode, annotations):
@@ -119,7 +114,7 @@ class Trace:
             self.flows[int.from_bytes(flow, "little")].append(current)
 
     def lines(self) -> Iterator[str]:
-        yield from (f"Process|{name}" for name in self.processes)
+        yield from (f"Track|{track}" for track in self.tree)
         yield from ("|".join(["Slice", str(one), str(one.depth), *one.notes]) for one in self.slices)
         yield from ("|".join(["Instant", str(one), str(one.depth), *one.notes]) for one in self.instants)
         yield from (f"Counter|{sample}" for sample in self.samples)
@@ -131,8 +126,9 @@ def nanoseconds(seconds: str) -> int:
 
 
 def holds(one: Slice, container: str, time: str) -> bool:
-    is_rank = container.startswith("rank")
-    return one.start <= nanoseconds(time) <= (one.end or one.start) and (not is_rank or one.track == container)
+    is_rank = re.fullmatch(r"rank[0-9.]+", container)
+    on_track = not is_rank or re.sub(r"(?<=rank)0+(?=\d)", "", one.track) == container
+    return on_track and one.start <= nanoseconds(time) <= (one.end or one.start)
 
 
 def differences(stem: str) -> Iterator[str]:

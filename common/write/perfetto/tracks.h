@@ -1,6 +1,7 @@
 /*
- * Perfetto's tracks. A rank is a process, and each of its timelines and side tracks a thread. Hosts, and
- * other containers with no rank, are plain tracks that nest. Each is described before its first use.
+ * Perfetto's tracks: one for each container, in the same tree, and each described before its first use. They
+ * are plain tracks, since viewers put Perfetto's own processes in no host and sort them by their count of
+ * slices.
  */
 #ifndef TOPAJE_PERFETTO_TRACKS_H
 #define TOPAJE_PERFETTO_TRACKS_H
@@ -19,7 +20,6 @@ struct tracks {
     size_t count, capacity;
     struct map index;
     int rank_digits;
-    bool applications; /* There are several. */
 };
 
 void tracks_open(struct tracks *tracks, struct packets *packets, struct layout *layout);
