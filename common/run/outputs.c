@@ -99,7 +99,7 @@ static struct layout *open_layout(struct outputs *outputs)
     for (struct container *container = layout->containers; container < layout->containers + layout->count;
          container++) {
         uint32_t id = container->track;
-        if (id != NONE && track_at(layout->defs, id)->kind == TRACK_SIDE)
+        if (id != NONE && track_at(layout->defs, id)->kind == TRACK_SIDE && !layout->defs->own_tree)
             id = track_at(layout->defs, id)->owner;
         int64_t first = id < source->survey.count ? source->survey.tracks[id].first : INT64_MAX;
         container->start =
