@@ -1,4 +1,5 @@
 #include "common/analyse/analyser.h"
+#include "common/analyse/steps.h"
 
 const struct flaw_kind flaw_early_collective = {
     .what = "collective calls that end before a member that they wait for begins",
@@ -39,7 +40,7 @@ static void end_call(struct analyser *analyser, struct thread *thread)
     const struct call *call = &thread->call;
     unsigned traits = call->traits.flags;
     if (thread->unplaced_count)
-        messages_end_call(&analyser->messages, thread);
+        steps_end_call(&analyser->messages, thread);
     note_call(analyser, thread);
     if (!call->steps && traits & NEVER_WAITS)
         thread->last_test = *call;

@@ -1,5 +1,7 @@
 #include "common/analyse/instances.h"
 
+#include "common/analyse/members.h"
+
 /* The ranks of one application. */
 struct world {
     size_t size;    /* The processes that have threads, until some turn out not to call MPI. */
@@ -90,57 +92,6 @@ static void note_gap_of_all(struct instances *instances, const struct instance *
         note_gap(instances, calls_at(instances->calls, instance->members[i].position), gap);
 }
 
-static void keep_later(struct member *best, const struct member *member)
-{
-    if (!best->thread || member->begin > best->begin)
-        *best = *member;
-}
-
-/* Returns whether it has a root. */
-static bool choose_members(struct instance *instance)
-{
-    struct member last = {0}, last_sender = {0}, first_other = {0}, root = {0};
-    int64_t first_end = INT64_MAX;
-    for (const struct member *member = instance->members; member < instance->members + instance->count;
-         member++) {
-        keep_later(&last, member);
-        if (member->sends)
-            keep_later(&last_sender, member);
-        if (member->root)
-            root = *member;
-        else if (member->sends && (!first_other.thread || member->begin < first_other.begin))
-            first_other = *member;
-        first_end = MIN(first_end, member->end);
-    }
-    enum wait_kind kind = instance->traits.wait;
-    instance->leader = kind == WAIT_LATE_BROADCAST ? root : last_sender.thread ? last_sender : last;
-    instance->awaited = kind == WAIT_LATE_BROADCAST ? root
-                        : kind == WAIT_EARLY_REDUCE ? first_other
-                                                    : last_sender;
-    instance->held = instance->leader.begin <= first_end;
-    return root.thread;
-}
-
-static int compare_enters(const void *left, const void *right)
-{
-    const struct member *a = left, *b = right;
-    return (a->enter > b->enter) - (a->enter < b->enter);
-}
-
-static void sort_members(struct instances *instances, struct instance *instance)
-{
-    int64_t last_enter = INT64_MIN, first_end = INT64_MAX;
-    for (size_t i = 0; i < instance->count; i++) {
-        last_enter = MAX(last_enter, instance->members[i].enter);
-        first_end = MIN(first_end, instance->members[i].end);
-    }
-    if (last_enter < first_end)
-        return;
-    qsort(instance->members, instance->count, sizeof *instance->members, compare_enters);
-    for (uint32_t i = 0; i < instance->count; i++)
-        calls_at(instances->calls, instance->members[i].position)->member = i;
-}
-
 static struct key member_key(struct key series, uint32_t process)
 {
     return (struct key){series.a, series.b, process};
@@ -168,34 +119,16 @@ static void close_whole(struct instances *instances, struct instance *first)
         close_first(instances, first, first->mixed ? INSTANCE_BROKEN : INSTANCE_WHOLE);
         if (first->world)
             first->world->used = true;
+        instances->finalized |= first->traits.wait == WAIT_FINALIZE;
         if (first->mixed && first->world)
             instances->differ = true;
         else if (first->mixed)
             note_gap_of_all(instances, first, (struct gaps){.members = calls_differ});
         bool rooted = first->traits.wait == WAIT_LATE_BROADCAST || first->traits.wait == WAIT_EARLY_REDUCE;
-        if (!choose_members(first) && rooted && first->count > 1)
+        if (!members_choose_leaders(first) && rooted && first->count > 1)
             note_gap_of_all(instances, first, (struct gaps){.root = no_root});
-        sort_members(instances, first);
+        members_sort(first, instances->calls);
     }
-}
-
-static struct member member_of(const struct call *call, const struct call_notes *notes, uint64_t position)
-{
-    struct member member = {call->enter, call->enter,  call->leave,   call->kept,
-                            position,    call->thread, .sends = true, .receives = true};
-    const struct event *event = &notes->collective;
-    if (!notes->has_collective || call->traits.wait == WAIT_FINALIZE)
-        return member;
-    if (notes->has_begin) {
-        member.begin = MIN(MAX(notes->begin, call->enter), call->leave);
-        member.end = MIN(MAX(event->time, member.begin), call->leave);
-    }
-    member.root = event->collective.root == call->thread->process;
-    if (event->flags & FLAG_SIZE && call->traits.wait != WAIT_BARRIER) {
-        member.sends = event->collective.sent > 0;
-        member.receives = event->collective.received > 0;
-    }
-    return member;
 }
 
 /* The first open instance of the series that the process has not joined, which is added if need be. */
@@ -263,6 +196,7 @@ void instances_force(struct instances *instances, struct instance *instance, boo
     }
     if (instance->state != INSTANCE_OPEN)
         return;
+    instances->differ |= ended && instances->finalized && series.a == SERIES_ASSUMED;
     const char *reason = ended ? lacks_members : too_far_apart;
     for (struct instance *first; (first = pointer_at(&instances->open, series));) {
         note_gap_of_all(instances, first, (struct gaps){.members = reason});

@@ -56,6 +56,7 @@ struct instances {
     struct map open; /* By series, its first open instance; by series and process, the last that it joined. */
     struct map worlds; /* By application; and the processes that have called MPI. */
     struct arena arena;
+    bool finalized;     /* All ranks have called Finalize, so the run was not cut short. */
     bool split, differ; /* Reasons why the members of a collective may not be all ranks. */
     struct gaps in_window[WAIT_KINDS + 1], anywhere[WAIT_KINDS + 1]; /* By the `wait` of their traits. */
 };

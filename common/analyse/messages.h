@@ -75,8 +75,6 @@ static inline struct step *messages_step(const struct messages *messages, uint32
 
 /* Takes an event with FLAG_NOTICE. */
 void messages_take(struct messages *messages, const struct event *notice);
-/* Gives the thread's call, which has just ended, the steps that lie in it. */
-void messages_end_call(struct messages *messages, struct thread *thread);
 /* Whether all that the side's completion may have waited for is known. */
 bool messages_resolved(const struct messages *messages, const struct side *side);
 /* For each step of a call, once that is settled. */

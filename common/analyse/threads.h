@@ -58,7 +58,7 @@ struct thread {
     int64_t settled_until, settled_ideal; /* The real and the ideal leave of its last settled call. */
     int64_t delay;                        /* What its settled calls have waited in the ideal run. */
 
-    /* Of messages.c: steps that wait for the end of the call that takes them. */
+    /* Of steps.c: those that wait for the end of the call that takes them. */
     struct unplaced *unplaced;
     size_t unplaced_count, unplaced_capacity;
 

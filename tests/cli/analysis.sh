@@ -296,6 +296,10 @@ test_what_the_trace_cannot_support_is_absent_with_its_reason() {
     analyse tau
     same 'barrier all_to_all serialisation transfer critical_path' "$(absent)"
 
+    three_ranks | sed 's/^0 90 100 MPI_Finalize/0 86 87 MPI_Allreduce\n&/' | scenario tau
+    analyse --to 73us tau
+    same 'barrier serialisation transfer critical_path' "$(absent)"
+
     three_ranks | sed 's/ [a-z]*:.*//' | scenario tau
     analyse tau
     same 'late_sender late_receiver serialisation transfer critical_path' "$(absent)"

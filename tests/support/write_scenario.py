@@ -184,7 +184,7 @@ def rastro_fields(record, calls, mark):
 
 
 def write_rastro(run, folder):
-    calls = {name: int(n) for n, name in re.findall(r"^CALL\((\d+), (\w+)\)", (ROOT / "libaky/calls.def").read_text(), re.M)}
+    calls = {name: int(n) for n, name in re.findall(r"^CALL\((\d+), (\w+)\)", (ROOT / "libaky/calls.def").read_text(), re.MULTILINE)}
     for rank, records in enumerate(run):
         start = records[0].time
         data = [rastro_record(16383, start, "lls", rank, 0, "host"), rastro_record(1000, start),

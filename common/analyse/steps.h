@@ -1,0 +1,15 @@
+/* Finds the call that takes each step of a message. */
+#ifndef TOPAJE_STEPS_H
+#define TOPAJE_STEPS_H
+
+#include "common/analyse/messages.h"
+
+/* Gives the step to a call on that track, at that time, with one of the traits: now, or once that call ends.
+ */
+void steps_place(struct messages *messages, uint32_t id, uint32_t track, int64_t time, unsigned traits);
+/* Gives the thread's call, which has just ended, the steps that lie in it. */
+void steps_end_call(struct messages *messages, struct thread *thread);
+/* Stops waiting for a call on each thread that is in none. */
+void steps_forget_outside_calls(struct messages *messages);
+
+#endif
