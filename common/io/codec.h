@@ -31,7 +31,15 @@ static inline size_t gzip_bound(size_t size)
     return size + size / 8 + 1024;
 }
 
-/* Writes `in` as one gzip member, favouring speed, into gzip_bound() bytes. Returns its size. */
-size_t gzip_member(struct span in, uint8_t *out);
+/* Packs `in`, favouring speed, into gzip_bound() bytes, and returns their count. They are one gzip member if
+ * `whole` is set; else a part of a member's data, which ends on a byte and leaves room for more. */
+size_t gzip_pack(struct span in, uint8_t *out, bool whole);
+/* Continues gzip's checksum, which starts as 0. */
+uint32_t gzip_checksum(uint32_t sum, struct span in);
+
+static inline size_t gzip_member(struct span in, uint8_t *out)
+{
+    return gzip_pack(in, out, true);
+}
 
 #endif

@@ -90,16 +90,22 @@ void inflater_close(struct inflater *inflater)
 
 /* At level 0, which packs Paje about as gzip -1 does. Levels 1 and 2 give bytes that depend on where `stream`
  * lies. */
-size_t gzip_member(struct span in, uint8_t *out)
+size_t gzip_pack(struct span in, uint8_t *out, bool whole)
 {
     struct isal_zstream stream = {0};
     isal_deflate_stateless_init(&stream);
-    stream.gzip_flag = IGZIP_GZIP;
-    stream.end_of_stream = 1;
+    stream.gzip_flag = whole ? IGZIP_GZIP : IGZIP_DEFLATE;
+    stream.flush = whole ? NO_FLUSH : FULL_FLUSH;
+    stream.end_of_stream = whole;
     stream.next_in = in.at;
     stream.avail_in = (uint32_t)in.size;
     stream.next_out = out;
     stream.avail_out = (uint32_t)gzip_bound(in.size);
     isal_deflate_stateless(&stream);
     return stream.total_out;
+}
+
+uint32_t gzip_checksum(uint32_t sum, struct span in)
+{
+    return crc32_gzip_refl(sum, in.at, in.size);
 }

@@ -54,15 +54,20 @@ void inflater_close(struct inflater *inflater)
     free(inflater);
 }
 
-size_t gzip_member(struct span in, uint8_t *out)
+size_t gzip_pack(struct span in, uint8_t *out, bool whole)
 {
     z_stream stream = {0};
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) !=
-        Z_OK)
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, whole ? GZIP_WINDOW : -ZLIB_WINDOW, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
         mem_exhausted();
     aim(&stream, in, (struct span){out, gzip_bound(in.size)});
-    deflate(&stream, Z_FINISH);
+    deflate(&stream, whole ? Z_FINISH : Z_SYNC_FLUSH);
     size_t size = stream.total_out;
     deflateEnd(&stream);
     return size;
+}
+
+uint32_t gzip_checksum(uint32_t sum, struct span in)
+{
+    return (uint32_t)crc32(sum, in.at, (uInt)in.size);
 }

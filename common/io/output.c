@@ -1,5 +1,6 @@
 #include "common/io/output.h"
 
+#include <endian.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -15,7 +16,8 @@ enum {
 
 struct output_blocks {
     int descriptor, error;
-    bool gzip, closing;
+    bool gzip, one_member, closing;
+    uint32_t checksum, size; /* Of the one member. */
     struct span blocks[SLOTS];
     uint8_t *packed[SLOTS];
     unsigned slots;
@@ -30,17 +32,22 @@ struct output_blocks {
 static void put_next_block(struct output_blocks *all)
 {
     uint64_t number = all->taken++;
-    struct span block = all->blocks[number % all->slots];
+    struct span plain = all->blocks[number % all->slots], block = plain;
     if (all->gzip) {
         pthread_mutex_unlock(&all->lock);
         uint8_t *packed = all->packed[number % all->slots];
-        block = (struct span){packed, gzip_member(block, packed)};
+        block = (struct span){
+            packed, block.size || !all->one_member ? gzip_pack(block, packed, !all->one_member) : 0};
         pthread_mutex_lock(&all->lock);
     }
     while (all->written != number)
         pthread_cond_wait(&all->changed, &all->lock);
     int error = all->error;
     pthread_mutex_unlock(&all->lock);
+    if (all->one_member) {
+        all->checksum = gzip_checksum(all->checksum, plain);
+        all->size += (uint32_t)plain.size;
+    }
     error = error ? error : write_all(all->descriptor, block.at, block.size);
     pthread_mutex_lock(&all->lock);
     all->error = error;
@@ -89,6 +96,27 @@ struct output *output_open(int descriptor, bool gzip, unsigned jobs)
         all->worker_count++;
     start_block(output);
     return output;
+}
+
+/* The header and the trailer are those of RFC 1952. */
+void output_use_one_member(struct output *output)
+{
+    static const uint8_t header[] = {0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff};
+    struct output_blocks *all = output->blocks;
+    if (!all || !all->gzip)
+        return;
+    pthread_mutex_lock(&all->lock);
+    all->one_member = true;
+    output->error = all->error = write_all(all->descriptor, header, sizeof header);
+    pthread_mutex_unlock(&all->lock);
+}
+
+/* Returns 0, or errno. */
+static int end_member(const struct output_blocks *all)
+{
+    uint8_t end[10] = {3, 0}; /* An empty block that is marked as the last. */
+    memcpy(end + 2, (uint32_t[]){htole32(all->checksum), htole32(all->size)}, 8);
+    return write_all(all->descriptor, end, sizeof end);
 }
 
 /* What lies past the size of a block goes to the next, so that gzip members always hold the same bytes. */
@@ -147,7 +175,7 @@ int output_close(struct output *output)
     pthread_mutex_unlock(&all->lock);
     for (unsigned i = 0; i < all->worker_count; i++)
         pthread_join(all->workers[i], NULL);
-    int error = all->error;
+    int error = all->one_member && !all->error ? end_member(all) : all->error;
     for (size_t i = 0; i < SLOTS; i++) {
         free(all->blocks[i].at);
         free(all->packed[i]);

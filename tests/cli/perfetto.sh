@@ -74,13 +74,17 @@ test_a_send_is_held_until_its_message_arrives() {
 }
 
 test_links_behind_an_open_request_find_their_calls() {
+    need /usr/bin/python3
     FLAW=stuck workload rastro run 1024 300
     run 0 topaje run -O t.pftrace
     lacks err Perfetto
     # Only the instant of a link is named PTP, and the name is written only once it is used: here, for arguments.
     same 1 "$(grep -ao PTP t.pftrace | wc -l)"
     run 0 topaje run --jobs 1 -O one.pftrace.gz
-    gzip -dc one.pftrace.gz | cmp t.pftrace
+    topaje -q run --jobs 3 -O three.pftrace.gz
+    cmp one.pftrace.gz three.pftrace.gz
+    # Like older versions of Perfetto, this reads only one gzip member.
+    /usr/bin/python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.decompress(sys.stdin.buffer.read(), 31))' <one.pftrace.gz | cmp t.pftrace
 }
 
 test_ranks_are_in_order_inside_their_hosts() {

@@ -83,26 +83,21 @@ static struct boundary *boundary_for(struct slice slice, const struct link_side 
     return end->sends ? slice.begin : slice.end;
 }
 
-static unsigned flows_of(const struct boundary *boundary)
-{
-    return boundary->more ? boundary->more->flows : 0;
-}
-
 /* Several slices may touch the time of an end. Their names decide, then their edges, then their flows. */
 static int score(struct slices *slices, struct slice slice, const struct link_side *end)
 {
     unsigned role = flows_role(slices, slice.begin->value);
     bool named = role & (end->sends ? ROLE_SENDS : ROLE_RECEIVES);
     const struct boundary *boundary = boundary_for(slice, end);
-    return 8 * named + 4 * !!(role & ROLE_MPI) + 2 * (boundary->time == end->link.time) + !flows_of(boundary);
+    return 8 * named + 4 * !!(role & ROLE_MPI) + 2 * (boundary->time == end->link.time) + !boundary->flows;
 }
 
 static enum outcome choose_boundary(struct slices *slices, struct held_track *track,
                                     const struct link_side *end, bool ended, struct boundary **chosen)
 {
-    size_t until = count_until(track, end->link.time), from = until;
-    if (until == track->count && !ended)
+    if (!ended && (!track->count || track->boundaries[track->count - 1].time <= end->link.time))
         return NOT_YET;
+    size_t until = count_until(track, end->link.time), from = until;
     while (from && track->boundaries[from - 1].time == end->link.time && until - from < MAX_TIES)
         from--;
     enum outcome outcome = NO_SLICE;
@@ -123,7 +118,7 @@ static enum outcome choose_boundary(struct slices *slices, struct held_track *tr
     /* Next to a gap, a slice that is no send or receive may have taken the place of the right one. */
     if (best < 0 || (outcome == WRITTEN && best < 8))
         return outcome;
-    return flows_of(*chosen) < MAX_FLOWS ? FOUND : NO_SLICE;
+    return (*chosen)->flows < MAX_FLOWS ? FOUND : NO_SLICE;
 }
 
 static void gather_flow(struct slices *slices, const struct link_side *end, unsigned earlier)
@@ -150,9 +145,10 @@ static bool hang(struct slices *slices, struct held_track *track, const struct l
     if (outcome == NOT_YET && patience == KEEP_WAITING)
         return false;
     if (outcome == FOUND) {
-        gather_flow(slices, end, flows_of(boundary));
+        gather_flow(slices, end, boundary->flows);
         slices_add_fields(slices, boundary);
-        boundary->more->flows++;
+        boundary->flows++;
+        boundary->awaits_flow = false;
     } else {
         slices->missed += outcome == WRITTEN;
         write_instant(slices, track, end);

@@ -63,11 +63,10 @@ void packets_intern_value(struct packets *packets, uint32_t value)
 }
 
 /* Keys have the odd ids among the names of annotations, and the values of links the even ones. */
-static void add_key_name(struct packets *packets, uint32_t key)
+static inline void intern_key(struct packets *packets, uint32_t key)
 {
     if (is_new(&packets->keys, key))
         intern(packets, INTERNED_ANNOTATION_NAME, 2 * key + 1, extras_name(&packets->extras, key));
-    proto_varint(&packets->fields, ANNOTATION_NAME_ID, 2 * key + 1);
 }
 
 static void add_link_name(struct packets *packets, uint32_t value)
@@ -90,10 +89,11 @@ static void add_annotation(struct packets *packets, enum proto_field field, cons
 {
     struct buffer *out = &packets->fields;
     size_t start = proto_begin(out, field);
+    intern_key(packets, attribute->key);
     if (second)
         add_second_name(packets, extras_name(&packets->extras, attribute->key), 1);
     else
-        add_key_name(packets, attribute->key);
+        proto_varint(out, ANNOTATION_NAME_ID, 2 * attribute->key + 1);
     if (attribute->text)
         proto_bytes(out, ANNOTATION_TEXT, attribute->text, attribute->length);
     else if (attribute->number.form == NUMBER_REAL)
@@ -108,6 +108,8 @@ static void add_annotation(struct packets *packets, enum proto_field field, cons
 static void mark_keys(struct packets *packets, const struct event *event)
 {
     packets->mark++;
+    if (!event->attributes)
+        return;
     extras_start(&packets->extras, event, 0);
     for (struct attribute attribute; extras_next(&packets->extras, &attribute);) {
         GROW_TO(packets->key_marks, packets->key_capacity, attribute.key);
@@ -133,6 +135,28 @@ void packets_add_attributes(struct packets *packets, const struct event *event, 
     add_annotations(packets, TRACK_EVENT_ANNOTATION, event);
 }
 
+static inline char *put_whole_entry(struct packets *packets, char *at, uint32_t key, uint64_t number)
+{
+    intern_key(packets, key);
+    char *entry = put_length_field(at, ANNOTATION_ENTRY, 0);
+    at = put_varint_field(put_varint_field(entry, ANNOTATION_NAME_ID, 2 * key + 1), ANNOTATION_WHOLE, number);
+    entry[-1] = (char)(at - entry);
+    return at;
+}
+
+/* What add_annotations() does, faster, for a link that has only its own fields. */
+static void add_own_entries(struct packets *packets, const struct event *link)
+{
+    char *at = buffer_room(&packets->fields, 3 * (size_t)FIELD_ROOM);
+    if (link->flags & FLAG_SIZE)
+        at = put_whole_entry(packets, at, EXTRA_SIZE, link->link.size);
+    if (link->flags & FLAG_TAG)
+        at = put_whole_entry(packets, at, EXTRA_TAG, link->link.tag);
+    if (link->flags & FLAG_MARK)
+        at = put_whole_entry(packets, at, EXTRA_MARK, link->link.mark);
+    buffer_end_at(&packets->fields, at);
+}
+
 void packets_add_flow_start(struct packets *packets, const struct event *link, unsigned earlier)
 {
     proto_fixed(&packets->fields, TRACK_EVENT_FLOW, link->link.serial + 1);
@@ -144,7 +168,10 @@ void packets_add_flow_start(struct packets *packets, const struct event *link, u
     else
         add_link_name(packets, link->value);
     packets->mark++;
-    add_annotations(packets, ANNOTATION_ENTRY, link);
+    if (link->attributes)
+        add_annotations(packets, ANNOTATION_ENTRY, link);
+    else
+        add_own_entries(packets, link);
     proto_end(&packets->fields, start);
 }
 
@@ -166,6 +193,7 @@ void packets_write_long_event(struct packets *packets, const struct track_event 
 
 void packets_write_gathered(struct packets *packets, struct track_event event)
 {
+    buffer_room(&packets->fields, SHORT_FIELDS);
     event.fields = packets->fields.bytes;
     event.size = packets->fields.size;
     packets_write_event(packets, &event);

@@ -53,7 +53,7 @@ void packets_write_long_event(struct packets *packets, const struct track_event 
 
 static inline char *put_packet_head(char *at, const struct track_event *event)
 {
-    at = put_varint_field(at, PACKET_TIMESTAMP, (uint64_t)event->time);
+    at = put_long_varint(put_varint(at, PACKET_TIMESTAMP << 3 | WIRE_VARINT), (uint64_t)event->time);
     at = put_varint_field(at, PACKET_SEQUENCE, 1);
     char *flagged = put_varint_field(at, PACKET_FLAGS, SEQUENCE_USES_INTERNED);
     return event->value != NONE || event->size ? flagged : at;
@@ -67,7 +67,8 @@ static inline char *put_event_head(char *at, const struct track_event *event)
 }
 
 enum {
-    SHORT_FIELDS = 80 /* With no more than these, a packet's length takes one byte. */
+    SHORT_FIELDS =
+        48 /* So many bytes of `fields` may be read. With no more, a packet's length takes one byte. */
 };
 
 static ALWAYS_INLINE void packets_write_event(struct packets *packets, const struct track_event *event)
@@ -83,7 +84,7 @@ static ALWAYS_INLINE void packets_write_event(struct packets *packets, const str
     char *body = put_length_field(put_packet_head(packet, event), PACKET_EVENT, 0);
     char *end = put_event_head(body, event);
     if (event->size)
-        end = mempcpy(end, event->fields, event->size);
+        end = (char *)memcpy(end, event->fields, SHORT_FIELDS) + event->size;
     packet[-1] = (char)(end - packet);
     body[-1] = (char)(end - body);
     packets->output->at = end;

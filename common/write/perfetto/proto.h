@@ -78,6 +78,20 @@ static inline char *put_varint(char *at, uint64_t number)
     return at + 1;
 }
 
+/* The same for a number that takes several bytes, without a loop. It may scribble on 8 bytes. */
+static inline char *put_long_varint(char *at, uint64_t number)
+{
+    if (UNLIKELY(number >> 56))
+        return put_varint(at, number);
+    unsigned more = (unsigned)(63 - __builtin_clzll(number | 1)) / 7;
+    uint64_t bytes = (number & 0xfffffffU) | (number >> 28) << 32;
+    bytes = (bytes & 0x00003fff00003fffU) | (bytes & 0x0fffc0000fffc000U) << 2;
+    bytes = (bytes & 0x007f007f007f007fU) | (bytes & 0x3f803f803f803f80U) << 1;
+    bytes = htole64(bytes | (0x8080808080808080U & ((1ULL << 8 * more) - 1)));
+    memcpy(at, &bytes, sizeof bytes);
+    return at + more + 1;
+}
+
 static inline char *put_varint_field(char *at, enum proto_field field, uint64_t number)
 {
     return put_varint(put_varint(at, field << 3 | WIRE_VARINT), number);

@@ -22,15 +22,37 @@ void slices_start_track(struct slices *slices, uint32_t track)
     slices->held[track].full_at = 2 * recent_count(slices);
 }
 
+static struct more_fields *new_fields(struct slices *slices)
+{
+    struct more_fields *more = slices->spare;
+    if (!more)
+        return mem_zeroed(1, sizeof *more + SHORT_FIELDS);
+    slices->spare = more->next_spare;
+    more->size = 0;
+    return more;
+}
+
+static inline void release_fields(struct slices *slices, struct more_fields *more)
+{
+    slices->bytes -= more->size;
+    if (UNLIKELY(more->size > SHORT_FIELDS)) {
+        free(more);
+        return;
+    }
+    more->next_spare = slices->spare;
+    slices->spare = more;
+}
+
 void slices_add_fields(struct slices *slices, struct boundary *boundary)
 {
     struct buffer *fields = &slices->packets->fields;
-    struct more_fields before = boundary->more ? *boundary->more : (struct more_fields){0};
     if (!fields->size)
         return;
-    struct more_fields *more = mem_resize(boundary->more, 1, sizeof *more + before.size + fields->size);
-    *more = (struct more_fields){before.size + fields->size, before.flows};
-    memcpy(more->bytes + before.size, fields->bytes, fields->size);
+    struct more_fields *more = boundary->more ? boundary->more : new_fields(slices);
+    if (more->size + fields->size > SHORT_FIELDS)
+        more = mem_resize(more, 1, sizeof *more + more->size + fields->size);
+    memcpy(more->bytes + more->size, fields->bytes, fields->size);
+    more->size += fields->size;
     boundary->more = more;
     slices->bytes += fields->size;
     fields->size = 0;
@@ -61,7 +83,9 @@ const struct event *slices_take_boundaries(struct slices *slices, const struct e
         track->depth = depth + 1 - leaves;
         GROW_TO(track->boundaries, track->capacity, track->count);
         struct boundary *boundary = &track->boundaries[track->count++];
-        *boundary = (struct boundary){event->time, event->value | -leaves, .depth = (uint16_t)depth};
+        *boundary = (struct boundary){
+            event->time, event->value | -leaves, .depth = (uint16_t)depth,
+            .awaits_flow = !leaves & !!(flows_role(slices, event->value & (leaves - 1)) & ROLE_SENDS)};
         if (UNLIKELY(event->flags || event->attributes || track->lists))
             add_attributes(slices, track, boundary, event);
         if (UNLIKELY(track->count == track->full_at)) {
@@ -87,22 +111,20 @@ static ALWAYS_INLINE void write_boundary(struct slices *slices, uint32_t track,
     event.fields = boundary->more->bytes;
     event.size = boundary->more->size;
     packets_write_event(slices->packets, &event);
-    slices->bytes -= event.size;
-    free(boundary->more);
+    release_fields(slices, boundary->more);
 }
 
-static bool is_send_without_flow(struct slices *slices, const struct boundary *begin)
+static bool is_send_without_flow(const struct boundary *begin)
 {
-    return begin->value != NONE && flows_role(slices, begin->value) & ROLE_SENDS &&
-           !(begin->more && begin->more->flows) && begin[1].value == NONE && !begin[1].after_gap;
+    return UNLIKELY(begin->awaits_flow) && begin[1].value == NONE && !begin[1].after_gap;
 }
 
 /* Marks the latest such sends before `cut`, with all boundaries of the same times, up to about `limit`. */
-static void mark_sends(struct slices *slices, struct held_track *track, size_t cut, size_t limit)
+static void mark_sends(struct held_track *track, size_t cut, size_t limit)
 {
     struct boundary *all = track->boundaries;
     for (size_t at = cut, marked = 0; at-- && marked < limit;) {
-        if (!is_send_without_flow(slices, &all[at]))
+        if (!is_send_without_flow(&all[at]))
             continue;
         for (size_t later = at + 1; later < cut && all[later].time == all[at + 1].time && !all[later].stays;
              later++) {
@@ -152,7 +174,7 @@ static void relieve_track(struct slices *slices, uint32_t id)
     if (!slices->instants_only &&
         writing->holds(writing->pass, track->boundaries[cut].time + writing->rebased))
         cut = 0;
-    mark_sends(slices, track, cut, recent);
+    mark_sends(track, cut, recent);
     write_oldest(slices, id, cut);
 }
 
@@ -180,6 +202,8 @@ void slices_close(struct slices *slices)
         free(track->boundaries);
         free(track->lists);
     }
+    while (slices->spare)
+        free(new_fields(slices));
     free(slices->held);
     free(slices->full);
     free(slices->roles);

@@ -13,17 +13,21 @@
 
 /* The annotations and flows of a boundary, already encoded. */
 struct more_fields {
-    size_t size;
-    unsigned flows;
-    char bytes[];
+    union {
+        size_t size;
+        struct more_fields *next_spare;
+    };
+    char bytes[]; /* At least SHORT_FIELDS. */
 };
 
 struct boundary {
     int64_t time;
     uint32_t value; /* NONE at a slice's end. */
     uint16_t depth; /* Of its slice, from 0. */
-    bool after_gap; /* The one before it has been written. */
-    bool stays;
+    uint16_t flows : 13;
+    bool after_gap : 1; /* The one before it has been written. */
+    bool stays : 1;
+    bool awaits_flow : 1; /* It begins a send that has none yet. */
     struct more_fields *more;
 };
 
@@ -65,6 +69,7 @@ struct slices {
     uint32_t *full; /* The tracks that have filled up in this batch. */
     size_t full_count, full_capacity;
     size_t bytes, waiting_ends; /* Held in all tracks. */
+    struct more_fields *spare;  /* Short ones, to be used again. */
     uint8_t *roles;             /* By value. */
     size_t role_capacity;
     uint64_t flows, backward, missed;
