@@ -1,12 +1,13 @@
 #include "common/write/perfetto/slices.h"
 
 enum {
-    RECENT_OF_ALL = 1 << 16, /* The boundaries that stay because they are recent: so many in all tracks, */
+    RECENT_OF_ALL = 1 << 14, /* The boundaries that stay because they are recent: so many in all tracks, */
     RECENT_OF_ONE = 40,      /* but at least so many in each. As many again may stay for their sends. */
     MAX_BYTES = 64 << 20,
     MAX_BYTES_OF_ONE = 8 << 10, /* The bound with very many tracks. */
     MAX_WAITING = 1 << 16,
     MAX_WAITING_OF_ONE = 32,
+    PREFETCHED = 16,
 };
 
 static size_t recent_count(const struct slices *slices)
@@ -28,6 +29,7 @@ static struct more_fields *new_fields(struct slices *slices)
     if (!more)
         return mem_zeroed(1, sizeof *more + SHORT_FIELDS);
     slices->spare = more->next_spare;
+    __builtin_prefetch(slices->spare);
     more->size = 0;
     return more;
 }
@@ -145,6 +147,7 @@ static void write_oldest(struct slices *slices, uint32_t id, size_t cut)
     size_t kept = 0;
     bool gap = false;
     for (size_t i = 0; i < cut; i++) {
+        __builtin_prefetch(all[MIN(i + PREFETCHED, cut - 1)].more);
         bool stays = all[i].stays;
         if (UNLIKELY(stays)) {
             all[kept] = all[i];
