@@ -6,8 +6,8 @@ prepare() {
     awk '/^```/ { file = length($0) > 3 ? substr($0, 4) (++seen[$0]) : ""; next } file { print >file }' "$ROOT/docs/recipes.md"
     ln -s "$FIXTURES/tau/mpi-p2p/unmerged" run
     bash -e sh1
-    topaje run --format summary >summary
-    sed -n '/^States of type STATE/,/^$/p' summary | awk '$1 + 0' >profile
+    topaje run -O summary.txt
+    sed -n '/^States of type STATE/,/^$/p' summary.txt | awk '$1 + 0' >profile
     awk '{ seconds = $3; $1 = $2 = $3 = $4 = $5 = $6 = $7 = ""; print $0, seconds }' profile | tidy >want_profile
     same 23 "$(wc -l <want_profile)"
     rows topaje run

@@ -190,6 +190,6 @@ test_signal_leaves_no_part_of_a_folder() {
         until [ "$(find to -type f | wc -l)" = 5 ]; do kill -0 "$process" && sleep 0.02; done
         kill "$process"
         wait "$process" || status=$?
-        same '143 to to/old' "$status $(find to | xargs)"
+        same '143 to to/old' "$status $(find to | paste -sd " ")"
     done
 }
