@@ -17,6 +17,26 @@ static ALWAYS_INLINE const char *find_word_end(const char *at, const char *end, 
     return end;
 }
 
+/* Takes bare words for as long as they end within a window from `at`. Returns where it has stopped. */
+static const char *take_bare_words(struct word *words, size_t *count, const char *at, const char *end)
+{
+    uint64_t blanks =
+        blank_bits(at) | blank_bits(at + 16) << 16 | blank_bits(at + 32) << 32 | blank_bits(at + 48) << 48;
+    blanks |= end - at < SHORT_LINE ? UINT64_MAX << (end - at) : 0;
+    size_t taken = *count, stop = 0;
+    for (uint64_t edges = blanks ^ (blanks << 1 | 1); edges & (edges - 1) && taken < MAX_WORDS;
+         edges &= edges - 1) {
+        size_t start = (unsigned)__builtin_ctzll(edges);
+        if ((at[start] | 1) == '#') /* Or a quote. */
+            break;
+        edges &= edges - 1;
+        stop = (unsigned)__builtin_ctzll(edges);
+        words[taken++] = (struct word){at + start, stop - start};
+    }
+    *count = taken;
+    return at + stop;
+}
+
 size_t words_split(struct word *words, const char *at, const char *end)
 {
     while (end > at && is_blank(end[-1]))
@@ -28,8 +48,12 @@ size_t words_split(struct word *words, const char *at, const char *end)
             continue;
         }
         const char *start = at + (*at == '"');
-        const char *stop = *at == '"' ? find_word_end(start, end, true) : find_word_end(start, end, false);
-        words[count++] = (struct word){start, (size_t)(stop - start)};
+        const char *stop =
+            *at == '"' ? find_word_end(start, end, true) : take_bare_words(words, &count, at, end);
+        if (stop == at) /* A bare word that fills the window. */
+            words[count++] = (struct word){at, (size_t)((stop = find_word_end(at, end, false)) - at)};
+        else if (*at == '"')
+            words[count++] = (struct word){start, (size_t)(stop - start)};
         at = stop + 1;
     }
     return count;

@@ -1,31 +1,51 @@
 #include "common/order/tickets.h"
 
-/* With no branch on the comparison, which cannot be predicted. */
-static void merge_runs(const struct ticket *left, const struct ticket *middle, const struct ticket *end,
-                       struct ticket *out)
+enum {
+    DIGIT_BITS = 9,
+    DIGITS = 1 << DIGIT_BITS,
+    FEW_TICKETS = 48
+};
+
+static void sort_by_insertion(struct ticket *tickets, size_t count)
 {
-    const struct ticket *right = middle;
-    if (right < end && right->key < right[-1].key) {
-        while (left < middle && right < end) {
-            bool second = right->key < left->key;
-            *out++ = left[(right - left) & -(ptrdiff_t)second];
-            right += second;
-            left += !second;
-        }
+    for (size_t next = 1; next < count; next++) {
+        struct ticket ticket = tickets[next];
+        size_t at = next;
+        for (; at && tickets[at - 1].key > ticket.key; at--)
+            tickets[at] = tickets[at - 1];
+        tickets[at] = ticket;
     }
-    while (left < middle)
-        *out++ = *left++;
-    while (right < end)
-        *out++ = *right++;
 }
 
+static void sort_by_digit(const struct ticket *from, struct ticket *to, size_t count, uint64_t least,
+                          unsigned shift)
+{
+    uint32_t places[DIGITS] = {0}, total = 0;
+    for (size_t i = 0; i < count; i++)
+        places[((uint64_t)from[i].key - least) >> shift & (DIGITS - 1)]++;
+    for (size_t digit = 0; digit < DIGITS; digit++) {
+        total += places[digit];
+        places[digit] = total - places[digit];
+    }
+    for (size_t i = 0; i < count; i++)
+        to[places[((uint64_t)from[i].key - least) >> shift & (DIGITS - 1)]++] = from[i];
+}
+
+/* A radix sort, since comparisons of times cannot be predicted. */
 struct ticket *tickets_sort(struct ticket *tickets, size_t count)
 {
+    if (count <= FEW_TICKETS) {
+        sort_by_insertion(tickets, count);
+        return tickets;
+    }
+    int64_t least = INT64_MAX, most = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        least = MIN(least, tickets[i].key);
+        most = MAX(most, tickets[i].key);
+    }
     struct ticket *from = tickets, *to = tickets + count;
-    for (size_t width = 1; width < count; width *= 2) {
-        for (size_t start = 0; start < count; start += 2 * width)
-            merge_runs(from + start, from + MIN(start + width, count), from + MIN(start + 2 * width, count),
-                       to + start);
+    for (unsigned shift = 0; shift < 64 && ((uint64_t)most - (uint64_t)least) >> shift; shift += DIGIT_BITS) {
+        sort_by_digit(from, to, count, (uint64_t)least, shift);
         struct ticket *sorted = to;
         to = from;
         from = sorted;

@@ -10,7 +10,8 @@ struct ticket {
     size_t index;
 };
 
-/* `tickets` has room for twice `count`. Returns that half of it which then holds them in order. */
+/* `tickets` has room for twice `count`, which is below 2^32. Returns that half of it which then holds them in
+ * order. */
 struct ticket *tickets_sort(struct ticket *tickets, size_t count);
 
 /* What batch_sort() works in. Starts zeroed. */

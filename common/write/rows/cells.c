@@ -73,20 +73,39 @@ static NEVER_INLINE char *put_real(const struct cells *cells, char *at, double r
     return at + sprintf(at, ", %.*f", (int)cells->style.decimals, real);
 }
 
-/* Returns NULL where only a double can tell how pj_dump rounds, as exactly between two last digits. */
-static NEVER_INLINE char *put_billionths(const struct cells *cells, char *at, int64_t billionths)
+/* `real` is the same number as pj_dump has it. Exactly between two last digits, its error decides. */
+static NEVER_INLINE char *put_billionths(const struct cells *cells, char *at, int64_t billionths, double real)
 {
     int64_t unit = cells->unit;
-    if (!unit || (unit > 1 && (billionths < 0 || billionths % unit == unit / 2)))
-        return NULL;
-    return put_seconds(put_slot(at, &comma), billionths + unit / 2) -
-           (NANOSECOND_DECIMALS - cells->style.decimals);
+    if (!unit || (unit > 1 && billionths < 0))
+        return put_real(cells, at, real);
+    int64_t rounded = billionths + unit / 2;
+    if (unit > 1 && rounded % unit == 0) {
+        if (billionths >> 53) /* No double holds it. */
+            return put_real(cells, at, real);
+        double error = fma(real, BILLION, -(double)billionths);
+        rounded -= error < 0 || (error == 0 && rounded / unit % 2);
+    }
+    return put_seconds(put_slot(at, &comma), rounded) - (NANOSECOND_DECIMALS - cells->style.decimals);
 }
 
 static NEVER_INLINE char *put_any_span(const struct cells *cells, char *at, int64_t start, int64_t end)
 {
-    char *after = put_billionths(cells, at, end - start);
-    return after ? after : put_real(cells, at, (double)end / BILLION - (double)start / BILLION);
+    return put_billionths(cells, at, end - start, (double)end / BILLION - (double)start / BILLION);
+}
+
+static ALWAYS_INLINE char *put_whole_seconds(const struct cells *cells, char *at, uint64_t seconds)
+{
+    if (seconds >= (uint64_t)THOUSAND * THOUSAND)
+        return put_whole(at, seconds);
+    uint32_t thousands = (uint32_t)seconds / THOUSAND, rest = (uint32_t)seconds % THOUSAND;
+    uint32_t first = thousands ? thousands : rest, zeros = (uint32_t)(first < 10) + (first < 100);
+    uint32_t digits;
+    memcpy(&digits, cells->triples[first], 4);
+    digits = htole32(le32toh(digits) >> 8 * zeros);
+    memcpy(at, &digits, 4);
+    memcpy(at + 3 - zeros, cells->triples[rest], 4);
+    return at + (thousands ? 6 : 3) - zeros;
 }
 
 /* The time from `start` to `end`, with six decimals or else with nine. */
@@ -100,7 +119,7 @@ static ALWAYS_INLINE char *put_span(const struct cells *cells, char *at, int64_t
     uint32_t fraction = (uint32_t)(microseconds - seconds * THOUSAND * THOUSAND);
     memcpy(at, ", ", 2);
     at[2] = (char)('0' + seconds);
-    at = seconds < 10 ? at + 3 : put_whole(at + 2, seconds);
+    at = seconds < 10 ? at + 3 : put_whole_seconds(cells, at + 2, seconds);
     *at = '.';
     memcpy(at + 1, cells->triples[fraction / THOUSAND], 4);
     memcpy(at + 4, cells->triples[fraction % THOUSAND], 4);
@@ -148,11 +167,8 @@ static char *put_rounded_real(const struct cells *cells, char *at, double real)
         int64_t whole = (int64_t)real;
         double billionths = (real - (double)whole) * BILLION;
         int64_t nearest = (int64_t)(billionths + 0.5);
-        char *after = fabs(billionths - (double)nearest) < 0.499
-                          ? put_billionths(cells, at, whole * BILLION + nearest)
-                          : NULL;
-        if (after)
-            return after;
+        if (fabs(billionths - (double)nearest) < 0.499)
+            return put_billionths(cells, at, whole * BILLION + nearest, real);
     }
     return put_real(cells, at, real);
 }
