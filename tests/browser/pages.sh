@@ -33,6 +33,21 @@ long_trace() {
     printf 'STATES\n1 red\n2 blue\n' >t.pcf
 }
 
+# As long, and with a finding: in each of 80,000 turns of 1000 ns, rank0 receives from rank1 until 500.
+# rank1 sends at 400, but in turn 50,000 at 450.
+late_trace() {
+    awk 'BEGIN { for (t = 0; t < 8e7; t += 1000) {
+                     s = t + (t == 5e7 ? 450 : 400)
+                     printf "2:1:1:1:1:%d:50000001:2\n2:1:1:2:1:%d:50000001:1\n", t + 100, s
+                     printf "3:1:1:2:1:%d:%d:1:1:1:1:%d:%d:8:1\n", s, s, t + 100, t + 500
+                     printf "2:1:1:2:1:%d:50000001:0\n2:1:1:1:1:%d:50000001:0\n", s + 20, t + 500 } }' | piped_prv 2
+    name_mpi_calls
+}
+
+name_mpi_calls() {
+    printf '%s\n' EVENT_TYPE '9 50000001 MPI Point-to-point' VALUES '0 Outside MPI' '1 MPI_Send' '2 MPI_Recv' >t.pcf
+}
+
 # wide_trace RANKS: each has a state of its own, and sends the last one 2^53 + 1 bytes.
 wide_trace() {
     seq "$1" | awk -v last="$1" '{ print "1:1:1:" $1 ":1:0:" 1000 + $1 ":" $1
@@ -91,6 +106,8 @@ make_pages() {
     page tail t.prv
     long_trace
     page long t.prv
+    late_trace
+    page late t.prv --analyse --calls
     wide_trace 260
     page 260 t.prv
     wide_trace 1200

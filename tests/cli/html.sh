@@ -58,6 +58,18 @@ test_long_trace_makes_a_small_page() {
     same '[40000,true]' "$(data page.html '.arrows.messages | [.count, .dropped]')"
 }
 
+# During the one wait, rank2 makes 160,000 calls.
+# shellcheck disable=SC2016
+test_close_up_leaves_out_a_row_that_is_too_full() {
+    awk 'BEGIN { print "2:1:1:1:1:0:50000001:2"
+                 for (t = 0; t < 1.6e6; t += 10) printf "2:1:1:3:1:%d:50000001:1\n2:1:1:3:1:%d:50000001:0\n", t, t + 5
+                 print "2:1:1:2:1:2000000:50000001:1\n3:1:1:2:1:2000000:2000000:1:1:1:1:0:2000100:8:1"
+                 print "2:1:1:2:1:2000020:50000001:0\n2:1:1:1:1:2000100:50000001:0" }' | piped_prv 3
+    name_mpi_calls
+    run 0 topaje t.prv --analyse --calls -O page.html
+    same '["rank2",[null]]' "$(data page.html '.chart | (.rows[] | select(.bins)) as $row | [$row.name, [.closeUps[].rows[$row.id]]]')"
+}
+
 test_lists_are_cut_past_their_limits() {
     wide_trace 8193
     run 0 topaje t.prv -O page.html

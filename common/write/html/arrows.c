@@ -1,16 +1,17 @@
 #include "common/write/html/arrows.h"
 
-static void add_to(struct arrow_list *list, const struct event *link)
+void arrow_list_add(struct arrow_list *list, const struct event *link, size_t limit)
 {
-    if (++list->count <= ARROW_LIMIT)
-        events_copy(&list->links, link);
-    else
+    list->dropped = ++list->count > limit;
+    if (list->dropped)
         list->links.count = 0;
+    else
+        events_copy(&list->links, link);
 }
 
 void arrows_add(struct arrows *arrows, const struct defs *defs, const struct event *link)
 {
-    add_to(&arrows->sorts[link_is_message(defs, link) ? ARROWS_OF_MESSAGES : ARROWS_OF_OTHERS], link);
+    arrow_list_add(&arrows->sorts[arrow_sort_of(defs, link)], link, ARROW_LIMIT);
 }
 
 static bool crosses_edge(const struct time_window *window, const struct event *link)
@@ -36,7 +37,7 @@ void arrows_add_across_edge(struct arrows *arrows, const struct writing *writing
             continue;
         struct event link = *event;
         link.time -= writing->window.rebase;
-        add_to(&arrows->sorts[ARROWS_ACROSS_EDGE], &link);
+        arrow_list_add(&arrows->sorts[ARROWS_ACROSS_EDGE], &link, ARROW_LIMIT);
     }
 }
 

@@ -36,6 +36,8 @@ static void html_write(void *writer, const struct event *events, size_t count)
     figures_add(page->figures, events, count);
     histograms_add(&page->histograms, page->figures->stats, events, count);
     chart_add(page->chart, events, count);
+    if (page->writing->analysis)
+        close_ups_add(&page->close_ups, page->chart, events, count);
     for (const struct event *event = events; event < events + count; event++)
         if (event->kind == EVENT_COUNTER &&
             chart_draws_rank(page->chart, track_at(page->writing->defs, event->track)->process))
@@ -93,7 +95,7 @@ static void put_counts(struct emitter *json, const struct figures *figures)
     emit_end(json);
 }
 
-static void put_page(const struct page *page)
+static void put_page(struct page *page)
 {
     struct emitter json = {.output = page->writing->output};
     page_begin(json.output);
@@ -118,6 +120,7 @@ static void html_close(void *writer)
 
     counters_free(&page->counters);
     histograms_free(&page->histograms);
+    close_ups_free(&page->close_ups, page->chart, page->writing->diagnostics);
     chart_close(page->chart);
     figures_close(page->figures);
     free(page);

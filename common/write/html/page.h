@@ -4,7 +4,7 @@
 
 #include "common/figures/figures.h"
 #include "common/figures/histogram.h"
-#include "common/write/html/chart.h"
+#include "common/write/html/close_ups.h"
 #include "common/write/html/counters.h"
 #include "common/write/json/emit.h"
 
@@ -17,6 +17,7 @@ struct page {
     struct writing *writing;
     struct figures *figures;
     struct chart *chart;
+    struct close_ups close_ups;
     struct histograms histograms;
     struct counters counters;
 };
@@ -26,8 +27,8 @@ void page_end(struct output *output);
 
 /* Each writes the member of its name. The report has members of --format json, with their lists cut short. */
 void page_put_report(struct emitter *json, const struct page *page);
-/* The chart is first made coarse enough for a page of a few megabytes. */
-void page_put_chart(struct emitter *json, const struct page *page);
+/* The chart is first made coarse enough for a page of a few megabytes. The arrows come after it. */
+void page_put_chart(struct emitter *json, struct page *page);
 void page_put_arrows(struct emitter *json, const struct page *page);
 void page_put_histograms(struct emitter *json, const struct page *page);
 void page_put_matrices(struct emitter *json, const struct page *page);

@@ -2,7 +2,6 @@
  * The data of the space-time chart. The packed numbers are:
  *   marks:  the time since the previous mark, then a code
  *   bins:   how many equal bins, how many states in each, then for each state a code and its share
- *   arrows: rows from and to, start and length with their signs, kind * 2 + has a size, size
  */
 #include <string.h>
 
@@ -35,12 +34,12 @@ static uint32_t code_of(const struct packer *packer, uint32_t value)
     return code == MAP_ABSENT ? CODE_OTHER : (uint32_t)code;
 }
 
-static size_t pack_marks(const struct packer *packer, const struct chart_row *row)
+static size_t pack_marks(const struct packer *packer, const struct mark *marks, size_t count)
 {
     size_t bytes = 0;
-    for (size_t i = 0; i < row->mark_count; i++) {
-        bytes += packed_add(packer->json, row->marks[i].time - (i ? row->marks[i - 1].time : 0));
-        bytes += packed_add(packer->json, code_of(packer, row->marks[i].value));
+    for (size_t i = 0; i < count; i++) {
+        bytes += packed_add(packer->json, marks[i].time - (i ? marks[i - 1].time : 0));
+        bytes += packed_add(packer->json, code_of(packer, marks[i].value));
     }
     return bytes;
 }
@@ -98,7 +97,7 @@ static unsigned fit(const struct packer *packer, struct chart *chart)
         size_t exact = 0, binned = 0;
         shift = chart_widen(chart, shift);
         for (const struct chart_row *row = chart->rows; row < chart->rows + chart->count; row++) {
-            exact += pack_marks(packer, row);
+            exact += pack_marks(packer, row->marks, row->mark_count);
             binned += row->bins ? pack_bins(packer, row->bins) : 0;
         }
         if (exact + binned <= CHART_BYTES)
@@ -128,7 +127,7 @@ static void put_row(const struct packer *packer, const struct chart *chart, cons
     if (row->bins)
         pack_bins(packer, row->bins);
     else
-        pack_marks(packer, row);
+        pack_marks(packer, row->marks, row->mark_count);
     packed_end(json);
     emit_end(json);
 }
@@ -147,6 +146,28 @@ static void put_rows(const struct packer *packer, const struct chart *chart, con
         if (row->role >= ROW_WAITS)
             put_row(packer, chart, row, NULL);
     emit_end(packer->json);
+}
+
+/* Its rows are by their ids: the marks, or null for a row that it adds nothing to. */
+static void put_close_up(const struct packer *packer, const struct chart *chart,
+                         const struct close_up *close_up)
+{
+    struct emitter *json = packer->json;
+    emit_row(json, NULL);
+    emit_integer(json, "from", close_up->from);
+    emit_integer(json, "to", close_up->to);
+    emit_list(json, "rows");
+    for (const struct close_up_row *row = close_up->rows; row < close_up->rows + chart->count; row++) {
+        if (row->left_out) {
+            emit_null(json, NULL);
+            continue;
+        }
+        packed_begin(json, NULL);
+        pack_marks(packer, row->marks, row->count);
+        packed_end(json);
+    }
+    emit_end(json);
+    emit_end(json);
 }
 
 static void give_code(struct packer *packer, uint32_t value)
@@ -175,7 +196,7 @@ static void put_codes(struct emitter *json, struct packer *packer, const struct 
     emit_end(json);
 }
 
-void page_put_chart(struct emitter *json, const struct page *page)
+void page_put_chart(struct emitter *json, struct page *page)
 {
     struct packer packer = {0};
     emit_object(json, "chart");
@@ -186,61 +207,11 @@ void page_put_chart(struct emitter *json, const struct page *page)
     emit_bool(json, "sidesFull", page->chart->sides_full);
     packer.json = json;
     put_rows(&packer, page->chart, &page->figures->tracks);
+    close_ups_cut(&page->close_ups, page->chart, page->writing);
+    emit_array(json, "closeUps");
+    for (size_t i = 0; i < page->close_ups.count; i++)
+        put_close_up(&packer, page->chart, &page->close_ups.items[i]);
+    emit_end(json);
     emit_end(json);
     map_free(&packer.codes);
-}
-
-/* Numbers the kinds in the order of their first arrows, and lists their names. */
-static struct map put_kinds(struct emitter *json, const struct chart *chart)
-{
-    struct map kinds = {0};
-    page_limit_names(json, PAGE_ROWS);
-    emit_list(json, "kinds");
-    for (const struct arrow_list *list = chart->arrows.sorts; list < chart->arrows.sorts + ARROW_SORTS;
-         list++) {
-        for (size_t i = 0; i < list->links.count; i++) {
-            struct key key = {list->links.items[i].value, 0, 0};
-            if (map_get(&kinds, key) != MAP_ABSENT)
-                continue;
-            map_set(&kinds, key, kinds.count);
-            emit_text(json, NULL, value_at(chart->defs, list->links.items[i].value)->name);
-        }
-    }
-    emit_end(json);
-    return kinds;
-}
-
-static void pack_arrow(struct emitter *json, const struct chart *chart, const struct map *kinds,
-                       const struct event *link)
-{
-    const struct chart_row *from = chart_row_of(chart, link->track), *to = chart_row_of(chart, link->link.to);
-    bool sized = link->flags & FLAG_SIZE;
-    if (!from || !to)
-        return;
-    packed_add(json, (uint64_t)(from - chart->rows));
-    packed_add(json, (uint64_t)(to - chart->rows));
-    packed_add_signed(json, link_start(link) - chart->origin);
-    packed_add_signed(json, link->link.duration);
-    packed_add(json, map_get(kinds, (struct key){link->value, 0, 0}) * 2 + sized);
-    packed_add(json, sized ? link->link.size : 0);
-}
-
-void page_put_arrows(struct emitter *json, const struct page *page)
-{
-    static const char *const keys[ARROW_SORTS] = {"messages", "others", "acrossEdge"};
-    emit_object(json, "arrows");
-    struct map kinds = put_kinds(json, page->chart);
-    for (size_t sort = 0; sort < ARROW_SORTS; sort++) {
-        const struct arrow_list *list = &page->chart->arrows.sorts[sort];
-        emit_row(json, keys[sort]);
-        emit_whole(json, "count", list->count);
-        emit_bool(json, "dropped", list->count > ARROW_LIMIT);
-        packed_begin(json, "packed");
-        for (size_t i = 0; i < list->links.count; i++)
-            pack_arrow(json, page->chart, &kinds, &list->links.items[i]);
-        packed_end(json);
-        emit_end(json);
-    }
-    emit_end(json);
-    map_free(&kinds);
 }

@@ -100,6 +100,7 @@ static void put_matrix(struct emitter *json, const struct figures *figures, cons
     const struct value *value = value_at(figures->writing->defs, matrix->value);
     emit_object(json, NULL);
     emit_text(json, "kind", value->name);
+    emit_text(json, "meaning", collective_link_meaning(value->name));
     emit_bool(json, "messages", value->role == LINK_IS_MESSAGE);
     emit_text(json, "between", matrix->of_ranks ? "ranks" : "timelines");
     emit_volume(json, &matrix->total);

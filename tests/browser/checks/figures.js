@@ -46,8 +46,8 @@ export const checks = {
     await expectRows(
       page,
       "traffic",
-      [0, 1, 2, 3],
-      messages.map(row => [row.kind, ...[row.count, row.bytes, row.backward].map(whole)]),
+      [1, 2, 3],
+      messages.map(row => [row.count, row.bytes, row.backward].map(whole)),
     );
     await expectRows(
       page,
@@ -56,6 +56,7 @@ export const checks = {
       collectives.map(row => [row.operation, ...[row.calls, row.sent, row.received].map(whole)]),
     );
     same(await page.property("#kind option:checked", "text"), "PTP, between ranks");
+    match(await page.text("#traffic td.name"), /1TA: one to all/);
     ok(matrix.length > 2);
     for (const {
       kind,

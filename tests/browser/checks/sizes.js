@@ -53,6 +53,23 @@ export const checks = {
     same((await page.rows("traffic"))[0][2], (1200n * (2n ** 53n + 1n)).toLocaleString("en-US"));
   },
 
+  async "shows each state and arrow around a finding of a long trace"(page) {
+    await page.open("late");
+    match(await page.text("#chart-notes"), /shares of bins.*Too many to draw/);
+    await page.click("#findings button");
+    same(await page.text("#chart-notes"), "");
+    same(await page.hover("#plot", 0.3, 0.25), [
+      "MPI_Recv",
+      "rank0",
+      "400 ns, from 0.05 to 0.0500004 s",
+      "late sender: 350 ns",
+    ]);
+    await page.focus("#plot");
+    same(await page.press("."), ["PTP: rank1 → rank0", "50 ns, from 0.05000035 to 0.0500004 s", "8 bytes"]);
+    await page.press("-", "-");
+    match(await page.text("#chart-notes"), /shares of bins.*Too many to draw/);
+  },
+
   async "shows a long trace as shares, and still finds a call"(page) {
     const quarters = async x =>
       (await page.hover("#plot", x, 0.25))

@@ -18,6 +18,7 @@ import { PALETTE_KEYS } from "./palette.js";
 import { markedPlace } from "./places.js";
 import { TimeScale } from "./range.js";
 import { hideTooltip } from "./tooltip.js";
+import { chooseCloseUp } from "./trace.js";
 import { shownTypes } from "./tracks.js";
 import { view } from "./view.js";
 
@@ -93,6 +94,7 @@ export class Chart {
 
   draw() {
     this.scale = new TimeScale(this.trace, this.plot.clientWidth);
+    chooseCloseUp(this.trace, this.scale);
     this.place = markedPlace(this.trace);
     const marked = this.place.rows.filter(row => this.places.has(row)).map(row => this.places.get(row));
     hideTooltip();
@@ -112,7 +114,7 @@ export class Chart {
     this.lines = this.crowd ? [] : lines;
     paintAllArrows(context, this.lines, this.rowHeight);
     context.setLineDash([]);
-    if (view.has("path")) paintPathLine(context, this, (this.stretches ??= pathStretches(this.trace)));
+    if (view.has("path")) paintPathLine(context, this, pathStretches(this.trace));
   }
 
   drawLabels(marked) {

@@ -28,7 +28,7 @@ export function linesInView(chart) {
   if (kind === "none") return [];
   const isChosen = arrow => !kind?.startsWith("only ") || kind === `only ${arrow.kind}`;
   const isInSight = ({ y0, y1 }) => Math.max(y0, y1) >= 0 && Math.min(y0, y1) <= chart.height;
-  return chart.trace.allArrows
+  return (chart.trace.closeUp ?? chart.trace).allArrows
     .filter(
       arrow => Math.max(arrow.start, arrow.end) >= from && Math.min(arrow.start, arrow.end) <= to && isChosen(arrow),
     )

@@ -20,10 +20,11 @@ function paintLayer(chart, colourOf, rowFor, stressed) {
   return layer;
 }
 
-// The path has its own colour where it runs outside any state.
+// The path has its own colour where it runs outside any state, and beside the waits, whose colours states have too.
 function paintPath(chart, derived) {
   const canvas = paintLayer(chart, opaque, derived("path")).toCanvas(),
     context = canvas.getContext("2d");
+  if (view.has("waits")) return canvas;
   context.globalCompositeOperation = "source-atop";
   context.drawImage(paintLayer(chart, opaque, row => derived("path")(row) && row).toCanvas(), 0, 0);
   return canvas;
@@ -44,5 +45,5 @@ export function paintStates(chart) {
   if (!waits) return states.shown;
   const layer = paintLayer(chart, opaque, derived("waits"));
   context.drawImage(layer.toCanvas(), 0, 0);
-  return new Set([...(path ? states.shown : []), ...layer.shown]);
+  return layer.shown;
 }

@@ -17,7 +17,7 @@ export function aboutArrow(trace, arrow, others) {
     intervalText(trace, arrow.start, arrow.end),
     arrow.size !== null && formatBytes(arrow.size),
     isBackward(arrow) && "It ends before it starts.",
-    arrow.sort === "acrossEdge" && "It crosses the window's edge, so no table counts it.",
+    arrow.acrossEdge && "It crosses the window's edge, so no table counts it.",
     others > 0 && `${counted(others, "other arrow")} nearby: zoom in to part them.`,
   ];
 }
@@ -80,18 +80,18 @@ function notesOnRows({ trace, rows }) {
   ];
 }
 
-function notesOnArrows({ trace: { arrows }, crowd, lines }) {
+function notesOnArrows({ trace: { arrows, closeUp, edgeArrows }, crowd, lines }) {
+  const { messages, others, acrossEdge } = arrows;
   const dropped = [
-    ["messages", "message"],
-    ["others", "arrow"],
-  ]
-    .filter(([sort]) => arrows[sort].dropped)
-    .map(([sort, noun]) => counted(arrows[sort].count, noun) + (sort === "others" ? " of other kinds" : ""));
-  const { count, dropped: undrawn } = arrows.acrossEdge;
+    messages.dropped && counted(messages.count, "message"),
+    others.dropped && `${counted(others.count, "arrow")} of other kinds`,
+  ].filter(Boolean);
   return [
-    dropped.length && `Too many to draw: ${dropped.join(" and ")}; the page of a shorter window has them.`,
-    count &&
-      `Across the window's edge: ${counted(count, "arrow")}, ${undrawn ? "too many to draw and" : "drawn but"} in no table.`,
+    dropped.length &&
+      !closeUp?.hasArrows &&
+      `Too many to draw: ${dropped.join(" and ")}; the page of a shorter window has them.`,
+    edgeArrows.length && `Across the window's edge: ${counted(edgeArrows.length, "arrow")}, drawn but in no table.`,
+    acrossEdge.dropped && "Too many arrows cross the window's edge to draw them, and no table counts them.",
     crowd && `Zoom in to see the ${formatCount(crowd)} arrows of this view.`,
     lines.some(line => isBackward(line.arrow)) && "A dashed arrow ends before it starts.",
   ];

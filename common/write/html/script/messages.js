@@ -7,13 +7,14 @@ import { view } from "./view.js";
 
 const byFallingBytes = (rows, bytesOf) => rows.toSorted((a, b) => (bytesOf(b) ?? -1) - (bytesOf(a) ?? -1));
 
-function showTotals({ messages, collectives, unlisted_messages: unlisted }) {
+function showTotals({ report: { messages, collectives, unlisted_messages: unlisted }, matrices }) {
+  const meaningOf = kind => matrices.find(matrix => matrix.kind === kind)?.meaning;
   new Table("traffic", {
     heading: "Arrows",
     rows: byFallingBytes(messages, kind => kind.bytes),
     sorted: "Bytes",
     columns: [
-      nameColumn("Kind", kind => kind.kind),
+      nameColumn("Kind", ({ kind }) => (meaningOf(kind) ? `${kind}: ${meaningOf(kind)}` : kind)),
       countColumn("Count", kind => kind.count),
       bytesColumn("Bytes", kind => kind.bytes),
       countColumn("Backward", kind => kind.backward),
@@ -45,7 +46,9 @@ function showPairs(trace) {
     matrix = new Matrix();
   const chosen = () => kinds[menu.selectedIndex];
   menu.append(
-    ...kinds.map(({ kind, between }, index) => option(index ? `${index} ${kind}` : "", `${kind}, between ${between}`)),
+    ...kinds.map(({ kind, meaning, between }, index) =>
+      option(index ? `${index} ${kind}` : "", `${kind}, ${meaning ?? `between ${between}`}`),
+    ),
   );
   for (const key of ["kind", "measure", "log"]) view.bind(byId(key), key);
   const heaviest = new Table("heaviest", {
@@ -79,6 +82,6 @@ function showPairs(trace) {
 export function showMessages(trace) {
   byId("messages-section").hidden = false;
   byId("pairs").hidden = !trace.matrices.length;
-  showTotals(trace.report);
+  showTotals(trace);
   if (trace.matrices.length) showPairs(trace);
 }

@@ -45,13 +45,12 @@ function piecesOfBins(text, { byCode, chart, span }) {
 
 export class Row {
   #trace;
-  #pieces = null;
+  #piecesByText = new Map();
 
   // The caller adds `timeline`, the row of its owner; a timeline may get the rows `waits` and `path`.
   constructor(data, trace) {
     Object.assign(this, data);
     this.#trace = trace;
-    this.binned = "bins" in data;
     this.empty = !(data.bins || data.marks);
   }
 
@@ -59,9 +58,20 @@ export class Row {
     return this === this.timeline ? this.name : `${this.timeline.name} \u00b7 ${this.type}`;
   }
 
+  // While the view is inside a close-up, that may have the marks of a row that is otherwise binned.
+  get #marks() {
+    return this.marks ?? this.#trace.closeUp?.rows[this.id] ?? null;
+  }
+
+  get binned() {
+    return this.#marks === null;
+  }
+
   get pieces() {
-    this.#pieces ??= this.binned ? piecesOfBins(this.bins, this.#trace) : piecesOfMarks(this.marks, this.#trace);
-    return this.#pieces;
+    const text = this.#marks ?? this.bins;
+    if (!this.#piecesByText.has(text))
+      this.#piecesByText.set(text, (this.binned ? piecesOfBins : piecesOfMarks)(text, this.#trace));
+    return this.#piecesByText.get(text);
   }
 
   // The index of the first piece that ends after the time.

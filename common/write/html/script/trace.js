@@ -1,5 +1,5 @@
 // Turns the page's data into objects. `report` stays as --format json has it, with times in seconds.
-import { groupBy } from "./numbers.js";
+import { groupBy, leastBy } from "./numbers.js";
 import { unpack } from "./packed.js";
 import { Row } from "./rows.js";
 
@@ -32,15 +32,15 @@ function loadRows(trace) {
   trace.timelines = trace.rows.filter(row => row === row.timeline);
 }
 
-function loadArrows({ arrows, rowsById }, sort) {
-  return unpack(arrows[sort].packed, numbers => {
+function loadArrows({ arrows, rowsById }, { packed }, acrossEdge) {
+  return unpack(packed, numbers => {
     const from = rowsById.get(numbers.next()),
       to = rowsById.get(numbers.next());
     const start = numbers.nextSigned(),
       end = start + numbers.nextSigned(),
       kind = numbers.next(),
       size = numbers.next();
-    return { from, to, start, end, sort, kind: arrows.kinds[kind >> 1], size: kind % 2 ? size : null };
+    return { from, to, start, end, acrossEdge, kind: arrows.kinds[kind >> 1], size: kind % 2 ? size : null };
   });
 }
 
@@ -53,7 +53,14 @@ export function loadTrace(json) {
   trace.analysis = trace.report.analysis;
   loadStates(trace);
   loadRows(trace);
-  trace.allArrows = ["messages", "others", "acrossEdge"].flatMap(sort => loadArrows(trace, sort));
+  trace.edgeArrows = loadArrows(trace, trace.arrows.acrossEdge, true);
+  trace.allArrows = [trace.arrows.messages, trace.arrows.others]
+    .flatMap(list => loadArrows(trace, list))
+    .concat(trace.edgeArrows);
+  trace.closeUps = trace.chart.closeUps.map((closeUp, index) => {
+    const list = trace.arrows.closeUps[index];
+    return { ...closeUp, hasArrows: !list.dropped, allArrows: trace.allArrows.concat(loadArrows(trace, list)) };
+  });
   return trace;
 }
 
@@ -61,4 +68,10 @@ export function loadTrace(json) {
 export function rowOfRank(trace, rank) {
   const rows = trace.timelines.filter(row => row.rank === rank);
   return rows.find(row => row.waits && !row.waits.empty) ?? rows[0];
+}
+
+// Chooses the shortest close-up that holds the range, if there is one. The rows and the arrows follow it.
+export function chooseCloseUp(trace, { from, to }) {
+  const holding = trace.closeUps.filter(closeUp => closeUp.from <= from && to <= closeUp.to);
+  trace.closeUp = leastBy(holding, closeUp => closeUp.to - closeUp.from);
 }
