@@ -43,7 +43,7 @@ test_docs_name_only_real_options_and_files() {
     for page in README.md docs/*.md; do
         while read -r target; do
             [ -e "$(dirname "$page")/$target" ] || fail "$page links to $target"
-        done < <(grep -oE '\]\([^)#]+' "$page" | cut -c 3-)
+        done < <(grep -oP '\]\((?!https:)\K[^)#]+' "$page" || true)
         [ "$page" = README.md ] || has README.md "($page)"
     done
 }
