@@ -22,6 +22,7 @@ test_every_kind_of_record_with_mappings_and_clock_offsets() {
     agrees a
     same 79 "$(otf2-print a/traces.otf2 2>/dev/null | awk '$3 ~ /^7[0-9]+$/ { print $1 }' | sort -u | wc -l)"
     run 0 otf22paje --dummy a
+    has err 'not drawn (IoTryLock)'
     lacks err 'not converted'
 }
 
