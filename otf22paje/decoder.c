@@ -2,9 +2,9 @@
 
 #include <errno.h>
 
-/* Few, since one record may become hundreds of events. */
 enum {
-    RECORDS_AT_ONCE = 64
+    RECORDS_AT_ONCE = 64, /* Few, since one record may become hundreds of events. */
+    BUFFER_DIVISOR = 4, /* Records are short, so wide archives do as well with less than the usual buffer. */
 };
 
 static const struct flaw_kind flaw_no_events = {
@@ -29,7 +29,7 @@ static bool open_events(struct archive *archive, const struct location *location
     else if (size < 0 && location->announces_events)
         diagnostics_flaw(archive->diagnostics, &flaw_no_events, 1);
     bool opened = size >= 0 && records_open(records, files, path, (uint64_t)size, archive->anchor.event_chunk,
-                                            archive->locations.count);
+                                            BUFFER_DIVISOR * archive->locations.count);
     free(path);
     return opened;
 }
