@@ -39,18 +39,11 @@ static NEVER_INLINE uint32_t find_thread(struct decoder *decoder, struct tau_str
     return (uint32_t)slot->value;
 }
 
-/* A trace has one merged file at most, so `recent` is that one's. */
-static inline uint32_t *recent_thread(struct decoder *decoder, uint32_t place)
-{
-    return &decoder->recent[((place >> 16) + (place & UINT16_MAX) * 1237) % RECENT_PLACES];
-}
-
 static inline struct thread *thread_at(struct decoder *decoder, struct tau_stream *stream, uint32_t place)
 {
-    uint32_t *recent = recent_thread(decoder, place);
-    uint32_t id = stream->file->unmerged ? stream->threads : *recent;
-    if (UNLIKELY(id >= decoder->thread_count || decoder->threads[id].place != place))
-        id = *recent = find_thread(decoder, stream, place);
+    uint32_t id = stream->threads;
+    if (id == NONE || decoder->threads[id].place != place)
+        id = find_thread(decoder, stream, place);
     return &decoder->threads[id];
 }
 
@@ -186,8 +179,10 @@ static ALWAYS_INLINE uint8_t *take_easy(struct decoder *decoder, struct tau_stre
         struct record record = record_at(at, layout);
         if ((uint64_t)record.id >= dense || table[record.id].role != ROLE_STATE)
             break;
-        if (!unmerged)
-            thread = &threads[*recent_thread(decoder, record.place)];
+        if (!unmerged) {
+            uint64_t id = map_get(&decoder->thread_index, (struct key){(uintptr_t)stream, record.place, 0});
+            thread = id == MAP_ABSENT ? thread : &threads[id];
+        }
         if (UNLIKELY(thread->place != record.place || thread->held || table[record.id].traits ||
                      thread->state_traits || !is_state_parameter(record.parameter)))
             break;

@@ -7,8 +7,7 @@
 #include "tau2paje/thread.h"
 
 enum {
-    TAU_NODES = 1 << 16,
-    RECENT_PLACES = 1 << 13
+    TAU_NODES = 1 << 16
 };
 
 /* What the files of a trace share. Starts zeroed, apart from `reading`. */
@@ -17,8 +16,7 @@ struct decoder {
     struct thread *threads; /* Each belongs to one file. */
     size_t thread_count, thread_capacity;
     struct map thread_index;
-    uint32_t recent[RECENT_PLACES]; /* Threads of a merged file, by a hash of their place. */
-    uint32_t processes[TAU_NODES];  /* By node, plus 1. */
+    uint32_t processes[TAU_NODES]; /* By node, plus 1. */
 };
 
 struct tau_stream {

@@ -23,6 +23,21 @@ test_threads_change_no_byte() {
     done
 }
 
+test_threads_over_shards_change_no_byte() {
+    local format output
+    for format in tau otf2 paraver rastro; do
+        workload "$format" "$format" 6 10000
+        topaje "$format" --index --index-every 3000
+        for output in out.paje out.csv; do
+            "$PLAIN" --jobs 1 --no-index "$format" -O "one.$output"
+            run 0 topaje --jobs 4 "$format" -O "$output"
+            same '' "$(cat err)"
+            [ -s "$output" ]
+            cmp "one.$output" "$output"
+        done
+    done
+}
+
 # Names and timelines that appear late are defined by one thread while another writes.
 test_threads_and_late_definitions() {
     prv t 2

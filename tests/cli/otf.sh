@@ -225,3 +225,15 @@ test_collectives_have_their_members_root_and_bytes() {
 1 6 COLLECTIVE Barrier comm 7 of 3 root -1 bytes 0 0
 END
 }
+
+test_ancestors_past_their_limit_are_told() {
+    local last
+    for last in 16 17; do
+        trace 0 '*1' E1 1 '*1' L1
+        seq 2 "$last" | awk '{ printf "DP%xNM\"child\"PT%x\n", $1, $1 - 1 }' >>t.0.def
+        seq "$last" | awk '{ printf "%s%x", NR == 1 ? "1:" : ",", $1 } END { print "" }' >t.otf
+        rows otf2paje t.otf
+        same $((last - 16)) "$(grep -c 'pass their limit (processes)' err || true)"
+        same $((last - 16)) "$(count '^Container, .*, rank1$')"
+    done
+}

@@ -628,3 +628,19 @@ test_program_traced_by_eztrace() {
     same "15 15 15" "$(count '^State, .*, MPI_Send') $(count '^State, .*, MPI_Recv') $(count '^Link, .*, PTP,')"
     same "rank0,rank1,400 rank1,rank2,400 rank2,rank0,400" "$(columns Link 8,9,11 | uniq | xargs)"
 }
+
+test_a_call_path_or_a_tree_past_its_limit_is_told() {
+    local more
+    for more in 0 1; do
+        {
+            echo 'CallingContext 0 1 -'
+            seq $((1023 + more)) | awk '{ print "CallingContext", $1, 1, $1 - 1 }'
+            printf '%s\n' "10 1 CallingContextSample $((1023 + more))" '10 2 MpiCollectiveEnd 0'
+            seq $((15 + more)) | awk '{ print "SystemTreeNode", $1, "level" $1, "node", $1 - 1 }'
+            printf '%s\n' "LocationGroup 2 third PROCESS $((15 + more)) -" 'Location 2 master CPU 2' '2 0 Enter 0' '2 1 Leave 0'
+        } | archive "a$more"
+        rows otf22paje "a$more"
+        same 1024 "$(count ', SAMPLE, ')"
+        same $((2 * more)) "$(grep -cE 'pass their limit \((call paths of samples|system tree)\)' err || true)"
+    done
+}

@@ -313,3 +313,12 @@ test_every_message_is_kept_when_many_are_in_flight() {
     paraver2paje --format=csv t.prv >out
     same '210000 22049895000' "$(awk -F ', ' '$1 == "Link" { count++; tags += $12 } END { printf "%d %.0f", count, tags }' out)"
 }
+
+test_a_precision_past_its_limit_is_told() {
+    prv t 1 2:1:1:1:1:0:9:12345
+    printf 'EVENT_TYPE\n0 9 Power\nPRECISION 22\n' >t.pcf
+    run 0 paraver2paje --strict t.prv
+    sed -i s/22/23/ t.pcf
+    run 1 paraver2paje --strict t.prv
+    has err t.pcf
+}
