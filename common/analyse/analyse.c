@@ -1,6 +1,10 @@
 #include "common/analyse/analyser.h"
 #include "common/analyse/steps.h"
 
+enum {
+    MANY_THREADS = 256
+};
+
 const struct flaw_kind flaw_early_collective = {
     .what = "collective calls that end before a member that they wait for begins",
     .advice = "the clocks disagree, so their waits are cut short; --fix-clocks repairs clocks from messages"};
@@ -42,10 +46,12 @@ static void end_call(struct analyser *analyser, struct thread *thread)
     if (thread->unplaced_count)
         steps_end_call(&analyser->messages, thread);
     note_call(analyser, thread);
-    if (!call->steps && traits & NEVER_WAITS)
+    if (!call->steps && traits & NEVER_WAITS) {
         thread->last_test = *call;
-    else if (call->steps || traits & (POSTS_SEND | POSTS_RECEIVE | COMPLETES_RECEIVE | IS_COLLECTIVE))
+        thread->has_last_test = true;
+    } else if (call->steps || traits & (POSTS_SEND | POSTS_RECEIVE | COMPLETES_RECEIVE | IS_COLLECTIVE)) {
         calls_add(&analyser->calls, call);
+    }
     if (traits & IS_COLLECTIVE)
         instances_join(&analyser->instances, &thread->notes);
     thread->notes.has_begin = thread->notes.has_collective = false;
@@ -86,6 +92,8 @@ static void analyse_take(struct stage *stage, struct events *batch)
     struct analyser *analyser = (struct analyser *)stage;
     struct event *kept = batch->items;
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
+        if (analyser->threads.count > MANY_THREADS)
+            threads_prefetch(&analyser->threads, event, end);
         if (event->flags & FLAG_NOTICE) {
             messages_take(&analyser->messages, event);
         } else {

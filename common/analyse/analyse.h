@@ -14,6 +14,8 @@ extern const struct flaw_kind flaw_early_collective, flaw_late_partner;
 struct analyse_plan {
     struct time_window window;
     size_t calls, halves; /* Limits: of the calls, and of the halves, that wait to be settled. */
+    size_t recent_calls;  /* Fewer than `calls`: held in any case if messages come whole, since they are known
+                             late. */
     bool tracks;          /* When it finishes, it hands on the waits and the path as states of side tracks,
                            * in batches of their own. */
 };

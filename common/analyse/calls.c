@@ -11,7 +11,7 @@ static void grow_ring(struct calls *calls)
         *calls_at(calls, position) = calls->ring[position & (old - 1)];
 }
 
-static void add_position(struct positions *positions, uint64_t position)
+static void add_position(struct positions *positions, struct position position)
 {
     if (positions->end == positions->capacity && positions->first > positions->capacity / 2) {
         positions->end -= positions->first;
@@ -26,10 +26,10 @@ struct call *calls_add(struct calls *calls, const struct call *call)
 {
     if (UNLIKELY(calls->tail - calls->head == calls->capacity))
         grow_ring(calls);
-    add_position(&call->thread->queued, calls->tail);
+    add_position(&call->thread->queued, (struct position){call->leave, calls->tail});
     struct call *copy = calls_at(calls, calls->tail++);
     *copy = *call;
-    copy->thread->last_test.thread = NULL;
+    copy->thread->has_last_test = false;
     return copy;
 }
 
@@ -41,16 +41,15 @@ void calls_remove_first(struct calls *calls)
 }
 
 /* The index of the thread's first call that does not leave before the time. Most are near the end. */
-static size_t first_not_before(const struct calls *calls, const struct positions *queued, int64_t time)
+static size_t first_not_before(const struct positions *queued, int64_t time)
 {
     size_t high = queued->end, step = 1;
-    for (; high - queued->first >= step && calls_at(calls, queued->items[high - step])->leave >= time;
-         step *= 2)
+    for (; high - queued->first >= step && queued->items[high - step].leave >= time; step *= 2)
         high -= step;
     size_t low = high - MIN(step - 1, high - queued->first);
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (calls_at(calls, queued->items[middle])->leave < time)
+        if (queued->items[middle].leave < time)
             low = middle + 1;
         else
             high = middle;
@@ -61,14 +60,15 @@ static size_t first_not_before(const struct calls *calls, const struct positions
 struct call *calls_find(struct calls *calls, struct thread *thread, int64_t time, unsigned traits)
 {
     const struct positions *queued = &thread->queued;
-    for (size_t i = first_not_before(calls, queued, time); i < queued->end; i++) {
-        struct call *call = calls_at(calls, queued->items[i]);
+    for (size_t i = first_not_before(queued, time); i < queued->end; i++) {
+        struct call *call = calls_at(calls, queued->items[i].in_ring);
         if (call->enter > time)
             break;
         if (call->traits.flags & traits)
             return call;
     }
     const struct call *test = &thread->last_test;
-    bool holds = test->thread && test->enter <= time && time <= test->leave && test->traits.flags & traits;
+    bool holds =
+        thread->has_last_test && test->enter <= time && time <= test->leave && test->traits.flags & traits;
     return holds ? calls_add(calls, test) : NULL;
 }

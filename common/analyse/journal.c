@@ -5,8 +5,10 @@ enum {
 };
 
 /* Returns its number. */
-static uint64_t store(struct journal_file *file, const struct journal_block *block)
+static uint64_t store(struct journal_file *file, struct journal *journal)
 {
+    struct journal_block *block = journal->block;
+    block->used = journal->used;
     if (!file->unwritten)
         file->unwritten = mem_resize(NULL, BLOCKS_PER_WRITE, sizeof *block);
     if (file->count == BLOCKS_PER_WRITE) {
@@ -23,8 +25,8 @@ void journal_next_block(struct journal_file *file, struct journal *journal)
         journal->block = mem_zeroed(1, sizeof *journal->block);
         return;
     }
-    journal->block->previous = store(file, journal->block);
-    journal->block->used = 0;
+    journal->block->previous = store(file, journal);
+    journal->used = 0;
 }
 
 bool journal_previous_block(struct journal_file *file, struct journal *journal)
@@ -37,7 +39,8 @@ bool journal_previous_block(struct journal_file *file, struct journal *journal)
         *block = file->unwritten[index - written];
     else if (!spill_read(&file->spill, index * sizeof *block, block, sizeof *block))
         block->used = 0;
-    return block->used > 0;
+    journal->used = block->used;
+    return journal->used > 0;
 }
 
 void journal_rewind(struct journal_file *file, struct journal *journal)
@@ -45,9 +48,9 @@ void journal_rewind(struct journal_file *file, struct journal *journal)
     if (!journal->block)
         return;
     if (!journal->last)
-        journal->last = store(file, journal->block);
+        journal->last = store(file, journal);
     journal->block->previous = journal->last;
-    journal->block->used = 0;
+    journal->used = 0;
 }
 
 void journal_free(struct journal *journal)

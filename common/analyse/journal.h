@@ -18,13 +18,14 @@ struct journal_file {
 
 struct journal_block {
     uint64_t previous; /* The number of the block before, from 1; or 0. */
-    uint64_t used;
+    uint64_t used;     /* Once it is stored. */
     uint8_t entries[JOURNAL_BYTES];
 };
 
 /* Starts zeroed. All its entries have one size. */
 struct journal {
     struct journal_block *block;
+    size_t used;   /* Here, and not in the block, so that adding an entry touches no other memory. */
     uint64_t last; /* Once it has been rewound: the number of its last block. */
 };
 
@@ -35,10 +36,16 @@ bool journal_previous_block(struct journal_file *file, struct journal *journal);
 /* Room for one more entry, which the caller fills. */
 static inline void *journal_add(struct journal_file *file, struct journal *journal, size_t size)
 {
-    if (UNLIKELY(!journal->block || journal->block->used + size > JOURNAL_BYTES))
+    if (UNLIKELY(!journal->block || journal->used + size > JOURNAL_BYTES))
         journal_next_block(file, journal);
-    journal->block->used += size;
-    return journal->block->entries + journal->block->used - size;
+    journal->used += size;
+    return journal->block->entries + journal->used - size;
+}
+
+static inline void journal_prefetch(const struct journal *journal)
+{
+    if (journal->block)
+        __builtin_prefetch(journal->block->entries + journal->used, 1);
 }
 
 /* Goes to the last entry, for another reading. No entry may be added afterwards. */
@@ -47,9 +54,9 @@ void journal_rewind(struct journal_file *file, struct journal *journal);
 /* The last entry that has not been passed, or NULL. It is valid until the next call. */
 static inline const void *journal_peek(struct journal_file *file, struct journal *journal, size_t size)
 {
-    if (!journal->block || (!journal->block->used && !journal_previous_block(file, journal)))
+    if (!journal->block || (!journal->used && !journal_previous_block(file, journal)))
         return NULL;
-    return journal->block->entries + journal->block->used - size;
+    return journal->block->entries + journal->used - size;
 }
 
 /* The same, and passes it. */
@@ -57,7 +64,7 @@ static inline const void *journal_take(struct journal_file *file, struct journal
 {
     const void *entry = journal_peek(file, journal, size);
     if (entry)
-        journal->block->used -= size;
+        journal->used -= size;
     return entry;
 }
 

@@ -131,14 +131,36 @@ static void settle(struct analyser *analyser, const struct call *call)
         *(struct wait *)journal_add(&analyser->file, &thread->waits, sizeof outcome.wait) = outcome.wait;
 }
 
+/* Calls that were held for long have left the cache, with their threads and sides. */
+static void prefetch_later_calls(const struct calls *calls, const struct messages *messages)
+{
+    const uint64_t far = 8, near = 4;
+    if (calls->tail - calls->head <= far)
+        return;
+    const struct call *call = calls_at(calls, calls->head + far);
+    __builtin_prefetch(&call->thread->queued);
+    __builtin_prefetch(&call->thread->delay);
+    if (call->steps) {
+        __builtin_prefetch(messages_side(messages, call->steps));
+        __builtin_prefetch(&messages_side(messages, call->steps)->forced);
+    }
+    call = calls_at(calls, calls->head + near);
+    if (call->steps) {
+        const struct side *partner = &messages->sides[messages_side(messages, call->steps)->partner];
+        __builtin_prefetch(partner);
+        __builtin_prefetch(&partner->forced);
+    }
+}
+
 /* A whole message is known only when it arrives, so the calls that may have sent one are kept for a while. */
 void settle_calls(struct analyser *analyser, bool ended)
 {
     struct calls *calls = &analyser->calls;
     size_t most = ended ? 0 : analyser->plan.calls;
-    size_t least = analyser->context->defs->whole_messages ? most / 8 : 0;
+    size_t least = analyser->context->defs->whole_messages ? MIN(analyser->plan.recent_calls, most) : 0;
     for (; calls->tail - calls->head > least; calls_remove_first(calls)) {
         const struct call *call = calls_at(calls, calls->head);
+        prefetch_later_calls(calls, &analyser->messages);
         bool forced = calls->tail - calls->head > most;
         if (!forced && (call->leave >= analyser->now || !is_resolved(&analyser->messages, call)))
             return;

@@ -76,6 +76,30 @@ struct thread *threads_find(struct threads *threads, uint32_t track)
     return state_of(threads, track)->thread;
 }
 
+/* Each of three steps needs what the one before has fetched, so they look ever less far ahead. */
+void threads_prefetch(const struct threads *threads, const struct event *event, const struct event *end)
+{
+    const size_t line = 64, far = 12, middle = 8, near = 4;
+    if ((size_t)(end - event) <= far ||
+        MAX(event[far].track, MAX(event[middle].track, event[near].track)) >= threads->track_capacity)
+        return;
+    __builtin_prefetch(&threads->tracks[event[far].track]);
+    const struct track_state *state = &threads->tracks[event[middle].track];
+    for (size_t at = 0;
+         state->thread && event[middle].kind != EVENT_COUNTER && at <= offsetof(struct thread, notes);
+         at += line)
+        __builtin_prefetch((const char *)state->thread + at);
+    __builtin_prefetch(state->open);
+    state = &threads->tracks[event[near].track];
+    const struct thread *thread = event[near].kind != EVENT_COUNTER ? state->thread : NULL;
+    if (thread && state->layer < LAYERS)
+        journal_prefetch(&thread->layers[state->layer].changes);
+    if (thread && thread->queued.end)
+        __builtin_prefetch(&thread->queued.items[thread->queued.end - 1]);
+    if (thread)
+        __builtin_prefetch(thread->unplaced);
+}
+
 static inline uint32_t innermost(const struct track_state *state)
 {
     return state->depth ? state->open[state->depth - 1] : NONE;

@@ -41,34 +41,39 @@ struct call_notes {
     struct event collective;
 };
 
+/* The fields that most events use come first, up to `notes`. */
 struct thread {
+    struct call call; /* The open one, or else the last. */
     uint32_t timeline, process;
     uint32_t call_track; /* NONE until it calls MPI. */
-    bool in_call, initializes;
-    struct call call; /* The open one, or else the last. */
+    bool in_call, initializes, has_last_test;
     int64_t in_calls; /* So far, inside the window. */
     uint64_t call_count;
-
-    /* Of calls.c. */
-    struct positions {
-        uint64_t *items;
-        size_t first, end, capacity;
-    } queued;
-    struct call last_test; /* Not queued, since it has completed nothing so far; `thread` is NULL if none. */
-    int64_t settled_until, settled_ideal; /* The real and the ideal leave of its last settled call. */
-    int64_t delay;                        /* What its settled calls have waited in the ideal run. */
+    int64_t useful; /* In the states that the trace itself counts as work, inside the window. */
 
     /* Of steps.c: those that wait for the end of the call that takes them. */
     struct unplaced *unplaced;
     size_t unplaced_count, unplaced_capacity;
 
-    struct call_notes notes;
+    /* Of calls.c and settle.c. */
+    struct positions {
+        struct position {
+            int64_t leave;
+            uint64_t in_ring;
+        } * items;
+        size_t first, end, capacity;
+    } queued;
+    int64_t settled_until, settled_ideal; /* The real and the ideal leave of its last settled call. */
+    int64_t delay;                        /* What its settled calls have waited in the ideal run. */
+
     struct layer_log {
         struct journal changes;
         bool claimed;
         int64_t first, last;
     } layers[LAYERS];
-    int64_t useful; /* In the states that the trace itself counts as work, inside the window. */
+    struct call_notes notes;
+
+    struct call last_test;              /* Not queued, since it has completed nothing so far. */
     struct journal waits, starts, path; /* Of struct wait, struct start and struct stretch. */
     int64_t walked_to;                  /* Of path.c. */
     uint32_t rank;                      /* Its index in the results, or NONE. Known at the end. */
@@ -91,6 +96,8 @@ struct threads {
 
 /* NULL for a track that belongs to no thread. */
 struct thread *threads_find(struct threads *threads, uint32_t track);
+/* Asks the processor for what the events after this one will need, which pays with many threads. */
+void threads_prefetch(const struct threads *threads, const struct event *event, const struct event *end);
 /* Takes an ENTER. */
 void threads_enter(struct threads *threads, const struct event *event);
 /* Takes a LEAVE. If that ends a call, returns its thread. */

@@ -12,8 +12,9 @@ enum {
     LIMIT_UNPAIRED = 1 << 20,   /* Message halves that wait for a partner. */
     LIMIT_LOOK_AHEAD = 1 << 18, /* Message records held behind a request that has not completed. */
     LIMIT_CALLS_HELD =
-        1 << 19,          /* MPI calls that --analyse holds behind one whose partners are not yet known. */
-    LIMIT_TIME_BITS = 60, /* Nanoseconds from the first record: 36 years. */
+        1 << 19, /* MPI calls that --analyse holds behind one whose partners are not yet known. */
+    LIMIT_HALVES_HELD = 1 << 19, /* Unpaired halves, and open requests, whose calls it remembers. */
+    LIMIT_TIME_BITS = 60,        /* Nanoseconds from the first record: 36 years. */
 };
 
 #endif

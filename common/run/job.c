@@ -98,8 +98,9 @@ static void add_analysis(struct conversion *conversion)
     const struct job *job = conversion->job;
     struct pass *pass = &conversion->pass;
     size_t processes = MIN(conversion->defs->processes.count, CALLS_HELD_PROCESSES);
-    struct analyse_plan plan = {conversion->window, MAX(LIMIT_CALLS_HELD, CALLS_HELD_PER_PROCESS * processes),
-                                LIMIT_UNPAIRED, .tracks = false};
+    struct analyse_plan plan = {
+        conversion->window, MAX(LIMIT_CALLS_HELD, CALLS_HELD_PER_PROCESS * processes), LIMIT_HALVES_HELD,
+        MAX(LIMIT_CALLS_HELD / 8, CALLS_HELD_PER_PROCESS / 2 * processes), .tracks = false};
     for (size_t i = 0; i < job->output_count; i++)
         plan.tracks |= !job->outputs[i].writer->totals_only;
     pass_add_stage(pass, analyse_open(&pass->context, plan));

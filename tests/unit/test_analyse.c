@@ -33,7 +33,8 @@ static void start_run(struct run *run, bool whole_messages)
         defs_thread(defs, defs_process(defs, 0, rank), 0);
     run->context = (struct stage_context){defs, .diagnostics = &run->diagnostics, .read_until = INT64_MAX};
     run->pair = pair_open(&run->context, (struct pair_plan){1000, 1000, .notices = true});
-    struct analyse_plan plan = {{INT64_MIN, INT64_MAX, .rebase = 0}, CALLS, HALVES, .tracks = false};
+    struct analyse_plan plan = {
+        {INT64_MIN, INT64_MAX, .rebase = 0}, CALLS, HALVES, CALLS / 8, .tracks = false};
     run->analyse = run->pair->next = analyse_open(&run->context, plan);
     run->analyse->next = &run->sink;
 }
