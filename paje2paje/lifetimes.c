@@ -23,7 +23,8 @@ static void settle(struct trace *trace)
         if (container->timeline == NONE)
             track_for_others(trace, i, false);
     }
-    for (struct series *series = trace->series; series < trace->series + trace->series_count; series++) {
+    for (size_t i = 0; i < trace->series_count; i++) {
+        struct series *series = &trace->series[i];
         series->end = trace->containers[series->container].end;
         trace->reading->read_again |= !is_before(series->latest, series->end);
     }

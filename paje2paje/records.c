@@ -1,9 +1,5 @@
-/* The loop over the lines, and the lines that become events. Words are looked up by their codes. */
+/* What a line does once it is split. Words are looked up by their codes. */
 #include "paje2paje/trace.h"
-
-enum {
-    BATCH_LINES = 4096
-};
 
 static const struct flaw_kind flaw_step_back_in_file = {
     .what = "records earlier than one before them of their container and type",
@@ -69,8 +65,7 @@ static NEVER_INLINE bool admit_odd_record(struct trace *trace, struct series *se
 }
 
 /* Notes a sound record. Returns whether it is to become an event. */
-static ALWAYS_INLINE bool admit(struct trace *trace, struct form *form, struct series *series, int64_t time,
-                                bool skimming)
+static ALWAYS_INLINE bool admit(struct trace *trace, struct form *form, struct series *series, int64_t time)
 {
     struct when when = {time, trace->input->line};
     bool first = series->latest.time == INT64_MIN;
@@ -84,7 +79,7 @@ static ALWAYS_INLINE bool admit(struct trace *trace, struct form *form, struct s
         series->latest = when;
     }
     trace->batch_horizon = MAX(trace->batch_horizon, time);
-    return !skimming || first || time < trace->horizon;
+    return !trace->skimming || first || time < trace->horizon;
 }
 
 /* A record may be earlier than its container, whose start it must not move. */
@@ -117,14 +112,14 @@ static NEVER_INLINE void remember_line(struct trace *trace, const struct form *f
 }
 
 static ALWAYS_INLINE struct event *take_state(struct trace *trace, struct form *form, struct series *series,
-                                              int64_t time, struct events *out, bool skimming)
+                                              int64_t time, struct events *out)
 {
     bool enters = form->verb == PUSH_STATE || form->verb == SET_STATE;
     uint32_t value = enters ? value_of(trace, form, series, NULL) : NONE;
     if (trace->repeatable && !form->extra_count && !series->misplaced && series->latest.time != INT64_MIN &&
         form->verb != RESET_STATE)
         remember_line(trace, form, series, value);
-    if (!admit(trace, form, series, time, skimming))
+    if (!admit(trace, form, series, time))
         return NULL;
     if (form->verb >= SET_STATE)
         add_record(out, EVENT_RESET, series, time, NONE);
@@ -149,7 +144,7 @@ static ALWAYS_INLINE uint64_t link_end_of(struct trace *trace, struct word word)
 }
 
 static ALWAYS_INLINE struct event *take_half(struct trace *trace, struct form *form, struct series *series,
-                                             int64_t time, struct events *out, bool skimming)
+                                             int64_t time, struct events *out)
 {
     bool ends = form->verb == END_LINK;
     uint64_t end = link_end_of(trace, field_of(trace, form, FIELD_START + ends));
@@ -165,7 +160,7 @@ static ALWAYS_INLINE struct event *take_half(struct trace *trace, struct form *f
         trace->learnt = trace->input->line;
         serials_check(&trace->serials, key, value_at(trace->defs, value)->role == LINK_IS_COLLECTIVE);
     }
-    if (!admit(trace, form, series, time, skimming))
+    if (!admit(trace, form, series, time))
         return NULL;
     struct event *half = events_add(out, ends ? EVENT_RECEIVE : EVENT_SEND, time, (uint32_t)end, value);
     half->flags = FLAG_REMOTE; /* Its record is the holder's. */
@@ -178,7 +173,7 @@ static ALWAYS_INLINE struct event *take_half(struct trace *trace, struct form *f
 }
 
 static ALWAYS_INLINE struct event *take_sample(struct trace *trace, struct form *form, struct series *series,
-                                               int64_t time, struct events *out, bool skimming)
+                                               int64_t time, struct events *out)
 {
     struct word word = field_of(trace, form, FIELD_VALUE);
     struct sample sample = {.type = series->type_id,
@@ -197,7 +192,7 @@ static ALWAYS_INLINE struct event *take_sample(struct trace *trace, struct form 
         if (series->latest.time == INT64_MIN && trace->from_start)
             diagnostics_flaw(trace->reading->diagnostics, &flaw_changed_unset, 1);
     }
-    if (!admit(trace, form, series, time, skimming))
+    if (!admit(trace, form, series, time))
         return NULL;
     struct event *event =
         add_record(out, form->verb == NEW_EVENT ? EVENT_INSTANT : EVENT_COUNTER, series, time, value);
@@ -205,21 +200,20 @@ static ALWAYS_INLINE struct event *take_sample(struct trace *trace, struct form 
     return event;
 }
 
-static ALWAYS_INLINE void take_record(struct trace *trace, struct form *form, struct events *out,
-                                      bool skimming)
+void take_record(struct trace *trace, struct form *form, struct events *out)
 {
     int64_t time;
     struct series *series = take_time(trace, form, &time) ? series_of(trace, form) : NULL;
     if (UNLIKELY(!series))
         return;
-    struct event *event = form->kind == TYPE_STATE  ? take_state(trace, form, series, time, out, skimming)
-                          : form->kind == TYPE_LINK ? take_half(trace, form, series, time, out, skimming)
-                                                    : take_sample(trace, form, series, time, out, skimming);
+    struct event *event = form->kind == TYPE_STATE  ? take_state(trace, form, series, time, out)
+                          : form->kind == TYPE_LINK ? take_half(trace, form, series, time, out)
+                                                    : take_sample(trace, form, series, time, out);
     if (event && (form->extra_count || form->verb == START_LINK))
         attach_extras(trace, form, event);
 }
 
-static NEVER_INLINE void take_definition(struct trace *trace, struct form *form)
+void take_definition(struct trace *trace, struct form *form)
 {
     int64_t time;
     if (form->verb == DEFINE_TYPE)
@@ -230,134 +224,4 @@ static NEVER_INLINE void take_definition(struct trace *trace, struct form *form)
         create_container(trace, form, time);
     else if (form->verb == DESTROY_CONTAINER && take_time(trace, form, &time))
         destroy_container(trace, form, time);
-}
-
-/* NULL for a line of the header, and for one that cannot be used. */
-static ALWAYS_INLINE struct form *form_of(struct trace *trace, size_t count)
-{
-    uint64_t code = word_code(trace->words[0]);
-    struct form_slot *slot = &trace->form_slots[(code + (code >> 8) * 10 + (code >> 16) * 100) % FORM_SLOTS];
-    if (LIKELY(slot->code == code))
-        return slot->form;
-    if (trace->words[0].length && trace->words[0].text[0] == '%') {
-        take_header_line(trace, count);
-        return NULL;
-    }
-    struct form *form = find_form(trace);
-    if (form && form->verb <= NEW_EVENT)
-        declare_extras(trace, form);
-    if (form)
-        *slot = (struct form_slot){code, form};
-    return form;
-}
-
-/* Splits any line, and returns how many words it has. */
-static NEVER_INLINE size_t split_long_line(struct trace *trace)
-{
-    struct input *input = trace->input;
-    const char *line = (const char *)input->at;
-    uint8_t *end = input->line ? memchr(line, '\n', (size_t)(input->end - input->at)) : NULL;
-    if (end) {
-        input->at = end + 1;
-        input->line++;
-        return words_split(trace->words, line, (const char *)end);
-    }
-    trace->repeatable = NULL;
-    line = input_line(input);
-    trace->lines_ended = !line;
-    if (line)
-        input_check_last_number(input, line);
-    return line ? words_split(trace->words, line, line + strlen(line)) : 0;
-}
-
-static ALWAYS_INLINE void take_line(struct trace *trace, struct events *out, bool skimming)
-{
-    struct input *input = trace->input;
-    size_t count;
-    trace->repeatable = (const char *)input->at;
-    const char *next =
-        words_split_short(trace->words, &count, (const char *)input->at, (const char *)input->end);
-    if (LIKELY(next && input->line)) {
-        input->at = (uint8_t *)next;
-        input->line++;
-    } else {
-        count = split_long_line(trace);
-    }
-    struct form *form = LIKELY(count) ? form_of(trace, count) : NULL;
-    if (UNLIKELY(!form))
-        return;
-    if (UNLIKELY(count != form->words)) {
-        trace->repeatable = NULL;
-        if (!mend_word_count(trace, form, count))
-            return;
-    }
-    if (LIKELY(form->verb <= NEW_EVENT))
-        take_record(trace, form, out, skimming);
-    else
-        take_definition(trace, form);
-}
-
-/* Takes lines, up to the one numbered `last`, for as long as they are repeats and in order. */
-static ALWAYS_INLINE void take_repeats(struct trace *trace, struct events *out, uint64_t last, bool skimming)
-{
-    struct input *input = trace->input;
-    const struct repeats repeats = trace->repeats;
-    const char *at = (const char *)input->at, *end = (const char *)input->end;
-    uint64_t number = input->line;
-    int64_t horizon = trace->batch_horizon, time;
-    struct event *event = events_room(out, skimming ? 0 : 2 * (last - number));
-    for (struct word word; number < last && repeats.ids & id_bit(at); number++) {
-        struct timeless line;
-        const char *next = line_without_time(&repeats, at, end, &line, &word);
-        const struct repeat *repeat = next ? &repeats.items[*repeat_slot(&repeats, &line)] : NULL;
-        if (!repeat || !is_repeat_of(repeat, &line) ||
-            UNLIKELY(!word_to_time(&trace->last_whole, word, &time)))
-            break;
-        struct series *series = &trace->series[repeat->series];
-        if (UNLIKELY(time < MAX(series->latest.time, series->start) || time >= series->end.time ||
-                     (skimming && time < trace->horizon)))
-            break;
-        series->latest = (struct when){time, number + 1};
-        horizon = MAX(horizon, time);
-        at = next;
-        if (skimming)
-            continue;
-        if (repeat->resets)
-            *event++ = (struct event){time, repeat->track, NONE, .kind = EVENT_RESET};
-        *event++ = (struct event){time, repeat->track, repeat->value, .kind = repeat->kind};
-    }
-    out->count = (size_t)(event - out->items);
-    input->at = (uint8_t *)at;
-    input->line = number;
-    trace->batch_horizon = horizon;
-}
-
-static ALWAYS_INLINE bool take_batch(struct trace *trace, struct events *out, size_t want, bool skimming)
-{
-    const struct diagnostics *diagnostics = trace->reading->diagnostics;
-    if (trace->lines_ended)
-        return add_lifetimes(trace, out, want);
-    for (uint64_t last = trace->input->line + BATCH_LINES; !trace->lines_ended && !diagnostics->refusal;) {
-        take_repeats(trace, out, last, skimming);
-        if (trace->input->line == last)
-            break;
-        take_line(trace, out, skimming);
-    }
-    if (skimming && trace->horizon < trace->batch_horizon)
-        events_add(out, EVENT_TOUCH, trace->batch_horizon, 0, NONE)->flags = FLAG_REMOTE;
-    trace->horizon = trace->batch_horizon;
-    trace->latest = MAX(trace->latest, trace->horizon);
-    return !diagnostics->refusal;
-}
-
-bool read_lines(void *reader, uint32_t stream, struct events *out, size_t want)
-{
-    (void)stream;
-    return take_batch(reader, out, want, false);
-}
-
-bool skim_lines(void *reader, uint32_t stream, struct events *out, size_t want)
-{
-    (void)stream;
-    return take_batch(reader, out, want, true);
 }

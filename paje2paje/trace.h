@@ -135,7 +135,7 @@ struct trace {
     bool settled;    /* The file has been read to its end. */
 
     /* Where this reading stands. */
-    bool from_start, lines_ended;
+    bool skimming, from_start, lines_ended;
     uint64_t closed;                /* How many containers, then series, have had their last events. */
     int64_t horizon, batch_horizon; /* The latest time of a record: before this batch, and up to now. */
 
@@ -243,6 +243,10 @@ void gather_extras(struct trace *trace, struct form *form);
 void attach_extras(struct trace *trace, struct form *form, struct event *event);
 
 /* records.c */
+void take_record(struct trace *trace, struct form *form, struct events *out);
+void take_definition(struct trace *trace, struct form *form);
+
+/* lines.c */
 bool read_lines(void *reader, uint32_t stream, struct events *out, size_t want);
 bool skim_lines(void *reader, uint32_t stream, struct events *out, size_t want);
 

@@ -17,7 +17,8 @@ test_options_that_print_the_same() {
     agrees -n -z -u -l 3
     agrees -l 0
     agrees --float-precision=12 --user-defined
-    topaje-dump <t.paje | cmp <(topaje-dump -o -f t.paje)
+    topaje-dump <t.paje >piped
+    topaje-dump -o -f t.paje | cmp piped
 }
 
 test_no_imbrication() {

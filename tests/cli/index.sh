@@ -82,7 +82,6 @@ test_a_window_reads_little_of_an_indexed_trace() {
         whole=$(bytes_read topaje --jobs 1 --no-index "$trace" --from 99%)
         topaje "$trace" --index
         (($(bytes_read topaje --jobs 1 "$trace" --from 99%) < whole / 2)) || fail "$trace is still read"
-        [ "$trace" != paje ] || continue
         (($(cat "$trace"/*.index | wc -c) < $(du -sb "$trace" | cut -f 1) / 100)) || fail "$trace has a big index"
     done
 }

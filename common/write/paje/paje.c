@@ -1,4 +1,4 @@
-/* The body of a Paje file. The ids of its lines are those of the header in paje_defs.c. */
+/* The body of a Paje file. The ids of its lines are those of the header in paje_header.c. */
 #include <ctype.h>
 
 #include "common/write/paje/link_types.h"

@@ -1,4 +1,5 @@
-/* The Paje writer's header, and its definitions, each of which is written just before its first use. */
+/* The Paje writer's header (paje_header.c), and its definitions, each of which is written just before its
+ * first use. */
 #ifndef TOPAJE_PAJE_DEFS_H
 #define TOPAJE_PAJE_DEFS_H
 
@@ -41,6 +42,7 @@ struct paje_defs {
     int64_t last_start;     /* In a trace's own tree: the latest time at which a row starts. */
 };
 
+void paje_write_header(struct paje_defs *defs);
 /* Writes the header, the comment and the containers known so far. */
 void paje_defs_open(struct paje_defs *defs, struct writing *writing);
 const struct paje_track *paje_define_track(struct paje_defs *defs, uint32_t track);

@@ -117,7 +117,7 @@ static ALWAYS_INLINE char *put_span(const struct cells *cells, char *at, int64_t
         return put_any_span(cells, at, start, end);
     uint64_t seconds = nanoseconds / BILLION;
     uint32_t fraction = (uint32_t)(microseconds - seconds * THOUSAND * THOUSAND);
-    memcpy(at, ", ", 2);
+    put_slot(at, &comma);
     at[2] = (char)('0' + seconds);
     at = seconds < 10 ? at + 3 : put_whole_seconds(cells, at + 2, seconds);
     *at = '.';
