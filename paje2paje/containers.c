@@ -111,18 +111,32 @@ void destroy_container(struct trace *trace, const struct form *form, int64_t tim
     trace->latest = MAX(trace->latest, time);
 }
 
+/* Two types of one name share an id, but outside their places they may still meet in a container. */
+static void keep_apart(struct trace *trace, struct series *series)
+{
+    struct key key = {SUBJECT_TYPE_ID, series->container, series->type_id};
+    if (map_get(&trace->index, key) != MAP_ABSENT) {
+        series->value_scope = LIMIT_NAMES + series->type;
+        series->type_id = defs_numbered_type(
+            trace->defs, series->kind, type_at(trace->defs, series->type_id)->name, series->value_scope);
+    }
+    map_set(&trace->index, key, 0);
+}
+
 static struct series new_series(struct trace *trace, uint32_t container, uint32_t index)
 {
     const struct paje_type *type = &trace->types[index];
     const struct paje_container *owner = &trace->containers[container];
-    uint32_t track = type->kind == TYPE_STATE ? track_for_states(trace, container, type->id)
-                     : type->kind == TYPE_LINK
-                         ? NONE
-                         : track_for_others(trace, container, type->kind == TYPE_INSTANT);
+    struct series series = {
+        NONE,         index,      type->id,       index,    (uint8_t)type->kind, type->parent != owner->type,
+        owner->start, owner->end, {INT64_MIN, 0}, container};
     declared_type_at(trace->defs, index)->used = true;
-    return (struct series){
-        track,      index,          type->id, (uint8_t)type->kind, type->parent != owner->type, owner->start,
-        owner->end, {INT64_MIN, 0}, container};
+    if (type->kind == TYPE_LINK)
+        return series;
+    keep_apart(trace, &series);
+    series.track = type->kind == TYPE_STATE ? track_for_states(trace, container, series.type_id)
+                                            : track_for_others(trace, container, type->kind == TYPE_INSTANT);
+    return series;
 }
 
 struct series *find_series(struct trace *trace, const struct form *form)

@@ -43,10 +43,10 @@ static ALWAYS_INLINE uint32_t value_of(struct trace *trace, const struct form *f
                                        const struct series *series, struct number *number)
 {
     struct word word = field_of(trace, form, FIELD_VALUE);
-    uint64_t entry = map_get(&trace->values, (struct key){series->type, word_code(word), 0});
+    uint64_t entry = map_get(&trace->values, (struct key){series->value_scope, word_code(word), 0});
     if (LIKELY(entry != MAP_ABSENT))
         return entry % LIMIT_NAMES;
-    return number && word_to_whole(word, &number->whole) ? NONE : add_value(trace, series->type, word, word);
+    return number && word_to_whole(word, &number->whole) ? NONE : add_used_value(trace, series, word);
 }
 
 static NEVER_INLINE bool admit_odd_record(struct trace *trace, struct series *series, struct when when)

@@ -99,6 +99,7 @@ struct paje_container {
 struct series {
     uint32_t track;
     uint32_t type, type_id;
+    uint32_t value_scope; /* In `values`: its type, unless `type_id` is a copy of that type's. */
     uint8_t kind;
     bool misplaced; /* The type is not one of the container's type. */
     int64_t start;
@@ -154,6 +155,7 @@ struct trace {
 /* What a key of the trace's index stands for. */
 enum subject {
     SUBJECT_SERIES,    /* Of a container and a type. */
+    SUBJECT_TYPE_ID,   /* A container that has a series with this id of a type. */
     SUBJECT_STACK,     /* A track that has a series of states. */
     SUBJECT_NAMESAKES, /* How many types of one parent and kind have this name. */
 };
@@ -210,8 +212,8 @@ void add_root_type(struct trace *trace);
 uint32_t find_type(struct trace *trace, struct word word, unsigned kinds);
 void define_type(struct trace *trace, const struct form *form);
 void define_value(struct trace *trace, const struct form *form);
-/* For a word that the type has no value for. */
-uint32_t add_value(struct trace *trace, uint32_t type, struct word alias, struct word name);
+/* For a word that the series has no value for yet. */
+uint32_t add_used_value(struct trace *trace, const struct series *series, struct word word);
 
 /* containers.c */
 void add_root_container(struct trace *trace);

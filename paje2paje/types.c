@@ -117,7 +117,7 @@ static void recognise_call(struct defs *defs, struct value *value, struct word a
     free(text);
 }
 
-uint32_t add_value(struct trace *trace, uint32_t type, struct word alias, struct word name)
+static uint32_t add_value(struct trace *trace, uint32_t type, struct word alias, struct word name)
 {
     struct defs *defs = trace->defs;
     uint32_t type_id = trace->types[type].id;
@@ -130,6 +130,19 @@ uint32_t add_value(struct trace *trace, uint32_t type, struct word alias, struct
         recognise_call(defs, value_at(defs, id), alias);
     free(text);
     map_set(&trace->values, (struct key){type, word_code(alias), 0}, value_entry(id, trace->input->line));
+    return id;
+}
+
+uint32_t add_used_value(struct trace *trace, const struct series *series, struct word word)
+{
+    struct key key = {series->type, word_code(word), 0};
+    uint64_t entry = map_get(&trace->values, key);
+    uint32_t id = entry == MAP_ABSENT ? add_value(trace, series->type, word, word) : entry % LIMIT_NAMES;
+    if (series->value_scope == series->type)
+        return id;
+    key.a = series->value_scope;
+    id = defs_value(trace->defs, series->type_id, value_at(trace->defs, id)->name);
+    map_set(&trace->values, key, value_entry(id, trace->input->line));
     return id;
 }
 

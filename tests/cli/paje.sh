@@ -176,10 +176,13 @@ test_what_lies_outside_the_hierarchy_is_kept() {
 }
 
 test_two_types_of_one_name_keep_their_stacks() {
-    paje 'states T W Activity' 'in 1 a S x' 'in 2 a T y' 'out 3 a S' 'out 4 a T'
-    same 'State,left,Activity,1.0,3.0,2.0,0.0,x|State,left,Activity,2.0,4.0,2.0,0.0,y' "$(dumped)"
-    rows topaje t.paje
-    same 'x,3.000000000 y,4.000000000' "$(awk -F ', ' '/^State/ { print $8 "," $5 }' rows | sort | xargs)"
+    local parent
+    for parent in W N; do
+        paje "states T $parent Activity" 'value v T y red' 'in 1 a S x' 'in 2 a T v' 'out 3 a S' 'out 4 a T'
+        same 'State,left,Activity,1.0,3.0,2.0,0.0,x|State,left,Activity,2.0,4.0,2.0,0.0,y' "$(dumped)"
+        rows topaje t.paje
+        same '3.000000000,x 4.000000000,y' "$(columns State 5,8 | xargs)"
+    done
 }
 
 test_old_field_names() {
