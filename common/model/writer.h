@@ -54,6 +54,7 @@ struct writer {
     bool folder;             /* The output is a folder, which the writer fills through create_file(). */
     bool comments;           /* It has a place for --comment. */
     bool compares;           /* It shows the comparison with a baseline. */
+    bool looks_past_window;  /* It draws the links that leave a window, so reading goes on for a while. */
     bool totals_only;        /* It shows no timelines, so it has no use for the tracks of --analyse. */
     unsigned needs;          /* See enum need. */
 

@@ -9,7 +9,8 @@
 
 enum {
     CALLS_HELD_PER_PROCESS = 256,
-    CALLS_HELD_PROCESSES = 1 << 14
+    CALLS_HELD_PROCESSES = 1 << 14,
+    LEAST_REACH = 100000000, /* Nanoseconds. */
 };
 
 void job_note(const struct job *job, const char *format, ...)
@@ -57,6 +58,18 @@ static void check_ranks(const struct job *job, const struct defs *defs)
         job_note(job, "this trace has no ranks, so --fix-clocks changes nothing");
 }
 
+/* Past the window by its own length, if an output looks there. The analysis reads everything. */
+static int64_t reach_of(const struct job *job, const struct time_window *window, int64_t first)
+{
+    bool looks = false;
+    for (size_t i = 0; i < job->output_count; i++)
+        looks |= job->outputs[i].writer->looks_past_window;
+    if (job->settings->analyse)
+        return INT64_MAX;
+    __int128_t length = (__int128_t)window->to - MAX(window->from, first);
+    return looks ? (int64_t)MIN(window->to + MAX(length, LEAST_REACH), INT64_MAX) : window->to;
+}
+
 /* False if there is nothing to convert. */
 static bool start_source(struct conversion *conversion)
 {
@@ -73,6 +86,7 @@ static bool start_source(struct conversion *conversion)
         conversion->trace_end = measure_trace_end(job, conversion->defs, conversion->retiming);
     check_ranks(job, conversion->defs);
     conversion->window = choose_window(job, source, conversion->trace_end);
+    conversion->window.reach = reach_of(job, &conversion->window, source->first);
     return !job->files->diagnostics->refusal;
 }
 
@@ -147,7 +161,7 @@ struct conversion *conversion_open(const struct job *job)
         return conversion;
     conversion->pass.from = conversion->window.from;
     if (!job->settings->analyse) /* A wait in the window may be for anything that follows. */
-        conversion->pass.until = time_to_read_until(job->settings, conversion->window.to);
+        conversion->pass.until = time_to_read_until(job->settings, conversion->window.reach);
     if (conversion->index && !shards_write_in_parallel(conversion))
         index_start_window(conversion, index_checkpoint_before(conversion->index, conversion->window.from));
     pass_start(&conversion->pass, true);

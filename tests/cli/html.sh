@@ -33,6 +33,17 @@ test_bytes_depend_on_the_trace_and_the_options_alone() {
     cmp page.html other.html
 }
 
+# Of three messages that leave the window, one ends just after it, one far after, and one beyond the reach.
+test_arrows_that_leave_a_window_are_read_to_their_ends() {
+    awk 'BEGIN { split("2000 90000000 150000000", ends)
+                 for (i = 1; i <= 3; i++) print "3:1:1:1:1:500:500:1:1:2:1:" ends[i] ":" ends[i] ":8:1"
+                 for (t = 1e4; t < 2e8; t += 1e4) printf "1:1:1:1:1:%d:%d:1\n", t, t + 9 }' | piped_prv 2
+    run 0 topaje t.prv --to 1us -O page.html
+    same '[2,100001000]' "$(data page.html '.arrows | [.acrossEdge.count, .reach]')"
+    run 0 topaje t.prv --to 1us --analyse -O page.html
+    same '[3,null]' "$(data page.html '.arrows | [.acrossEdge.count, .reach]')"
+}
+
 test_trace_is_named_by_what_tells_runs_apart() {
     cp -r "$FIXTURES/tau/killed/merged" 'my run'
     small_trace

@@ -131,6 +131,7 @@ const struct writer html_writer = {
     .suffixes = {".html", ".htm"},
     .comments = true,
     .compares = true,
+    .looks_past_window = true,
     .needs = FIGURES_NEEDS,
     .open = html_open,
     .preview = html_preview,

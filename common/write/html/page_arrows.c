@@ -51,9 +51,12 @@ void page_put_arrows(struct emitter *json, const struct page *page)
     static const char *const keys[ARROW_SORTS] = {"messages", "others", "acrossEdge"};
     const struct chart *chart = page->chart;
     const struct close_ups *close_ups = &page->close_ups;
+    const struct time_window *window = &page->writing->window;
     struct map kinds = {0};
     page_limit_names(json, PAGE_ROWS);
     emit_object(json, "arrows");
+    if (window->reach < INT64_MAX)
+        emit_integer(json, "reach", window->reach - window->rebase - chart->origin);
     emit_list(json, "kinds");
     for (size_t sort = 0; sort < ARROW_SORTS; sort++)
         add_kinds(json, &kinds, chart->defs, &chart->arrows.sorts[sort]);

@@ -80,7 +80,8 @@ function notesOnRows({ trace, rows }) {
   ];
 }
 
-function notesOnArrows({ trace: { arrows, closeUp, edgeArrows }, crowd, lines }) {
+function notesOnArrows({ trace, crowd, lines }) {
+  const { arrows, closeUp, edgeArrows } = trace;
   const { messages, others, acrossEdge } = arrows;
   const dropped = [
     messages.dropped && counted(messages.count, "message"),
@@ -92,6 +93,7 @@ function notesOnArrows({ trace: { arrows, closeUp, edgeArrows }, crowd, lines })
       `Too many to draw: ${dropped.join(" and ")}; the page of a shorter window has them.`,
     edgeArrows.length && `Across the window's edge: ${counted(edgeArrows.length, "arrow")}, drawn but in no table.`,
     acrossEdge.dropped && "Too many arrows cross the window's edge to draw them, and no table counts them.",
+    arrows.reach && `Any arrow that ends after ${secondsText(trace, Number(arrows.reach))} s is left out.`,
     crowd && `Zoom in to see the ${formatCount(crowd)} arrows of this view.`,
     lines.some(line => isBackward(line.arrow)) && "A dashed arrow ends before it starts.",
   ];

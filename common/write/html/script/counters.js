@@ -110,16 +110,16 @@ export class CounterPlot {
     Object.assign(context, { strokeStyle: line.colour, lineJoin: "bevel", lineCap: "square" }, style).stroke();
   }
 
+  // Where short labels would all read the same, they count from the lowest level, which the caption gives.
   drawAxis(context) {
-    const { low, high } = this.range,
-      step = roundStep(Math.max((high - low) / 4, Math.abs(high) * 1e-14));
-    const levels = multiplesBetween(low, high, step),
-      close = new Set(levels.map(formatCompact)).size < levels.length;
+    const { low, high } = this.range;
+    const levels = multiplesBetween(low, high, roundStep(Math.max((high - low) / 5, Math.abs(high) * 1e-14)));
+    const base = new Set(levels.map(formatCompact)).size < levels.length ? levels[0] : 0;
+    const labelOf = level => (base ? "+" : "") + formatCompact(level - base);
     context.fillStyle = themeColour("line");
     for (const level of levels) context.fillRect(0, Math.round(this.yOf(level)), this.chart.scale.width, 1);
-    byId("counter-axis").replaceChildren(
-      ...levels.map(level => labelAt((close ? formatValue : formatCompact)(level), "top", this.yOf(level))),
-    );
+    byId("counter-axis").replaceChildren(...levels.map(level => labelAt(labelOf(level), "top", this.yOf(level))));
+    byId("counter-base").textContent = base ? `The axis counts from ${formatValue(base)}` : "";
   }
 
   // The line of a marked row stands out, unless another is pointed at.

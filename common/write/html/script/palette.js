@@ -42,10 +42,11 @@ export const togglePick = state => view.set({ pick: view.get("pick") !== state.l
 const rgbOf = colour => [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
 const isIdle = state => /^(idle|sleeping|not created)$/i.test(state.name);
 
-// Pale colours, with hues a golden angle apart.
+// Pale colours, with hues a golden angle apart, in three depths.
 function paleColour(index) {
   const hue = 2 + index * 2.39996,
-    [middle, reach] = isDark() ? [125, 38] : [195, 42];
+    middle = (isDark() ? 110 : 170) + 18 * (index % 3),
+    reach = 42;
   return [0, 1, 2].map(third => Math.round(middle + reach * Math.cos(hue + (third * 2 * Math.PI) / 3)));
 }
 
