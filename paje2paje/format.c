@@ -43,6 +43,7 @@ static void forget_position(struct trace *trace)
     for (size_t i = 0; i < trace->series_count; i++)
         trace->series[i].latest = (struct when){INT64_MIN, 0};
     trace->horizon = trace->batch_horizon = INT64_MIN;
+    trace->repeats.added = 0;
     trace->from_start = !trace->input->line;
 }
 

@@ -96,6 +96,11 @@ static NEVER_INLINE void remember_line(struct trace *trace, const struct form *f
 {
     struct timeless line;
     struct word time;
+    /* With thousands of containers, too few lines repeat soon enough to pay for the looking. */
+    if (trace->repeats.added > REPEATS && trace->repeats.added > trace->input->line / 4) {
+        trace->repeats.ids = 0;
+        return;
+    }
     if (!line_without_time(&trace->repeats, trace->repeatable, (const char *)trace->input->end, &line,
                            &time) ||
         time.text != field_of(trace, form, FIELD_TIME).text ||

@@ -193,6 +193,9 @@ void command_parse(struct command *command, int argc, char **argv, struct diagno
     if (!command->input_count)
         diagnostics_usage(diagnostics, "no input; expected %s",
                           command->format ? command->format->inputs : "a trace's files or their folder");
+    /* A filter shares the cores with the rest of its pipeline, and threads cost CPU time. */
+    if (command->writer && !command->settings.jobs)
+        command->settings.jobs = 1;
     settle(&command->settings, command->format, diagnostics);
     settle_outputs(command, diagnostics);
 }
