@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/figures/track_list.h"
+
 static bool is_of_kind(const struct pair *pair, const struct matrix *matrix)
 {
     return pair && pair->value == matrix->value && pair->of_ranks == matrix->of_ranks;
@@ -43,11 +45,11 @@ static void choose_kinds(struct matrices *matrices, struct pairs *pairs)
 }
 
 /* For each container, a bit for each matrix whose links have an end there. */
-static uint32_t *find_ends(struct matrices *matrices, const struct figures *figures)
+static uint32_t *find_ends(struct matrices *matrices, const struct layout *layout, struct pairs *pairs)
 {
     _Static_assert(MATRIX_KINDS <= 32, "a bit for each");
-    uint32_t *ends = mem_zeroed(figures->writing->layout->count, sizeof *ends);
-    for (const struct pair *pair = pairs_first(figures->pairs); pair; pair = pairs_next(figures->pairs)) {
+    uint32_t *ends = mem_zeroed(layout->count, sizeof *ends);
+    for (const struct pair *pair = pairs_first(pairs); pair; pair = pairs_next(pairs)) {
         const struct matrix *matrix = pair->of_ranks ? NULL : matrix_for(matrices, pair);
         if (matrix) {
             ends[pair->from] |= 1U << (matrix - matrices->items);
@@ -107,17 +109,17 @@ static void keep_row(struct matrix *matrix, uint32_t from, struct volume row[MAT
 }
 
 /* Takes the matrix's first pair, and returns that of the next kind. */
-static const struct pair *fill(struct matrix *matrix, const struct figures *figures, const struct pair *pair)
+static const struct pair *fill(struct matrix *matrix, const struct layout *layout, struct pairs *pairs,
+                               const struct pair *pair)
 {
-    const struct writing *writing = figures->writing;
-    uint32_t *groups = mem_zeroed(matrix->of_ranks ? writing->defs->processes.count : writing->layout->count,
-                                  sizeof *groups);
+    uint32_t *groups =
+        mem_zeroed(matrix->of_ranks ? layout->defs->processes.count : layout->count, sizeof *groups);
     for (size_t i = 0; i < matrix->party_count; i++)
         groups[matrix->parties[i]] = (uint32_t)(i / matrix->group_size);
     struct volume row[MATRIX_SIDE] = {0};
     while (is_of_kind(pair, matrix)) {
         uint32_t from = groups[pair->from];
-        for (; is_of_kind(pair, matrix) && groups[pair->from] == from; pair = pairs_next(figures->pairs))
+        for (; is_of_kind(pair, matrix) && groups[pair->from] == from; pair = pairs_next(pairs))
             volume_add(&row[groups[pair->to]], pair->volume);
         keep_row(matrix, from, row);
     }
@@ -125,25 +127,25 @@ static const struct pair *fill(struct matrix *matrix, const struct figures *figu
     return pair;
 }
 
-struct matrices *matrices_of(const struct figures *figures)
+struct matrices *matrices_of(const struct layout *layout, struct pairs *pairs)
 {
     struct matrices *matrices = mem_zeroed(1, sizeof *matrices);
-    choose_kinds(matrices, figures->pairs);
-    uint32_t *ends = find_ends(matrices, figures);
+    choose_kinds(matrices, pairs);
+    uint32_t *ends = find_ends(matrices, layout, pairs);
     /* What the kinds with few links leave over goes to those with many. */
     for (size_t i = matrices->count, cells = MATRIX_CELLS; i--;) {
         struct matrix *matrix = &matrices->items[i];
         if (matrix->of_ranks)
-            list_ranks(matrix, figures->writing->layout);
+            list_ranks(matrix, layout);
         else
-            list_containers(matrix, figures->writing->layout, ends, 1U << i);
+            list_containers(matrix, layout, ends, 1U << i);
         choose_side(matrix, cells / (i + 1));
         cells -= MIN(matrix->pair_count, matrix->side * matrix->side);
     }
     free(ends);
-    for (const struct pair *pair = pairs_first(figures->pairs); pair;) {
+    for (const struct pair *pair = pairs_first(pairs); pair;) {
         struct matrix *matrix = matrix_for(matrices, pair);
-        pair = matrix ? fill(matrix, figures, pair) : pairs_next(figures->pairs);
+        pair = matrix ? fill(matrix, layout, pairs, pair) : pairs_next(pairs);
     }
     return matrices;
 }
@@ -155,4 +157,27 @@ void matrices_free(struct matrices *matrices)
         free(matrices->items[i].cells);
     }
     free(matrices);
+}
+
+void type_pairs_add(struct type_pairs *by_type, struct layout *layout, const struct event *link)
+{
+    uint32_t id = value_at(layout->defs, link->value)->type;
+    if (id == LINK_TYPE)
+        return;
+    GROW_TO(by_type->types, by_type->capacity, id);
+    struct link_type_values *type = &by_type->types[id];
+    if (!type->used)
+        *type = (struct link_type_values){link->value, .used = true};
+    type->several |= link->value != type->first;
+    if (!by_type->pairs)
+        by_type->pairs = pairs_open(layout, PAIRS_IN_MEMORY);
+    struct event renamed = *link;
+    renamed.value = type->first;
+    pairs_add(by_type->pairs, &renamed);
+}
+
+void type_pairs_close(struct type_pairs *by_type, struct diagnostics *diagnostics)
+{
+    pairs_close(by_type->pairs, diagnostics);
+    free(by_type->types);
 }

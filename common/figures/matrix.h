@@ -2,7 +2,7 @@
 #ifndef TOPAJE_MATRIX_H
 #define TOPAJE_MATRIX_H
 
-#include "common/figures/figures.h"
+#include "common/figures/pairs.h"
 
 enum {
     MATRIX_KINDS = 24,
@@ -34,8 +34,22 @@ struct matrices {
     size_t unlisted;
 };
 
-/* Of finished figures that have pairs. */
-struct matrices *matrices_of(const struct figures *figures);
+/* Ends the adding to the pairs. */
+struct matrices *matrices_of(const struct layout *layout, struct pairs *pairs);
 void matrices_free(struct matrices *matrices);
+
+/* The pairs of each link type that a trace defines itself, whatever the links' values: some tracers name a
+ * link for its size or its tag. Starts zeroed. */
+struct type_pairs {
+    struct pairs *pairs; /* NULL until there is such a link. A type's first value stands for all. */
+    struct link_type_values {
+        uint32_t first;
+        bool used, several;
+    } * types;
+    size_t capacity;
+};
+
+void type_pairs_add(struct type_pairs *by_type, struct layout *layout, const struct event *link);
+void type_pairs_close(struct type_pairs *by_type, struct diagnostics *diagnostics);
 
 #endif

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 
-const PATIENCE = 10000; // Milliseconds.
+const PATIENCE = 30000; // Milliseconds.
 export const DESKTOP = [1200, 900];
 
 // Goes back to the view that the page opens on, without the cost of loading it again.

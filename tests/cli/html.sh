@@ -97,7 +97,7 @@ test_dense_matrix_is_grouped_and_keeps_its_heaviest_pair() {
         "$(data page.html '.matrices[0] | [.groupSize, .groups[0, -1], .heaviest[0]]')"
 }
 
-test_kinds_with_most_links_get_the_matrices() {
+test_whole_type_and_its_largest_kinds_get_matrices() {
     local kind key lines=('1 T 0 T' '4 L 0 T T L' '5 0 a T 0 a' '5 0 b T 0 b')
     for kind in {1..26}; do
         for ((key = 0; key < kind; key++)); do
@@ -106,5 +106,6 @@ test_kinds_with_most_links_get_the_matrices() {
     done
     paje_trace t.paje "${lines[@]}"
     run 0 topaje t.paje -O page.html
-    same '["k26","k3",2,[["a"],["b"]]]' "$(data page.html '[.matrices[0, -1].kind, .unlistedMatrices, .matrices[0].groups]')"
+    same '["k26","k3",2,[["a"],["b"]]]' "$(data page.html '[.matrices[1, -1].kind, .unlistedMatrices, .matrices[0].groups]')"
+    same '["L",null,351]' "$(data page.html '.matrices[0] | [.type, .kind, .heaviest[0].count]')"
 }

@@ -38,10 +38,13 @@ static void html_write(void *writer, const struct event *events, size_t count)
     chart_add(page->chart, events, count);
     if (page->writing->analysis)
         close_ups_add(&page->close_ups, page->chart, events, count);
-    for (const struct event *event = events; event < events + count; event++)
-        if (event->kind == EVENT_COUNTER &&
-            chart_draws_rank(page->chart, track_at(page->writing->defs, event->track)->process))
+    for (const struct event *event = events; event < events + count; event++) {
+        if (event->kind == EVENT_LINK)
+            type_pairs_add(&page->by_type, page->writing->layout, event);
+        else if (event->kind == EVENT_COUNTER &&
+                 chart_draws_rank(page->chart, track_at(page->writing->defs, event->track)->process))
             counters_add(&page->counters, event);
+    }
 }
 
 static void put_comment(struct emitter *json, const char *comment)
@@ -118,6 +121,7 @@ static void html_close(void *writer)
     figures_finish(page->figures);
     put_page(page);
 
+    type_pairs_close(&page->by_type, page->writing->diagnostics);
     counters_free(&page->counters);
     histograms_free(&page->histograms);
     close_ups_free(&page->close_ups, page->chart, page->writing->diagnostics);

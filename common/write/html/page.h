@@ -4,6 +4,7 @@
 
 #include "common/figures/figures.h"
 #include "common/figures/histogram.h"
+#include "common/figures/matrix.h"
 #include "common/write/html/close_ups.h"
 #include "common/write/html/counters.h"
 #include "common/write/json/emit.h"
@@ -20,6 +21,7 @@ struct page {
     struct close_ups close_ups;
     struct histograms histograms;
     struct counters counters;
+    struct type_pairs by_type;
 };
 
 void page_begin(struct output *output);

@@ -6,7 +6,6 @@
  */
 #include <inttypes.h>
 
-#include "common/figures/matrix.h"
 #include "common/write/html/packed.h"
 #include "common/write/html/page.h"
 #include "common/write/json/members.h"
@@ -95,14 +94,17 @@ static void put_cells(struct emitter *json, const struct matrix *matrix)
     packed_end(json);
 }
 
-static void put_matrix(struct emitter *json, const struct figures *figures, const struct matrix *matrix)
+/* That of a whole type has no kind. */
+static void put_matrix(struct emitter *json, const struct figures *figures, const struct matrix *matrix,
+                       bool of_type)
 {
     const struct value *value = value_at(figures->writing->defs, matrix->value);
     emit_object(json, NULL);
-    emit_text(json, "kind", value->name);
+    emit_text(json, "type", figures_type_name(figures, value->type));
+    emit_text(json, "kind", of_type ? NULL : value->name);
     emit_text(json, "meaning", collective_link_meaning(value->name));
     emit_bool(json, "messages", value->role == LINK_IS_MESSAGE);
-    emit_text(json, "between", matrix->of_ranks ? "ranks" : "timelines");
+    emit_text(json, "between", matrix->of_ranks ? "ranks" : "containers");
     emit_volume(json, &matrix->total);
     emit_whole(json, "groupSize", matrix->group_size);
     put_groups(json, figures, matrix);
@@ -120,13 +122,25 @@ static void put_matrix(struct emitter *json, const struct figures *figures, cons
     emit_end(json);
 }
 
+/* A type with one value has that value's matrix already. */
+static void put_matrices_of_types(struct emitter *json, const struct page *page)
+{
+    struct matrices *matrices = matrices_of(page->writing->layout, page->by_type.pairs);
+    for (const struct matrix *matrix = matrices->items; matrix < matrices->items + matrices->count; matrix++)
+        if (page->by_type.types[value_at(page->writing->defs, matrix->value)->type].several)
+            put_matrix(json, page->figures, matrix, true);
+    matrices_free(matrices);
+}
+
 void page_put_matrices(struct emitter *json, const struct page *page)
 {
-    struct matrices *matrices = matrices_of(page->figures);
     page_limit_names(json, MATRIX_SIDE);
     emit_array(json, "matrices");
+    if (page->by_type.pairs)
+        put_matrices_of_types(json, page);
+    struct matrices *matrices = matrices_of(page->writing->layout, page->figures->pairs);
     for (size_t i = 0; i < matrices->count; i++)
-        put_matrix(json, page->figures, &matrices->items[i]);
+        put_matrix(json, page->figures, &matrices->items[i], false);
     emit_end(json);
     emit_whole(json, "unlistedMatrices", matrices->unlisted);
     matrices_free(matrices);

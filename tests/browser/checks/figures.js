@@ -63,7 +63,7 @@ export const checks = {
       heaviest,
       pairs: [first],
     } of matrix.slice(0, 3)) {
-      await page.choose("#kind", `${kind},`);
+      await page.choose("#kind", kind);
       same(
         (await page.rows("heaviest")).map(row => row.slice(0, 4)),
         heaviest.map(pair => [`rank${pair.from}`, `rank${pair.to}`, whole(pair.count), whole(pair.bytes)]),

@@ -49,6 +49,7 @@ export function bindChartControls(chart) {
   bindArrowMenu(chart.trace);
   bindGoTo(chart.trace);
   showTrackMenu(chart.trace);
+  byId("own-colours").parentNode.hidden = !chart.trace.states.length;
   view.bind(byId("tall"), "tall");
   for (const role of ["waits", "path"]) {
     byId(`show-${role}`).parentNode.hidden = !chart.has(role);

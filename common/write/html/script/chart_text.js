@@ -73,6 +73,7 @@ function notesOnRows({ trace, rows }) {
     timelines.length < counts.timelines &&
       `${formatCount(timelines.length)} of ${formatCount(counts.timelines)} ` +
         `timelines are drawn${chart.stride > 1 && counts.ranks ? `, from one rank in ${chart.stride}` : ""}; a selection draws others.`,
+    !rows.length && "There is no timeline to draw.",
     chart.sidesFull && "Further side tracks are not drawn.",
     (binned || binnedOver) &&
       `${binned ? `In ${binned} of ${counted(rows.length, "row")}, states` : "Waits and the path"} are ` +

@@ -5,6 +5,7 @@ import { labelAt } from "./labels.js";
 import { clamp, firstIndex, groupBy, largestOf, leastBy, multiplesBetween, roundStep, sumOf } from "./numbers.js";
 import { DISTINCT_COLOURS } from "./palette.js";
 import { secondsText } from "./range.js";
+import { NATURAL_ORDER } from "./table.js";
 import { hideOnLeaving, showTooltip } from "./tooltip.js";
 import { view } from "./view.js";
 
@@ -50,7 +51,8 @@ export class CounterPlot {
   // The counters that change most often come first.
   constructor(chart) {
     const changes = series => sumOf(series, ({ points }) => new Set(points.map(point => point[1])).size - 1);
-    const groups = [...groupBy(chart.trace.counters, series => series.name).values()];
+    const byPlace = chart.trace.counters.toSorted((a, b) => NATURAL_ORDER.compare(a.on, b.on));
+    const groups = [...groupBy(byPlace, series => series.name).values()];
     this.counters = groups.map(series => ({ series, changes: changes(series) })).sort((a, b) => b.changes - a.changes);
     Object.assign(this, { chart, canvas: byId("counter-plot"), time: -Infinity });
     byId("counters").hidden = false;

@@ -9,11 +9,10 @@ const TIME_UNITS = [
 ];
 const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 const GROUPED = new Intl.NumberFormat("en-US");
-const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+const SI_PREFIXES = ["", "k", "M", "G", "T", "P", "E"];
 export const DASH = "\u2013";
 
 export const formatCount = count => GROUPED.format(BigInt(count));
-export const formatCompact = number => COMPACT.format(number);
 export const counted = (count, noun) => `${formatCount(count)} ${noun}${Number(count) === 1 ? "" : "s"}`;
 export const withSign = (number, format) => (Number(number) > 0 ? "+" : "") + format(number);
 export const wordsOf = key => key.replaceAll("_", " ");
@@ -22,6 +21,14 @@ export const wordsOf = key => key.replaceAll("_", " ");
 export function formatPercent(share) {
   const decimals = view.has("exact") ? 7 : Math.abs(share) >= 1e-5 && Math.abs(share) < 5e-4 ? 3 : 1;
   return `${(100 * share).toFixed(decimals)} %`;
+}
+
+export function formatCompact(number) {
+  const power = Math.max(
+    SI_PREFIXES.findLastIndex((_, index) => Math.abs(number) >= 1000 ** index),
+    0,
+  );
+  return Number((number / 1000 ** power).toPrecision(3)) + SI_PREFIXES[power];
 }
 
 export function timeUnit(nanoseconds) {

@@ -112,12 +112,12 @@ export class Matrix {
 
   point(cell) {
     const { from, to, count, parts } = cell,
-      { groups, kind, bytes } = this.kind;
+      { groups, kind, type, bytes } = this.kind;
     const exact = parts.reduceRight((sum, part) => (sum << 48n) + BigInt(part), 0n);
     this.pointed = cell;
     this.drawPointed(cell);
     showTooltip(this.canvas, { x: (to + 0.5) * this.size, y: (from + 0.5) * this.size }, [
-      `${kind}: ${groupName(groups[from])} \u2192 ${groupName(groups[to])}`,
+      `${kind ?? type}: ${groupName(groups[from])} \u2192 ${groupName(groups[to])}`,
       counted(count, "arrow") + (bytes === null ? "" : `, ${formatBytes(exact)}`),
     ]);
   }

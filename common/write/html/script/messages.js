@@ -2,19 +2,33 @@
 import { byId, option, setNotes } from "./dom.js";
 import { formatCount } from "./format.js";
 import { Matrix } from "./matrix.js";
+import { groupBy } from "./numbers.js";
 import { Table, bytesColumn, countColumn, nameColumn, percentColumn } from "./table.js";
 import { view } from "./view.js";
 
-const byFallingBytes = (rows, bytesOf) => rows.toSorted((a, b) => (bytesOf(b) ?? -1) - (bytesOf(a) ?? -1));
+// The rows and `sorted` of a table, by falling bytes or, if none are known, by falling count.
+// Each of the two is a member's name and its column's title.
+function heaviestFirst(rows, bytes, count) {
+  const [key, sorted] = rows.some(row => row[bytes[0]] !== null) ? bytes : count;
+  return { sorted, rows: rows.toSorted((a, b) => (b[key] ?? -1) - (a[key] ?? -1)) };
+}
 
-function showTotals({ report: { messages, collectives, unlisted_messages: unlisted }, matrices }) {
-  const meaningOf = kind => matrices.find(matrix => matrix.kind === kind)?.meaning;
+// Returns a function that names a kind of arrow, with its type if the name alone is ambiguous.
+function kindNamer({ report, matrices }) {
+  const namesakes = groupBy(report.messages, row => row.kind);
+  return ({ kind, type }) => {
+    const meaning = matrices.find(matrix => matrix.kind === kind)?.meaning;
+    if (kind === null) return `All of ${type}`;
+    return kind + (namesakes.get(kind)?.length > 1 ? ` (${type})` : "") + (meaning ? `: ${meaning}` : "");
+  };
+}
+
+function showTotals({ messages, collectives, unlisted_messages: unlisted }, nameOf) {
   new Table("traffic", {
     heading: "Arrows",
-    rows: byFallingBytes(messages, kind => kind.bytes),
-    sorted: "Bytes",
+    ...heaviestFirst(messages, ["bytes", "Bytes"], ["count", "Count"]),
     columns: [
-      nameColumn("Kind", ({ kind }) => (meaningOf(kind) ? `${kind}: ${meaningOf(kind)}` : kind)),
+      nameColumn("Kind", nameOf),
       countColumn("Count", kind => kind.count),
       bytesColumn("Bytes", kind => kind.bytes),
       countColumn("Backward", kind => kind.backward),
@@ -22,8 +36,7 @@ function showTotals({ report: { messages, collectives, unlisted_messages: unlist
   });
   new Table("collectives", {
     heading: "Collectives",
-    rows: byFallingBytes(collectives, row => row.sent),
-    sorted: "Bytes sent",
+    ...heaviestFirst(collectives, ["sent", "Bytes sent"], ["calls", "Calls"]),
     columns: [
       nameColumn("Operation", row => row.operation),
       countColumn("Calls", row => row.calls),
@@ -39,22 +52,32 @@ function showTotals({ report: { messages, collectives, unlisted_messages: unlist
   ]);
 }
 
+function describeKind(trace, { groupSize, between, bytes, count, heaviest }, table) {
+  const pairs = heaviest.map(pair => ({ ...pair, share: Number(bytes) ? pair.bytes / bytes : pair.count / count }));
+  byId("measure").hidden = bytes === null;
+  table.setRows(pairs, { sorted: bytes === null ? "Count" : "Bytes" });
+  setNotes("matrix-notes", [
+    "Senders are rows and receivers are columns.",
+    groupSize > 1 && `Each stands for up to ${formatCount(groupSize)} ${between}.`,
+    pairs.some(pair => pair.from === pair.to) &&
+      between === "ranks" &&
+      "The diagonal stays within a rank, as a copy to its GPU does.",
+    trace.unlistedMatrices &&
+      `${formatCount(trace.unlistedMatrices)} kinds with fewer arrows have no matrix of their own.`,
+  ]);
+}
+
 // Messages come first, so that copies to a GPU do not drown them.
-function showPairs(trace) {
+function showPairs(trace, nameOf) {
   const kinds = trace.matrices.toSorted((a, b) => b.messages - a.messages),
     menu = byId("kind"),
     matrix = new Matrix();
   const chosen = () => kinds[menu.selectedIndex];
-  menu.append(
-    ...kinds.map(({ kind, meaning, between }, index) =>
-      option(index ? `${index} ${kind}` : "", `${kind}, ${meaning ?? `between ${between}`}`),
-    ),
-  );
+  menu.append(...kinds.map((kind, index) => option(index || "", `${nameOf(kind)}, between ${kind.between}`)));
   for (const key of ["kind", "measure", "log"]) view.bind(byId(key), key);
-  const heaviest = new Table("heaviest", {
+  const table = new Table("heaviest", {
     heading: "Heaviest pairs",
     rows: chosen().heaviest,
-    sorted: "Bytes",
     columns: [
       nameColumn("From", pair => pair.from),
       nameColumn("To", pair => pair.to),
@@ -63,25 +86,14 @@ function showPairs(trace) {
       percentColumn("Share", pair => pair.share),
     ],
   });
-  view.watch(["kind"], () => {
-    const { groupSize, between, bytes, count, heaviest: pairs } = chosen();
-    byId("measure").hidden = bytes === null;
-    heaviest.setRows(pairs.map(pair => ({ ...pair, share: Number(bytes) ? pair.bytes / bytes : pair.count / count })));
-    setNotes("matrix-notes", [
-      "Senders are rows and receivers are columns.",
-      groupSize > 1 && `Each stands for up to ${formatCount(groupSize)} ${between}.`,
-      pairs.some(pair => pair.from === pair.to) &&
-        between === "ranks" &&
-        "The diagonal stays within a rank, as a copy to its GPU does.",
-      trace.unlistedMatrices && `${formatCount(trace.unlistedMatrices)} kinds with fewer arrows have no matrix.`,
-    ]);
-  });
+  view.watch(["kind"], () => describeKind(trace, chosen(), table));
   view.watch(["kind", "measure", "log", "theme", "width"], () => matrix.show(chosen()));
 }
 
 export function showMessages(trace) {
+  const nameOf = kindNamer(trace);
   byId("messages-section").hidden = false;
   byId("pairs").hidden = !trace.matrices.length;
-  showTotals(trace);
-  if (trace.matrices.length) showPairs(trace);
+  showTotals(trace.report, nameOf);
+  if (trace.matrices.length) showPairs(trace, nameOf);
 }

@@ -45,8 +45,8 @@ const isIdle = state => /^(idle|sleeping|not created)$/i.test(state.name);
 // Pale colours, with hues a golden angle apart, in three depths.
 function paleColour(index) {
   const hue = 2 + index * 2.39996,
-    middle = (isDark() ? 110 : 170) + 18 * (index % 3),
-    reach = 42;
+    middle = (isDark() ? 84 : 202) + 10 * (index % 3),
+    reach = 32;
   return [0, 1, 2].map(third => Math.round(middle + reach * Math.cos(hue + (third * 2 * Math.PI) / 3)));
 }
 

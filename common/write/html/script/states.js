@@ -88,7 +88,7 @@ export function showStates(trace) {
     const text = view.get("filter") ?? "";
     table.setRows(
       rows.filter(row => row.state.name.toLowerCase().includes(text.toLowerCase())),
-      `No state has "${text}" in its name.`,
+      { sorted, ifEmpty: `No state has "${text}" in its name.` },
     );
   });
 }

@@ -37,7 +37,7 @@ export function barColumn(rows, partsOf) {
   return { title: "", drawn: true, show };
 }
 
-const NATURAL_ORDER = new Intl.Collator("en-US", { numeric: true });
+export const NATURAL_ORDER = new Intl.Collator("en-US", { numeric: true });
 const compareValues = (a, b) => (typeof a === "string" ? NATURAL_ORDER.compare(a, b) : (a > b) - (a < b));
 
 export class Table {
@@ -77,8 +77,9 @@ export class Table {
     view.set({ [this.key]: (rising ? "" : "-") + column.title });
   }
 
-  setRows(rows, ifEmpty) {
+  setRows(rows, { ifEmpty, sorted }) {
     Object.assign(this, { rows, ifEmpty });
+    this.given = this.columns.find(column => column.title === sorted);
     this.show();
   }
 
