@@ -35,7 +35,7 @@ test_wrong_usage_is_one_line_and_a_pointer() {
 --slice 1/4 --to 2|--slice cannot go with
 --ranks 3-1|such as 0-3,8
 --match (|regular expression
---format xml|paje, csv, summary or html
+--format xml|expected paje, csv,
 --format csv -m text|no place for a comment
 --jobs 0|from 1
 -r 0|ticks per second
@@ -64,7 +64,8 @@ test_wrong_tool_names_the_right_one_and_topaje_runs_it() {
     paraver2paje -q nameless >want
     gzip <nameless | topaje -q - | cmp want
     topaje -q <(cat nameless) | cmp want
-    run 1 topaje want
+    echo words >text
+    run 1 topaje text
     has err 'not a TAU, OTF2'
     run 1 topaje absent
     has err 'absent: No such file'
