@@ -39,19 +39,9 @@ row() {
         }' times.1 times.2
 }
 
-# size_row WHAT PATH BASE_PATH TARGET: in the column of seconds stand bytes.
-size_row() {
-    du -sb "$2" "$3" | awk -v what="$1" -v target="$4" '
-        { size[NR] = $1 }
-        END {
-            ratio = size[1] / size[2]
-            printf "| %s | %d / %d | %.4f | %s | |\n", what, size[1], size[2], ratio, target (ratio > target ? ", missed" : "")
-        }'
-}
-
 # size_row WHAT BYTES BYTES_OF_THE_BASE TARGET
 size_row() {
-    awk -v what="$1" -v size="$2" -v base="$3" -v target="$4" 'BEGIN {
-        printf "| %s | %.0f / %.0f | %.2f | %s | |\n", what, size / 1e6, base / 1e6, size / base,
+    awk -v what="$1" -v size="$2" -v base="$3" -v target="$4" -v decimals="${decimals:-2}" 'BEGIN {
+        printf "| %s | %.1f / %.0f | %." decimals "f | %s | |\n", what, size / 1e6, base / 1e6, size / base,
             target (size > base * target ? ", missed" : "") }'
 }

@@ -83,7 +83,8 @@ static const char *parse(struct anchor *anchor, struct input *input)
 bool anchor_load(struct anchor *anchor, struct reading *reading)
 {
     anchor->path = find_main_file(reading->inputs, reading->input_count, ".otf2",
-                                  "with no anchor file, which a tracer writes last, was the run killed?", reading->diagnostics);
+                                  "with no anchor file, which a tracer writes last, was the run killed?",
+                                  reading->diagnostics);
     struct input *input = anchor->path ? input_open(reading->files, anchor->path, SIZE_MAX) : NULL;
     if (!input)
         return false;

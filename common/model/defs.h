@@ -178,7 +178,7 @@ struct defs {
                       their blanks. */
     bool whole_messages; /* Set by the reader: messages come as links, not as halves. */
     bool no_requests;    /* Set by the reader: the tracer records none, not even for non-blocking calls. */
-    bool own_serials; /* Set by the reader: the `request` of each SEND is its link's `serial`. */
+    bool own_serials;    /* Set by the reader: the `request` of each SEND is its link's `serial`. */
     bool normalize_mpi, sealed;
     struct table nodes, processes, tracks, types, values, keys, field_lists, declarations;
     struct attribute_store *attributes;
