@@ -78,7 +78,9 @@ static const char *find_misfit(struct index_use *index, struct pass *pass)
     if (!index_read(index->file, index_find(index->file, RECORD_TRACE), &index->snapshot))
         return "it is damaged";
     SNAPSHOT(&index->snapshot, index->trace);
-    index->writers_fit = same_key(index->trace.layout, now.layout) && !select_needed(pass->job->settings);
+    /* --no-links needs no selection stage, but the writers then see other events than the index's did. */
+    index->writers_fit = same_key(index->trace.layout, now.layout) && !select_needed(pass->job->settings) &&
+                         !pass->job->settings->no_links;
     if (!same_key(index->trace.options, now.options))
         return "it was made with other options for reading the trace";
     return same_key(index->trace.files, now.files) ? NULL

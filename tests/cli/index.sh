@@ -60,6 +60,8 @@ test_an_index_changes_no_byte_of_real_traces() {
         topaje --no-index run >want 2>want.err
         joined 3 run 2>got.err | cmp want
         diff want.err got.err
+        alike run --no-links
+        joined 3 run --no-links 2>/dev/null | cmp want
     done
 }
 
