@@ -9,6 +9,7 @@ struct open_writer {
     const struct writer *writer;
     struct writing writing;
     void *state;
+    const struct outputs *outputs;
 };
 
 struct outputs {
@@ -80,21 +81,26 @@ void outputs_snapshot(struct stage *stage, struct snapshot *snapshot)
 
 static bool wants_track(void *user, uint32_t track)
 {
-    const struct outputs *outputs = user;
+    const struct open_writer *open = user;
+    const struct outputs *outputs = open->outputs;
+    const struct defs *defs = outputs->pass->context.defs;
+    if (open->writer->totals_only && type_is_derived(type_at(defs, track_at(defs, track)->type)))
+        return false;
     const struct survey *survey = &outputs->pass->source.survey;
     bool seen_idle = track < survey->count && survey->tracks[track].first <= survey->tracks[track].last &&
                      !survey->tracks[track].used;
-    return !(seen_idle && track_at(outputs->pass->context.defs, track)->kind == TRACK_SIDE) &&
+    return !(seen_idle && track_at(defs, track)->kind == TRACK_SIDE) &&
            select_wants_track(outputs->select, track);
 }
 
 /* A container starts with the first record of its timeline, or else with the trace. */
-static struct layout *open_layout(struct outputs *outputs)
+static struct layout *open_layout(struct open_writer *open)
 {
+    const struct outputs *outputs = open->outputs;
     const struct pass *pass = outputs->pass;
     const struct source *source = &pass->source;
     struct layout *layout =
-        layout_open(pass->context.defs, pass->job->settings, &pass->job->hostfile, wants_track, outputs);
+        layout_open(pass->context.defs, pass->job->settings, &pass->job->hostfile, wants_track, open);
     layout->start = window_clip(&outputs->window, source->first);
     for (struct container *container = layout->containers; container < layout->containers + layout->count;
          container++) {
@@ -135,9 +141,10 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
         const struct job_output *output = &job->outputs[i];
         struct open_writer *open = &outputs->writers[i];
         open->writer = output->writer;
+        open->outputs = outputs;
         open->writing = (struct writing){.output = output->output,
                                          .defs = pass->context.defs,
-                                         .layout = open_layout(outputs),
+                                         .layout = open_layout(open),
                                          .settings = job->settings,
                                          .options = output->options,
                                          .tool = job->format->tool,
@@ -179,13 +186,22 @@ static void end_containers(const struct outputs *outputs, struct writing *writin
         first[container->parent].end = MAX(first[container->parent].end, container->end);
 }
 
-void outputs_close_writers(struct stage *stage)
+static void close_writers(struct outputs *outputs, bool reports)
 {
-    struct outputs *outputs = (struct outputs *)stage;
     for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++) {
+        if (open->writer->compares != reports)
+            continue;
         end_containers(outputs, &open->writing);
         open->writer->close(open->state);
         layout_close(open->writing.layout);
     }
+}
+
+/* The reports close first, so that they list the flaws of the trace and not those of another output. */
+void outputs_close_writers(struct stage *stage)
+{
+    struct outputs *outputs = (struct outputs *)stage;
+    close_writers(outputs, true);
+    close_writers(outputs, false);
     attribute_store_check(outputs->pass->context.defs->attributes, outputs->pass->reading.diagnostics);
 }

@@ -86,3 +86,14 @@ test_output_may_not_be_an_input() {
     ln hosts same
     run 2 tau2paje "$P2P" --hostfile hosts -O same
 }
+
+# The trace has messages that go backward, of which Perfetto's writer warns.
+test_a_report_is_the_same_beside_other_outputs() {
+    local trace=$FIXTURES/rastro/skew-sync format
+    run 0 topaje "$trace" --analyse -O all.pftrace -O all.paje -O all.json -O all.txt
+    has err 'Perfetto'
+    for format in json txt; do
+        run 0 topaje "$trace" --analyse -O "alone.$format"
+        cmp "alone.$format" "all.$format"
+    done
+}
