@@ -10,6 +10,7 @@
 #include "common/cli/output_requests.h"
 #include "common/cli/shaping_options.h"
 #include "common/io/files.h"
+#include "common/run/detect.h"
 
 enum {
     LONG_ONLY = 256,
@@ -116,6 +117,16 @@ static void complain(const struct option_table *table, int code, const char *wor
         diagnostics_usage(diagnostics, "unknown or ambiguous option %s", word);
 }
 
+/* A pattern of the shell that names a trace's files may also name the index beside them. */
+static void take_inputs(struct command *command, char **words, size_t count)
+{
+    command->inputs = (const char *const *)words;
+    command->input_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (count == 1 || !is_index(words[i]))
+            words[command->input_count++] = words[i];
+}
+
 static void parse_words(struct command *command, int count, struct diagnostics *diagnostics)
 {
     struct option_table table = option_table_of(command);
@@ -140,8 +151,7 @@ static void parse_words(struct command *command, int count, struct diagnostics *
             command->after_only_mpi = words[optind];
     }
     command->settings.selection = join_selection(&selection);
-    command->inputs = (const char *const *)words + optind;
-    command->input_count = (size_t)(count - optind);
+    take_inputs(command, words + optind, (size_t)(count - optind));
     free(letters);
     free(longs);
     free(table.entries);

@@ -117,6 +117,17 @@ struct index_file *index_open(const char *path, const char **fault)
     return NULL;
 }
 
+bool index_has_title(const char *path)
+{
+    char text[sizeof kind] = "";
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    bool titled = pread(descriptor, text, strlen(kind), 0) > 0 && !strcmp(text, kind);
+    close(descriptor);
+    return titled;
+}
+
 const struct index_entry *index_find(const struct index_file *file, enum index_record record)
 {
     for (size_t i = 0; i < file->count; i++)

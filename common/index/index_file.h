@@ -45,6 +45,8 @@ struct index_file {
 
 /* Checks all of it. Returns NULL with the fault in plain words. Several threads may then read it. */
 struct index_file *index_open(const char *path, const char **fault);
+/* Whether the file is an index, be it damaged or of another version. */
+bool index_has_title(const char *path);
 /* The first entry of that kind, or NULL. */
 const struct index_entry *index_find(const struct index_file *file, enum index_record record);
 /* Makes the snapshot ready to load that record. The caller frees its bytes. */

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/index/index_file.h"
 #include "common/io/input.h"
 
 enum {
@@ -19,6 +20,11 @@ bool format_has_name(const struct format *format, const char *path)
 {
     return is_main_file(format, path) ||
            path_has_suffix(path, format->companions, COUNT_OF(format->companions));
+}
+
+bool is_index(const char *path)
+{
+    return text_ends_with(path, ".index") && index_has_title(path);
 }
 
 static const struct format *by_names(const struct registry *registry, const struct paths *paths,

@@ -20,4 +20,7 @@ void refuse_unknown_input(const struct registry *registry, struct files *files, 
 /* "TAU, OTF2 or rastro", for the caller to free. */
 char *format_names(const struct registry *registry);
 
+/* Whether the file is one that --index put beside a trace. */
+bool is_index(const char *path);
+
 #endif

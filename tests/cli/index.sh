@@ -191,6 +191,18 @@ test_where_the_index_goes() {
     has err 'a pipe cannot have an index'
 }
 
+test_a_pattern_may_name_the_index_with_the_trace() {
+    local format
+    for format in tau paraver rastro; do
+        workload "$format" "$format" 2 200
+        topaje "$format"/* >want
+        has_states want
+        topaje "$format" --index
+        topaje "$format"/* --index
+        topaje "$format"/* | cmp want
+    done
+}
+
 test_damage_is_told_with_an_index_too() {
     workload tau run 2 20000
     truncate -s 240005 run/tautrace.1.*
