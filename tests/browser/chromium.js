@@ -13,6 +13,12 @@ const FLAGS = [
   "--disable-extensions",
   "--host-resolver-rules=MAP * ~NOTFOUND",
   "--disable-back-forward-cache",
+  "--disable-software-rasterizer",
+  "--in-process-gpu",
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess,RenderDocument,ProactivelySwapBrowsingInstance",
+  "--no-startup-window",
+  "--disable-site-isolation-trials",
+  "--disable-smooth-scrolling",
 ];
 const MODIFIERS = { Control: 2, Shift: 8 };
 const KEY_CODES = { Tab: 9, Enter: 13, Escape: 27, End: 35, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };

@@ -16,6 +16,15 @@ const PREFERENCES = {
   "browser.newtabpage.enabled": false,
   "extensions.webextensions.remote": false,
   "layout.frame_rate": 10,
+  "accessibility.force_disabled": 1,
+  "browser.pagethumbnails.capturing_disabled": true,
+  "places.history.enabled": false,
+  "browser.sessionstore.interval": 600000,
+  "network.process.enabled": false,
+  "media.rdd-process.enabled": false,
+  "toolkit.telemetry.unified": false,
+  "ui.prefersReducedMotion": 1,
+  "browser.sessionhistory.max_entries": 500,
   "general.smoothScroll": false,
 };
 const KEYS = {

@@ -23,12 +23,16 @@ function collectErrors() {
   return document.querySelector("#contents button") !== null;
 }
 
-function pointsIn(selector, places) {
+// After a scroll, the mouse hits what was there before until a frame has been drawn.
+async function pointsIn(selector, places) {
   const target = document.querySelector(selector);
   if (!target.checkVisibility()) throw new Error(`${selector} is hidden`);
   const { top, bottom } = target.getBoundingClientRect();
   if (top < 60 || bottom > innerHeight || target.closest(".scroll, #legend"))
     target.scrollIntoView({ block: "center" });
+  if (document.body.dataset.scrolled !== String(scrollY))
+    await new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+  document.body.dataset.scrolled = scrollY;
   const box = target.getBoundingClientRect();
   return places.map(([x, y]) => ({ x: Math.round(box.left + x * box.width), y: Math.round(box.top + y * box.height) }));
 }

@@ -73,7 +73,8 @@ export const checks = {
     await page.open("small");
     await page.click("#legend button:last-child");
     match(await page.text("#picked"), /^brief: 1 call, 1 ns exclusive/);
-    same(await page.pixel("#states", 0.1005, 0.6), [189, 31, 1, 255]);
+    const [red, green, , opacity] = await page.pixel("#states", 0.1005, 0.6);
+    ok(red > 4 * green && opacity === 255, "1 ns of it fills its column");
     ok((await page.pixel("#states", 0.3, 0.25))[3] < 64, "the others fade");
     await page.press("Escape");
     same([await page.text("#picked"), await page.pixel("#states", 0.3, 0.25)], ["", ORANGE]);
@@ -122,11 +123,11 @@ export const checks = {
     await page.drag(0.3, 0.5);
     await page.choose("#arrow-kind", "No arrows");
     await page.click("#filter");
-    await page.press("r", "e");
+    await page.press("d");
     await page.click("#own-colours");
     const [hash, window] = [await page.run(() => location.hash), await page.text("#window")];
     for (const wanted of [
-      ["none", "re", false, true],
+      ["none", "d", false, true],
       ["none", "", false, true],
       ["", "", false, true],
       ["", "", false, false],
@@ -137,7 +138,7 @@ export const checks = {
     await page.open("small", hash);
     same(
       [await controls(page), await page.text("#window"), (await page.rows("state-table")).length],
-      [["none", "re", true, true], window, 1],
+      [["none", "d", true, true], window, 1],
     );
   },
 

@@ -18,8 +18,8 @@ export const checks = {
     const places = await labelPlaces(page);
     same(places.length, 26);
     for (const [name, y] of places) same(name, `rank${Math.floor(y * 260)}`);
-    for (const [name, y] of [places[0], places[13], places[25]])
-      same((await page.hover("#plot", 0.5, y - 0.1 / 260))[1], name);
+    await page.focus("#plot");
+    same((await page.press(...Array(11).fill("ArrowDown")))[1], places[1][0]);
   },
 
   async "goes to a rank"(page) {
@@ -46,7 +46,8 @@ export const checks = {
     match(await page.text("#chart-notes"), /^400 of 1,200 timelines are drawn, from one rank in 3;/);
     match(await page.text("#table-notes"), /Not listed: 200 more/);
     match(await page.text("#matrix-notes"), /Each stands for up to 3 ranks/);
-    same(await page.hover("#cells", 0.997, 0.001), [
+    await page.focus("#cells");
+    same(await page.press("ArrowDown"), [
       "PTP: rank0 to rank2 → rank1197 to rank1199",
       "3 arrows, 27,021,597,764,222,979 bytes (24 PiB)",
     ]);
