@@ -12,8 +12,7 @@ static void meet_track(struct activity *activity, const struct event *first)
     const struct track *track = track_at(writing->defs, first->track);
     if (track->kind == TRACK_SIDE)
         track = track_at(writing->defs, track->owner);
-    bool kept = track->process == NONE ||
-                settings_keep_rank(writing->settings, process_at(writing->defs, track->process)->rank);
+    bool kept = writing->keeps_track(writing->selection, first->track);
     activity->tracks[first->track] = (struct track_activity){.known = true, .kept = kept};
     if (kept && track->kind == TRACK_THREAD && track->process != NONE && !writing->defs->own_tree &&
         window_not_past(&writing->window, first->time))

@@ -41,6 +41,9 @@ struct writing {
      * one before --rebase. */
     bool (*holds)(const void *pass, int64_t time);
     const void *pass;
+    /* In preview(): whether --ranks and --containers keep the track. */
+    bool (*keeps_track)(void *selection, uint32_t track);
+    void *selection;
 
     struct diagnostics *diagnostics;   /* For open() and close() only. By close(), it holds all flaws. */
     int64_t end;                       /* Of the trace or the window; known by close(). */

@@ -122,6 +122,13 @@ static bool stages_hold(const void *pass, int64_t time)
     return false;
 }
 
+/* A selection that is not needed is closed once the writers are open. */
+static bool keeps_track(void *user, uint32_t track)
+{
+    const struct outputs *outputs = user;
+    return !select_needed(outputs->pass->job->settings) || select_keeps_track(outputs->select, track);
+}
+
 static void outputs_close(struct stage *stage)
 {
     free(stage);
@@ -161,7 +168,9 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .diagnostics = job->files->diagnostics,
                                          .analysis = pass->context.analysis,
                                          .holds = stages_hold,
-                                         .pass = pass};
+                                         .pass = pass,
+                                         .keeps_track = keeps_track,
+                                         .selection = outputs};
         open->state = open->writer->open(&open->writing);
     }
     return &outputs->stage;

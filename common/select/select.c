@@ -76,11 +76,16 @@ static struct view *view_of(struct select *select, uint32_t track)
     return view;
 }
 
+bool select_keeps_track(struct stage *stage, uint32_t id)
+{
+    return view_of((struct select *)stage, id)->verdict == KEPT;
+}
+
 bool select_wants_track(struct stage *stage, uint32_t id)
 {
     struct select *select = (struct select *)stage;
     const struct track *track = track_at(select->defs, id);
-    if (view_of(select, id)->verdict != KEPT)
+    if (!select_keeps_track(stage, id))
         return false;
     if (track->kind == TRACK_SIDE)
         return select->types[track->type];

@@ -13,6 +13,8 @@ struct stage *select_open(struct stage_context *context, struct time_window wind
                           const struct hostfile *hostfile);
 /* Before any event: whether the track is worth a container. */
 bool select_wants_track(struct stage *stage, uint32_t track);
+/* Whether --ranks and --containers keep the track. */
+bool select_keeps_track(struct stage *stage, uint32_t track);
 bool select_kept_a_state(const struct stage *stage);
 
 #endif

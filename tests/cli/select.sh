@@ -155,6 +155,14 @@ test_containers_by_name_in_any_format() {
     has err 'the selection keeps no state'
 }
 
+test_a_report_of_containers_is_that_of_their_ranks() {
+    local trace=$FIXTURES/tau/mpi-p2p/unmerged
+    topaje -q "$trace" --format summary --ranks 1-2 >want
+    topaje -q "$trace" --format summary --containers 'rank[12]' >got
+    has got 'Timelines  2 in 2 ranks'
+    diff want got
+}
+
 test_containers_of_a_paje_file() {
     paje 'new 0 c W a inner' 'in 1 a S x' 'in 1 b S x' 'in 1 c S x' 'from 2 n L a x 1' 'to 3 n L b x 1' 'from 2 n L a x 2' 'to 3 n L c x 2'
     rows topaje --containers 'left|0' t.paje

@@ -21,19 +21,14 @@ static bool crosses_edge(const struct time_window *window, const struct event *l
            !(window_has(window, first) && window_has(window, last));
 }
 
-static bool keeps_track(const struct writing *writing, uint32_t track)
-{
-    uint32_t process = track_at(writing->defs, track)->process;
-    return process == NONE || settings_keep_rank(writing->settings, process_at(writing->defs, process)->rank);
-}
-
 void arrows_add_across_edge(struct arrows *arrows, const struct writing *writing, const struct event *events,
                             size_t count)
 {
     for (const struct event *event = events; event < events + count; event++) {
         if (event->kind != EVENT_LINK || !crosses_edge(&writing->window, event) ||
             event->flags & FLAG_HIDDEN || writing->settings->no_links ||
-            !keeps_track(writing, event->track) || !keeps_track(writing, event->link.to))
+            !writing->keeps_track(writing->selection, event->track) ||
+            !writing->keeps_track(writing->selection, event->link.to))
             continue;
         struct event link = *event;
         link.time -= writing->window.rebase;
