@@ -25,7 +25,8 @@ static void end_state(struct activity *activity, struct track_activity *track, i
     enum time_use use = use_of(value_at(activity->writing->defs, track->value));
     track->time[use] += window_clip(window, time) - window_clip(window, track->since);
     track->level = 0;
-    if (use == USE_MPI && track->kept && window_has(window, time)) {
+    if (use == USE_MPI && track->kept &&
+        (track->recorded ? track->recorded_inside : window_has(window, time))) {
         GROW_TO(activity->calls, activity->call_capacity, track->value);
         activity->calls[track->value]++;
     }
@@ -59,12 +60,16 @@ void activity_add(struct activity *activity, const struct event *events, size_t 
                 track->since = event->time;
                 track->value = event->value;
                 track->level = track->depth;
+                track->recorded = false;
             }
         } else if (event->kind == EVENT_LEAVE) {
             if (track->depth-- == track->level)
                 end_state(activity, track, event->time);
-        } else if (track->kept && window_has(&activity->writing->window, event->time)) {
-            add_collective(activity, event);
+        } else {
+            track->recorded = true;
+            track->recorded_inside = window_has(&activity->writing->window, event->time);
+            if (track->kept && track->recorded_inside)
+                add_collective(activity, event);
         }
     }
 }

@@ -22,7 +22,8 @@ struct track_activity {
     int64_t since;         /* These three are of the outermost open state that is no work. */
     uint32_t value, level; /* Its depth, from 1; 0 if there is none. */
     uint32_t depth;
-    bool known, kept; /* Whether its rank is selected. */
+    bool known, kept;               /* Whether its rank is selected. */
+    bool recorded, recorded_inside; /* That state has a record of a collective; the window has it. */
 };
 
 /* The calls of one collective operation, summed over its members. */
@@ -38,7 +39,7 @@ struct activity {
     struct track_activity *tracks;
     size_t track_capacity;
     struct collective_total collectives[OPERATIONS][2]; /* Blocking, then non-blocking. */
-    uint64_t *calls; /* By value: the outermost MPI calls that end in the window. */
+    uint64_t *calls; /* By value: the outermost MPI calls whose record, or else end, is in the window. */
     size_t call_capacity;
 };
 

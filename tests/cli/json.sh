@@ -83,3 +83,13 @@ test_flaws_and_damage_are_members() {
     same '1 "t.prv: line 4" 1' "$(query '.damage.count, .damage.messages[0][:13], (.flaws[] | select(.advice | test("fix-clocks")).count)')"
     valid_reports out
 }
+
+# Paraver records a collective at its start. Three calls start before the cut and end after it.
+test_a_collective_across_an_edge_counts_in_one_window() {
+    need jq
+    local trace=$FIXTURES/paraver/extrae-hybrid-halo
+    run 0 topaje "$trace" --to 2.15 --format json
+    same '3 3' "$(query '.collectives[] | .calls, .sized')"
+    run 0 topaje "$trace" --from 2.15 --format json
+    same '45 45' "$(query '.collectives[] | .calls, .sized')"
+}
