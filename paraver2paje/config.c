@@ -188,11 +188,21 @@ static void take_root(struct config *config, const struct element *root)
     }
 }
 
+/* Reports name the selection, and a comparison warns if the baseline's was another. */
+static void add_to_selection(struct settings *settings, const char *path)
+{
+    char *given = settings->selection;
+    settings->selection =
+        mem_printf("%s%s--config=%s", given ? given : "", given ? " " : "", path_base(path));
+    free(given);
+}
+
 void paraver_read_config(struct paraver_options *options, struct settings *settings, struct files *files)
 {
     struct arena arena = {0};
     const struct element *root = xml_read(files, options->config, &arena);
     if (root)
         take_root(&(struct config){options, settings, files->diagnostics}, root);
+    add_to_selection(settings, options->config);
     arena_free(&arena);
 }

@@ -184,3 +184,11 @@ test_the_gate_of_the_manual() {
     run 3 bash -e <(tail -n +2 commands)
     has changes.txt 'Compared with baseline.json'
 }
+
+test_a_cut_by_a_configuration_is_a_selection() {
+    local trace=$FIXTURES/paraver/extrae-hybrid-halo
+    echo '<config><cutter><maximum_time_percentage>20</maximum_time_percentage></cutter></config>' >cut.xml
+    run 0 topaje "$trace" --config cut.xml -O cut.json
+    run 0 topaje "$trace" --baseline cut.json --dummy
+    has err 'saved with another selection (--config=cut.xml)'
+}
