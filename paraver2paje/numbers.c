@@ -162,7 +162,7 @@ static AVX2 ALWAYS_INLINE struct classes classify_avx2(const uint8_t *bytes)
 static AVX2 ALWAYS_INLINE __m128i digits_avx2(const uint8_t *text, const uint16_t *bound)
 {
     return _mm_and_si128(_mm_loadu_si128((const __m128i *)(text + bound[1] - 17)),
-                         _mm_loadu_si128((const __m128i *)(tail_masks + bound[1] - bound[0])));
+                         _mm_loadu_si128((const __m128i *)(tail_masks + (bound[1] - bound[0]))));
 }
 
 static AVX2 ALWAYS_INLINE __m256i fours_avx2(__m128i low, __m128i high)

@@ -84,8 +84,8 @@ static struct merge *open_node(struct source *source, size_t first, size_t strea
         span *= FAN_IN;
     struct merge *merge = mem_zeroed(1, sizeof *merge);
     *merge = (struct merge){source, first, ahead, .count = (streams + span - 1) / span};
-    /* Batches end where they would have, had the merge begun at the start. */
-    merge->next_size = INNER_BATCH - source_given(source, first, streams) % INNER_BATCH;
+    if (!ahead) /* Batches end where they would have, had the merge begun at the start. */
+        merge->next_size = INNER_BATCH - source_given(source, first, streams) % INNER_BATCH;
     merge->inner = span > 1 ? mem_zeroed(merge->count, sizeof(struct merge *)) : NULL;
     merge->cursors = mem_zeroed(merge->count, sizeof *merge->cursors);
     merge->batches = mem_zeroed(merge->count, sizeof *merge->batches);
