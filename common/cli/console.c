@@ -1,11 +1,13 @@
 #include "common/cli/console.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "common/figures/text.h"
 
 enum {
     LINE_BYTES = 16384
@@ -37,9 +39,13 @@ void console_error(struct console *console, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    for (char *at = line; *at; at++)
-        if (iscntrl((unsigned char)*at))
-            *at = '?';
+    for (char *at = line, *end = line + strlen(line); at < end;) {
+        uint32_t code;
+        size_t length = text_character(at, (size_t)(end - at), &code);
+        if (length && !text_is_harmless(code))
+            memset(at, '?', length);
+        at += MAX(length, 1);
+    }
     clear_progress(console);
     fprintf(stderr, "%s: %s\n", console->tool, line);
 }

@@ -7,7 +7,7 @@ enum {
     MERGED_BATCH = 2048,
     INNER_BATCH = 1024,
     FAN_IN = 64,
-    PREFETCH_BYTES = 256,
+    PREFETCH_EVENTS = 6,
     FEW_AT_HAND = 16
 };
 
@@ -136,7 +136,7 @@ static struct event *take_winners(struct merge *merge, struct event *out, const 
         const struct event *event = cursor->at++;
         uint64_t key = cursor->next_key, packed = cursor->next_packed;
         *out++ = *event;
-        __builtin_prefetch((const char *)event + PREFETCH_BYTES);
+        __builtin_prefetch((const char *)event + PREFETCH_EVENTS * sizeof *event);
         if (LIKELY(event + 1 < cursor->end)) {
             look_ahead(&tournament, cursor, winner, key);
         } else {
@@ -151,8 +151,17 @@ static struct event *take_winners(struct merge *merge, struct event *out, const 
     return out;
 }
 
+/* In a tree, what a node takes next has left the cache since its last turn. */
+static void prefetch_cursors(const struct merge *merge)
+{
+    for (const struct cursor *cursor = merge->cursors; cursor < merge->cursors + merge->count; cursor++)
+        for (size_t i = 0; cursor->at && i < PREFETCH_EVENTS; i++)
+            __builtin_prefetch((const char *)cursor->at + i * sizeof *cursor->at);
+}
+
 static void fill(struct merge *merge, struct events *batch, size_t size)
 {
+    prefetch_cursors(merge);
     batch->count = 0;
     struct event *out = events_room(batch, size), *full = out + size;
     while (out < full && merge->winner != NO_WINNER) {

@@ -29,6 +29,11 @@ const struct flaw_kind flaw_late_request = {.what = "receives that completed too
 static const struct flaw_kind flaw_renamed = {.what = "links whose ends differ in value",
                                               .advice = "each has that of its start"};
 
+enum {
+    MANY_SLOTS = 512,
+    PREFETCHED_EVENTS = 2048
+};
+
 static struct key request_key(const struct event *event, uint32_t process, bool receives)
 {
     return (struct key){event->half.request, process, receives};
@@ -225,10 +230,34 @@ static void take_with_notice(struct pair *pair, const struct event *event)
         take_half(pair, event);
 }
 
+/* With thousands of channels, each has left the cache since its last message. Misses overlap in these loops.
+ */
+static void prefetch_channels(const struct pair *pair, const struct event *events, size_t count)
+{
+    const struct map *queues = &pair->channels.queues;
+    const struct event *halves[PREFETCHED_EVENTS];
+    const struct map_slot *slots[PREFETCHED_EVENTS];
+    size_t found = 0;
+    for (size_t i = 0; i < MIN(count, PREFETCHED_EVENTS); i++) {
+        halves[found] = &events[i];
+        found += events[i].kind == EVENT_SEND || events[i].kind == EVENT_RECEIVE;
+    }
+    for (size_t i = 0; i < found; i++) {
+        uint32_t own = track_at(pair->defs, halves[i]->track)->process, peer = halves[i]->half.peer;
+        uint32_t from = halves[i]->kind == EVENT_SEND ? own : peer;
+        slots[i] = &queues->slots[map_home(queues, channel_of(halves[i], from, own ^ peer ^ from))];
+        __builtin_prefetch(slots[i]);
+    }
+    for (size_t i = 0; i < found; i++)
+        __builtin_prefetch(&pair->channels.halves[slots[i]->value == MAP_ABSENT ? 0 : slots[i]->value]);
+}
+
 static void pair_take(struct stage *stage, struct events *batch)
 {
     struct pair *pair = (struct pair *)stage;
     struct events *out = &pair->links.out;
+    if (pair->channels.queues.capacity > MANY_SLOTS)
+        prefetch_channels(pair, batch->items, batch->count);
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
         struct event *copy = events_room(out, (size_t)(end - event));
         for (; event < end && !event_is_for_pairing(event); event++)

@@ -11,6 +11,10 @@ const struct flaw_kind flaw_open_at_end = {.what = "states open at the end",
 const struct flaw_kind flaw_overlap = {.what = "states that overlap the next",
                                        .advice = "each ends where the next begins"};
 
+enum {
+    MANY_TRACKS = 512
+};
+
 void repair_add_stacks(struct repair *repair, uint32_t track)
 {
     GROW_TO(repair->stacks, repair->capacity, track);
@@ -132,9 +136,19 @@ static const struct event *take_sound_events(struct repair *repair, const struct
     return event;
 }
 
+/* With thousands of tracks, each one's stack has left the cache since its last event. */
+static void prefetch_stacks(const struct repair *repair, const struct events *batch)
+{
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->items[i].track < repair->count)
+            __builtin_prefetch(repair->stacks[batch->items[i].track].frames);
+}
+
 static void repair_take(struct stage *stage, struct events *batch)
 {
     struct repair *repair = (struct repair *)stage;
+    if (repair->count > MANY_TRACKS)
+        prefetch_stacks(repair, batch);
     for (const struct event *event = batch->items, *end = event + batch->count; event != end; event++) {
         if (is_boundary_or_half(event) && (event = take_sound_events(repair, event, end)) == end)
             break;

@@ -221,3 +221,8 @@ test_abbreviations_of_releases_stay() {
     run 2 paraver2paje --fl
     has err '--flat-type needs a value'
 }
+
+test_messages_hold_nothing_that_steers_a_terminal() {
+    run 1 topaje $'a\e[2J\xc2\x9b\xe2\x80\xae\xc3\xa9.prv'
+    has err $'a?[2J?????\xc3\xa9.prv'
+}

@@ -12,7 +12,7 @@ may_include() {
     topaje) echo "$low common/cli" ;;
     libtopaje) echo "$low common/run common/write common/figures topaje" ;;
     common/baseline) echo "$low common/figures common/run" ;;
-    common/cli) echo "$low common/baseline common/run" ;;
+    common/cli) echo "$low common/figures common/baseline common/run" ;;
     rst2paje) echo "$low libaky" ;;
     libaky) ;;
     *) echo "$low" ;;
