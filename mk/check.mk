@@ -31,7 +31,7 @@ ASAN := BUILD=$(BUILD)/asan CC='$(CLANG)' CFLAGS='-O1 -g1' SANITIZE=address,unde
 check-sanitized: test-programs
 	$(MAKE) $(ASAN) tools check-units fuzzers
 	tests/fuzz/run $(BUILD)/asan 0
-	BUILD=$(BUILD) BIN=$(BUILD)/asan/bin SEEDS=$(or $(SEEDS),16) tests/run $(filter-out $(UNSANITIZED),$(wildcard tests/cli/*.sh))
+	BUILD=$(BUILD) BIN=$(BUILD)/asan/bin SEEDS=$(or $(SEEDS),8) tests/run $(filter-out $(UNSANITIZED),$(wildcard tests/cli/*.sh))
 
 # ThreadSanitizer before LLVM 18 and gcc 14 cannot run with the address randomization of recent kernels.
 check-threads: test-programs

@@ -9,6 +9,8 @@
 /* With these bounds, a corrected time fits in 63 bits. */
 #define MAX_OFFSET (INT64_C(1) << 61)
 #define MAX_DRIFT 0.25
+/* In nanoseconds: how far off a busy machine can make a sample. */
+#define MAX_SAMPLE_ERROR 100000000
 
 bool rastro_clock_fit(struct rastro_clock *clock, struct rastro_sample first, struct rastro_sample last)
 {
@@ -22,6 +24,14 @@ bool rastro_clock_fit(struct rastro_clock *clock, struct rastro_sample first, st
         return false;
     *clock = (struct rastro_clock){(int64_t)first.local, offset, drift};
     return true;
+}
+
+bool rastro_clock_fit_measured(struct rastro_clock *clock, struct rastro_sample first,
+                               struct rastro_sample last)
+{
+    uint64_t gained = (last.reference - first.reference) - (last.local - first.local);
+    return rastro_clock_fit(clock, first, last) ||
+           (MIN(gained, -gained) <= MAX_SAMPLE_ERROR && rastro_clock_fit(clock, first, first));
 }
 
 static struct rastro_sync_host *add_host(struct rastro_sync *sync, const char *name, size_t length)

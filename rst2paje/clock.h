@@ -18,6 +18,10 @@ struct rastro_clock {
 
 /* Pass the same sample twice if there is only one. False, and *clock unchanged, if they cannot be real. */
 bool rastro_clock_fit(struct rastro_clock *clock, struct rastro_sample first, struct rastro_sample last);
+/* The same for libaky's samples. In a very short run their error may pass for an impossible drift; the clock
+ * is then moved by a constant. */
+bool rastro_clock_fit_measured(struct rastro_clock *clock, struct rastro_sample first,
+                               struct rastro_sample last);
 
 /* `time` is from 0 to 2^62. */
 static inline int64_t rastro_clock_correct(const struct rastro_clock *clock, int64_t time)

@@ -23,7 +23,7 @@ static void read_clock(struct rastro_file *file, const struct rastro_record *rec
                        struct diagnostics *diagnostics)
 {
     struct rastro_sample first = {record->l[0], record->l[1]}, last = {record->l[2], record->l[3]};
-    if (!rastro_clock_fit(&file->clock, first, last.local ? last : first))
+    if (!rastro_clock_fit_measured(&file->clock, first, last.local ? last : first))
         diagnostics_flaw(diagnostics, &rastro_flaw_bad_clock, 1);
 }
 

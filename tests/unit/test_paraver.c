@@ -77,6 +77,7 @@ static void open_trace(struct opened *opened, const char *const *path, struct de
 static void close_trace(struct opened *opened)
 {
     paraver_format.close(opened->reader);
+    files_free(&opened->files);
     diagnostics_free(&opened->diagnostics);
     free(opened->reading.streams);
 }

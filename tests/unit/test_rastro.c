@@ -2,6 +2,7 @@
 #include "common/io/files.h"
 #include "common/model/collective.h"
 #include "common/model/reader.h"
+#include "rst2paje/clock.h"
 #include "tests/unit/suite.h"
 
 #include <string.h>
@@ -180,6 +181,21 @@ START_TEST(reading_goes_on_from_any_snapshot)
 }
 END_TEST
 
+START_TEST(noisy_samples_of_a_short_run_still_give_the_offset)
+{
+    const uint64_t second = 1000000000, millisecond = 1000000;
+    struct rastro_clock clock = {0};
+    struct rastro_sample first = {500 * second, 400 * second};
+    struct rastro_sample last = {first.local + 10 * millisecond, first.reference + 6 * millisecond};
+    ck_assert(!rastro_clock_fit(&clock, first, last));
+    ck_assert(rastro_clock_fit_measured(&clock, first, last));
+    ck_assert_int_eq(clock.offset, -100 * (int64_t)second);
+    ck_assert(clock.drift == 0);
+    last.reference += second;
+    ck_assert(!rastro_clock_fit_measured(&clock, first, last));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("rastro");
@@ -187,6 +203,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, collectives_have_what_their_version_records, 0, COUNT_OF(collectives));
     tcase_add_loop_test(tests, each_request_of_a_send_ends_once_and_in_the_right_call, 0, 2);
     tcase_add_loop_test(tests, reading_goes_on_from_any_snapshot, 0, COUNT_OF(snapshot_fixtures));
+    tcase_add_test(tests, noisy_samples_of_a_short_run_still_give_the_offset);
     suite_add_tcase(suite, tests);
     return suite;
 }
