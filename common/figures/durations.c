@@ -17,11 +17,6 @@ static unsigned bucket_shift(int64_t duration)
     return (unsigned)(63 - DURATIONS_BITS - __builtin_clzll((uint64_t)duration | 1U << DURATIONS_BITS));
 }
 
-int64_t bucket_width(int64_t duration)
-{
-    return (int64_t)1 << bucket_shift(duration);
-}
-
 static bool afford(size_t *spent, size_t bytes, size_t budget)
 {
     if (*spent + bytes > budget)

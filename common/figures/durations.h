@@ -41,7 +41,4 @@ void spread_add(struct spread *spread, const struct durations *durations);
 int64_t spread_percentile(const struct spread *spread, unsigned percent);
 void spread_free(struct spread *spread);
 
-/* The width of the bucket that holds this duration: a power of two, which divides the bucket's start. */
-int64_t bucket_width(int64_t duration);
-
 #endif
