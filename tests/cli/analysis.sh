@@ -184,6 +184,7 @@ test_other_selections_and_an_index_change_no_figure() {
     three_ranks | scenario paraver
     analyse paraver
     jq -e .analysis out >want
+    has want late_sender
     topaje -q --index paraver
     for options in '--ranks 0' --no-links --no-states --only-mpi '--exclude Recv' '--max-depth 1' '--min-duration 20us' \
         --calls '--events 50000001,60000019' '--from 0' '--jobs 1'; do
