@@ -147,8 +147,8 @@ void parse_and_choose_format(struct command *command, const struct registry *reg
         command->format = find_format(*command, argc, argv, files);
     struct diagnostics faults = {0};
     command_parse(command, argc, argv, command->format ? files->diagnostics : &faults);
-    if (!command
-             ->format) { /* An option may be that of the format meant, so the input is the likelier fault. */
+    /* An option may be that of the format meant, so the input is the likelier fault. */
+    if (!command->format) {
         if (command->input_count)
             refuse_unknown_input(registry, files, command->inputs[command->input_count - 1]);
         diagnostics_absorb(files->diagnostics, &faults);

@@ -3,13 +3,10 @@
 #include <getopt.h>
 #include <sched.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/cli/option_table.h"
+#include "common/cli/option_texts.h"
 #include "common/cli/output_requests.h"
-#include "common/cli/shaping_options.h"
-#include "common/io/files.h"
 #include "common/run/detect.h"
 
 enum {
@@ -23,7 +20,7 @@ static const struct {
 } kept_abbreviations[] = {{"b", "basic"}, {"ba", "basic"}, {"bas", "basic"},    {"i", "ignore-errors"},
                           {"g", "group"}, {"fl", "flat"},  {"fl", "flat-type"}, {"con", "config"}};
 
-static void describe(const struct option_table *table, struct option *longs, char *letters)
+static void fill_getopt_tables(const struct option_table *table, struct option *longs, char *letters)
 {
     *letters++ = ':';
     for (size_t i = 0; i < table->count; i++) {
@@ -42,7 +39,7 @@ static void describe(const struct option_table *table, struct option *longs, cha
     }
 }
 
-static const struct option_entry *find(const struct option_table *table, int code)
+static const struct option_entry *entry_of_code(const struct option_table *table, int code)
 {
     for (size_t i = 0; i < table->count; i++)
         if (code == LONG_ONLY + (int)i || (code && code == table->entries[i].spec.letter))
@@ -50,64 +47,23 @@ static const struct option_entry *find(const struct option_table *table, int cod
     return NULL;
 }
 
-/* A file stands for itself by its size and time, so that it may be named from any folder. */
-static void note_reader_option(struct command *command, const struct option_spec *spec)
-{
-    struct stat status = {0};
-    bool file = spec->parse == parse_path && !stat(optarg, &status);
-    char *longer =
-        mem_printf("%s--%s=%s %jd %jd.%ld\n", command->reader_options ? command->reader_options : "",
-                   spec->name, spec->argument && !file ? optarg : "", (intmax_t)status.st_size,
-                   (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-    free(command->reader_options);
-    command->reader_options = longer;
-}
-
-static int compare_words(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
-/* Sorted, so that the same options in another order give the same text. */
-static char *join_selection(struct paths *words)
-{
-    char *text = NULL;
-    if (words->count)
-        qsort(words->items, words->count, sizeof *words->items, compare_words);
-    for (size_t i = 0; i < words->count; i++) {
-        char *longer = mem_printf("%s%s%s", i ? text : "", i ? " " : "", words->items[i]);
-        free(text);
-        text = longer;
-    }
-    paths_free(words);
-    return text;
-}
-
-static void note_selection(struct paths *words, const struct option_spec *spec)
-{
-    char *word = mem_printf("--%s%s%s", spec->name, spec->argument ? "=" : "", spec->argument ? optarg : "");
-    paths_add(words, word);
-    free(word);
-}
-
-static void apply(struct command *command, const struct option_entry *entry, struct diagnostics *diagnostics)
+static void apply_option(struct command *command, const struct option_entry *entry,
+                         struct diagnostics *diagnostics)
 {
     const struct settings *settings = &command->settings;
     bool edge = entry->spec.parse == parse_moment, slice = entry->spec.parse == parse_slice;
     if ((edge && settings->before_to) ||
         (slice && !settings->before_to && (settings->from.unit || settings->to.unit)))
         diagnostics_usage(diagnostics, "--slice cannot go with --from or --to");
-    if (entry->of_reader)
-        note_reader_option(command, &entry->spec);
     const char *expected = entry->spec.parse(optarg, entry->field);
     if (expected)
         diagnostics_usage(diagnostics, "--%s: expected %s, not '%s'", entry->spec.name, expected, optarg);
 }
 
-static void complain(const struct option_table *table, int code, const char *word,
-                     struct diagnostics *diagnostics)
+static void refuse_word(const struct option_table *table, int code, const char *word,
+                        struct diagnostics *diagnostics)
 {
-    const struct option_entry *entry = find(table, optopt);
+    const struct option_entry *entry = entry_of_code(table, optopt);
     if (entry)
         diagnostics_usage(diagnostics, "--%s %s", entry->spec.name,
                           code == ':' ? "needs a value" : "takes no value");
@@ -132,26 +88,26 @@ static void parse_words(struct command *command, int count, struct diagnostics *
     struct option_table table = option_table_of(command);
     struct option *longs = mem_zeroed(table.count + COUNT_OF(kept_abbreviations) + 1, sizeof *longs);
     char *letters = mem_zeroed(table.count + 1, 2), **words = command->words;
-    describe(&table, longs, letters);
-    struct paths selection = {0};
+    fill_getopt_tables(&table, longs, letters);
+    struct given_options given = {0};
     optind = 0;
     for (int code; (optopt = 0, code = getopt_long(count, words, letters, longs, NULL)) != -1;) {
         const struct option_entry *entry =
-            code == ':' || (code == '?' && optopt != '?') ? NULL : find(&table, code);
+            code == ':' || (code == '?' && optopt != '?') ? NULL : entry_of_code(&table, code);
         if (!entry) {
-            complain(&table, code, words[optind - 1], diagnostics);
+            refuse_word(&table, code, words[optind - 1], diagnostics);
             continue;
         }
-        apply(command, entry, diagnostics);
-        note_shaping_option(&command->settings, &entry->spec, optarg);
-        if (entry->selects)
-            note_selection(&selection, &entry->spec);
+        apply_option(command, entry, diagnostics);
+        GROW_TO(given.items, given.capacity, given.count);
+        given.items[given.count++] = (struct given_option){entry, entry->spec.argument ? optarg : NULL};
         if (code == 'o' && entry->field == &command->settings.only_mpi && optind < count &&
             text_ends_with(words[optind - 1], "o"))
             command->after_only_mpi = words[optind];
     }
-    command->settings.selection = join_selection(&selection);
+    set_option_texts(command, &given);
     take_inputs(command, words + optind, (size_t)(count - optind));
+    free(given.items);
     free(letters);
     free(longs);
     free(table.entries);
@@ -163,7 +119,7 @@ static unsigned usable_cores(void)
     return sched_getaffinity(0, sizeof cores, &cores) ? MAX_DEFAULT_JOBS : (unsigned)CPU_COUNT(&cores);
 }
 
-static void settle(struct settings *settings, const struct format *format, struct diagnostics *diagnostics)
+static void check_combinations(const struct settings *settings, struct diagnostics *diagnostics)
 {
     if (settings->hostfile && settings->group && settings->group != GROUP_HOST)
         diagnostics_usage(diagnostics, "--hostfile groups by host, so it cannot go with another grouping");
@@ -174,10 +130,6 @@ static void settle(struct settings *settings, const struct format *format, struc
         diagnostics_usage(diagnostics, "--fail-above needs --baseline");
     if (settings->baseline && (settings->shard.parts || settings->index))
         diagnostics_usage(diagnostics, "--baseline cannot go with --shard or --index");
-    if (!settings->group && format)
-        settings->group = settings->hostfile ? GROUP_HOST : format->group;
-    if (!settings->jobs)
-        settings->jobs = MIN(usable_cores(), MAX_DEFAULT_JOBS);
 }
 
 void command_parse(struct command *command, int argc, char **argv, struct diagnostics *diagnostics)
@@ -203,11 +155,14 @@ void command_parse(struct command *command, int argc, char **argv, struct diagno
     if (!command->input_count)
         diagnostics_usage(diagnostics, "no input; expected %s",
                           command->format ? command->format->inputs : "a trace's files or their folder");
+    struct settings *settings = &command->settings;
+    check_combinations(settings, diagnostics);
+    if (!settings->group && command->format)
+        settings->group = settings->hostfile ? GROUP_HOST : command->format->group;
     /* A filter shares the cores with the rest of its pipeline, and threads cost CPU time. */
-    if (command->writer && !command->settings.jobs)
-        command->settings.jobs = 1;
-    settle(&command->settings, command->format, diagnostics);
-    settle_outputs(command, diagnostics);
+    if (!settings->jobs)
+        settings->jobs = command->writer ? 1 : MIN(usable_cores(), MAX_DEFAULT_JOBS);
+    choose_writers(command, diagnostics);
 }
 
 const char *command_tool(const struct command *command)

@@ -121,10 +121,9 @@ struct option_table option_table_of(struct command *command)
                         command_writer_options(command, command->writer));
     if (command->format)
         add_own_options(&table, command, "This format", command->format->options, command->options);
-    for (const struct option_spec *spec = common_options; spec < common_options + COUNT_OF(common_options);
-         spec++)
-        if (!command->writer || spec->parse != parse_format)
-            add_option(&table, *spec, command);
+    for (size_t i = 0; i < COUNT_OF(common_options); i++)
+        if (!command->writer || common_options[i].parse != parse_format)
+            add_option(&table, common_options[i], command);
     for (size_t i = 0; i < command->registry->writer_count && !command->writer; i++) {
         const struct writer *writer = command->registry->writers[i];
         if (!writer->tool)

@@ -8,7 +8,7 @@
 option_parser parse_output, parse_format;
 
 /* When all options are parsed: gives every output its writer. */
-void settle_outputs(struct command *command, struct diagnostics *diagnostics);
+void choose_writers(struct command *command, struct diagnostics *diagnostics);
 /* The writer that has this name, or this path's suffix; or NULL. */
 const struct writer *writer_named(const struct registry *registry, const char *name);
 const struct writer *writer_of_path(const struct registry *registry, const char *path);

@@ -12,9 +12,8 @@ struct option_spec {
     const char *name;
     char letter;          /* Or 0. */
     const char *argument; /* Or NULL. */
-    option_parser
-        *parse;    /* If NULL, the entry only gives the common option of that name its letter and help. */
-    size_t offset; /* Of the field. */
+    option_parser *parse; /* NULL for a common option that only gets another letter and help. */
+    size_t offset;        /* Of the field. */
     const char *help;
     bool common; /* In a reader's or a writer's table: the field is one of struct settings. */
 };
