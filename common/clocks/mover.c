@@ -12,14 +12,14 @@ enum {
 /* Returns from when on the receiver's timeline has moved, or INT64_MAX. */
 static int64_t move_if_early(struct mover *mover, const struct timeline_message *message)
 {
-    int64_t start = correction_moved(&mover->moves, message->from, message->start);
-    int64_t end = correction_moved(&mover->moves, message->to, message->end);
+    int64_t start = correction_moved(mover->correction, message->from, message->start);
+    int64_t end = correction_moved(mover->correction, message->to, message->end);
     if (end >= start)
         return INT64_MAX;
     mover->farthest = MAX(mover->farthest, start - message->end);
     if (mover->count++ >= MAX_MOVES)
         return INT64_MAX;
-    return correction_add_move(&mover->moves, message->to, (struct move){end, start});
+    return correction_add_move(mover->correction, message->to, (struct move){end, start});
 }
 
 void mover_take(struct mover *mover, struct timeline_message message)
@@ -39,10 +39,4 @@ void mover_take(struct mover *mover, struct timeline_message message)
             since = MIN(since, moved);
         }
     }
-}
-
-void mover_free(struct mover *mover)
-{
-    correction_free(&mover->moves);
-    free(mover->recent);
 }

@@ -7,9 +7,9 @@
 
 #include "common/clocks/correction.h"
 
-/* Starts zeroed. */
+/* Starts zeroed, apart from `correction`. The owner frees `recent`. */
 struct mover {
-    struct correction moves; /* No lines. */
+    struct correction *correction; /* Gets the moves. */
     uint64_t count;
     int64_t farthest;
 
@@ -22,6 +22,5 @@ struct mover {
 
 /* Takes the messages in the order of their later ends. */
 void mover_take(struct mover *mover, struct timeline_message message);
-void mover_free(struct mover *mover);
 
 #endif

@@ -1,5 +1,4 @@
-/* What messages tell of clocks: for each sender and receiver, the few quickest, which bound all the others.
- */
+/* For each sender and receiver, the few quickest messages. They bound the clocks as all of them do. */
 #ifndef TOPAJE_CLOCK_PAIRS_H
 #define TOPAJE_CLOCK_PAIRS_H
 
@@ -16,8 +15,7 @@ struct clock_pair {
 
 /* Starts zeroed, apart from `limit`. */
 struct clock_pairs {
-    size_t
-        limit; /* Past so many pairs, a new one is kept only if one of its clocks has few. 0 for no limit. */
+    size_t limit;    /* If not 0: past so many pairs, a new one is kept only if one of its clocks has few. */
     bool incomplete; /* Some pair was not kept. */
 
     struct clock_pair *items;

@@ -133,7 +133,8 @@ bool fix_clocks(const struct job *job, struct defs *defs, struct correction *cor
     struct message_sink sink = {.stage.take = take_messages,
                                 .defs = defs,
                                 .correction = correction,
-                                .pairs.limit = PAIRS_PER_READING};
+                                .pairs.limit = PAIRS_PER_READING,
+                                .mover.correction = correction};
     read_messages(job, defs, &sink, (struct retiming){0});
     bool needed = sink.early && !job->files->diagnostics->refusal;
     if (needed) {
@@ -143,12 +144,10 @@ bool fix_clocks(const struct job *job, struct defs *defs, struct correction *cor
     clock_pairs_free(&sink.pairs);
     if (!needed)
         return false;
-    read_messages(job, defs, &sink, (struct retiming){correction_apply, correction});
+    const struct correction lines = *correction; /* Without the moves, which this reading is to find. */
+    read_messages(job, defs, &sink, (struct retiming){correction_apply, &lines});
     job_note(job, "receives moved after that: %" PRIu64 ", by at most %.9f s", sink.mover.count,
              (double)sink.mover.farthest / 1e9);
-    correction->timelines = sink.mover.moves.timelines;
-    correction->timeline_capacity = sink.mover.moves.timeline_capacity;
-    sink.mover.moves = (struct correction){0};
-    mover_free(&sink.mover);
+    free(sink.mover.recent);
     return true;
 }
