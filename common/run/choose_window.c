@@ -22,7 +22,6 @@ bool needs_trace_end(const struct settings *settings)
 
 int64_t measure_trace_end(const struct job *job, struct defs *defs, struct retiming retiming)
 {
-
     struct pass pass = {0};
     struct diagnostics *diagnostics = job->files->diagnostics;
     struct defs *own = retiming.apply ? NULL : defs_open(diagnostics, false);

@@ -71,6 +71,12 @@ static bool same_key(struct key one, struct key other)
     return !memcmp(&one, &other, sizeof one);
 }
 
+/* As those of the run that made the index did. --no-links takes its events out before the selection. */
+static bool writers_see_all_events(const struct settings *settings)
+{
+    return !select_needed(settings) && !settings->no_links;
+}
+
 /* NULL if it fits. */
 static const char *find_misfit(struct index_use *index, struct pass *pass)
 {
@@ -78,9 +84,8 @@ static const char *find_misfit(struct index_use *index, struct pass *pass)
     if (!index_read(index->file, index_find(index->file, RECORD_TRACE), &index->snapshot))
         return "it is damaged";
     SNAPSHOT(&index->snapshot, index->trace);
-    /* --no-links needs no selection stage, but the writers then see other events than the index's did. */
-    index->writers_fit = same_key(index->trace.layout, now.layout) && !select_needed(pass->job->settings) &&
-                         !pass->job->settings->no_links;
+    index->writers_fit =
+        same_key(index->trace.layout, now.layout) && writers_see_all_events(pass->job->settings);
     if (!same_key(index->trace.options, now.options))
         return "it was made with other options for reading the trace";
     return same_key(index->trace.files, now.files) ? NULL
