@@ -1,7 +1,6 @@
 #include "common/figures/comparison.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "common/figures/matching.h"
@@ -98,9 +97,8 @@ void comparison_close(struct comparison *comparison)
 
 struct figure figure_change(__uint128_t before, __uint128_t after)
 {
-    struct figure figure = {"-"};
-    if (before)
-        snprintf(figure.text, sizeof figure.text, "%c%.46s", after < before ? '-' : '+',
-                 figure_percent(after < before ? before - after : after - before, before).text);
-    return figure;
+    if (!before)
+        return FIGURE_DASH;
+    return figure_printf("%c%s", after < before ? '-' : '+',
+                         figure_percent(after < before ? before - after : after - before, before).text);
 }

@@ -14,8 +14,7 @@ struct diagnostic_lines diagnostic_lines_of(const struct diagnostics *diagnostic
 struct diagnostic_lines harmless_lines_of(const struct diagnostics *diagnostics);
 void diagnostic_lines_free(struct diagnostic_lines *text);
 
-/* The message from its file's name on, so that a trace gives the same report by whatever path it is reached.
- */
+/* The message from its file's name on, so that a report does not depend on the path to the trace. */
 const char *message_without_folders(const char *message);
 
 #endif

@@ -5,10 +5,6 @@ struct figures *figures_open(struct writing *writing, struct figures_plan plan)
     struct figures *figures = mem_zeroed(1, sizeof *figures);
     figures->writing = writing;
     figures->plan = plan;
-    if (plan.plain_names) {
-        figures->plain = mem_zeroed(1, sizeof *figures->plain);
-        *figures->plain = (struct plain_names){.defs = writing->defs, .layout = writing->layout};
-    }
     figures->stats = stats_open(writing->defs, writing->layout);
     figures->activity.writing = writing;
     figures->pairs = plan.pairs ? pairs_open(writing->layout, PAIRS_IN_MEMORY) : NULL;
@@ -45,8 +41,8 @@ void figures_finish(struct figures *figures)
     activity_finish(&figures->activity);
     figures->start = figures->writing->layout->containers[0].start;
     figures->end = figures->writing->end;
-    figures->tracks = track_list_of(figures->writing->layout, figures->plain);
-    figures->profile = profile_of(figures->stats, figures->plan.listed_states, figures->plain);
+    figures->tracks = track_list_of(figures->writing->layout, figures->plan.plain);
+    figures->profile = profile_of(figures->stats, figures->plan.listed_states, figures->plan.plain);
     figures->ranks = rank_list_of(figures->stats, &figures->activity, &figures->tracks);
     figures->balance = balance_of(&figures->ranks);
     figures->collectives = collective_list_of(&figures->activity);
@@ -60,32 +56,11 @@ void figures_close(struct figures *figures)
 {
     comparison_close(figures->comparison);
     run_totals_free(&figures->totals);
-    rank_list_free(&figures->ranks);
+    free(figures->ranks.rows);
     profile_free(&figures->profile);
     track_list_free(&figures->tracks);
     pairs_close(figures->pairs, figures->writing->diagnostics);
     activity_free(&figures->activity);
     stats_close(figures->stats);
-    if (figures->plain)
-        plain_names_free(figures->plain);
-    free(figures->plain);
     free(figures);
-}
-
-const char *figures_container_name(const struct figures *figures, uint32_t container)
-{
-    return figures->plain ? plain_container_name(figures->plain, container)
-                          : figures->writing->layout->containers[container].name;
-}
-
-const char *figures_value_name(const struct figures *figures, uint32_t value)
-{
-    return figures->plain ? plain_value_name(figures->plain, value)
-                          : value_at(figures->writing->defs, value)->name;
-}
-
-const char *figures_type_name(const struct figures *figures, uint32_t type)
-{
-    return figures->plain ? plain_type_name(figures->plain, type)
-                          : type_at(figures->writing->defs, type)->name;
 }

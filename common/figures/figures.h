@@ -23,15 +23,14 @@ struct total_keys {
 extern const struct total_keys total_keys[TOTAL_KINDS];
 
 struct figures_plan {
-    bool plain_names; /* Else they are raw. */
-    bool pairs;       /* The exact matrix is wanted. */
+    struct plain_names *plain; /* Borrowed. NULL for raw names. */
+    bool pairs;                /* The exact matrix is wanted. */
     size_t listed_states;
 };
 
 struct figures {
     struct writing *writing;
     struct figures_plan plan;
-    struct plain_names *plain; /* NULL for raw names. */
     struct stats *stats;
     struct activity activity;
     struct pairs *pairs; /* Or NULL. */
@@ -57,10 +56,5 @@ void figures_close(struct figures *figures);
 
 /* Of finished figures. Leaves the name alone. */
 void figures_fill_totals(const struct figures *figures, struct run_totals *run);
-
-/* Plain or raw, as the plan has it. */
-const char *figures_container_name(const struct figures *figures, uint32_t container);
-const char *figures_value_name(const struct figures *figures, uint32_t value);
-const char *figures_type_name(const struct figures *figures, uint32_t type);
 
 #endif

@@ -85,30 +85,3 @@ void histogram_add(struct histogram *histogram, uint32_t track, int64_t start, i
     else if (!histogram->lost)
         insert(histogram, at, call, spent);
 }
-
-void histograms_add(struct histograms *histograms, const struct stats *stats, const struct event *events,
-                    size_t count)
-{
-    for (const struct event *event = events; event < events + count; event++) {
-        if (event->kind > EVENT_LEAVE || event->track >= stats->track_capacity ||
-            !stats->tracks[event->track].used)
-            continue;
-        if (event->kind == EVENT_ENTER) {
-            stacks_push(&histograms->stacks, event);
-            continue;
-        }
-        const struct event *enter = stacks_pop(&histograms->stacks, event);
-        GROW_TO(histograms->by_value, histograms->capacity, enter->value);
-        histogram_add(&histograms->by_value[enter->value][stats->tracks[event->track].processor],
-                      event->track, enter->time, event->time, &histograms->spent);
-    }
-}
-
-void histograms_free(struct histograms *histograms)
-{
-    for (size_t i = 0; i < histograms->capacity; i++)
-        for (size_t on = 0; on < PROCESSORS; on++)
-            free(histograms->by_value[i][on].bars);
-    free(histograms->by_value);
-    stacks_free(&histograms->stacks);
-}

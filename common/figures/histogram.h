@@ -2,8 +2,9 @@
 #ifndef TOPAJE_HISTOGRAM_H
 #define TOPAJE_HISTOGRAM_H
 
-#include "common/figures/stats.h"
-#include "common/model/stacks.h"
+#include <stdbool.h>
+
+#include "common/base/mem.h"
 
 enum {
     HISTOGRAM_BARS = 48,
@@ -31,17 +32,5 @@ struct histogram {
 
 /* `spent` counts the bytes of all that share the budget. */
 void histogram_add(struct histogram *histogram, uint32_t track, int64_t start, int64_t end, size_t *spent);
-
-/* Starts zeroed. */
-struct histograms {
-    struct histogram (*by_value)[PROCESSORS];
-    size_t capacity, spent;
-    struct stacks stacks;
-};
-
-/* Takes events that the stats have had. It passes over the states that they leave out. */
-void histograms_add(struct histograms *histograms, const struct stats *stats, const struct event *events,
-                    size_t count);
-void histograms_free(struct histograms *histograms);
 
 #endif

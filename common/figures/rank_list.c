@@ -1,12 +1,14 @@
 #include "common/figures/rank_list.h"
 
+#include <inttypes.h>
+
 static struct rank_row measure_timeline(const struct activity *activity, const struct member *timeline)
 {
     const struct layout *layout = activity->writing->layout;
     int64_t in_mpi = activity_time(activity, timeline->track, USE_MPI);
     int64_t absent = activity_time(activity, timeline->track, USE_ABSENT);
-    struct rank_row row = {.process = timeline->process, .container = layout->placed[timeline->track]};
-    const struct container *container = &layout->containers[row.container];
+    struct rank_row row = {.process = timeline->process, .name = timeline->name};
+    const struct container *container = &layout->containers[layout->placed[timeline->track]];
     row.timed = container->recorded && track_at(layout->defs, timeline->track)->kind == TRACK_THREAD;
     if (row.timed) {
         row.in_mpi = in_mpi;
@@ -51,7 +53,9 @@ struct rank_list rank_list_of(const struct stats *stats, const struct activity *
     return list;
 }
 
-void rank_list_free(struct rank_list *list)
+struct figure rank_name(const struct process *process)
 {
-    free(list->rows);
+    return process->application
+               ? figure_printf("app%" PRIu32 ".rank%" PRIu64, process->application + 1, process->rank)
+               : figure_printf("rank%" PRIu64, process->rank);
 }

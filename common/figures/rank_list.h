@@ -7,11 +7,12 @@
 
 #include "common/figures/activity.h"
 #include "common/figures/stats.h"
+#include "common/figures/text.h"
 #include "common/figures/track_list.h"
 
 struct rank_row {
     uint32_t process;
-    uint32_t container; /* Of that thread, or else of the rank's first track. */
+    const char *name; /* Of that thread, or else of the rank's first track. */
     size_t timelines;
     bool timed; /* A thread of the rank has a record. If not, the times are 0 and mean nothing. */
     int64_t outside_mpi, in_mpi;
@@ -20,12 +21,14 @@ struct rank_row {
 
 /* By application, then by rank. */
 struct rank_list {
-    struct rank_row *rows;
+    struct rank_row *rows; /* For the caller to free. */
     size_t count;
 };
 
 struct rank_list rank_list_of(const struct stats *stats, const struct activity *activity,
                               const struct track_list *tracks);
-void rank_list_free(struct rank_list *list);
+
+/* "rank3", or "app2.rank3", whatever its containers are called. */
+struct figure rank_name(const struct process *process);
 
 #endif

@@ -78,7 +78,12 @@ static void add_leave(struct stats *stats, const struct event *leave)
 
     tally->exclusive[totals->processor] += (uint64_t)(duration - frame->in_children);
     tally->inclusive[totals->processor] += frame->outermost ? (uint64_t)duration : 0;
-    durations_add(&tally->durations[totals->processor], duration, &stats->spent);
+    durations_add(&tally->durations[totals->processor], duration, &stats->duration_bytes);
+    if (stats->with_histograms) {
+        GROW_TO(stats->histograms, stats->histogram_capacity, frame->tally);
+        histogram_add(&stats->histograms[frame->tally][totals->processor], leave->track, frame->start,
+                      leave->time, &stats->histogram_bytes);
+    }
     if (totals->depth)
         totals->frames[totals->depth - 1].in_children += duration;
     else
@@ -144,20 +149,20 @@ void stats_finish(struct stats *stats)
 {
     if (stats->traffic_count)
         qsort(stats->traffic, stats->traffic_count, sizeof *stats->traffic, compare_traffic);
-    for (uint32_t i = 0; i < stats->traffic_count; i++)
-        stats->slots[stats->traffic[i].value] = i + 1;
 }
 
 void stats_close(struct stats *stats)
 {
-    if (!stats)
-        return;
     for (size_t i = 0; i < stats->tally_count; i++)
         for (size_t on = 0; on < PROCESSORS; on++)
             durations_free(&stats->tallies[i].durations[on]);
+    for (size_t i = 0; i < stats->histogram_capacity; i++)
+        for (size_t on = 0; on < PROCESSORS; on++)
+            free(stats->histograms[i][on].bars);
     for (size_t i = 0; i < stats->track_capacity; i++)
         free(stats->tracks[i].frames);
     free(stats->tallies);
+    free(stats->histograms);
     free(stats->traffic);
     free(stats->tracks);
     free(stats->processes);

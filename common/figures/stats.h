@@ -3,6 +3,7 @@
 #define TOPAJE_STATS_H
 
 #include "common/figures/durations.h"
+#include "common/figures/histogram.h"
 #include "common/figures/volume.h"
 #include "common/model/layout.h"
 
@@ -53,11 +54,14 @@ struct stats {
     struct process_totals *processes; /* By process. */
     size_t process_capacity;
     uint64_t states, instants, samples;
+    bool with_histograms;                       /* May be set before the first event. */
+    struct histogram (*histograms)[PROCESSORS]; /* By tally. */
+    size_t histogram_capacity;
 
-    uint32_t *slots; /* By value: 1 + the index of its tally or its traffic, or 0. */
+    uint32_t *slots; /* By value: 1 + the index of its tally or its traffic, or 0. Until stats_finish(). */
     size_t slot_capacity;
     struct map deep; /* The (track, tally) of open states that lie too deep to be searched for. */
-    size_t spent;
+    size_t duration_bytes, histogram_bytes;
 };
 
 /* Borrows its arguments, and places in the layout each track that an event names. */

@@ -1,5 +1,6 @@
 #include "common/figures/text.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -68,6 +69,16 @@ bool text_next_line(const char **text, const char **line, size_t *length)
     return true;
 }
 
+struct figure figure_printf(const char *format, ...)
+{
+    struct figure figure;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(figure.text, sizeof figure.text, format, arguments);
+    va_end(arguments);
+    return figure;
+}
+
 struct figure figure_whole(__uint128_t number)
 {
     struct figure figure;
@@ -85,29 +96,23 @@ struct figure figure_whole(__uint128_t number)
 
 struct figure figure_signed(__int128_t number)
 {
-    struct figure figure;
-    snprintf(figure.text, sizeof figure.text, "%s%.40s", number < 0 ? "-" : "",
-             figure_whole((__uint128_t)(number < 0 ? -number : number)).text);
-    return figure;
+    return number < 0 ? figure_printf("-%s", figure_whole(-(__uint128_t)number).text)
+                      : figure_whole((__uint128_t)number);
 }
 
 struct figure figure_seconds(__int128_t nanoseconds, int decimals)
 {
-    struct figure figure;
     __uint128_t size = (__uint128_t)(nanoseconds < 0 ? -nanoseconds : nanoseconds);
-    int length = snprintf(figure.text, sizeof figure.text, "%s%.30s.%09u", nanoseconds < 0 ? "-" : "",
-                          figure_whole(size / NANO).text, (unsigned)(size % NANO));
-    figure.text[length - (9 - decimals)] = '\0';
+    struct figure figure = figure_printf("%s%s.%09u", nanoseconds < 0 ? "-" : "",
+                                         figure_whole(size / NANO).text, (unsigned)(size % NANO));
+    figure.text[strlen(figure.text) - (size_t)(9 - decimals)] = '\0';
     return figure;
 }
 
 struct figure figure_percent(__uint128_t part, __uint128_t whole)
 {
-    struct figure figure = {"-"};
-    if (whole) {
-        __uint128_t tenths = (part * 1000 + whole / 2) / whole;
-        snprintf(figure.text, sizeof figure.text, "%.40s.%u %%", figure_whole(tenths / 10).text,
-                 (unsigned)(tenths % 10));
-    }
-    return figure;
+    if (!whole)
+        return FIGURE_DASH;
+    __uint128_t tenths = (part * 1000 + whole / 2) / whole;
+    return figure_printf("%s.%u %%", figure_whole(tenths / 10).text, (unsigned)(tenths % 10));
 }

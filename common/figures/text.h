@@ -25,6 +25,11 @@ struct figure {
     char text[48];
 };
 
+/* For a figure that is not known. */
+#define FIGURE_DASH ((struct figure){"-"})
+
+/* Cut to fit. */
+struct figure figure_printf(const char *format, ...) PRINTF_LIKE(1);
 struct figure figure_whole(__uint128_t number);
 struct figure figure_signed(__int128_t number);
 /* Seconds, cut after 1 to 9 decimals. */

@@ -1,18 +1,18 @@
 #include "common/write/html/bins.h"
 
-static void replace_weakest(struct candidates *candidates, uint32_t value, uint64_t time)
+static void replace_shortest(struct candidates *candidates, uint32_t value, uint64_t time)
 {
-    size_t weakest = 0;
+    size_t shortest = 0;
     for (size_t i = 1; i < BIN_CANDIDATES; i++)
-        weakest = candidates->times[i] < candidates->times[weakest] ? i : weakest;
-    candidates->others += MIN(time, candidates->times[weakest]);
-    if (time > candidates->times[weakest]) {
-        candidates->values[weakest] = value;
-        candidates->times[weakest] = time;
+        shortest = candidates->times[i] < candidates->times[shortest] ? i : shortest;
+    candidates->others += MIN(time, candidates->times[shortest]);
+    if (time > candidates->times[shortest]) {
+        candidates->values[shortest] = value;
+        candidates->times[shortest] = time;
     }
 }
 
-static inline void nominate(struct candidates *candidates, uint32_t value, uint64_t time)
+static inline void add_time(struct candidates *candidates, uint32_t value, uint64_t time)
 {
     for (size_t i = 0; i < candidates->count; i++) {
         if (candidates->values[i] == value) {
@@ -21,22 +21,22 @@ static inline void nominate(struct candidates *candidates, uint32_t value, uint6
         }
     }
     if (candidates->count == BIN_CANDIDATES) {
-        replace_weakest(candidates, value, time);
+        replace_shortest(candidates, value, time);
         return;
     }
     candidates->values[candidates->count] = value;
     candidates->times[candidates->count++] = time;
 }
 
-static void nominate_bin(struct candidates *candidates, const struct bin *bin, unsigned halvings)
+static void add_bin(struct candidates *candidates, const struct bin *bin, unsigned halvings)
 {
     for (size_t i = 0; i < BIN_STATES && bin->shares[i]; i++)
-        nominate(candidates, bin->values[i], bin->shares[i] >> halvings);
+        add_time(candidates, bin->values[i], bin->shares[i] >> halvings);
     candidates->others += bin->others >> halvings;
 }
 
 /* Takes candidates whose times are shares, and leaves them empty. */
-static struct bin elect(struct candidates *candidates)
+static struct bin keep_largest(struct candidates *candidates)
 {
     struct bin bin = {.others = (uint32_t)candidates->others};
     for (size_t place = 0; place < MIN(BIN_STATES, candidates->count); place++) {
@@ -58,7 +58,7 @@ static uint64_t share_of(uint64_t time, unsigned shift)
     return shift > BIN_WHOLE_BITS ? time >> (shift - BIN_WHOLE_BITS) : time << (BIN_WHOLE_BITS - shift);
 }
 
-static void settle(struct bins *bins)
+static void close_bin(struct bins *bins)
 {
     struct candidates *candidates = &bins->candidates;
     if (!candidates->count)
@@ -67,18 +67,18 @@ static void settle(struct bins *bins)
         candidates->times[i] = share_of(candidates->times[i], bins->shift);
     candidates->others = share_of(candidates->others, bins->shift);
     GROW_TO(bins->items, bins->capacity, bins->limit - 1);
-    nominate_bin(candidates, &bins->items[bins->open], 0);
-    bins->items[bins->open] = elect(candidates);
+    add_bin(candidates, &bins->items[bins->open], 0);
+    bins->items[bins->open] = keep_largest(candidates);
     bins->count = bins->open + 1;
 }
 
 static void halve(struct bins *bins)
 {
     for (size_t i = 0; i < bins->count; i++) {
-        nominate_bin(&bins->candidates, &bins->items[i], 1);
+        add_bin(&bins->candidates, &bins->items[i], 1);
         bins->items[i] = (struct bin){0};
         if (i % 2 || i + 1 == bins->count)
-            bins->items[i / 2] = elect(&bins->candidates);
+            bins->items[i / 2] = keep_largest(&bins->candidates);
     }
     bins->count = (bins->count + 1) / 2;
     bins->open /= 2;
@@ -87,7 +87,7 @@ static void halve(struct bins *bins)
 
 void bins_widen(struct bins *bins, unsigned shift)
 {
-    settle(bins);
+    close_bin(bins);
     while (bins->shift < shift || bins->count > bins->limit)
         halve(bins);
     if (bins->capacity > bins->limit) {
@@ -103,10 +103,10 @@ void bins_add(struct bins *bins, uint64_t from, uint64_t to, uint32_t value)
     while (from < to) {
         uint64_t bin = from >> bins->shift, end = MIN(to, (bin + 1) << bins->shift);
         if (bin != bins->open) {
-            settle(bins);
+            close_bin(bins);
             bins->open = bin;
         }
-        nominate(&bins->candidates, value, end - from);
+        add_time(&bins->candidates, value, end - from);
         from = end;
     }
 }

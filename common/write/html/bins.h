@@ -5,8 +5,7 @@
 #include "common/model/event.h"
 
 enum {
-    BIN_STATES =
-        12, /* More than the page shows, or bins that were merged would look unlike the later ones. */
+    BIN_STATES = 12,     /* More than the page shows, or merged bins would look unlike later ones. */
     BIN_CANDIDATES = 32, /* Among more states than this in one bin, some time goes to `others` instead. */
     BIN_WHOLE_BITS = 24,
 };

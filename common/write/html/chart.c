@@ -4,10 +4,10 @@ bool chart_draws_rank(struct chart *chart, uint32_t process)
 {
     if (process == NONE)
         return true;
-    GROW_TO(chart->rank_turns, chart->rank_capacity, process);
-    if (!chart->rank_turns[process])
-        chart->rank_turns[process] = (uint32_t)++chart->ranks;
-    return (chart->rank_turns[process] - 1) % chart->stride == 0;
+    GROW_TO(chart->rank_places, chart->rank_capacity, process);
+    if (!chart->rank_places[process])
+        chart->rank_places[process] = (uint32_t)++chart->ranks;
+    return (chart->rank_places[process] - 1) % chart->stride == 0;
 }
 
 static struct chart_row *row_for(struct chart *chart, uint32_t id);
@@ -176,8 +176,6 @@ void chart_add(struct chart *chart, const struct event *events, size_t count)
 
 void chart_close(struct chart *chart)
 {
-    if (!chart)
-        return;
     for (struct chart_row *row = chart->rows; row < chart->rows + chart->count; row++) {
         if (row->bins)
             bins_free(row->bins);
@@ -187,6 +185,6 @@ void chart_close(struct chart *chart)
     }
     arrows_free(&chart->arrows);
     free(chart->rows_by_track);
-    free(chart->rank_turns);
+    free(chart->rank_places);
     free(chart);
 }

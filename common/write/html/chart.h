@@ -55,7 +55,7 @@ struct chart {
     struct arrows arrows;
 
     uint32_t *rows_by_track; /* 0 if undecided, NONE if not drawn, else 1 + the row. */
-    uint32_t *rank_turns;    /* By process: 0 if undecided, else 1 + how many came before it. */
+    uint32_t *rank_places;   /* By process: 0 if undecided, else 1 + how many came before it. */
     size_t track_capacity, rank_capacity, ranks, stride;
 };
 

@@ -15,6 +15,7 @@ static void *html_open(struct writing *writing)
     struct track_list list = track_list_of(writing->layout, NULL);
     page->writing = writing;
     page->figures = figures_open(writing, (struct figures_plan){.pairs = true, .listed_states = PAGE_ROWS});
+    page->figures->stats->with_histograms = true;
     page->counters.origin = writing->layout->containers[0].start;
     page->chart = chart_open(writing->defs, &list, page->counters.origin);
     track_list_free(&list);
@@ -34,7 +35,6 @@ static void html_write(void *writer, const struct event *events, size_t count)
 {
     struct page *page = writer;
     figures_add(page->figures, events, count);
-    histograms_add(&page->histograms, page->figures->stats, events, count);
     chart_add(page->chart, events, count);
     if (page->writing->analysis)
         close_ups_add(&page->close_ups, page->chart, events, count);
@@ -123,7 +123,6 @@ static void html_close(void *writer)
 
     type_pairs_close(&page->by_type, page->writing->diagnostics);
     counters_free(&page->counters);
-    histograms_free(&page->histograms);
     close_ups_free(&page->close_ups, page->chart, page->writing->diagnostics);
     chart_close(page->chart);
     figures_close(page->figures);

@@ -3,7 +3,6 @@
 #define TOPAJE_PAGE_H
 
 #include "common/figures/figures.h"
-#include "common/figures/histogram.h"
 #include "common/figures/matrix.h"
 #include "common/write/html/close_ups.h"
 #include "common/write/html/counters.h"
@@ -19,7 +18,6 @@ struct page {
     struct figures *figures;
     struct chart *chart;
     struct close_ups close_ups;
-    struct histograms histograms;
     struct counters counters;
     struct type_pairs by_type;
 };

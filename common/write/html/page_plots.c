@@ -40,9 +40,10 @@ static void put_histogram(struct emitter *json, const char *key, const struct hi
 void page_put_histograms(struct emitter *json, const struct page *page)
 {
     const struct profile *profile = &page->figures->profile;
+    const struct stats *stats = page->figures->stats;
     emit_array(json, "histograms");
     for (size_t i = 0; i < profile->count; i++) {
-        const struct histogram *histograms = page->histograms.by_value[profile->rows[i].tally->value];
+        const struct histogram *histograms = stats->histograms[profile->rows[i].tally - stats->tallies];
         emit_row(json, NULL);
         put_histogram(json, "cpu", &histograms[ON_CPU], page->chart);
         put_histogram(json, "gpu", &histograms[ON_GPU], page->chart);
@@ -54,16 +55,10 @@ void page_put_histograms(struct emitter *json, const struct page *page)
 static void put_party(struct emitter *json, const char *key, const struct figures *figures,
                       const struct matrix *matrix, uint32_t party)
 {
-    if (!matrix->of_ranks) {
-        emit_text(json, key, figures_container_name(figures, party));
-        return;
-    }
-    const struct process *process = process_at(figures->writing->defs, party);
-    char *name = process->application
-                     ? mem_printf("app%" PRIu32 ".rank%" PRIu64, process->application + 1, process->rank)
-                     : mem_printf("rank%" PRIu64, process->rank);
-    emit_text(json, key, name);
-    free(name);
+    if (matrix->of_ranks)
+        emit_text(json, key, rank_name(process_at(figures->writing->defs, party)).text);
+    else
+        emit_text(json, key, figures->writing->layout->containers[party].name);
 }
 
 /* Each is a list of its one party, or of its first and its last. */
@@ -100,7 +95,7 @@ static void put_matrix(struct emitter *json, const struct figures *figures, cons
 {
     const struct value *value = value_at(figures->writing->defs, matrix->value);
     emit_object(json, NULL);
-    emit_text(json, "type", figures_type_name(figures, value->type));
+    emit_text(json, "type", type_at(figures->writing->defs, value->type)->name);
     emit_text(json, "kind", of_type ? NULL : value->name);
     emit_text(json, "meaning", collective_link_meaning(value->name));
     emit_bool(json, "messages", value->role == LINK_IS_MESSAGE);
@@ -172,7 +167,7 @@ void page_put_counters(struct emitter *json, const struct page *page)
          series++) {
         const struct container *container = &layout->containers[layout->placed[series->track]];
         emit_row(json, NULL);
-        emit_text(json, "name", figures_type_name(page->figures, series->type));
+        emit_text(json, "name", type_at(layout->defs, series->type)->name);
         emit_text(json, "on", container->name);
         emit_integer(json, "end", container->end - counters->origin);
         emit_whole(json, "samples", series->samples);

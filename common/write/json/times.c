@@ -71,7 +71,7 @@ static void emit_rank(struct emitter *json, const struct figures *figures, const
     emit_row(json, NULL);
     emit_whole(json, "rank", process->rank);
     emit_whole(json, "application", process->application);
-    emit_text(json, "name", figures_container_name(figures, row->container));
+    emit_text(json, "name", row->name);
     emit_whole(json, "timelines", row->timelines);
     emit_time_if(json, "seconds", row->timed, row->outside_mpi + row->in_mpi);
     emit_time_if(json, "outside_mpi", row->timed, row->outside_mpi);
@@ -98,8 +98,8 @@ static void emit_balance_row(struct emitter *json, const char *key, const struct
     emit_seconds(json, "mean", row->mean);
     emit_seconds(json, "max", row->most);
     emit_share(json, "max_over_mean", (__uint128_t)row->most * figures->balance.ranks - row->sum, row->sum);
-    emit_text(json, "min_on", figures_container_name(figures, row->least_on->container));
-    emit_text(json, "max_on", figures_container_name(figures, row->most_on->container));
+    emit_text(json, "min_on", row->least_on->name);
+    emit_text(json, "max_on", row->most_on->name);
     emit_end(json);
 }
 

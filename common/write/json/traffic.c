@@ -15,10 +15,10 @@ void emit_volume(struct emitter *json, const struct volume *volume)
     emit_bytes(json, "bytes", volume->sized || !volume->count, volume->bytes);
 }
 
-static void emit_kind(struct emitter *json, const struct figures *figures, uint32_t value)
+static void emit_kind(struct emitter *json, const struct defs *defs, uint32_t value)
 {
-    emit_text(json, "type", figures_type_name(figures, value_at(figures->writing->defs, value)->type));
-    emit_text(json, "kind", figures_value_name(figures, value));
+    emit_text(json, "type", type_at(defs, value_at(defs, value)->type)->name);
+    emit_text(json, "kind", value_at(defs, value)->name);
 }
 
 void emit_messages(struct emitter *json, const struct figures *figures)
@@ -28,7 +28,7 @@ void emit_messages(struct emitter *json, const struct figures *figures)
     for (size_t i = 0; i < stats->traffic_count; i++) {
         const struct traffic *traffic = &stats->traffic[i];
         emit_row(json, NULL);
-        emit_kind(json, figures, traffic->value);
+        emit_kind(json, figures->writing->defs, traffic->value);
         emit_volume(json, &traffic->volume);
         emit_whole(json, "sized", traffic->volume.sized);
         emit_whole(json, "backward", traffic->backward);
@@ -77,7 +77,7 @@ static const struct pair *emit_kind_of_pairs(struct emitter *json, const struct 
     const struct pair first = *pair;
     struct heaviest heaviest = {0};
     emit_object(json, NULL);
-    emit_kind(json, figures, first.value);
+    emit_kind(json, figures->writing->defs, first.value);
     emit_text(json, "between", first.of_ranks ? "ranks" : "containers");
     emit_array(json, "pairs");
     for (; pair && pairs_are_of_one_kind(pair, &first); pair = pairs_next(figures->pairs)) {

@@ -1,6 +1,5 @@
 /* The summary's sections for --analyse. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "common/write/summary/sections.h"
 
@@ -30,7 +29,7 @@ static const struct analysis *analysis_of(const struct summary *summary)
 
 static const char *name_of(const struct summary *summary, uint32_t value)
 {
-    return value == NONE ? "(outside any state)" : figures_value_name(summary->figures, value);
+    return value == NONE ? "(outside any state)" : plain_value_name(summary->plain, value);
 }
 
 void summary_put_findings(const struct summary *summary)
@@ -145,17 +144,11 @@ static int compare_rows(const void *left, const void *right)
 static void start_row(const struct summary *summary, struct text_table *table, const struct rows *rows,
                       uint32_t id)
 {
-    if (!rows->of_ranks) {
+    const struct defs *defs = summary->figures->writing->defs;
+    if (rows->of_ranks)
+        table_row(table, rank_name(process_at(defs, analysis_of(summary)->processes[id])).text);
+    else
         table_row(table, name_of(summary, id));
-        return;
-    }
-    const struct process *process =
-        process_at(summary->figures->writing->defs, analysis_of(summary)->processes[id]);
-    char *name = process->application
-                     ? mem_printf("app%" PRIu32 ".rank%" PRIu64, process->application + 1, process->rank)
-                     : mem_printf("rank%" PRIu64, process->rank);
-    table_row(table, name);
-    free(name);
 }
 
 /* The longest rows, with a column for each kind of wait that they have. Releases them. */

@@ -1,7 +1,6 @@
 /* The summary's comparison with the baseline. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "common/write/summary/sections.h"
@@ -22,10 +21,7 @@ static int decimals_for(const struct summary *summary, const struct comparison *
 
 static struct figure with_plus(struct figure figure)
 {
-    struct figure signed_figure;
-    snprintf(signed_figure.text, sizeof signed_figure.text, "%s%.46s", figure.text[0] == '-' ? "" : "+",
-             figure.text);
-    return signed_figure;
+    return figure.text[0] == '-' ? figure : figure_printf("+%s", figure.text);
 }
 
 static void put_run_time(const struct summary *summary, const struct comparison *comparison)
@@ -51,10 +47,8 @@ static void put_run_time(const struct summary *summary, const struct comparison 
 
 static struct figure percent_of(const char *plus, double fraction, const char *unit)
 {
-    struct figure figure;
     double tenths = round(fraction * 1000) + 0.0; /* The sum turns -0 into 0. */
-    snprintf(figure.text, sizeof figure.text, "%s%.1f %s", tenths < 0 ? "" : plus, tenths / 10, unit);
-    return figure;
+    return figure_printf("%s%.1f %s", tenths < 0 ? "" : plus, tenths / 10, unit);
 }
 
 static void put_efficiencies(const struct summary *summary, const struct comparison *comparison)
@@ -88,21 +82,20 @@ static void add_change(const struct summary *summary, struct text_table *table, 
                        const struct change *change)
 {
     const struct total *before = change->before, *after = change->after;
-    const struct figure dash = {"-"};
     bool usual = !*change->type || !strcmp(change->type, kind == TOTALS_OF_STATES ? "STATE" : "LINK");
     char *name = usual ? mem_printf("%s", change->name) : mem_printf("%s (%s)", change->name, change->type);
     table_row(table, name);
     free(name);
     table_cell(table, figure_whole(before->count));
     table_cell(table, figure_whole(after->count));
-    table_cell(table, before->unknown ? dash : amount_of(summary, kind, (__int128_t)before->amount));
-    table_cell(table, after->unknown ? dash : amount_of(summary, kind, (__int128_t)after->amount));
+    table_cell(table, before->unknown ? FIGURE_DASH : amount_of(summary, kind, (__int128_t)before->amount));
+    table_cell(table, after->unknown ? FIGURE_DASH : amount_of(summary, kind, (__int128_t)after->amount));
     bool known = !before->unknown && !after->unknown;
-    table_cell(table, known ? with_plus(amount_of(summary, kind, change->amount)) : dash);
+    table_cell(table, known ? with_plus(amount_of(summary, kind, change->amount)) : FIGURE_DASH);
     table_cell(table, !before->count  ? (struct figure){"new"}
                       : !after->count ? (struct figure){"gone"}
                       : known         ? figure_change(before->amount, after->amount)
-                                      : dash);
+                                      : FIGURE_DASH);
 }
 
 static void put_changes(const struct summary *summary, const struct change_list *list, enum total_kind kind)

@@ -36,10 +36,8 @@ void summary_put_balance(const struct summary *summary)
                       width, summary_seconds(summary, row->least).text, width,
                       summary_seconds(summary, row->mean).text, width,
                       summary_seconds(summary, row->most).text, row->excess / 10, row->excess % 10);
-        summary_put_name(summary, "  min on ",
-                         figures_container_name(summary->figures, row->least_on->container), ",");
-        summary_put_name(summary, " max on ",
-                         figures_container_name(summary->figures, row->most_on->container), "\n");
+        summary_put_name(summary, "  min on ", row->least_on->name, ",");
+        summary_put_name(summary, " max on ", row->most_on->name, "\n");
     }
     if (balance->count <= BALANCE_IN_MPI && any_message(&summary->figures->ranks))
         output_text(
@@ -50,7 +48,7 @@ void summary_put_balance(const struct summary *summary)
 static void add_rank(const struct summary *summary, struct text_table *table, const struct rank_row *row)
 {
     int64_t time = row->outside_mpi + row->in_mpi;
-    table_row(table, figures_container_name(summary->figures, row->container));
+    table_row(table, row->name);
     table_cell(table, summary_seconds(summary, row->timed ? time : -1));
     table_cell(table, summary_seconds(summary, row->timed ? row->outside_mpi : -1));
     table_cell(table, summary_seconds(summary, row->timed ? row->in_mpi : -1));

@@ -7,6 +7,7 @@
 
 struct summary {
     const struct figures *figures;
+    struct plain_names *plain;
     struct output *output;
     int decimals; /* Enough for every time in the table of states to be exact. */
 };
@@ -14,13 +15,13 @@ struct summary {
 /* A dash for a negative time. */
 static inline struct figure summary_seconds(const struct summary *summary, __int128_t time)
 {
-    return time < 0 ? (struct figure){"-"} : figure_seconds(time, summary->decimals);
+    return time < 0 ? FIGURE_DASH : figure_seconds(time, summary->decimals);
 }
 
 /* A dash if there are links and none has a size. */
 static inline struct figure summary_bytes(const struct volume *volume)
 {
-    return volume->sized || !volume->count ? figure_whole(volume->bytes) : (struct figure){"-"};
+    return volume->sized || !volume->count ? figure_whole(volume->bytes) : FIGURE_DASH;
 }
 
 /* Writes the three in a row, with the name made printable. */

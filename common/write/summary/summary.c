@@ -62,7 +62,9 @@ static void put_lines(const struct summary *summary, const char *heading, const 
 
 static void *summary_open(struct writing *writing)
 {
-    return figures_open(writing, (struct figures_plan){.plain_names = true, .listed_states = LISTED_STATES});
+    struct plain_names *plain = mem_zeroed(1, sizeof *plain);
+    *plain = (struct plain_names){.defs = writing->defs, .layout = writing->layout};
+    return figures_open(writing, (struct figures_plan){.plain = plain, .listed_states = LISTED_STATES});
 }
 
 static void summary_close(void *writer)
@@ -70,7 +72,7 @@ static void summary_close(void *writer)
     struct figures *figures = writer;
     const struct writing *writing = figures->writing;
     figures_finish(figures);
-    const struct summary summary = {figures, writing->output, summary_decimals(figures)};
+    const struct summary summary = {figures, figures->plan.plain, writing->output, summary_decimals(figures)};
     summary_put_findings(&summary);
     put_overview(&summary);
     summary_put_analysis(&summary);
@@ -86,6 +88,8 @@ static void summary_close(void *writer)
               diagnostic_lines_of(writing->diagnostics));
     put_lines(&summary, "\nNotes\n", "", notes);
     figures_close(figures);
+    plain_names_free(summary.plain);
+    free(summary.plain);
 }
 
 const struct writer summary_writer = {

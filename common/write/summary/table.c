@@ -1,6 +1,5 @@
 #include "common/write/summary/table.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* In characters, up to the limit. */
@@ -24,11 +23,8 @@ void table_row(struct text_table *table, const char *name)
 void table_heads(struct text_table *table, const char *name, const char *const *heads)
 {
     table_row(table, name);
-    for (; *heads; heads++) {
-        struct figure head;
-        snprintf(head.text, sizeof head.text, "%s", *heads);
-        table_cell(table, head);
-    }
+    for (; *heads; heads++)
+        table_cell(table, figure_printf("%s", *heads));
 }
 
 void table_cell(struct text_table *table, struct figure cell)

@@ -10,14 +10,15 @@ enum {
 };
 
 /* Links of several types may share their names, so the type is told if it is not the usual one. */
-static char *kind_name(const struct figures *figures, uint32_t value)
+static char *kind_name(const struct summary *summary, uint32_t value)
 {
-    const char *name = figures_value_name(figures, value);
-    uint32_t type = value_at(figures->writing->defs, value)->type;
-    for (size_t i = 0; i < MIN(figures->stats->traffic_count, LISTED_KINDS); i++) {
-        uint32_t other = figures->stats->traffic[i].value;
-        if (other != value && !strcmp(figures_value_name(figures, other), name))
-            return mem_printf("%s/%s", figures_type_name(figures, type), name);
+    const struct stats *stats = summary->figures->stats;
+    const char *name = plain_value_name(summary->plain, value);
+    uint32_t type = value_at(stats->defs, value)->type;
+    for (size_t i = 0; i < MIN(stats->traffic_count, LISTED_KINDS); i++) {
+        uint32_t other = stats->traffic[i].value;
+        if (other != value && !strcmp(plain_value_name(summary->plain, other), name))
+            return mem_printf("%s/%s", plain_type_name(summary->plain, type), name);
     }
     return mem_printf("%s", name);
 }
@@ -53,7 +54,7 @@ void summary_put_messages(const struct summary *summary)
     size_t listed = MIN(stats->traffic_count, LISTED_KINDS);
     int width = (int)strlen("kind");
     for (size_t i = 0; i < listed; i++) {
-        names[i] = kind_name(summary->figures, stats->traffic[i].value);
+        names[i] = kind_name(summary, stats->traffic[i].value);
         width = MAX(width, (int)MIN(strlen(names[i]), TABLE_WIDEST_NAME));
     }
     output_printf(summary->output, "\nMessages\n  %-*s  %12s  %16s  %12s\n", width, "kind", "count", "bytes",
@@ -86,8 +87,8 @@ void summary_put_collectives(const struct summary *summary)
     for (const struct collective_row *row = list->rows; row < list->rows + list->count; row++) {
         table_row(&table, row->name);
         table_cell(&table, figure_whole(row->total.calls));
-        table_cell(&table, row->total.sized ? figure_whole(row->total.sent) : (struct figure){"-"});
-        table_cell(&table, row->total.sized ? figure_whole(row->total.received) : (struct figure){"-"});
+        table_cell(&table, row->total.sized ? figure_whole(row->total.sent) : FIGURE_DASH);
+        table_cell(&table, row->total.sized ? figure_whole(row->total.received) : FIGURE_DASH);
         partial |= row->total.sized && row->total.sized < row->total.calls;
     }
     output_text(summary->output, "\nCollectives, summed over their members\n");
