@@ -10,8 +10,7 @@
 #include <sys/resource.h>
 
 enum {
-    MAX_OPEN_FILES =
-        16, /* That stay open between saves, since an open is costly on a parallel file system. */
+    MAX_OPEN_FILES = 16, /* They stay open between saves: an open is costly on a parallel file system. */
 };
 
 static bool fail(const struct file *file, int error)

@@ -8,8 +8,7 @@
 #include <sys/mman.h>
 
 enum {
-    STACK_SIZE =
-        1 << 20, /* The program's own SA_ONSTACK handlers run on it too. Unused pages cost nothing. */
+    STACK_SIZE = 1 << 20, /* The program's SA_ONSTACK handlers run on it too. Unused pages cost nothing. */
     GUARD_SIZE = 1 << 16,
 };
 

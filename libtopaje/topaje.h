@@ -21,11 +21,10 @@ enum topaje_kind {
 /* Later versions may add fields at the end, so only the library makes these. */
 struct topaje_event {
     enum topaje_kind kind;
-    int64_t start,
-        end;          /* Nanoseconds. They differ for a LEAVE, which gives its whole state, and for a LINK. */
-    const char *type; /* Such as STATE or LINK; or the counter's name. */
-    const char *name; /* For a counter, or an instant that has no name: its number, exactly. */
-    double value;     /* That number; else 0. */
+    int64_t start, end;         /* Nanoseconds. They differ for a LINK, and a LEAVE gives its whole state. */
+    const char *type;           /* Such as STATE or LINK; or the counter's name. */
+    const char *name;           /* For a counter, or an instant that has no name: its number, exactly. */
+    double value;               /* That number; else 0. */
     const char *container;      /* For a link, where it starts. */
     int64_t rank;               /* Of that container, or -1. */
     const char *to;             /* Where a link ends; else NULL. */
@@ -36,8 +35,7 @@ struct topaje_trace;
 
 #pragma GCC visibility push(default)
 
-/* Takes a file or a folder. It never returns NULL: a trace that cannot be read has no events, and has failed.
- */
+/* Takes a file or a folder. Never NULL: a trace that cannot be read has no events, and has failed. */
 struct topaje_trace *topaje_open(const char *path);
 /* NULL after the last. The event and its texts are valid until the next call for this trace. */
 const struct topaje_event *topaje_next(struct topaje_trace *trace);

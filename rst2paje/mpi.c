@@ -2,10 +2,9 @@
 #include "rst2paje/translate.h"
 
 enum {
-    HEAD_BYTES = 12, /* A header and a time. */
-    USUAL_BYTES =
-        HEAD_BYTES + RASTRO_REGION_BYTES, /* The most that read_usual_records() loads of a record. */
-    MAX_EVENTS = 2,                       /* Of one record. */
+    HEAD_BYTES = 12,                                /* A header and a time. */
+    USUAL_BYTES = HEAD_BYTES + RASTRO_REGION_BYTES, /* The most that is loaded of a usual record. */
+    MAX_EVENTS = 2,                                 /* Of one record. */
 };
 
 /* These return the record's size, or 0 if it is left to read_any_record(). */

@@ -1,5 +1,4 @@
 /* rastro traces, as libaky and Akypuera write them. */
-
 #include "rst2paje/reader.h"
 
 struct options {

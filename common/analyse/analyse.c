@@ -37,8 +37,7 @@ static void note_call(struct analyser *analyser, struct thread *thread)
     }
 }
 
-/* A message may yet turn out to lie in a call that has none so far. Of polling, only the last call is kept.
- */
+/* A call with no message so far may still get one. Of polling, only the last call is kept. */
 static void end_call(struct analyser *analyser, struct thread *thread)
 {
     const struct call *call = &thread->call;

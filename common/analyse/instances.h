@@ -7,7 +7,7 @@
 
 struct member {
     int64_t enter, begin, end;
-    int64_t ideal;     /* Its call's `kept`, and once that is settled its ideal enter. */
+    int64_t ideal;     /* Its call's `work_before`, and once that is settled its ideal enter. */
     uint64_t position; /* Of its call. */
     struct thread *thread;
     bool root, sends, receives, settled;
@@ -22,8 +22,8 @@ enum instance_state {
 struct instance {
     enum instance_state state;
     struct traits traits;
-    struct member
-        *members; /* Once whole, in the order of their enters if any leaves before all have entered. */
+    /* Once whole, in the order of their enters if any leaves before all have entered. */
+    struct member *members;
     size_t count, capacity, settled;
 
     /* Once whole. `thread` is NULL where there is none. */

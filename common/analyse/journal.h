@@ -1,5 +1,4 @@
-/* Lists that are written forwards and read backwards. Each keeps one block in memory, and the rest on disk.
- */
+/* Lists that are written forwards and read backwards. All but one block of each is on disk. */
 #ifndef TOPAJE_JOURNAL_H
 #define TOPAJE_JOURNAL_H
 

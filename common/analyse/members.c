@@ -2,7 +2,7 @@
 
 struct member member_of(const struct call *call, const struct call_notes *notes, uint64_t position)
 {
-    struct member member = {call->enter, call->enter,  call->leave,   call->kept,
+    struct member member = {call->enter, call->enter,  call->leave,   call->work_before,
                             position,    call->thread, .sends = true, .receives = true};
     const struct event *event = &notes->collective;
     if (!notes->has_collective || call->traits.wait == WAIT_FINALIZE)

@@ -5,8 +5,7 @@
 #include "common/analyse/instances.h"
 
 struct member member_of(const struct call *call, const struct call_notes *notes, uint64_t position);
-/* These two are for a whole instance. The first finds who is waited for, and returns whether it has a root.
- */
+/* Both take a whole instance. The first finds who is waited for, and returns whether it has a root. */
 bool members_choose_leaders(struct instance *instance);
 void members_sort(struct instance *instance, struct calls *calls);
 

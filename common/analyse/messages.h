@@ -22,7 +22,8 @@ enum step_state {
 
 struct step {
     int64_t enter, leave; /* Of its call. */
-    int64_t ideal; /* Queued: the call's `kept`. Settled: its ideal enter. Too old: no less than that. */
+    int64_t
+        ideal; /* Queued: the call's `work_before`. Settled: its ideal enter. Too old: no less than that. */
     struct thread *thread;
     uint32_t next; /* Of the same call. */
     enum step_state state;

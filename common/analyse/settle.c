@@ -107,7 +107,7 @@ static void settle(struct analyser *analyser, const struct call *call)
 {
     struct messages *messages = &analyser->messages;
     struct thread *thread = call->thread;
-    int64_t ideal = call->kept + thread->delay;
+    int64_t ideal = call->work_before + thread->delay;
     struct outcome outcome = {
         {call->enter, call->leave, call->enter, .call = call->value, .caller = call->caller}, ideal};
     for (uint32_t id = call->steps, next; id; id = next) {

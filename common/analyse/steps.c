@@ -18,7 +18,7 @@ struct unplaced {
 static void attach_one(struct messages *messages, uint32_t id, struct call *call)
 {
     *messages_step(messages, id) =
-        (struct step){call->enter, call->leave, call->kept, call->thread, call->steps, STEP_QUEUED};
+        (struct step){call->enter, call->leave, call->work_before, call->thread, call->steps, STEP_QUEUED};
     call->steps = id;
     messages_side(messages, id)->references++;
 }

@@ -4,8 +4,7 @@
 
 #include "common/analyse/messages.h"
 
-/* Gives the step to a call on that track, at that time, with one of the traits: now, or once that call ends.
- */
+/* Gives the step to the call at that track and time that has one of the traits, now or when it ends. */
 void steps_place(struct messages *messages, uint32_t id, uint32_t track, int64_t time, unsigned traits);
 /* Gives the thread's call, which has just ended, the steps that lie in it. */
 void steps_end_call(struct messages *messages, struct thread *thread);

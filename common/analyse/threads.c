@@ -136,7 +136,7 @@ static void begin_call(struct threads *threads, struct track_state *state, const
     state->call_depth = state->depth;
     thread->in_call = true;
     thread->call = (struct call){.enter = event->time,
-                                 .kept = window_clip(&threads->window, event->time) - thread->in_calls,
+                                 .work_before = window_clip(&threads->window, event->time) - thread->in_calls,
                                  .thread = thread,
                                  .value = event->value,
                                  .caller = caller,

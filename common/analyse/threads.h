@@ -9,8 +9,8 @@
 /* An outermost MPI call that has ended. */
 struct call {
     int64_t enter, leave;
-    int64_t
-        kept; /* When it would enter, if the thread's earlier calls took no time. Clipped to the window. */
+    /* When it would enter, if the thread's earlier calls took no time. Clipped to the window. */
+    int64_t work_before;
     struct thread *thread;
     struct instance *instance; /* The collective operation that it is part of, or NULL. */
     uint32_t member;           /* Its place in that. */

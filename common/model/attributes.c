@@ -15,8 +15,7 @@ enum {
     KEY_SHIFT = 3,
 };
 
-/* An attribute is a word with its key and its form; then 8 bytes of a number, or a length, a text and a NUL.
- */
+/* An attribute is a word with its key and form; then a number of 8 bytes, or a length, a text and a NUL. */
 static void append(struct attribute_list *list, const void *bytes, size_t size)
 {
     GROW_TO(list->bytes, list->capacity, list->size + size);

@@ -30,7 +30,7 @@ const char *collective_link_meaning(const char *name)
                                               {"NT1", "each to one, as in Gather"},
                                               {"1TA", "one to all, as in Bcast"},
                                               {"AT1", "all to one, as in Reduce"}};
-    for (size_t i = 0; i < sizeof meanings / sizeof *meanings; i++)
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
         if (!strcmp(name, meanings[i][0]))
             return meanings[i][1];
     return NULL;

@@ -14,8 +14,7 @@ struct transfer {
     uint32_t next; /* Private. */
 };
 
-/* Those of one stream. Starts zeroed, apart from `diagnostics`. Each transfer becomes exactly one RMA link.
- */
+/* Those of one stream. Starts zeroed, apart from `diagnostics`. Each becomes exactly one RMA link. */
 struct transfers {
     struct diagnostics *diagnostics;
     struct transfer *pool; /* Entry 0 is not used, so that 0 ends a chain. */

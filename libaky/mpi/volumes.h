@@ -9,8 +9,7 @@
 struct blocks {
     const void *address;
     MPI_Count count;
-    const void
-        *counts; /* If not NULL, a count for each block: an int, or an MPI_Count in a large-count call. */
+    const void *counts; /* NULL, or one for each block: an int, or an MPI_Count in a large-count call. */
     size_t count_size;
     MPI_Datatype type;
     const MPI_Datatype *types; /* If not NULL, a type for each block. */

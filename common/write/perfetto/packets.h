@@ -67,8 +67,8 @@ static inline char *put_event_head(char *at, const struct track_event *event)
 }
 
 enum {
-    SHORT_FIELDS =
-        48 /* So many bytes of `fields` may be read. With no more, a packet's length takes one byte. */
+    /* So many bytes of `fields` may be read. With no more, a packet's length takes one byte. */
+    SHORT_FIELDS = 48
 };
 
 static ALWAYS_INLINE void packets_write_event(struct packets *packets, const struct track_event *event)

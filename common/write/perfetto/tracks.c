@@ -9,8 +9,7 @@ enum {
     INDEX_TAKEN, /* A container whose own track has slices of some type. */
 };
 
-/* Returns the new track's uuid. A parent of 0 is none. Siblings are shown in the order of their description.
- */
+/* Returns the new track's uuid. A parent of 0 is none. Siblings are shown in the order they come. */
 static uint64_t describe(struct tracks *tracks, uint64_t parent, const char *name, bool counter)
 {
     struct buffer *out = &tracks->packets->packet;
