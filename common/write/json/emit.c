@@ -15,7 +15,7 @@ static void new_line(const struct emitter *json)
 }
 
 /* Keys are the program's own words, so they need no escaping. */
-static void put_value(struct emitter *json, const char *key, const char *text)
+void emit_verbatim(struct emitter *json, const char *key, const char *text)
 {
     if (json->depth) {
         struct emit_level *level = &json->levels[json->depth - 1];
@@ -34,14 +34,14 @@ static void put_value(struct emitter *json, const char *key, const char *text)
 static void put_number(struct emitter *json, const char *key, struct figure number)
 {
     bool quoted = json->script_text_limit && strlen(number.text) > DBL_DIG;
-    put_value(json, key, quoted ? "" : number.text);
+    emit_verbatim(json, key, quoted ? "" : number.text);
     if (quoted)
         output_printf(json->output, "\"%s\"", number.text);
 }
 
 static void open_level(struct emitter *json, const char *key, bool object, bool one_line)
 {
-    put_value(json, key, object ? "{" : "[");
+    emit_verbatim(json, key, object ? "{" : "[");
     one_line |= json->depth && json->levels[json->depth - 1].one_line;
     json->levels[json->depth++] = (struct emit_level){object ? '}' : ']', one_line, .filled = false};
 }
@@ -78,7 +78,7 @@ void emit_end(struct emitter *json)
 
 void emit_text(struct emitter *json, const char *key, const char *text)
 {
-    put_value(json, key, text ? "\"" : "null");
+    emit_verbatim(json, key, text ? "\"" : "null");
     if (!text)
         return;
     char *printable = NULL;
@@ -117,22 +117,17 @@ void emit_seconds(struct emitter *json, const char *key, __int128_t nanoseconds)
 
 void emit_real(struct emitter *json, const char *key, double number)
 {
-    put_value(json, key, isfinite(number) ? "" : "null");
+    emit_verbatim(json, key, isfinite(number) ? "" : "null");
     if (isfinite(number))
         output_printf(json->output, "%.9g", number);
 }
 
 void emit_bool(struct emitter *json, const char *key, bool truth)
 {
-    put_value(json, key, truth ? "true" : "false");
+    emit_verbatim(json, key, truth ? "true" : "false");
 }
 
 void emit_null(struct emitter *json, const char *key)
 {
-    put_value(json, key, "null");
-}
-
-void emit_verbatim(struct emitter *json, const char *key, const char *start)
-{
-    put_value(json, key, start);
+    emit_verbatim(json, key, "null");
 }

@@ -38,7 +38,7 @@ void emit_seconds(struct emitter *json, const char *key, __int128_t nanoseconds)
 void emit_real(struct emitter *json, const char *key, double number);
 void emit_bool(struct emitter *json, const char *key, bool truth);
 void emit_null(struct emitter *json, const char *key);
-/* The start of a value whose rest the caller writes to the output. */
-void emit_verbatim(struct emitter *json, const char *key, const char *start);
+/* A value as it is, or the start of one whose rest the caller writes to the output. */
+void emit_verbatim(struct emitter *json, const char *key, const char *text);
 
 #endif
