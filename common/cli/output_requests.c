@@ -90,6 +90,16 @@ static void check_writer_options(const struct command *command, const struct wri
             diagnostics_usage(diagnostics, "--%s goes with --format %s", spec->name, writer->name);
 }
 
+/* For an output with no --format. */
+static void choose_writer(const struct command *command, struct output_request *request)
+{
+    const struct writer *named = command->writer;
+    if (!named && request->path)
+        named = writer_of_path(command->registry, request->path);
+    request->guessed = !named;
+    request->writer = named ? named : command->registry->writers[0];
+}
+
 void choose_writers(struct command *command, struct diagnostics *diagnostics)
 {
     if (command->settings.index && (command->output_count || command->next_writer))
@@ -104,12 +114,7 @@ void choose_writers(struct command *command, struct diagnostics *diagnostics)
     bool commented = false;
     for (struct output_request *request = command->outputs; request <= last; request++) {
         if (!request->writer)
-            request->writer = command->writer;
-        if (!request->writer && request->path)
-            request->writer = writer_of_path(command->registry, request->path);
-        request->guessed = !request->writer;
-        if (request->guessed)
-            request->writer = command->registry->writers[0];
+            choose_writer(command, request);
         commented |= request->writer->comments;
         check_request(command, request, diagnostics);
     }
