@@ -54,7 +54,10 @@ static void resolve_region(struct archive *archive, struct region *region)
 
 struct region *archive_undefined_region(struct archive *archive, uint32_t ref)
 {
-    struct region *region = catalog_put(&archive->regions, ref, sizeof *region);
+    struct region *region = catalog_get(&archive->undefined_regions, ref);
+    if (region)
+        return region;
+    region = catalog_put(&archive->undefined_regions, ref, sizeof *region);
     *region = (struct region){.id = ref, .name_ref = NONE};
     resolve_region(archive, region);
     diagnostics_named_flaw(archive->diagnostics, &flaw_undefined, "region", 1);
@@ -115,14 +118,17 @@ bool archive_open(struct archive *archive, struct reading *reading)
 void archive_close(struct archive *archive)
 {
     struct catalog *catalogs[] = {
-        &archive->strings,    &archive->nodes,          &archive->location_groups, &archive->locations,
-        &archive->regions,    &archive->contexts,       &archive->groups,          &archive->communicators,
-        &archive->windows,    &archive->metric_members, &archive->metrics,         &archive->parameters,
-        &archive->attributes, &archive->mappings,
+        &archive->strings,        &archive->nodes,         &archive->location_groups,
+        &archive->locations,      &archive->regions,       &archive->contexts,
+        &archive->groups,         &archive->communicators, &archive->windows,
+        &archive->metric_members, &archive->metrics,       &archive->parameters,
+        &archive->attributes,     &archive->mappings,      &archive->undefined_regions,
     };
-    struct map *maps[] = {&archive->sides, &archive->names, &archive->mapping_numbers, &archive->counters};
+    struct map *maps[] = {&archive->names, &archive->mapping_numbers, &archive->counters};
     if (archive->some_have_local_definitions)
         diagnostics_flaw(archive->diagnostics, &flaw_no_local_definitions, archive->lack_local_definitions);
+    for (size_t i = 0; i < archive->locations.count; i++)
+        map_free(&((struct location *)archive->locations.entries[i])->sides);
     for (size_t i = 0; i < COUNT_OF(catalogs); i++)
         catalog_free(catalogs[i]);
     for (size_t i = 0; i < COUNT_OF(maps); i++)

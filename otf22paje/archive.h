@@ -49,6 +49,7 @@ struct location {
     uint32_t track, late_track;   /* A location for metrics has no `track`. */
     const struct local *local;    /* NULL until its file is read. */
     struct stream *stream;        /* While it is being read. */
+    struct map sides;             /* Which side of each inter-communicator it is on. */
 };
 
 struct region {
@@ -126,10 +127,10 @@ struct archive {
 
     struct catalog strings, nodes, location_groups, locations, regions, contexts, groups, communicators,
         windows, metric_members, metrics, parameters, attributes;
+    struct catalog undefined_regions;    /* Apart, so that any thread can search the others. */
     struct group *worlds[UINT8_MAX + 1]; /* For each paradigm, the locations that its groups index. */
     uint64_t resolution;
     uint64_t next_rank;
-    struct map sides;           /* Which side of an inter-communicator a process is on. */
     struct map counters;        /* For a track, a name and a number: the member whose values go there. */
     struct map names;           /* See attributes_note_name(). */
     struct attribute_list list; /* Room for the attributes of one event. */
@@ -155,7 +156,7 @@ NEVER_NULL char *archive_name(const struct archive *archive, uint32_t name_ref, 
 const char *archive_string(const struct archive *archive, uint32_t ref);
 /* The region's name, as a value of a state type. */
 uint32_t archive_region_value(struct archive *archive, const struct region *region, uint32_t type);
-/* An undefined region is reported, and gets a name made from its id. */
+/* The first time, an undefined region is reported and gets a name made from its id. */
 NEVER_NULL struct region *archive_undefined_region(struct archive *archive, uint32_t ref);
 
 static inline struct region *archive_region(struct archive *archive, uint32_t ref)

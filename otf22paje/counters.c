@@ -96,7 +96,16 @@ static void count_undefined(struct stream *stream, const struct metric *metric, 
     for (unsigned i = 0; metric && i < MIN(values, metric->count); i++)
         defined += metric->members[i] != NULL;
     if (defined < values)
-        diagnostics_flaw(stream->archive->diagnostics, &flaw_undefined_metric, values - defined);
+        diagnostics_flaw(stream_diagnostics(stream), &flaw_undefined_metric, values - defined);
+}
+
+static bool metric_is_plain(const struct stream *stream, const struct decoded *event)
+{
+    const struct metric *metric = catalog_get(&stream->archive->metrics, event->values[0]);
+    bool plain = metric && !metric->looks_back;
+    for (unsigned i = 0; plain && i < metric->count; i++)
+        plain = !metric->members[i] || !metric->members[i]->shares_name;
+    return plain;
 }
 
 static void on_metric(struct stream *stream, struct decoded *event)
@@ -154,9 +163,9 @@ static void on_unsigned_parameter(struct stream *stream, struct decoded *event)
 }
 
 const struct event_rule counter_rules[] = {
-    {KIND_METRIC, "Metric", "M", on_metric},
-    {32, "ParameterString", "PS", on_string_parameter},
-    {33, "ParameterInt", "Pq", on_signed_parameter},
-    {34, "ParameterUnsignedInt", "Pq", on_unsigned_parameter},
+    {KIND_METRIC, "Metric", "M", on_metric, metric_is_plain},
+    {32, "ParameterString", "PS", on_string_parameter, never_plain},
+    {33, "ParameterInt", "Pq", on_signed_parameter, never_plain},
+    {34, "ParameterUnsignedInt", "Pq", on_unsigned_parameter, never_plain},
     {0},
 };

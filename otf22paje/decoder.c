@@ -3,7 +3,6 @@
 #include <errno.h>
 
 enum {
-    RECORDS_AT_ONCE = 64, /* Few, since one record may become hundreds of events. */
     BUFFER_DIVISOR = 4, /* Records are short, so wide archives do as well with less than the usual buffer. */
 };
 
@@ -70,25 +69,40 @@ static inline uint64_t take_field(struct stream *stream, struct fields *fields, 
     return local_correct(stream->local, &stream->memory.clock, take_fixed(fields, 8));
 }
 
-/* False if the record is undecodable. */
-static NEVER_INLINE bool decode(struct stream *stream, struct decoded *event)
+static void take_event(struct stream *stream)
 {
+    struct record *record = &stream->event.record;
+    stream->archive->rules[record->kind]->take(stream, &stream->event);
+    if (UNLIKELY(record->fields.bad))
+        records_reject(&stream->records, record);
+}
+
+static bool is_plain(const struct stream *stream, const struct event_rule *rule)
+{
+    return (!stream->event.record.attributes.at || !(stream->archive->reading->needs & NEED_ATTRIBUTES)) &&
+           (!rule->is_plain || rule->is_plain(stream, &stream->event));
+}
+
+static NEVER_INLINE void decode(struct stream *stream, bool plain_only)
+{
+    struct decoded *event = &stream->event;
     struct record *record = &event->record;
     const struct event_rule *rule = stream->archive->rules[record->kind];
-    if (UNLIKELY(record->attributes.at) && !attributes_are_whole(record->attributes))
-        return false;
-    if (UNLIKELY(!rule)) {
-        diagnostics_named_flaw(stream->archive->diagnostics, &flaw_not_converted, "Unknown", 1);
-        stream_touch(stream, event);
-        return true;
-    }
     struct fields fields = record->fields;
-    for (size_t i = 0; rule->fields[i]; i++)
+    fields.bad = UNLIKELY(record->attributes.at) && !attributes_are_whole(record->attributes);
+    for (size_t i = 0; rule && !fields.bad && rule->fields[i]; i++)
         event->values[i] = take_field(stream, &fields, rule->fields[i]);
     record->fields = fields;
-    if (!fields.bad)
-        rule->take(stream, event);
-    return !record->fields.bad;
+    if (UNLIKELY(fields.bad)) {
+        records_reject(&stream->records, record);
+    } else if (UNLIKELY(!rule)) {
+        diagnostics_named_flaw(stream_diagnostics(stream), &flaw_not_converted, "Unknown", 1);
+        stream_touch(stream, event);
+    } else if (plain_only && !is_plain(stream, rule)) {
+        stream->postponed = true;
+    } else {
+        take_event(stream);
+    }
 }
 
 /* Most records are plain enters and leaves. Which of the two cannot be predicted, so nothing branches on it.
@@ -99,39 +113,59 @@ static inline bool decode_plain_boundary(struct stream *stream, const struct rec
     unsigned leaves = (unsigned)record->kind - KIND_ENTER;
     if (leaves > 1 || UNLIKELY(record->attributes.at))
         return false;
-    uint64_t region = local_map(stream->local, SUBJECT_REGION, take_u32(&fields));
-    if (UNLIKELY(fields.bad))
+    const struct region *region =
+        catalog_get(&stream->archive->regions, local_map(stream->local, SUBJECT_REGION, take_u32(&fields)));
+    if (UNLIKELY(fields.bad || !region))
         return false;
-    stream_add(stream, EVENT_ENTER + leaves, time, archive_region(stream->archive, (uint32_t)region)->value);
+    stream_add(stream, EVENT_ENTER + leaves, time, region->value);
     return true;
 }
 
 /* False at the end of the file. */
-static bool decode_some(struct stream *stream, size_t count)
+static bool decode_records(struct stream *stream, size_t want, bool plain_only)
 {
     struct records *records = &stream->records;
-    for (struct decoded event; count; count--) {
-        if (!records_next_event(records, &event.record))
+    struct decoded *event = &stream->event;
+    while (stream->out->count < want && !stream->postponed) {
+        if (!records_next_event(records, &event->record))
             return false;
-        event.time = local_record_time(stream->local, &stream->memory.clock, records->position.time);
-        if (!decode_plain_boundary(stream, &event.record, event.time) && !decode(stream, &event))
-            records_reject(records, &event.record);
+        event->time = local_record_time(stream->local, &stream->memory.clock, records->position.time);
+        if (!decode_plain_boundary(stream, &event->record, event->time))
+            decode(stream, plain_only);
     }
     return true;
 }
 
+static void note_last_time(struct stream *stream)
+{
+    if (stream->out->count)
+        stream->memory.last_time = stream->out->items[stream->out->count - 1].time;
+}
+
+/* A location for metrics may yet get a timeline, and the first batch may define a track. */
+void decoder_read_plain(struct stream *stream, struct events *out, size_t want,
+                        struct diagnostics *diagnostics)
+{
+    if (stream->memory.track == NONE || !stream->records.position.chunk_end)
+        return;
+    stream->out = out;
+    stream->records.input->diagnostics = stream->transfers.diagnostics = diagnostics;
+    decode_records(stream, want, true);
+    stream->records.input->diagnostics = stream->transfers.diagnostics = stream->archive->diagnostics;
+    note_last_time(stream);
+}
+
 bool decoder_read(struct stream *stream, struct events *out, size_t want)
 {
-    size_t before = out->count;
-    bool more = true;
     stream->out = out;
     /* Defined with the first batch, so that the track is laid out beside its timeline. */
     if (!stream->records.position.chunk_end && records_have_flush(&stream->records))
         defs_flush_track(stream->archive->defs, stream_track(stream));
-    while (more && out->count < want)
-        more = decode_some(stream, MIN(want - out->count, RECORDS_AT_ONCE));
-    if (out->count > before)
-        stream->memory.last_time = out->items[out->count - 1].time;
+    if (stream->postponed)
+        take_event(stream);
+    stream->postponed = false;
+    bool more = decode_records(stream, want, false);
+    note_last_time(stream);
     if (!more) {
         states_finish(stream);
         transfers_finish(&stream->transfers, out, stream->memory.last_time);

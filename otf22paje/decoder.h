@@ -11,6 +11,8 @@ void decoder_list_rules(struct archive *archive);
 struct stream *decoder_open(struct archive *archive, struct location *location);
 /* These are as in reader.h. */
 bool decoder_read(struct stream *stream, struct events *out, size_t want);
+void decoder_read_plain(struct stream *stream, struct events *out, size_t want,
+                        struct diagnostics *diagnostics);
 void decoder_snapshot(struct stream *stream, struct snapshot *snapshot);
 /* The stream can then only be closed. False if the file's end is damaged. */
 bool decoder_last_time(struct stream *stream, int64_t *ticks);

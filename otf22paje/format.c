@@ -57,6 +57,14 @@ static bool read_stream(void *archive, uint32_t index, struct events *out, size_
     return false;
 }
 
+static void read_plain(void *archive, uint32_t index, struct events *out, size_t want,
+                       struct diagnostics *diagnostics)
+{
+    struct stream *stream = location_of(archive, index)->stream;
+    if (stream)
+        decoder_read_plain(stream, out, want, diagnostics);
+}
+
 static bool last_time(void *archive, uint32_t index, int64_t *ticks)
 {
     struct stream *stream = decoder_open(archive, location_of(archive, index));
@@ -121,6 +129,7 @@ const struct format otf2_format = {
     .advise = advise,
     .open = open_reader,
     .read = read_stream,
+    .read_plain = read_plain,
     .drop = drop_stream,
     .last_time = last_time,
     .snapshot_stream = snapshot_stream,

@@ -17,7 +17,7 @@ static inline struct event *add_half(struct stream *stream, enum event_kind kind
     const struct location *peer =
         archive_peer(stream->archive, stream->location, communicator, (uint32_t)event->values[PEER]);
     if (UNLIKELY(!peer || peer->owner->process == NONE)) {
-        diagnostics_flaw(stream->archive->diagnostics, &flaw_unknown_peer, 1);
+        diagnostics_flaw(stream_diagnostics(stream), &flaw_unknown_peer, 1);
         stream_touch(stream, event);
         return NULL;
     }
@@ -88,12 +88,12 @@ static void on_cancelled(struct stream *stream, struct decoded *event)
 }
 
 const struct event_rule message_rules[] = {
-    {14, "MpiSend", "wCwq", on_send},
-    {15, "MpiIsend", "wCwqq", on_isend},
-    {16, "MpiIsendComplete", "q", on_isend_complete},
-    {17, "MpiIrecvRequest", "q", on_irecv_request},
-    {18, "MpiRecv", "wCw", on_receive},
-    {19, "MpiIrecv", "wCwqq", on_irecv},
-    {21, "MpiRequestCancelled", "q", on_cancelled},
+    {14, "MpiSend", "wCwq", on_send, NULL},
+    {15, "MpiIsend", "wCwqq", on_isend, NULL},
+    {16, "MpiIsendComplete", "q", on_isend_complete, NULL},
+    {17, "MpiIrecvRequest", "q", on_irecv_request, NULL},
+    {18, "MpiRecv", "wCw", on_receive, NULL},
+    {19, "MpiIrecv", "wCwqq", on_irecv, NULL},
+    {21, "MpiRequestCancelled", "q", on_cancelled, NULL},
     {0},
 };

@@ -38,16 +38,16 @@ static bool holds(const struct group *group, const struct location_group *proces
 
 /* The group of an inter-communicator that does not hold the caller. */
 static uint32_t far_side(struct archive *archive, const struct communicator *communicator,
-                         const struct location *caller)
+                         struct location *caller)
 {
-    struct key key = {communicator->group_ref, communicator->other_group_ref, caller->owner->id};
-    struct map_slot *slot = map_slot(&archive->sides, key);
+    struct key key = {communicator->group_ref, communicator->other_group_ref, 0};
+    struct map_slot *slot = map_slot(&caller->sides, key);
     if (slot->value == MAP_ABSENT) {
         const struct group *first = catalog_get(&archive->groups, communicator->group_ref);
         const struct group *second = catalog_get(&archive->groups, communicator->other_group_ref);
         bool in_first = first && first->type == GROUP_COMM_SELF ? !holds(second, caller->owner)
                                                                 : holds(first, caller->owner);
-        map_fill(&archive->sides, slot, key,
+        map_fill(&caller->sides, slot, key,
                  in_first ? communicator->other_group_ref : communicator->group_ref);
     }
     return (uint32_t)slot->value;

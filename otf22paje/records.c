@@ -78,8 +78,8 @@ static bool in_last_chunk(const struct records *records)
 static void lose_chunk(struct records *records, uint64_t offset, const char *cause)
 {
     if (!records->input->failed)
-        diagnostics_damage(records->input->files->diagnostics, "%s: byte %" PRIu64 ": %s",
-                           records->input->name, offset, cause);
+        diagnostics_damage(records->input->diagnostics, "%s: byte %" PRIu64 ": %s", records->input->name,
+                           offset, cause);
     else
         records->position.chunk_end = records->size;
     records->position.in_chunk = records->position.numbered = false;

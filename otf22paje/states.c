@@ -20,6 +20,11 @@ static void add_boundary(struct stream *stream, enum event_kind kind, struct dec
     boundary->attributes = stream_attributes(stream, &event->record);
 }
 
+static bool region_is_defined(const struct stream *stream, const struct decoded *event)
+{
+    return catalog_get(&stream->archive->regions, event->values[0]) != NULL;
+}
+
 static void on_enter(struct stream *stream, struct decoded *event)
 {
     add_boundary(stream, EVENT_ENTER, event, (uint32_t)event->values[0]);
@@ -58,7 +63,7 @@ static const struct context *find_context(struct stream *stream, struct decoded 
 {
     const struct context *context = catalog_get(&stream->archive->contexts, event->values[0]);
     if (!context) {
-        diagnostics_flaw(stream->archive->diagnostics, &flaw_undefined_context, 1);
+        diagnostics_flaw(stream_diagnostics(stream), &flaw_undefined_context, 1);
         stream_touch(stream, event);
     }
     return context;
@@ -77,7 +82,7 @@ static void unwind(struct stream *stream, const struct context *context)
         context = catalog_get(&archive->contexts, context->parent_ref);
     }
     if (context)
-        diagnostics_named_flaw(archive->diagnostics, &flaw_too_deep, "call paths of samples", 1);
+        diagnostics_named_flaw(stream_diagnostics(stream), &flaw_too_deep, "call paths of samples", 1);
 }
 
 /* Contexts differ by source line, so the frames that go on from the last sample are found by region. */
@@ -157,12 +162,12 @@ void states_finish(struct stream *stream)
 }
 
 const struct event_rule state_rules[] = {
-    {KIND_BUFFER_FLUSH, "BufferFlush", "t", on_flush},
-    {11, "MeasurementOnOff", "b", on_measurement},
-    {KIND_ENTER, "Enter", "R", on_enter},
-    {KIND_LEAVE, "Leave", "R", on_leave},
-    {66, "CallingContextEnter", "X", on_context_enter},
-    {67, "CallingContextLeave", "X", on_context_leave},
-    {68, "CallingContextSample", "X", on_sample},
+    {KIND_BUFFER_FLUSH, "BufferFlush", "t", on_flush, never_plain},
+    {11, "MeasurementOnOff", "b", on_measurement, never_plain},
+    {KIND_ENTER, "Enter", "R", on_enter, region_is_defined},
+    {KIND_LEAVE, "Leave", "R", on_leave, region_is_defined},
+    {66, "CallingContextEnter", "X", on_context_enter, never_plain},
+    {67, "CallingContextLeave", "X", on_context_leave, never_plain},
+    {68, "CallingContextSample", "X", on_sample, never_plain},
     {0},
 };

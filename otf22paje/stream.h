@@ -37,6 +37,13 @@ struct memory {
     uint64_t task;
 };
 
+/* An event of the archive, with its time corrected and its ids made global. */
+struct decoded {
+    int64_t time;
+    uint64_t values[6]; /* Its first fields, as its kind lists them. */
+    struct record record;
+};
+
 struct stream {
     struct archive *archive;
     struct location *location;
@@ -45,6 +52,8 @@ struct stream {
     struct events *out;
     struct frames sampled;      /* Room for one sample's frames, innermost first. */
     struct catalog look_aheads; /* For each metric that looks back, the reading that finds its next values. */
+    struct decoded event;       /* The one being decoded. */
+    bool postponed;             /* It is not plain, and its fields are all that has been taken of it. */
 
     /* A snapshot holds these, and the position of `records`. */
     struct memory memory;
@@ -56,28 +65,35 @@ struct stream {
     struct map seen_metrics; /* Of those that look back. */
 };
 
-/* An event of the archive, with its time corrected and its ids made global. */
-struct decoded {
-    int64_t time;
-    uint64_t values[6]; /* Its first fields, as its kind lists them. */
-    struct record record;
-};
-
 /*
  * How to decode one kind. In `fields`, b is a byte, w and q are packed numbers of 32 and 64 bits, and t is a
  * time. A capital is an id: S of a string, R a region, M a metric, C a communicator, P a parameter, W a
  * window and X a calling context. A function that takes further fields does nothing else if they are bad.
+ * One that may add a definition, or use anything that streams share and change, needs `is_plain`.
  */
 struct event_rule {
     uint8_t kind;
     const char *name; /* As in OTF2. NULL ends a list. */
     const char *fields;
     void (*take)(struct stream *stream, struct decoded *event);
+    bool (*is_plain)(const struct stream *stream, const struct decoded *event); /* NULL if it always is. */
 };
 
 /* Each of these files handles a family of records. */
 extern const struct event_rule state_rules[], message_rules[], collective_rules[], thread_rules[],
     rma_rules[], counter_rules[], undrawn_rules[];
+
+static inline bool never_plain(const struct stream *stream, const struct decoded *event)
+{
+    (void)stream;
+    (void)event;
+    return false;
+}
+
+static inline struct diagnostics *stream_diagnostics(const struct stream *stream)
+{
+    return stream->records.input->diagnostics;
+}
 
 /* The stream's timeline. A location for metrics gets one only if it records something else. */
 static inline uint32_t stream_track(struct stream *stream)

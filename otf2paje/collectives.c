@@ -45,9 +45,11 @@ static bool begin(struct stream *stream, char *text, uint32_t ends_with)
         !take_field(&text, (struct keyword){"S", "SENT"}, &collective.sent) ||
         !take_field(&text, (struct keyword){"R", "RECVD"}, &collective.received))
         return false;
+    if (root_id && postpone_unless_defined(stream, &stream->trace->timelines, root_id))
+        return true;
     const struct collective_kind *kind = catalog_get(&stream->trace->collective_kinds, id);
     const struct process_group *group = catalog_get(&stream->trace->process_groups, collective.comm);
-    const struct timeline *root = root_id ? catalog_get(&stream->trace->timelines, root_id) : NULL;
+    const struct timeline *root = root_id ? trace_find_timeline(stream->trace, root_id) : NULL;
     collective.operation = kind ? kind->operation : OPERATION_OTHER;
     collective.members = group ? group->members : 0;
     collective.root = root ? root->process : NONE;

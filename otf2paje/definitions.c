@@ -240,9 +240,19 @@ static void report_undefined(struct trace *trace, const char *what)
     trace->diagnostics->muted = muted;
 }
 
+const struct timeline *trace_find_timeline(const struct trace *trace, uint64_t id)
+{
+    const struct timeline *timeline = catalog_get(&trace->timelines, id);
+    return timeline ? timeline : catalog_get(&trace->undefined_timelines, id);
+}
+
 struct timeline *trace_undefined_timeline(struct trace *trace, uint64_t id)
 {
-    struct timeline *timeline = trace_put_timeline(trace, id);
+    struct timeline *timeline = catalog_get(&trace->undefined_timelines, id);
+    if (timeline)
+        return timeline;
+    timeline = catalog_put(&trace->undefined_timelines, id, sizeof *timeline);
+    timeline->id = id;
     add_track(trace, timeline, timeline);
     report_undefined(trace, "process");
     return timeline;
@@ -250,7 +260,10 @@ struct timeline *trace_undefined_timeline(struct trace *trace, uint64_t id)
 
 struct function *trace_undefined_function(struct trace *trace, uint64_t id)
 {
-    struct function *function = catalog_put(&trace->functions, id, sizeof *function);
+    struct function *function = catalog_get(&trace->undefined_functions, id);
+    if (function)
+        return function;
+    function = catalog_put(&trace->undefined_functions, id, sizeof *function);
     char *name = mem_printf("function %" PRIu64, id);
     function->value = defs_value(trace->defs, MAIN_TYPE, name);
     free(name);
@@ -260,7 +273,10 @@ struct function *trace_undefined_function(struct trace *trace, uint64_t id)
 
 struct counter *trace_undefined_counter(struct trace *trace, uint64_t id)
 {
-    struct counter *counter = catalog_put(&trace->counters, id, sizeof *counter);
+    struct counter *counter = catalog_get(&trace->undefined_counters, id);
+    if (counter)
+        return counter;
+    counter = catalog_put(&trace->undefined_counters, id, sizeof *counter);
     char *name = mem_printf("counter %" PRIu64, id);
     counter->type = defs_type(trace->defs, TYPE_COUNTER, name);
     free(name);
@@ -275,6 +291,9 @@ void trace_free(struct trace *trace)
     catalog_free(&trace->streams);
     catalog_free(&trace->timelines);
     catalog_free(&trace->functions);
+    catalog_free(&trace->undefined_timelines);
+    catalog_free(&trace->undefined_functions);
+    catalog_free(&trace->undefined_counters);
     catalog_free(&trace->function_groups);
     catalog_free(&trace->counters);
     catalog_free(&trace->process_groups);

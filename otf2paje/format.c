@@ -72,6 +72,32 @@ static bool start_stream(struct trace *trace, uint32_t index, struct stream *str
     return stream->input;
 }
 
+/* False once the lines have ended, or the run is refused. */
+static bool decode_lines(struct stream *stream, struct events *out, size_t want)
+{
+    stream->out = out;
+    while (out->count < want && !stream->postponed) {
+        char *line = stream->input->diagnostics->refusal ? NULL : trace_line(stream->input, stream->deflated);
+        if (!line)
+            return false;
+        records_decode(stream, line);
+    }
+    return true;
+}
+
+static void read_plain(void *opaque, uint32_t index, struct events *out, size_t want,
+                       struct diagnostics *diagnostics)
+{
+    struct stream *stream = &((struct reader *)opaque)->streams[index];
+    if (!stream->input)
+        return;
+    stream->plain_only = true;
+    stream->input->diagnostics = stream->transfers.diagnostics = diagnostics;
+    decode_lines(stream, out, want);
+    stream->input->diagnostics = stream->transfers.diagnostics = stream->trace->diagnostics;
+    stream->plain_only = false;
+}
+
 static bool read_stream(void *opaque, uint32_t index, struct events *out, size_t want)
 {
     struct reader *reader = opaque;
@@ -79,12 +105,11 @@ static bool read_stream(void *opaque, uint32_t index, struct events *out, size_t
     if (!stream->input && !start_stream(&reader->trace, index, stream))
         return false;
     stream->out = out;
-    for (char *line;
-         !reader->trace.diagnostics->refusal && (line = trace_line(stream->input, stream->deflated));) {
-        records_decode(stream, line);
-        if (out->count >= want)
-            return true;
-    }
+    if (stream->postponed)
+        records_decode(stream, stream->postponed);
+    stream->postponed = NULL;
+    if (decode_lines(stream, out, want))
+        return true;
     transfers_finish(&stream->transfers, out, stream->time);
     drop_stream(reader, index);
     return false;
@@ -128,9 +153,9 @@ const struct format otf_format = {
     .summary = "Convert an OTF 1 trace, given as its .otf file or its folder, to Paje.",
     .suffixes = {".otf"},
     .companions = {".events", ".events.z"},
-    .slow = true,
     .open = open_reader,
     .read = read_stream,
+    .read_plain = read_plain,
     .rewind = drop_stream, /* The next read starts it again. */
     .drop = drop_stream,
     .last_time = last_time,

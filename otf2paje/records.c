@@ -31,7 +31,8 @@ static bool parse_enter(struct stream *stream, char *text)
     uint64_t id;
     if (!take_number(&text, &id))
         return false;
-    add(stream, EVENT_ENTER, function_value(stream->trace, id));
+    if (!postpone_unless_defined(stream, &stream->trace->functions, id))
+        add(stream, EVENT_ENTER, function_value(stream->trace, id));
     return true;
 }
 
@@ -40,6 +41,8 @@ static bool parse_leave(struct stream *stream, char *text)
     uint64_t id = 0;
     if (*text && !take_number(&text, &id))
         return false;
+    if (id && postpone_unless_defined(stream, &stream->trace->functions, id))
+        return true;
     if (UNLIKELY(stream->collectives.count))
         collectives_leave(stream);
     add(stream, EVENT_LEAVE, id ? function_value(stream->trace, id) : NONE);
@@ -48,9 +51,9 @@ static bool parse_leave(struct stream *stream, char *text)
 
 static const struct timeline *find_peer(struct stream *stream, uint64_t id)
 {
-    const struct timeline *peer = catalog_get(&stream->trace->timelines, id);
+    const struct timeline *peer = trace_find_timeline(stream->trace, id);
     if (!peer)
-        diagnostics_flaw(stream->trace->diagnostics, &flaw_unknown_peer, 1);
+        diagnostics_flaw(stream->input->diagnostics, &flaw_unknown_peer, 1);
     return peer;
 }
 
@@ -60,6 +63,8 @@ static bool parse_half(struct stream *stream, char *text, enum event_kind kind)
     if (!take_number(&text, &id) || !take_field(&text, key_length, &size) ||
         !take_field(&text, key_tag, &tag) || !take_field(&text, key_communicator, &communicator))
         return false;
+    if (postpone_unless_defined(stream, &stream->trace->timelines, id))
+        return true;
     const struct timeline *peer = find_peer(stream, id), *self = stream->timeline;
     struct event *event = add(stream, peer ? kind : EVENT_TOUCH, LINK_PTP);
     if (!peer)
@@ -99,6 +104,8 @@ static bool parse_counter(struct stream *stream, char *text)
     uint64_t id, bits;
     if (!take_number(&text, &id) || !take_field(&text, (struct keyword){"V", "VALUE"}, &bits))
         return false;
+    if (postpone_unless_defined(stream, &stream->trace->counters, id))
+        return true;
     const struct counter *counter = catalog_get(&stream->trace->counters, id);
     counter = counter ? counter : trace_undefined_counter(stream->trace, id);
     if (counter->looks_back)
@@ -126,6 +133,10 @@ static bool parse_counter(struct stream *stream, char *text)
 static bool parse_comment(struct stream *stream, char *text)
 {
     const char *comment;
+    if (stream->plain_only) {
+        stream->postponed = stream->line;
+        return true;
+    }
     if (!take_string(&text, NULL, &comment))
         return false;
     struct defs *defs = stream->trace->defs;
@@ -148,8 +159,12 @@ static bool parse_transfer(struct stream *stream, char *text, enum transfer_kind
         !take_field(&text, key_communicator, &communicator) || !take_field(&text, key_tag, &tag) ||
         !take_field(&text, key_length, &size))
         return false;
+    origin_id = origin_id ? origin_id : stream->timeline->id;
+    if (postpone_unless_defined(stream, &stream->trace->timelines, origin_id) ||
+        postpone_unless_defined(stream, &stream->trace->timelines, target_id))
+        return true;
     add(stream, EVENT_TOUCH, 0);
-    const struct timeline *origin = find_peer(stream, origin_id ? origin_id : stream->timeline->id);
+    const struct timeline *origin = find_peer(stream, origin_id);
     const struct timeline *target = origin ? find_peer(stream, target_id) : NULL;
     if (!target)
         return true;
@@ -240,7 +255,7 @@ static void decode_record(struct stream *stream, char *text)
             input_line_damage(stream->input, "undecodable %s record", kind->keyword.full);
     } else {
         if (!kind || kind->counted)
-            diagnostics_named_flaw(stream->trace->diagnostics, kind ? &flaw_not_drawn : &flaw_not_converted,
+            diagnostics_named_flaw(stream->input->diagnostics, kind ? &flaw_not_drawn : &flaw_not_converted,
                                    kind ? kind->keyword.full : "unknown", 1);
         if (stream->timed)
             add(stream, EVENT_TOUCH, 0);
@@ -252,6 +267,8 @@ static bool parse_process(struct stream *stream, char *text)
     uint64_t id;
     if (!take_number(&text, &id) || *text)
         return false;
+    if (postpone_unless_defined(stream, &stream->trace->timelines, id))
+        return true;
     struct timeline *timeline = catalog_get(&stream->trace->timelines, id);
     stream->timeline = LIKELY(timeline) ? timeline : trace_undefined_timeline(stream->trace, id);
     return true;
@@ -269,7 +286,7 @@ static bool parse_time(struct stream *stream, char *text)
 
 void records_decode(struct stream *stream, char *line)
 {
-    line = skip_blanks(line);
+    stream->line = line = skip_blanks(line);
     if ((*line >= 'A' && *line <= 'Z') || *line == '#')
         decode_record(stream, line);
     else if (*line && !(*line == '*' ? parse_process(stream, line + 1) : parse_time(stream, line)))

@@ -17,10 +17,23 @@ struct stream {
     struct transfers transfers;
     struct events collectives; /* Those that have begun, at most one for a timeline. */
     struct map sample_times;   /* For each timeline and counter that looks back: that of its last value. */
+    bool plain_only;           /* See read_plain() in reader.h. */
+    char *line;                /* The one being decoded. */
+    char *postponed;           /* A line that is not plain, and is yet to be decoded; or NULL. */
 };
 
-/* Appends the line's events to `out`. An undecodable line is reported. */
+/* Appends the line's events to `out`, or postpones it. An undecodable line is reported. */
 void records_decode(struct stream *stream, char *line);
+
+/* Postpones the line if it must be plain and the id is undefined. A parser asks before it changes anything.
+ */
+static inline bool postpone_unless_defined(struct stream *stream, const struct catalog *catalog, uint64_t id)
+{
+    if (LIKELY(!stream->plain_only || catalog_get(catalog, id)))
+        return false;
+    stream->postponed = stream->line;
+    return true;
+}
 
 /* collectives.c. Each parser takes the text after the keyword, and is false if that is undecodable. */
 bool parse_collective(struct stream *stream, char *text);

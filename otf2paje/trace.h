@@ -53,6 +53,8 @@ struct trace {
     char *stem;             /* The master file is STEM.otf. */
     struct catalog streams; /* Sorted by id. */
     struct catalog timelines, functions, function_groups, counters, process_groups, collective_kinds;
+    /* Ids that events use and nothing defines. They are apart, so that any thread can search the others. */
+    struct catalog undefined_timelines, undefined_functions, undefined_counters;
     struct map first_counters; /* For each name, the id of its first counter. */
     uint64_t next_rank;
     bool looks_back; /* Some counter does. */
@@ -71,7 +73,9 @@ char *trace_line(struct input *input, bool deflated);
 void trace_read_definitions(struct trace *trace);
 /* A timeline that has no track yet. */
 NEVER_NULL struct timeline *trace_put_timeline(struct trace *trace, uint64_t id);
-/* Each of these reports an id that events use and nothing defines, and defines it. */
+/* NULL unless it is defined, or events have used it. */
+const struct timeline *trace_find_timeline(const struct trace *trace, uint64_t id);
+/* For an id that events use and nothing defines. The first time, each reports it and defines it. */
 NEVER_NULL struct timeline *trace_undefined_timeline(struct trace *trace, uint64_t id);
 NEVER_NULL struct function *trace_undefined_function(struct trace *trace, uint64_t id);
 NEVER_NULL struct counter *trace_undefined_counter(struct trace *trace, uint64_t id);

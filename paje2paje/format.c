@@ -57,6 +57,7 @@ static void *paje_open(struct reading *reading)
     trace->reading = reading;
     trace->defs = reading->defs;
     trace->input = input;
+    input->preparer = &line_preparer;
     trace->words[NO_WORD].text = padding;
     trace->last_whole = NO_WHOLE_PART;
     trace->repeats = repeats_open();

@@ -3,7 +3,8 @@
 #include "paje2paje/trace.h"
 
 enum {
-    BATCH_LINES = 4096
+    BATCH_LINES = 4096,
+    PREPARED_LINES = INPUT_BLOCK / 16 /* Lines are seldom shorter. */
 };
 
 /* NULL for a line of the header, and for one that cannot be used. */
@@ -71,29 +72,61 @@ static NEVER_INLINE void take_line(struct trace *trace, struct events *out)
         take_definition(trace, form);
 }
 
+static size_t read_timed_lines(const uint8_t *text, size_t size, void *items)
+{
+    struct timed_line *lines = items;
+    struct whole_part last = NO_WHOLE_PART;
+    size_t count = 0;
+    for (const char *at = (const char *)text, *end = at + size; at && count < PREPARED_LINES;) {
+        lines[count].start = (uint32_t)(at - (const char *)text);
+        if (LIKELY(read_timed_line(at, end, &last, &lines[count])))
+            at += lines[count++].length;
+        else if ((at = memchr(at, '\n', (size_t)(end - at))))
+            at++;
+    }
+    return count;
+}
+
+const struct preparer line_preparer = {PREPARED_LINES * sizeof(struct timed_line), read_timed_lines};
+
+/* The line that starts so far into the prepared text, or NULL. */
+static ALWAYS_INLINE const struct timed_line *find_prepared(struct prepared *prepared, int64_t start)
+{
+    const struct timed_line *lines = prepared->items;
+    while (prepared->next < prepared->count && lines[prepared->next].start < start)
+        prepared->next++;
+    return prepared->next < prepared->count && lines[prepared->next].start == start ? &lines[prepared->next++]
+                                                                                    : NULL;
+}
+
 /* Takes lines, up to the one numbered `last`, for as long as they are repeats and in order. */
 static ALWAYS_INLINE void take_repeats(struct trace *trace, struct events *out, uint64_t last, bool skimming)
 {
     struct input *input = trace->input;
     const struct repeats repeats = trace->repeats;
+    struct prepared prepared = input->prepared;
     const char *at = (const char *)input->at, *end = (const char *)input->end;
     uint64_t number = input->line;
-    int64_t horizon = trace->batch_horizon, time;
+    int64_t horizon = trace->batch_horizon, start = (int64_t)(input_offset(input) - prepared.offset);
     struct event *event = events_room(out, skimming ? 0 : 2 * (last - number));
-    for (struct word word; number < last && repeats.ids & id_bit(at); number++) {
-        struct timeless line;
-        const char *next = line_without_time(&repeats, at, end, &line, &word);
-        const struct repeat *repeat = next ? &repeats.items[*repeat_slot(&repeats, &line)] : NULL;
-        if (!repeat || !is_repeat_of(repeat, &line) ||
-            UNLIKELY(!word_to_time(&trace->last_whole, word, &time)))
+    for (struct timed_line line; number < last && repeats.ids & id_bit(at); number++) {
+        const struct timed_line *ready = find_prepared(&prepared, start);
+        if (ready)
+            line = *ready;
+        else if (!read_timed_line(at, end, &trace->last_whole, &line))
             break;
+        const struct repeat *repeat = repeats_find(&repeats, line.digest);
+        if (!repeat)
+            break;
+        int64_t time = line.time;
         struct series *series = &trace->series[repeat->series];
         if (UNLIKELY(time < MAX(series->latest.time, series->start) || time >= series->end.time ||
                      (skimming && time < trace->horizon)))
             break;
         series->latest = (struct when){time, number + 1};
         horizon = MAX(horizon, time);
-        at = next;
+        at += line.length;
+        start += line.length;
         if (skimming)
             continue;
         if (repeat->resets)
@@ -103,6 +136,7 @@ static ALWAYS_INLINE void take_repeats(struct trace *trace, struct events *out, 
     out->count = (size_t)(event - out->items);
     input->at = (uint8_t *)at;
     input->line = number;
+    input->prepared.next = prepared.next;
     trace->batch_horizon = horizon;
 }
 

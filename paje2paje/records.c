@@ -94,26 +94,21 @@ static ALWAYS_INLINE struct event *add_record(struct events *out, enum event_kin
 static NEVER_INLINE void remember_line(struct trace *trace, const struct form *form,
                                        const struct series *series, uint32_t value)
 {
-    struct timeless line;
+    struct timed_line line;
     struct word time;
     /* With thousands of containers, too few lines repeat soon enough to pay for the looking. */
     if (trace->repeats.added > REPEATS && trace->repeats.added > trace->input->line / 4) {
         trace->repeats.ids = 0;
         return;
     }
-    if (!line_without_time(&trace->repeats, trace->repeatable, (const char *)trace->input->end, &line,
-                           &time) ||
+    if (!digest_line(trace->repeatable, (const char *)trace->input->end, &line, &time) ||
         time.text != field_of(trace, form, FIELD_TIME).text ||
         time.length != field_of(trace, form, FIELD_TIME).length || form->positions[FIELD_TIME] != 1)
         return;
     trace->repeats.ids |= id_bit(trace->repeatable);
-    *repeats_add(&trace->repeats, &line) = (struct repeat){{line.tail[0], line.tail[1]},
-                                                           line.head,
-                                                           (uint32_t)(series - trace->series),
-                                                           series->track,
-                                                           value,
-                                                           value == NONE ? EVENT_LEAVE : EVENT_ENTER,
-                                                           form->verb == SET_STATE};
+    repeats_add(&trace->repeats,
+                (struct repeat){line.digest, .series = (uint32_t)(series - trace->series), series->track,
+                                value, value == NONE ? EVENT_LEAVE : EVENT_ENTER, form->verb == SET_STATE});
 }
 
 static ALWAYS_INLINE struct event *take_state(struct trace *trace, struct form *form, struct series *series,

@@ -1,12 +1,13 @@
 /*
  * Most lines push, pop or set a state, and differ from an earlier line in nothing but their time. What such a
- * line has meant is remembered under its text, so that its repeats are neither split nor looked up.
+ * line has meant is remembered under a digest of its text, so that its repeats are neither split nor looked
+ * up.
  */
 #ifndef TOPAJE_PAJE_REPEATS_H
 #define TOPAJE_PAJE_REPEATS_H
 
 #include "common/base/map.h"
-#include "paje2paje/words.h"
+#include "paje2paje/numbers.h"
 
 enum {
     REPEATS = 1 << 15,
@@ -17,15 +18,17 @@ enum {
 
 typedef uint64_t two_words __attribute__((vector_size(16)));
 
-/* A line without its time. */
-struct timeless {
-    two_words tail[2]; /* What follows the time, up to the newline; then zeros. */
-    uint64_t head;     /* The id and its blank, the tail's length and the generation. */
+/* A short line that starts with an id and a time. */
+struct timed_line {
+    int64_t time;
+    uint64_t digest; /* Of all else in it. */
+    uint32_t start;  /* In the text that was prepared. */
+    uint32_t length; /* With the newline. */
 };
 
 struct repeat {
-    two_words tail[2];
-    uint64_t head;
+    uint64_t digest;
+    uint32_t generation;
     uint32_t series, track, value;
     uint8_t kind; /* Of its event. */
     bool resets;
@@ -36,7 +39,7 @@ struct repeats {
     uint16_t *slots;      /* By hash: where in it to look. */
     uint64_t ids;         /* See id_bit(). Looking other lines up would only miss the cache. */
     uint32_t added;
-    uint32_t generation; /* Below 2^24. Items of an earlier one mean nothing. */
+    uint32_t generation; /* Items of an earlier one mean nothing. */
 };
 
 static inline struct repeats repeats_open(void)
@@ -67,15 +70,14 @@ static inline uint64_t id_bit(const char *line)
 
 static inline void repeats_forget(struct repeats *repeats)
 {
-    repeats->generation = (repeats->generation + 1) % (1 << 24);
-    if (!repeats->generation)
+    if (!++repeats->generation)
         memset(repeats->items, 0, REPEATS * sizeof *repeats->items);
 }
 
-/* Returns the start of the next line, or NULL unless the line is short, ends before `end`, and starts with an
- * id and one blank. */
-static ALWAYS_INLINE const char *line_without_time(const struct repeats *repeats, const char *at,
-                                                   const char *end, struct timeless *line, struct word *time)
+/* Sets the line's digest and length, and finds its second word. False unless it is short, ends before `end`,
+ * and starts with an id and one blank. */
+static ALWAYS_INLINE bool digest_line(const char *at, const char *end, struct timed_line *line,
+                                      struct word *time)
 {
     static const uint64_t masks[8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
     uint64_t blanks = gap_bits(at) | gap_bits(at + 16) << 16 | 3ULL << 32;
@@ -85,33 +87,42 @@ static ALWAYS_INLINE const char *line_without_time(const struct repeats *repeats
     size_t length = (unsigned)__builtin_ctzll(newlines | 1ULL << 63), tail = length - time_end;
     if (UNLIKELY(id_end > REPEAT_ID_BYTES || time_end >= 32 || tail > REPEAT_TAIL_BYTES || !newlines ||
                  at + length >= end))
-        return NULL;
+        return false;
     const char *mask = (const char *)masks + REPEAT_TAIL_BYTES - tail;
-    line->tail[0] = (two_words)(sixteen_at(at + time_end) & sixteen_at(mask));
-    line->tail[1] = (two_words)(sixteen_at(at + time_end + 16) & sixteen_at(mask + 16));
-    line->head = first_bytes(eight_at(at), id_end + 1) | (uint64_t)(repeats->generation << 8 | tail) << 32;
+    two_words first = (two_words)(sixteen_at(at + time_end) & sixteen_at(mask)),
+              second = (two_words)(sixteen_at(at + time_end + 16) & sixteen_at(mask + 16));
+    uint64_t head = first_bytes(eight_at(at), id_end + 1) | (uint64_t)tail << 32;
+    line->digest = map_mix(map_mix(first[0] ^ 0x9e3779b97f4a7c15U, first[1] ^ 0xc2b2ae3d27d4eb4fU) ^ head,
+                           map_mix(second[0] ^ 0xd6e8feb86659fd93U, second[1] ^ 0xa0761d6478bd642fU));
+    line->length = (uint32_t)length + 1;
     *time = (struct word){at + id_end + 1, time_end - id_end - 1};
-    return at + length + 1;
+    return true;
 }
 
-static ALWAYS_INLINE uint16_t *repeat_slot(const struct repeats *repeats, const struct timeless *line)
+/* The same, and its time. */
+static ALWAYS_INLINE bool read_timed_line(const char *at, const char *end, struct whole_part *last,
+                                          struct timed_line *line)
 {
-    two_words folded = line->tail[0] + line->tail[1] + line->tail[1] + line->tail[1];
-    uint64_t hash =
-        map_mix(folded[0] ^ 0x9e3779b97f4a7c15U, (folded[1] + (uint32_t)line->head) ^ 0xc2b2ae3d27d4eb4fU);
-    return &repeats->slots[hash * 0xd6e8feb86659fd93U >> (64 - REPEAT_SLOT_BITS)];
+    struct word time;
+    return digest_line(at, end, line, &time) && word_to_time(last, time, &line->time);
 }
 
-/* Returns the item for the caller to fill. */
-static inline struct repeat *repeats_add(struct repeats *repeats, const struct timeless *line)
+static ALWAYS_INLINE uint16_t *repeat_slot(const struct repeats *repeats, uint64_t digest)
 {
-    return &repeats->items[*repeat_slot(repeats, line) = (uint16_t)(repeats->added++ % REPEATS)];
+    return &repeats->slots[digest >> (64 - REPEAT_SLOT_BITS)];
 }
 
-static ALWAYS_INLINE bool is_repeat_of(const struct repeat *repeat, const struct timeless *line)
+static inline void repeats_add(struct repeats *repeats, struct repeat repeat)
 {
-    two_words difference = (repeat->tail[0] ^ line->tail[0]) | (repeat->tail[1] ^ line->tail[1]);
-    return !(difference[0] | difference[1] | (repeat->head ^ line->head));
+    repeat.generation = repeats->generation;
+    repeats->items[*repeat_slot(repeats, repeat.digest) = (uint16_t)(repeats->added++ % REPEATS)] = repeat;
+}
+
+/* NULL if no such line is remembered. */
+static ALWAYS_INLINE const struct repeat *repeats_find(const struct repeats *repeats, uint64_t digest)
+{
+    const struct repeat *repeat = &repeats->items[*repeat_slot(repeats, digest)];
+    return repeat->digest == digest && repeat->generation == repeats->generation ? repeat : NULL;
 }
 
 #endif

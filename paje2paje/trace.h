@@ -249,6 +249,7 @@ void take_record(struct trace *trace, struct form *form, struct events *out);
 void take_definition(struct trace *trace, struct form *form);
 
 /* lines.c */
+extern const struct preparer line_preparer;
 bool read_lines(void *reader, uint32_t stream, struct events *out, size_t want);
 bool skim_lines(void *reader, uint32_t stream, struct events *out, size_t want);
 

@@ -34,7 +34,7 @@ size_t record_check(const struct lines *lines, struct record record)
     if (fault && (!line->earlier || (pairs && good >= COMMON_FIELDS))) /* Else the first piece has told. */
         lines_damage(lines, line->earlier + good + 1, fault);
     else if (!fault && !line->rest && lines->input->unterminated)
-        diagnostics_named_flaw(lines->input->files->diagnostics, &flaw_no_line_end, lines->input->name, 1);
+        diagnostics_named_flaw(lines->input->diagnostics, &flaw_no_line_end, lines->input->name, 1);
     /* The pairs before a malformed one are kept. */
     return !fault ? record.count : pairs && good >= least ? good - good % 2 : 0;
 }

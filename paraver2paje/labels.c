@@ -139,7 +139,7 @@ void unread_report(const struct unread_lines *unread, const struct input *input)
     if (!unread->count)
         return;
     char *place = mem_printf("%s, first at line %" PRIu64, input->name, unread->first);
-    diagnostics_named_flaw(input->files->diagnostics, &flaw_unread_line, place, unread->count);
+    diagnostics_named_flaw(input->diagnostics, &flaw_unread_line, place, unread->count);
     free(place);
 }
 
@@ -151,7 +151,7 @@ void labels_read(struct labels *labels, struct input *input)
             unread_note(&unread, input);
     unread_report(&unread, input);
     if (labels->section == SECTION_NONE && !unread.count && !input->failed)
-        diagnostics_named_flaw(input->files->diagnostics, &flaw_empty_pcf, input->name, 1);
+        diagnostics_named_flaw(input->diagnostics, &flaw_empty_pcf, input->name, 1);
 }
 
 bool labels_name_a_state(const struct labels *labels, const char *label)

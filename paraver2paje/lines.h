@@ -30,19 +30,23 @@ struct unusual_line {
     bool negative[NUMBERS_ROOM];
 };
 
-/* Starts zeroed, apart from the first two fields. */
 struct lines {
     struct input *input; /* Its `at` and `line` are those of the start of the block. */
     enum vectors vectors;
 
     size_t next;
-    struct numbers block;
+    const struct numbers *block; /* `scanned`, or one that was prepared. */
+    struct numbers scanned;
     struct unusual_line unusual;
     uint64_t unusual_offset;
 };
 
-/* Scans another block, and returns its first line or an unusual one. `fields` is NULL at the end. */
-struct record lines_refill(struct lines *lines);
+/* The rest of `lines` starts zeroed. */
+void lines_open(struct lines *lines, struct input *input);
+/* Once the block is used up: goes to the next. False if what comes is no plain line. */
+bool lines_refill(struct lines *lines);
+/* After that. `fields` is NULL at the end. */
+struct record lines_unusual(struct lines *lines);
 /* Goes on from that offset of the file, which is where a line starts, with `line` lines before it. */
 void lines_seek(struct lines *lines, uint64_t offset, uint64_t line);
 /* Reports that field of the last record's line, counted from 1. */
@@ -57,13 +61,14 @@ static inline uint64_t lines_number(const struct lines *lines)
 
 static ALWAYS_INLINE struct record lines_plain(const struct lines *lines, size_t line)
 {
-    const uint16_t *start = &lines->block.starts[line];
-    return (struct record){lines->block.values + start[0], (uint32_t)start[1] - start[0], false};
+    const uint16_t *start = &lines->block->starts[line];
+    return (struct record){lines->block->values + start[0], (uint32_t)start[1] - start[0], false};
 }
 
 static ALWAYS_INLINE struct record lines_next(struct lines *lines)
 {
-    return LIKELY(lines->next < lines->block.lines) ? lines_plain(lines, lines->next++) : lines_refill(lines);
+    bool plain = LIKELY(lines->next < lines->block->lines) || lines_refill(lines);
+    return plain ? lines_plain(lines, lines->next++) : lines_unusual(lines);
 }
 
 #endif

@@ -101,8 +101,8 @@ static void *paraver_open(struct reading *reading)
     struct trace_paths paths = find_paths(reading);
     struct input *input =
         paths.prv && !reading->diagnostics->refusal ? input_open(reading->files, paths.prv, 1) : NULL;
-    paraver->lines.input = input;
-    paraver->lines.vectors = numbers_best_vectors();
+    if (input)
+        lines_open(&paraver->lines, input);
     if (input && objects_read_header(&paraver->objects, input, reading->defs)) {
         paraver->header_bytes = input_offset(input);
         paraver->header_lines = input->line;

@@ -183,7 +183,7 @@ bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want
     for (;;) {
         struct lines *lines = &paraver->lines;
         size_t next = lines->next;
-        while (next < lines->block.lines && out->count < want &&
+        while (next < lines->block->lines && out->count < want &&
                take_plain(paraver, lines_plain(lines, next), out))
             next++;
         lines->next = next;

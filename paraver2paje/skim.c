@@ -35,7 +35,7 @@ static NEVER_INLINE void pass_over_lines(struct paraver *restrict paraver, int64
     struct lines *lines = &paraver->lines;
     size_t next = lines->next;
     int64_t horizon = paraver->skim.horizon;
-    for (; next < lines->block.lines; next++) {
+    for (; next < lines->block->lines; next++) {
         struct record record = lines_plain(lines, next);
         uint32_t timeline = objects_find(&paraver->objects, record.fields + FIELD_OBJECT);
         int64_t time = (int64_t)record.fields[FIELD_TIME], end = time;
@@ -85,7 +85,12 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
                 objects_find(&paraver->objects,
                              lines_plain(&paraver->lines, paraver->lines.next - 1).fields + FIELD_OBJECT),
                 0);
-        struct record record = lines_next(&paraver->lines);
+        /* Where a block ends must not decide which lines are decoded, and so which values are defined first.
+         */
+        bool in_block = paraver->lines.next < paraver->lines.block->lines;
+        if (!in_block && lines_refill(&paraver->lines))
+            continue;
+        struct record record = in_block ? lines_next(&paraver->lines) : lines_unusual(&paraver->lines);
         if (!record.fields) {
             for (uint32_t track = 0; track < skim->capacity; track++)
                 if (skim->lasts[track] && track_is_timeline(track_at(defs, track)))

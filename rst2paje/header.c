@@ -78,7 +78,7 @@ static bool read_first_records(struct rastro_file *file, struct input *input, st
     file->thread = init.l[1];
     file->start = init.time;
     file->narrow = decoder.narrow;
-    read_format(file, &decoder, input->files->diagnostics);
+    read_format(file, &decoder, input->diagnostics);
     return true;
 }
 

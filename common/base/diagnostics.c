@@ -172,7 +172,7 @@ void diagnostics_absorb(struct diagnostics *into, struct diagnostics *from)
     uint64_t kept = MIN(from->damage_count, DIAGNOSTICS_MESSAGES);
     for (uint64_t i = 0; i < kept; i++)
         diagnostics_damage(into, "%s", from->messages[i]);
-    into->damage_count += from->damage_count - kept;
+    into->damage_count += into->muted ? 0 : from->damage_count - kept;
     if (from->refusal)
         (from->usage ? diagnostics_usage : diagnostics_refuse)(into, "%s", from->refusal);
     diagnostics_free(from);

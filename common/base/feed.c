@@ -87,6 +87,14 @@ int feed_next(struct feed *feed)
     return slot;
 }
 
+bool feed_is_ready(struct feed *feed)
+{
+    pthread_mutex_lock(&feed->lock);
+    bool ready = !feed->threaded || feed->given < feed->filled || feed->finished;
+    pthread_mutex_unlock(&feed->lock);
+    return ready;
+}
+
 void feed_close(struct feed *feed)
 {
     if (!feed)

@@ -18,6 +18,8 @@ struct feed;
 struct feed *feed_open(feed_fill *fill, void *user, bool threaded);
 /* Gives back the previous slot and waits for the next. Returns -1 after the last. */
 int feed_next(struct feed *feed);
+/* Whether feed_next() would return at once. */
+bool feed_is_ready(struct feed *feed);
 void feed_close(struct feed *feed);
 
 /* Starts a thread that takes no signal meant for the process. */

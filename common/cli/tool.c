@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "common/base/pool.h"
 #include "common/baseline/baseline.h"
 #include "common/cli/choose_format.h"
 #include "common/cli/console.h"
@@ -132,7 +133,7 @@ static int run(struct command *command, struct files *files)
                       .progress = {console_progress, &console},
                       .note = console_note,
                       .reader_options = command->reader_options};
-    files->read_ahead = settings->jobs > 1;
+    files->pool = pool_open(settings->jobs);
     if (!diagnostics->refusal && command->format->configure)
         command->format->configure(command->options, settings, files);
     if (!diagnostics->refusal && settings->hostfile)
@@ -155,6 +156,7 @@ static int run(struct command *command, struct files *files)
     if (!status && baseline.timed)
         status = judge_by_baseline(command, &baseline, &console);
     baseline_free(&baseline);
+    pool_close(files->pool);
     return status;
 }
 

@@ -61,17 +61,31 @@ struct bytes *bytes_open(struct files *files, const char *path, size_t chunk, bo
     return bytes;
 }
 
+/* Sets errno if it fails. */
+static ssize_t read_at(const struct bytes *bytes, uint64_t offset, uint8_t *into, size_t size)
+{
+    int descriptor = bytes->descriptor < 0 ? open(bytes->path, O_RDONLY | O_CLOEXEC) : bytes->descriptor;
+    ssize_t got = descriptor < 0 ? -1 : pread(descriptor, into, size, (off_t)offset);
+    int error = errno;
+    if (descriptor != bytes->descriptor)
+        close(descriptor);
+    errno = error;
+    return got;
+}
+
+size_t bytes_read_at(const struct bytes *bytes, uint64_t offset, uint8_t *into, size_t size)
+{
+    ssize_t got = read_at(bytes, offset, into, size);
+    return (size_t)MAX(got, 0);
+}
+
 static size_t read_raw(struct bytes *bytes, uint8_t *into, size_t size)
 {
     if (bytes->offset >= (uint64_t)bytes->size)
         return 0;
-    int descriptor = bytes->descriptor < 0 ? open(bytes->path, O_RDONLY | O_CLOEXEC) : bytes->descriptor;
-    size = MIN(size, (uint64_t)bytes->size - bytes->offset);
-    ssize_t got = descriptor < 0 ? -1 : pread(descriptor, into, size, (off_t)bytes->offset);
+    ssize_t got = read_at(bytes, bytes->offset, into, MIN(size, (uint64_t)bytes->size - bytes->offset));
     if (got <= 0)
         bytes->error = got ? strerror(bytes->error_number = errno) : "the file shrank while it was read";
-    if (descriptor != bytes->descriptor)
-        close(descriptor);
     bytes->offset += (uint64_t)MAX(got, 0);
     return (size_t)MAX(got, 0);
 }

@@ -10,6 +10,8 @@ struct bytes;
 struct bytes *bytes_open(struct files *files, const char *path, size_t chunk, bool zlib);
 /* Returns 0 at the end, or after trouble, which bytes_error() then names. */
 size_t bytes_read(struct bytes *bytes, uint8_t *into, size_t size);
+/* Of a plain file, on any thread. It changes nothing, so trouble only shows as fewer bytes. */
+size_t bytes_read_at(const struct bytes *bytes, uint64_t offset, uint8_t *into, size_t size);
 const char *bytes_error(const struct bytes *bytes);
 /* The errno behind that trouble, or 0. */
 int bytes_errno(const struct bytes *bytes);

@@ -15,8 +15,7 @@ struct paths {
 /* Starts zeroed, apart from `diagnostics`. */
 struct files {
     struct diagnostics *diagnostics;
-    bool read_ahead; /* A lone input may be read and inflated by a thread of its own. */
-    bool cores_busy; /* Other stages have them all, so only inflating is worth that thread. */
+    struct pool *pool; /* Its threads may read ahead. NULL for a run on one thread. */
     struct stat *outputs;
     size_t output_count, output_capacity;
     struct spool {

@@ -5,26 +5,25 @@
 #include <string.h>
 
 #include "common/base/feed.h"
-#include "common/io/bytes.h"
+#include "common/io/blocks.h"
 
 enum {
-    LONE_CHUNK = 1 << 17,
     SHARED_BYTES = 1 << 26, /* For the buffers of all inputs that are read side by side. */
     MAX_CHUNK = 1 << 15,
     MIN_CHUNK = 1 << 11,
-    HEADROOM = 1 << 14, /* Before a block read ahead, for what is left of the one before. */
+    READS_ALONE = 4, /* Before other threads read ahead: a small part of a file is not worth them. */
 };
 
-struct ahead {
+/* A lone compressed file has a thread of its own. */
+struct inflating {
     struct feed *feed;
     struct bytes *bytes;
-    uint8_t *blocks[FEED_SLOTS];
-    size_t sizes[FEED_SLOTS];
+    struct block blocks[FEED_SLOTS];
 };
 
 static struct input *open_as(struct files *files, const char *path, size_t width, bool zlib)
 {
-    size_t chunk = width <= 1 ? LONE_CHUNK : MAX(MIN(SHARED_BYTES / width, MAX_CHUNK), MIN_CHUNK);
+    size_t chunk = width <= 1 ? INPUT_BLOCK : MAX(MIN(SHARED_BYTES / width, MAX_CHUNK), MIN_CHUNK);
     struct bytes *bytes = bytes_open(files, path, chunk, zlib);
     if (!bytes) {
         diagnostics_io_error(files->diagnostics, path_shown(path), errno);
@@ -32,6 +31,7 @@ static struct input *open_as(struct files *files, const char *path, size_t width
     }
     struct input *input = mem_zeroed(1, sizeof *input);
     *input = (struct input){.files = files, .bytes = bytes, .chunk = chunk, .lone = width <= 1};
+    input->diagnostics = files->diagnostics;
     input->name = path_shown(bytes_path(bytes));
     input->buffer = mem_zeroed(2, INPUT_PADDING);
     input->at = input->end = input->buffer + INPUT_PADDING;
@@ -48,24 +48,39 @@ struct input *input_open_zlib(struct files *files, const char *path, size_t widt
     return open_as(files, path, width, true);
 }
 
-static bool fill_block(void *user, unsigned slot)
+static bool inflate_block(void *user, unsigned slot)
 {
-    struct ahead *ahead = user;
-    if (!ahead->blocks[slot])
-        ahead->blocks[slot] = mem_zeroed(1, INPUT_PADDING + HEADROOM + LONE_CHUNK + INPUT_PADDING);
-    ahead->sizes[slot] = bytes_read(ahead->bytes, ahead->blocks[slot] + INPUT_PADDING + HEADROOM, LONE_CHUNK);
-    return ahead->sizes[slot] > 0;
+    struct inflating *inflating = user;
+    struct block *block = &inflating->blocks[slot];
+    if (!block->bytes)
+        block_allocate(block);
+    block->size = bytes_read(inflating->bytes, block->bytes, INPUT_BLOCK);
+    return block->size > 0;
+}
+
+static void start_ahead(struct input *input)
+{
+    if (input_size(input) >= 0) {
+        input->blocks = blocks_open(input->files->pool, input->bytes, input->end_offset, input->preparer);
+        return;
+    }
+    input->inflating = mem_zeroed(1, sizeof *input->inflating);
+    input->inflating->bytes = input->bytes;
+    input->inflating->feed = feed_open(inflate_block, input->inflating, true);
 }
 
 static void stop_ahead(struct input *input)
 {
-    if (!input->ahead)
-        return;
-    feed_close(input->ahead->feed);
-    for (size_t i = 0; i < FEED_SLOTS; i++)
-        free(input->ahead->blocks[i]);
-    free(input->ahead);
-    input->ahead = NULL;
+    blocks_close(input->blocks);
+    if (input->inflating)
+        feed_close(input->inflating->feed);
+    for (size_t i = 0; input->inflating && i < FEED_SLOTS; i++)
+        block_free(&input->inflating->blocks[i]);
+    free(input->inflating);
+    input->blocks = NULL;
+    input->inflating = NULL;
+    input->prepared = (struct prepared){0};
+    input->reads = 0;
 }
 
 void input_close(struct input *input)
@@ -94,38 +109,34 @@ static void make_room(struct input *input, size_t more)
     free(old);
 }
 
-static size_t take_block(struct input *input)
+static size_t take_block(struct input *input, const struct block *block)
 {
     size_t have = (size_t)(input->end - input->at);
-    make_room(input, LONE_CHUNK);
-    int slot = feed_next(input->ahead->feed);
-    if (slot < 0)
-        return 0;
-    uint8_t *block = input->ahead->blocks[slot] + INPUT_PADDING + HEADROOM;
-    size_t size = input->ahead->sizes[slot];
-    if (have <= HEADROOM) {
-        input->at = memcpy(block - have, input->at, have);
-        input->end = block;
+    if (have <= BLOCK_HEADROOM) {
+        input->at = memcpy(block->bytes - have, input->at, have);
+        input->end = block->bytes;
     } else {
-        memcpy(input->end, block, size);
+        memcpy(input->end, block->bytes, block->size);
     }
-    return size;
+    input->prepared = block->prepared;
+    return block->size;
 }
 
 static size_t read_more(struct input *input)
 {
-    const struct files *files = input->files;
-    /* Not for the first blocks: a small file is not worth a thread. */
-    if (!input->ahead && input->lone && files->read_ahead && input->end_offset >= 4 * input->chunk &&
-        (!files->cores_busy || input_size(input) < 0)) {
-        input->ahead = mem_zeroed(1, sizeof *input->ahead);
-        input->ahead->bytes = input->bytes;
-        input->ahead->feed = feed_open(fill_block, input->ahead, true);
-    }
-    if (input->ahead)
-        return take_block(input);
+    if (input->lone && input->files->pool && input->reads <= READS_ALONE && input->reads++ == READS_ALONE)
+        start_ahead(input);
     make_room(input, input->chunk);
-    return bytes_read(input->bytes, input->end, input->chunk);
+    input->prepared = (struct prepared){0};
+    if (input->inflating) {
+        int slot = feed_next(input->inflating->feed);
+        return slot < 0 ? 0 : take_block(input, &input->inflating->blocks[slot]);
+    }
+    const struct block *block = input->blocks ? blocks_next(input->blocks, input->end_offset) : NULL;
+    if (!block)
+        return bytes_read(input->bytes, input->end, input->chunk);
+    bytes_seek(input->bytes, input->end_offset + block->size);
+    return take_block(input, block);
 }
 
 size_t input_refill(struct input *input, size_t want)
@@ -137,9 +148,8 @@ size_t input_refill(struct input *input, size_t want)
         input->ended = !size;
         if (input->ended && bytes_error(input->bytes)) {
             input->failed = true;
-            if (!diagnostics_refuse_shortage(input->files->diagnostics, input->name,
-                                             bytes_errno(input->bytes)))
-                diagnostics_damage(input->files->diagnostics, "%s: byte %" PRIu64 ": %s", input->name,
+            if (!diagnostics_refuse_shortage(input->diagnostics, input->name, bytes_errno(input->bytes)))
+                diagnostics_damage(input->diagnostics, "%s: byte %" PRIu64 ": %s", input->name,
                                    input->end_offset, bytes_error(input->bytes));
         }
     }
@@ -191,7 +201,6 @@ void input_damage(struct input *input, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    diagnostics_damage_at(input->files->diagnostics, input->name, "byte", input_offset(input), format,
-                          arguments);
+    diagnostics_damage_at(input->diagnostics, input->name, "byte", input_offset(input), format, arguments);
     va_end(arguments);
 }

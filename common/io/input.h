@@ -5,24 +5,45 @@
 #include "common/base/snapshot.h"
 #include "common/io/files.h"
 
-/* This many bytes before `at` and after `end` may be loaded, whatever they hold. */
 enum {
-    INPUT_PADDING = 64
+    INPUT_PADDING = 64, /* This many bytes before `at` and after `end` may be loaded, whatever they hold. */
+    INPUT_BLOCK = 1 << 17, /* How many are read at once of a lone file. */
+};
+
+/* The part of decoding that needs only the text, so that other threads can do it for blocks of a lone file.
+ */
+struct preparer {
+    size_t room; /* For the items of a block. */
+    /* `text` starts a line and has the padding. Returns how many items it has made. */
+    size_t (*run)(const uint8_t *text, size_t size, void *items);
+};
+
+/* What a preparer has made of the text from `offset` on. */
+struct prepared {
+    void *items;
+    size_t count;
+    size_t next; /* For the caller; 0 at first. */
+    uint64_t offset;
 };
 
 struct input {
-    uint8_t *at, *end; /* At hand. The caller consumes by moving `at`. */
-    uint64_t line;     /* The number of the line last taken. */
-    bool unterminated; /* That line had no newline. */
-    bool failed;       /* The bytes ended in damage, which has been reported. */
-    const char *name;  /* For messages. */
+    uint8_t *at, *end;               /* At hand. The caller consumes by moving `at`. */
+    uint64_t line;                   /* The number of the line last taken. */
+    bool unterminated;               /* That line had no newline. */
+    bool failed;                     /* The bytes ended in damage, which has been reported. */
+    const char *name;                /* For messages. */
+    struct diagnostics *diagnostics; /* Where damage is reported. At first those of `files`. */
+    const struct preparer *preparer; /* The caller may set it. */
+    struct prepared prepared;        /* Of the block last read, and valid until more is. It may be empty. */
 
     struct files *files;
     struct bytes *bytes;
-    struct ahead *ahead;
+    struct blocks *blocks;
+    struct inflating *inflating;
     uint8_t *buffer;
     size_t capacity, chunk;
     uint64_t end_offset;
+    unsigned reads; /* Since the start or a seek. */
     bool lone, ended;
 };
 

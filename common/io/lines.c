@@ -37,7 +37,7 @@ char *input_line(struct input *input)
     }
     uint8_t *end = find_line_end(input);
     if (!end) {
-        diagnostics_refuse(input->files->diagnostics,
+        diagnostics_refuse(input->diagnostics,
                            "%s: line %" PRIu64 ": longer than %d bytes, which is the limit", input->name,
                            input->line + 1, LIMIT_LINE_BYTES);
         return give_up(input);
@@ -66,13 +66,13 @@ void input_check_last_number(struct input *input, const char *line)
 {
     const char *end = input->unterminated ? strchr(line, 0) : line;
     if (end > line && end == (const char *)input->end && isxdigit((unsigned char)end[-1]))
-        diagnostics_named_flaw(input->files->diagnostics, &flaw_no_line_end, input->name, 1);
+        diagnostics_named_flaw(input->diagnostics, &flaw_no_line_end, input->name, 1);
 }
 
 void input_line_damage(struct input *input, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    diagnostics_damage_at(input->files->diagnostics, input->name, "line", input->line, format, arguments);
+    diagnostics_damage_at(input->diagnostics, input->name, "line", input->line, format, arguments);
     va_end(arguments);
 }

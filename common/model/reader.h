@@ -23,7 +23,7 @@ struct stream_info {
     uint32_t process; /* The only one that it speaks for, so that --ranks can skip it; or NONE. */
 };
 
-/* What a reader borrows from open() to close(). It is never called from two threads at once. */
+/* What a reader borrows from open() to close(). Only read_plain() is called on several threads at once. */
 struct reading {
     const char *const *inputs; /* As typed; "-" is standard input. At least one. */
     size_t input_count;
@@ -69,7 +69,6 @@ struct format {
     const struct option_spec *options; /* NULL, or ends with a zeroed entry. Its letters override others. */
     size_t options_size;               /* Of the struct that they fill, which starts zeroed. */
     enum grouping group;               /* Unless the user chooses. */
-    bool slow; /* Decoding takes longer than all later stages, so the merge goes on their thread. */
     /* For a STREAM_BY_TIME with many small steps back: each batch is sorted first, so that only an event
      * earlier than one of an earlier batch is late. skim() must end its batches where read() does. */
     bool sort_batches;
@@ -92,6 +91,14 @@ struct format {
      * stream holds. The earliest time in the streams' first batches is the trace's origin.
      */
     bool (*read)(void *reader, uint32_t stream, struct events *out, size_t want);
+    /*
+     * Optional: the start of a read(), which finishes the batch if it is short. It stops before the first
+     * record that is not plain, which is one that adds a definition or touches anything that streams share
+     * and change. So it may run on any thread, at the same time as any call for another stream. It does
+     * nothing for a stream that is not open, and reports to `diagnostics`.
+     */
+    void (*read_plain)(void *reader, uint32_t stream, struct events *out, size_t want,
+                       struct diagnostics *diagnostics);
     /*
      * Optional: read() for the first reading of a STREAM_BY_TIME, which looks for late events and for the
      * span of each track. Events that are in order may be replaced by a TOUCH at the latest of their times,

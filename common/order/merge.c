@@ -1,6 +1,5 @@
 #include "common/order/merge.h"
 
-#include "common/order/read_ahead.h"
 #include "common/order/tournament.h"
 
 enum {
@@ -24,9 +23,8 @@ struct cursor {
  */
 struct merge {
     struct source *source;
-    size_t first;             /* Its first stream. */
-    struct read_ahead *ahead; /* Or NULL. */
-    struct merge **inner;     /* What it merges; NULL if that is streams. */
+    size_t first;         /* Its first stream. */
+    struct merge **inner; /* What it merges; NULL if that is streams. */
     size_t count, leftovers;
     struct cursor *cursors;
     struct events *batches;
@@ -40,8 +38,6 @@ static void fill(struct merge *merge, struct events *batch, size_t size);
 
 static bool fetch(struct merge *merge, size_t stream, struct events *batch)
 {
-    if (merge->ahead)
-        return read_ahead_next(merge->ahead, batch);
     if (!merge->inner)
         return source_next(merge->source, (uint32_t)(merge->first + stream), batch);
     fill(merge->inner[stream], batch, merge->inner[stream]->next_size);
@@ -77,15 +73,15 @@ static void start_tournament(struct merge *merge)
             look_ahead(&merge->tournament, &merge->cursors[i], i, merge->tournament.keys[i]);
 }
 
-static struct merge *open_node(struct source *source, size_t first, size_t streams, struct read_ahead *ahead)
+static struct merge *open_node(struct source *source, size_t first, size_t streams)
 {
     size_t span = 1;
     while (span * FAN_IN < streams && !source->marking)
         span *= FAN_IN;
     struct merge *merge = mem_zeroed(1, sizeof *merge);
-    *merge = (struct merge){source, first, ahead, .count = (streams + span - 1) / span};
-    if (!ahead) /* Batches end where they would have, had the merge begun at the start. */
-        merge->next_size = INNER_BATCH - source_given(source, first, streams) % INNER_BATCH;
+    *merge = (struct merge){source, first, .count = (streams + span - 1) / span};
+    /* Batches end where they would have, had the merge begun at the start. */
+    merge->next_size = INNER_BATCH - source_given(source, first, streams) % INNER_BATCH;
     merge->inner = span > 1 ? mem_zeroed(merge->count, sizeof(struct merge *)) : NULL;
     merge->cursors = mem_zeroed(merge->count, sizeof *merge->cursors);
     merge->batches = mem_zeroed(merge->count, sizeof *merge->batches);
@@ -94,7 +90,7 @@ static struct merge *open_node(struct source *source, size_t first, size_t strea
     tournament_open(&merge->tournament, merge->count);
     for (size_t i = 0; i < merge->count; i++) {
         if (merge->inner)
-            merge->inner[i] = open_node(source, first + i * span, MIN(span, streams - i * span), NULL);
+            merge->inner[i] = open_node(source, first + i * span, MIN(span, streams - i * span));
         merge->tournament.keys[i] =
             refill(merge, i) ? (uint64_t)MAX(merge->cursors[i].at->time, source->floor) : KEY_OUT;
     }
@@ -103,16 +99,9 @@ static struct merge *open_node(struct source *source, size_t first, size_t strea
     return merge;
 }
 
-struct merge *merge_open(struct source *source, bool may_read_ahead)
+struct merge *merge_open(struct source *source)
 {
-    size_t streams = source->reading->stream_count;
-    bool early = may_read_ahead && !source->floor && source->format->slow && streams > 1 && streams <= FAN_IN;
-    return open_node(source, 0, streams, early ? read_ahead_open(source) : NULL);
-}
-
-bool merge_reads_ahead(const struct merge *merge)
-{
-    return merge->ahead != NULL;
+    return open_node(source, 0, source->reading->stream_count);
 }
 
 static bool next_alone(struct merge *merge, struct events *batch)
@@ -219,12 +208,6 @@ int64_t merge_hides_until(struct merge *merge, int64_t time)
     return blocked;
 }
 
-void merge_stop_reading(struct merge *merge)
-{
-    read_ahead_close(merge->ahead);
-    merge->ahead = NULL;
-}
-
 bool merge_leftover(struct merge *merge, struct events *batch)
 {
     for (; merge->leftovers < merge->count; merge->leftovers++) {
@@ -244,7 +227,6 @@ void merge_close(struct merge *merge)
         if (merge->inner)
             merge_close(merge->inner[i]);
     }
-    read_ahead_close(merge->ahead);
     free(merge->inner);
     tournament_free(&merge->tournament);
     free(merge->batches);

@@ -1,71 +1,143 @@
 #include "common/order/read_ahead.h"
 
-#include "common/base/feed.h"
-#include "common/order/tournament.h"
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "common/base/pool.h"
+#include "common/io/files.h"
 
 enum {
-    SLOT_BATCHES = 8
+    ALL_BATCHES = 128, /* That wait, unless there are more streams. */
+    MAX_DEPTH = 32,
+    MAX_STREAMS = 1 << 13, /* With more, batches are too short to be worth a thread. */
+    WAKE_BATCHES = 32,
+};
+
+struct decoded {
+    struct events events;
+    struct diagnostics diagnostics;
+};
+
+/* The batches of one stream. */
+struct queue {
+    atomic_bool claimed; /* By the thread that may read the stream. */
+    atomic_bool stopped; /* The last batch is short, and only read() can go on. */
+    atomic_uint filled, taken;
+    struct decoded *batches;
 };
 
 struct read_ahead {
-    struct source *source;
-    struct tournament tournament; /* A key is 0 at first, then one more than the latest time read. */
-    size_t winner;
-    struct events batches[FEED_SLOTS][SLOT_BATCHES]; /* An empty one is the end of its stream. */
-
-    struct feed *feed;
-    struct events *next, *end;
+    const struct source *source;
+    struct pool *pool;
+    struct queue *queues;
+    unsigned count, depth; /* The depth is a power of two. */
+    unsigned asked;
+    atomic_uint turn;
 };
 
-static bool fill_slot(void *user, unsigned slot)
+static bool claim(struct queue *queue)
+{
+    return !atomic_exchange(&queue->claimed, true);
+}
+
+static bool has_room(const struct read_ahead *ahead, const struct queue *queue)
+{
+    return !queue->stopped && queue->filled - queue->taken < ahead->depth;
+}
+
+static void fill_queue(const struct read_ahead *ahead, uint32_t stream)
+{
+    const struct source *source = ahead->source;
+    for (struct queue *queue = &ahead->queues[stream]; has_room(ahead, queue); queue->filled++) {
+        struct decoded *batch = &queue->batches[queue->filled % ahead->depth];
+        batch->events.count = 0;
+        events_room(&batch->events, source->want + 4);
+        source->format->read_plain(source->reader, stream, &batch->events, source->want, &batch->diagnostics);
+        queue->stopped = batch->events.count < source->want || batch->diagnostics.refusal;
+    }
+}
+
+static bool fill_some_queue(void *user)
 {
     struct read_ahead *ahead = user;
-    for (size_t i = 0; i < SLOT_BATCHES && ahead->winner != NO_WINNER; i++) {
-        struct events *batch = &ahead->batches[slot][i];
-        if (!source_next(ahead->source, (uint32_t)ahead->winner, batch))
-            batch->count = 0;
-        int64_t latest = (int64_t)ahead->tournament.keys[ahead->winner] - 1;
-        for (size_t k = 0; k < batch->count; k++)
-            latest = MAX(latest, batch->items[k].time);
-        ahead->winner = tournament_replay(&ahead->tournament, ahead->winner,
-                                          batch->count ? (uint64_t)latest + 1 : KEY_OUT);
-        if (ahead->winner == NO_WINNER)
-            ahead->winner = tournament_start(&ahead->tournament);
+    for (unsigned tried = 0, first = ahead->turn; tried < ahead->count; tried++) {
+        uint32_t stream = (first + tried) % ahead->count;
+        if (has_room(ahead, &ahead->queues[stream]) && claim(&ahead->queues[stream])) {
+            ahead->turn = stream + 1;
+            fill_queue(ahead, stream);
+            ahead->queues[stream].claimed = false;
+            return true;
+        }
     }
-    return ahead->winner != NO_WINNER;
+    return false;
 }
 
-struct read_ahead *read_ahead_open(struct source *source)
+void read_ahead_open(struct source *source)
 {
+    struct pool *pool = source->reading->files->pool;
+    size_t count = source->reading->stream_count;
+    if (!source->format->read_plain || source->marking || count < 2 || count > MAX_STREAMS)
+        return;
     struct read_ahead *ahead = mem_zeroed(1, sizeof *ahead);
-    ahead->source = source;
-    tournament_open(&ahead->tournament, source->reading->stream_count);
-    for (size_t i = 0; i < source->reading->stream_count; i++)
-        ahead->tournament.keys[i] = 0;
-    ahead->winner = tournament_start(&ahead->tournament);
-    ahead->feed = feed_open(fill_slot, ahead, true);
-    return ahead;
+    *ahead = (struct read_ahead){source, pool, mem_zeroed(count, sizeof(struct queue)), (unsigned)count,
+                                 .depth = MAX_DEPTH};
+    while (ahead->depth > 1 && ahead->depth * count > ALL_BATCHES)
+        ahead->depth /= 2;
+    for (size_t i = 0; i < count; i++)
+        ahead->queues[i].batches = mem_zeroed(ahead->depth, sizeof(struct decoded));
+    source->ahead = ahead;
+    pool_offer(pool, fill_some_queue, ahead);
 }
 
-bool read_ahead_next(struct read_ahead *ahead, struct events *batch)
+static void take_batch(const struct read_ahead *ahead, struct queue *queue, struct events *batch)
 {
-    if (ahead->next == ahead->end) {
-        ahead->next = ahead->batches[feed_next(ahead->feed)];
-        ahead->end = ahead->next + SLOT_BATCHES;
-    }
+    struct decoded *next = &queue->batches[queue->taken % ahead->depth];
     struct events used = *batch;
-    *batch = *ahead->next;
-    *ahead->next++ = used;
-    return batch->count > 0;
+    *batch = next->events;
+    next->events = used;
+    if (next->diagnostics.flaw_count || next->diagnostics.damage_count || next->diagnostics.refusal)
+        diagnostics_absorb(ahead->source->reading->diagnostics, &next->diagnostics);
+    queue->taken++;
 }
 
-void read_ahead_close(struct read_ahead *ahead)
+/* Another thread holds a claim for microseconds, which is less than it takes to sleep and wake. */
+bool read_ahead_next(struct read_ahead *ahead, uint32_t stream, struct events *batch)
 {
+    const struct source *source = ahead->source;
+    struct queue *queue = &ahead->queues[stream];
+    if (++ahead->asked % WAKE_BATCHES == 0)
+        pool_wake(ahead->pool);
+    for (;; sched_yield()) {
+        if (queue->filled != queue->taken)
+            take_batch(ahead, queue, batch);
+        if (batch->count >= source->want || source->reading->diagnostics->refusal)
+            return true;
+        if (claim(queue)) {
+            if (queue->filled == queue->taken)
+                break;
+            queue->claimed = false;
+        }
+    }
+    bool more = source->format->read(source->reader, stream, batch, source->want);
+    queue->stopped = !more;
+    queue->claimed = false;
+    return more;
+}
+
+void read_ahead_close(struct source *source)
+{
+    struct read_ahead *ahead = source->ahead;
     if (!ahead)
         return;
-    feed_close(ahead->feed);
-    for (size_t i = 0; i < (size_t)FEED_SLOTS * SLOT_BATCHES; i++)
-        events_free(&ahead->batches[i / SLOT_BATCHES][i % SLOT_BATCHES]);
-    tournament_free(&ahead->tournament);
+    pool_withdraw(ahead->pool);
+    for (struct queue *queue = ahead->queues; queue < ahead->queues + ahead->count; queue++) {
+        for (struct decoded *batch = queue->batches; batch < queue->batches + ahead->depth; batch++) {
+            events_free(&batch->events);
+            diagnostics_free(&batch->diagnostics);
+        }
+        free(queue->batches);
+    }
+    free(ahead->queues);
     free(ahead);
+    source->ahead = NULL;
 }

@@ -1,6 +1,7 @@
 #include "common/order/source_stream.h"
 
 #include "common/io/files.h"
+#include "common/order/read_ahead.h"
 
 enum {
     ALL_BATCHES = 1 << 19, /* Events in the batches of all streams, unless that makes them too small. */
@@ -13,15 +14,23 @@ enum {
 static const struct flaw_kind flaw_before_origin = {
     .what = "events earlier than the first records of all files", .advice = "each takes the time 0"};
 
+void source_stream_decode(struct source_stream *stream, struct events *batch)
+{
+    const struct source *source = stream->source;
+    batch->count = 0;
+    events_room(batch, source->want + 4);
+    stream->ended = source->ahead ? !read_ahead_next(source->ahead, stream->index, batch)
+                                  : !(stream->skimming ? source->format->skim : source->format->read)(
+                                        source->reader, stream->index, batch, source->want);
+}
+
 static bool read_ticks(struct source_stream *stream, struct events *batch)
 {
     struct source *source = stream->source;
     batch->count = 0;
-    events_room(batch, source->want + 4);
     stream->started = true;
     while (!batch->count && !stream->ended) {
-        stream->ended = !(stream->skimming ? source->format->skim : source->format->read)(
-            source->reader, stream->index, batch, source->want);
+        source_stream_decode(stream, batch);
         source_stream_mend_times(stream, batch);
         if (source->reading->diagnostics->refusal) {
             stream->ended = true;

@@ -39,6 +39,7 @@ struct source {
     uint64_t events;      /* Read so far. */
 
     struct source_stream *streams;
+    struct read_ahead *ahead; /* Or NULL. */
     size_t want;
     struct ticks ticks;
     struct batch_sorter batch_sorter;

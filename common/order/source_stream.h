@@ -18,6 +18,8 @@ struct source_stream {
     uint64_t given_before;
 };
 
+/* Replaces the batch with what the reader gives next, which may be nothing. */
+void source_stream_decode(struct source_stream *stream, struct events *batch);
 /* Makes `first` hold the next batch. False at the end. */
 bool source_stream_read_ahead(struct source_stream *stream);
 /* Fills `before`. */

@@ -1,10 +1,9 @@
 /* Wild times in a source's streams. */
 #include "common/order/source_stream.h"
 
-/* How often and by how much a batch may be made longer, to judge the time at its end. */
+/* How many more batches may be added to one, to judge the time at its end. */
 enum {
-    LOOKS_AHEAD = 3,
-    MORE_EVENTS = 16
+    LOOKS_AHEAD = 3
 };
 
 static struct wild_batch as_wild_batch(struct source_stream *stream, struct events *batch)
@@ -21,11 +20,13 @@ void source_stream_mend_times(struct source_stream *stream, struct events *batch
     struct wild_batch wild = as_wild_batch(stream, batch);
     if (source->reading->streams[stream->index].order == STREAM_BY_TIME || wild_times_pass(&wild))
         return;
+    struct events more = {0};
     for (int i = 0; i < LOOKS_AHEAD && !stream->ended && wild_times_need_more(&wild); i++) {
-        events_room(batch, MORE_EVENTS + 4);
-        stream->ended =
-            !source->format->read(source->reader, stream->index, batch, batch->count + MORE_EVENTS);
+        source_stream_decode(stream, &more);
+        for (size_t k = 0; k < more.count; k++)
+            events_copy(batch, &more.items[k]);
     }
+    events_free(&more);
     diagnostics_flaw(source->reading->diagnostics, &flaw_wild_time, wild_times_mend(&wild, stream->ended));
 }
 

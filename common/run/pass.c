@@ -1,6 +1,8 @@
 #include "common/run/pass.h"
 
+#include "common/base/pool.h"
 #include "common/order/merge.h"
+#include "common/order/read_ahead.h"
 #include "common/pair/pair.h"
 #include "common/repair/repair.h"
 
@@ -65,24 +67,28 @@ static bool fill_batch(void *user, unsigned slot)
 
 void pass_start(struct pass *pass, bool threads)
 {
-    threads &= pass->job->settings->jobs > 1;
-    pass->job->files->cores_busy = threads && pass->job->settings->jobs == 2;
-    pass->merge = merge_open(&pass->source, threads && pass->until == INT64_MAX);
-    pass->feed = threads && !merge_reads_ahead(pass->merge) ? feed_open(fill_batch, pass, true) : NULL;
+    struct pool *pool = threads ? pass->job->files->pool : NULL;
+    if (pool) {
+        pool_leave_cores(pool, 2); /* For the merge and for the stages. */
+        read_ahead_open(&pass->source);
+    }
+    pass->merge = merge_open(&pass->source);
+    pass->feed = pool ? feed_open(fill_batch, pass, true) : NULL;
 }
 
-static void stop_threads(struct pass *pass)
+static void stop_merging_thread(struct pass *pass)
 {
+    if (!pass->feed)
+        return;
     feed_close(pass->feed);
     pass->feed = NULL;
-    if (pass->merge)
-        merge_stop_reading(pass->merge);
-    pass->job->files->cores_busy = false;
+    pool_leave_cores(pass->job->files->pool, 1);
 }
 
 void pass_suspend(struct pass *pass)
 {
-    stop_threads(pass);
+    stop_merging_thread(pass);
+    read_ahead_close(&pass->source);
     if (pass->merge)
         merge_close(pass->merge);
     pass->merge = NULL;
@@ -118,13 +124,15 @@ bool pass_step(struct pass *pass)
 {
     if (pass->abandoned || pass->stopped || pass->diagnostics.refusal || (!pass->feed && pass->merged_all))
         return false;
+    while (pass->feed && !feed_is_ready(pass->feed) && pool_help(pass->job->files->pool))
+        continue;
     int slot = pass->feed ? feed_next(pass->feed) : 0;
     if (!pass->feed)
         fill_batch(pass, 0);
     if (slot >= 0)
         take(pass, &pass->batches[slot]);
     else
-        stop_threads(pass);
+        stop_merging_thread(pass);
     pass->stopped = !pass->feed && may_stop(pass);
     return true;
 }
@@ -156,7 +164,7 @@ static void close_reader(struct pass *pass)
 
 void pass_finish(struct pass *pass)
 {
-    stop_threads(pass);
+    stop_merging_thread(pass);
     bool failed = pass->abandoned || pass->diagnostics.refusal || pass->reading.diagnostics->refusal;
     pass->context.read_until = pass->stopped ? pass->until : failed ? -1 : INT64_MAX;
     struct events *batch = &pass->batches[0];

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common/base/pool.h"
 #include "common/io/output.h"
 
 extern const struct writer paje_writer, csv_writer;
@@ -43,15 +44,16 @@ static bool memory_read(void *user, uint32_t stream, struct events *out, size_t 
 const char *memory_convert(struct memory_run *run)
 {
     static const struct format format = {
-        .tool = "memory", .slow = true, .open = memory_open, .read = memory_read, .close = free};
+        .tool = "memory", .open = memory_open, .read = memory_read, .close = free};
     static const char *const inputs[] = {"memory"};
     diagnostics_free(&run->diagnostics);
-    struct files files = {.diagnostics = &run->diagnostics};
+    struct files files = {.diagnostics = &run->diagnostics, .pool = pool_open(run->settings.jobs)};
 
     int file = memfd_create("out", 0);
     struct output *output = output_open(file, false, run->settings.jobs);
     struct job_output wanted = {run->csv ? &csv_writer : &paje_writer, .output = output};
     job_run(&(struct job){&format, run, &run->settings, inputs, 1, &files, &wanted, .output_count = 1});
+    pool_close(files.pool);
     if (output_close(output))
         abort();
     size_t size = (size_t)lseek(file, 0, SEEK_END);
