@@ -108,25 +108,19 @@ static size_t take_prepared(struct lines *lines, size_t size)
     return size;
 }
 
-bool lines_refill(struct lines *lines)
+struct record lines_refill(struct lines *lines)
 {
-    if (lines->unusual.rest)
-        return false;
+    if (lines->unusual.rest) {
+        lines->unusual.earlier += PIECE_FIELDS - COMMON_FIELDS;
+        return take_piece(lines, COMMON_FIELDS);
+    }
     leave_block(lines);
     lines->unusual.earlier = 0;
     lines->unusual.malformed = false;
     size_t size = take_prepared(lines, input_fill(lines->input, 1));
     if (size)
         numbers_scan(&lines->scanned, lines->input->at, size, lines->vectors);
-    return lines->block->lines > 0;
-}
-
-struct record lines_unusual(struct lines *lines)
-{
-    if (!lines->unusual.rest)
-        return take_unusual(lines);
-    lines->unusual.earlier += PIECE_FIELDS - COMMON_FIELDS;
-    return take_piece(lines, COMMON_FIELDS);
+    return lines->block->lines ? lines_plain(lines, lines->next++) : take_unusual(lines);
 }
 
 void lines_seek(struct lines *lines, uint64_t offset, uint64_t line)

@@ -43,10 +43,8 @@ struct lines {
 
 /* The rest of `lines` starts zeroed. */
 void lines_open(struct lines *lines, struct input *input);
-/* Once the block is used up: goes to the next. False if what comes is no plain line. */
-bool lines_refill(struct lines *lines);
-/* After that. `fields` is NULL at the end. */
-struct record lines_unusual(struct lines *lines);
+/* Goes to the next block, and returns its first line or an unusual one. `fields` is NULL at the end. */
+struct record lines_refill(struct lines *lines);
 /* Goes on from that offset of the file, which is where a line starts, with `line` lines before it. */
 void lines_seek(struct lines *lines, uint64_t offset, uint64_t line);
 /* Reports that field of the last record's line, counted from 1. */
@@ -67,8 +65,8 @@ static ALWAYS_INLINE struct record lines_plain(const struct lines *lines, size_t
 
 static ALWAYS_INLINE struct record lines_next(struct lines *lines)
 {
-    bool plain = LIKELY(lines->next < lines->block->lines) || lines_refill(lines);
-    return plain ? lines_plain(lines, lines->next++) : lines_unusual(lines);
+    return LIKELY(lines->next < lines->block->lines) ? lines_plain(lines, lines->next++)
+                                                     : lines_refill(lines);
 }
 
 #endif

@@ -25,7 +25,6 @@ static ALWAYS_INLINE bool state_is_known(const struct types *types, const int64_
 {
     const uint64_t *fields = record.fields;
     return record.count == STATE_FIELDS && fields[STATE_END] > fields[FIELD_TIME] &&
-           fields[STATE_VALUE] < SMALL_VALUES && types->states.small[fields[STATE_VALUE]] &&
            is_in_use(lasts, &types->states, timeline);
 }
 
@@ -85,12 +84,7 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
                 objects_find(&paraver->objects,
                              lines_plain(&paraver->lines, paraver->lines.next - 1).fields + FIELD_OBJECT),
                 0);
-        /* Where a block ends must not decide which lines are decoded, and so which values are defined first.
-         */
-        bool in_block = paraver->lines.next < paraver->lines.block->lines;
-        if (!in_block && lines_refill(&paraver->lines))
-            continue;
-        struct record record = in_block ? lines_next(&paraver->lines) : lines_unusual(&paraver->lines);
+        struct record record = lines_next(&paraver->lines);
         if (!record.fields) {
             for (uint32_t track = 0; track < skim->capacity; track++)
                 if (skim->lasts[track] && track_is_timeline(track_at(defs, track)))
@@ -98,7 +92,10 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
             return false;
         }
         size_t first = out->count;
+        /* Only late events are kept. So values get the same ids however much of the file is skimmed. */
+        paraver->types.unnamed = (int64_t)record.fields[FIELD_TIME] >= skim->horizon;
         records_take(paraver, record, out);
+        paraver->types.unnamed = false;
         for (size_t i = first; i < out->count; i++)
             learn(skim, defs, &out->items[i]);
     }

@@ -189,6 +189,8 @@ uint32_t types_define_value(struct types *types, struct event_type *type, uint64
     uint64_t id = map_get(&types->values, key);
     if (id != MAP_ABSENT)
         return (uint32_t)id;
+    if (types->unnamed)
+        return 0;
     const char *label = label_of(types, type, value);
     if (!label && type->kind == CLASS_INSTANT)
         return NONE;

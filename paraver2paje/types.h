@@ -34,6 +34,7 @@ struct types {
     const struct paraver_options *options;
     unsigned needs;
 
+    bool unnamed; /* For events that will not be kept: a new value is not defined, and gets any id. */
     struct event_type **items;
     size_t count, capacity;
     struct event_type states; /* Those of record 1. */

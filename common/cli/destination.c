@@ -289,3 +289,41 @@ void destinations_close(struct destinations *destinations, bool keep)
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
+
+/* Standard output qualifies if it is an empty file that the messages do not go to. */
+static bool is_revocable(const struct destination *destination)
+{
+    struct stat status, other;
+    if (destination->temporary)
+        return true;
+    if (fstat(destination->descriptor, &status))
+        return false;
+    if (S_ISCHR(status.st_mode))
+        return !stat("/dev/null", &other) && other.st_rdev == status.st_rdev;
+    return S_ISREG(status.st_mode) && !status.st_size && !lseek(destination->descriptor, 0, SEEK_CUR) &&
+           !(fcntl(destination->descriptor, F_GETFL) & O_APPEND) && !fstat(STDERR_FILENO, &other) &&
+           (other.st_dev != status.st_dev || other.st_ino != status.st_ino);
+}
+
+bool destinations_are_revocable(void)
+{
+    const struct destination *destination = newest;
+    while (destination && is_revocable(destination))
+        destination = destination->older;
+    return !destination;
+}
+
+void destinations_revoke(struct destinations *destinations)
+{
+    for (struct destination *destination = newest; destination; destination = destination->older) {
+        if (destination->descriptor != STDOUT_FILENO)
+            continue;
+        fail(destinations, destination->shown, output_close(destination->output));
+        if (lseek(STDOUT_FILENO, 0, SEEK_CUR) > 0 &&
+            (ftruncate(STDOUT_FILENO, 0) || lseek(STDOUT_FILENO, 0, SEEK_SET)))
+            fail(destinations, destination->shown, errno);
+        destination->output = NULL;
+        destination->descriptor = -1;
+    }
+    destinations_close(destinations, false);
+}

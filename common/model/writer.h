@@ -55,6 +55,7 @@ struct writer {
     const char *name;        /* For --format. */
     const char *suffixes[4]; /* An output whose name ends in one of these gets this format. */
     bool folder;             /* The output is a folder, which the writer fills through create_file(). */
+    bool side_files;         /* It may call create_file() although it makes no folder. */
     bool comments;           /* It has a place for --comment. */
     bool compares;           /* It shows the comparison with a baseline. */
     bool looks_past_window;  /* It draws the links that leave a window, so reading goes on for a while. */

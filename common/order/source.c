@@ -2,6 +2,7 @@
 
 #include "common/io/files.h"
 #include "common/order/read_ahead.h"
+#include "common/order/sampling.h"
 
 enum {
     ALL_BATCHES = 1 << 19, /* Events in the batches of all streams, unless that makes them too small. */
@@ -56,15 +57,22 @@ static void to_nanoseconds(struct source *source, struct events *batch)
         source->retiming.apply(source->retiming.user, source->reading->defs, batch);
 }
 
-static bool fetch(void *user, struct events *batch)
+bool source_stream_fetch(struct source_stream *stream, struct events *batch)
 {
-    struct source_stream *stream = user;
-    if (!read_ticks(stream, batch))
-        return false;
-    to_nanoseconds(stream->source, batch);
-    if (stream->source->format->sort_batches)
-        batch_sort(&stream->source->batch_sorter, batch);
-    return true;
+    struct source *source = stream->source;
+    bool any = read_ticks(stream, batch);
+    if (any)
+        to_nanoseconds(source, batch);
+    if (source->guess)
+        sampling_check(stream, batch);
+    if (any && source->format->sort_batches)
+        batch_sort(&source->batch_sorter, batch);
+    return any;
+}
+
+static bool fetch(void *stream, struct events *batch)
+{
+    return source_stream_fetch(stream, batch);
 }
 
 static void drop(struct source_stream *stream)
@@ -133,6 +141,10 @@ static void survey_unordered(struct source_stream *stream, struct events *batch)
         survey_note(&source->survey, reading->defs, batch);
         order_sift(stream->order, batch);
         survey_note_late(&source->survey, batch);
+        if (source->may_guess && sampling_has_head(stream)) {
+            source->may_guess = false;
+            sampling_skip_to_tail(stream, batch);
+        }
     }
     stream->skimming = false;
     source->step_back = MAX(source->step_back, order_step_back(stream->order));
@@ -277,6 +289,7 @@ void source_free(struct source *source)
         free(source->streams[i].before.bytes);
     }
     free(source->streams);
+    sampling_free(source->guess);
     survey_free(&source->survey);
     batch_sorter_free(&source->batch_sorter);
 }

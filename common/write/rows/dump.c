@@ -209,6 +209,7 @@ static void dump_close(void *writer)
 const struct writer dump_writer = {
     .name = "dump",
     .needs = NEED_VERBATIM,
+    .side_files = true,
     .tool = "topaje-dump",
     .summary =
         "Prints the rows that pj_dump would, in any order, from a trace in any format that topaje reads.\n"
