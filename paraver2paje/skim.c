@@ -67,6 +67,32 @@ static void learn(struct skim *skim, const struct defs *defs, const struct event
         skim->lasts[event->track] = 1;
 }
 
+static bool starts_track(const struct skim *skim, const struct event *event)
+{
+    bool is_state = event->kind == EVENT_SWITCH || event->kind == EVENT_INTERVAL;
+    return is_state && event->value != NONE && (event->track >= skim->capacity || !skim->lasts[event->track]);
+}
+
+/*
+ * Values are defined only by late lines, whose events are kept, and by those that put a track in use, which
+ * the selection goes by. So their ids do not depend on which other lines are decoded.
+ */
+static void decode_line(struct paraver *paraver, struct record record, struct events *out)
+{
+    size_t first = out->count;
+    bool again = false;
+    paraver->types.unnamed = (int64_t)record.fields[FIELD_TIME] >= paraver->skim.horizon;
+    records_take(paraver, record, out);
+    for (size_t i = first; paraver->types.unnamed && i < out->count; i++)
+        again |= starts_track(&paraver->skim, &out->items[i]);
+    paraver->types.unnamed = false;
+    if (again) {
+        out->count = first;
+        paraver->operations.call.begun = false;
+        records_take(paraver, record, out);
+    }
+}
+
 bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want)
 {
     struct paraver *paraver = reader;
@@ -92,10 +118,7 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
             return false;
         }
         size_t first = out->count;
-        /* Only late events are kept. So values get the same ids however much of the file is skimmed. */
-        paraver->types.unnamed = (int64_t)record.fields[FIELD_TIME] >= skim->horizon;
-        records_take(paraver, record, out);
-        paraver->types.unnamed = false;
+        decode_line(paraver, record, out);
         for (size_t i = first; i < out->count; i++)
             learn(skim, defs, &out->items[i]);
     }
