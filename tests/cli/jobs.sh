@@ -6,7 +6,6 @@ test_threads_change_no_byte() {
     local format output jobs reference
     for format in tau otf2 otf paraver rastro; do
         workload "$format" "$format" 6 40000
-        [ "$format" != paraver ] || gzip -1 paraver/halo.prv
         for output in out.paje out.paje.gz out.csv out.html; do
             # The builds may compress with different libraries.
             reference=$PLAIN
@@ -21,6 +20,82 @@ test_threads_change_no_byte() {
         "$BUILD/tests/check_paje" <out.paje >tally
         has tally ' 24000 links 0 backward'
     done
+}
+
+# same_on_threads STATUS ARGUMENT...: the output and the messages are those of one thread.
+same_on_threads() {
+    local jobs
+    run "$1" "$PLAIN" --jobs 1 "${@:2}"
+    [ -s out ]
+    mv out want && mv err want.err
+    for jobs in 2 5; do
+        run "$1" topaje --jobs "$jobs" "${@:2}"
+        cmp want out
+        diff want.err err
+    done
+}
+
+# Whatever defines something, is counted or is damaged does so in the order of the merge.
+test_otf2_streams_decoded_at_once() {
+    awk -f "$ROOT/tests/otf2/every_kind.awk" | "$BUILD/tests/otf2/write_archive" kinds
+    same_on_threads 0 kinds
+    same_on_threads 0 --format perfetto kinds
+    awk 'BEGIN {
+        print "ClockProperties 1000\nRegion 1 work FUNCTION USER"
+        for (at = 0; at < 4; at++) {
+            print "Location", at, "thread CPU 0"
+            for (i = 1; i <= 15000; i++) {
+                region = i % 700 ? 1 : (i / 700 + at) % 9 + 2
+                print at, 2 * i, "Enter", region
+                print at, 2 * i + 1, "Leave", region
+            }
+        }
+    }' | "$BUILD/tests/otf2/write_archive" long
+    printf '\0' | dd of=long/traces/1.evt bs=1 seek=120018 conv=notrunc status=none
+    truncate -s 200005 long/traces/2.evt
+    same_on_threads 1 long
+    has err 'definitions missing (region): 9;'
+    has err '1.evt: byte 120018: undecodable'
+    has err '2.evt: byte 199998: the file is cut short'
+    same_on_threads 0 --to 9 long
+}
+
+test_otf_streams_decoded_at_once() {
+    workload otf run 4 20000
+    local file rank=0
+    for file in run/*.events; do
+        awk -v rank=$((++rank)) '{ print }
+            NR % 9000 == 3 * rank { printf "E%x\nL\nCNT%xV1\n#\"note %d\"\nS%xL1T1C1\nFO\nE\n", 4000 + NR, 99 + rank, NR, 76 + rank }
+            NR == 30000 { printf "*%x\nE1\nL\n", 77 + rank }' "$file" >changed
+        mv changed "$file"
+    done
+    gzip -1 "$file"
+    same_on_threads 1 run
+    has err 'definitions missing (function): 28;'
+    has err 'definitions missing (process): 4;'
+    has err 'undecodable ENTER record'
+    same_on_threads 1 --to 50% run
+}
+
+# Lines that are not plain lie inside blocks, and one is longer than a block.
+test_text_scanned_at_once() {
+    workload paraver run 6 8000
+    awk '{ print }
+        NR % 997 == 0 { print "# remark" }
+        NR % 9973 == 0 { print "2:1:1:1:1:5:42000050:-1\r\n2:1:1:1:1:x" }
+        NR == 30000 { for (i = 0; i < 20000; i++) printf "%s:42000050:%d", i ? "" : "2:1:1:1:1:7", i; print "" }' \
+        run/halo.prv >changed
+    mv changed run/halo.prv
+    same_on_threads 1 run
+    has err 'line 9985: field 6'
+    gzip -1 run/halo.prv
+    same_on_threads 1 run
+    workload tau tau 6 15000
+    "$PLAIN" tau | awk '{ print } NR % 997 == 0 && NR > 200 { print "\n# remark" } NR == 60000 { print "1 soon @1 @2" }' >t.paje
+    same_on_threads 1 t.paje
+    has err "the time 'soon' is not a number"
+    random_paje 1 60000 >t.paje
+    same_on_threads 0 t.paje
 }
 
 test_threads_over_shards_change_no_byte() {
