@@ -111,8 +111,9 @@ static const char *advise(const char *path)
 
 static const struct option_spec options[] = {
     {"hostfile", 'h', "FILE", parse_path, offsetof(struct settings, hostfile),
-     "group by the hosts of an MPI hostfile", true},
-    {"flat", 'f', NULL, parse_flat, offsetof(struct settings, group), "leave out the system tree", true},
+     "group by the hosts of an MPI hostfile", .common = true},
+    {"flat", 'f', NULL, parse_flat, offsetof(struct settings, group), "leave out the system tree", true,
+     .abbreviations = {"fl"}},
     {0},
 };
 
@@ -122,6 +123,7 @@ const struct format otf2_format = {
     .inputs = "ARCHIVE",
     .summary = "Convert an OTF2 archive, given as its .otf2 file or its folder, to Paje.",
     .suffixes = {".otf2"},
+    .usual_names = {"traces.otf2", "eztrace_log.otf2"},
     .companions = {".evt"},
     .options = options,
     .group = GROUP_HOST,

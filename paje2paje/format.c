@@ -142,6 +142,7 @@ const struct format paje_format = {
     .inputs = "FILE",
     .summary = "Reads a Paje file, in any order of time, and writes it again.",
     .suffixes = {".paje", ".trace"},
+    .usual_names = {"paje.trace"},
     .sort_batches = true,
     .probe = paje_probe,
     .open = paje_open,

@@ -232,11 +232,13 @@ static const struct option_spec paraver_options[] = {
      .help = "print each event type, its class and its count"},
     {"events", 0, "LIST", parse_ranges, OPTION(events),
      .help = "keep these event types, such as 50000001-50000005"},
-    {"flat-type", 0, "LIST", parse_ranges, OPTION(flat), .help = "these types' values follow one another"},
+    {"flat-type", 0, "LIST", parse_ranges, OPTION(flat), .help = "these types' values follow one another",
+     .abbreviations = {"fl"}},
     {"nested-type", 0, "LIST", parse_ranges, OPTION(nested),
      .help = "these types' values nest, and 0 ends one"},
     {"counter-type", 0, "LIST", parse_ranges, OPTION(counters), .help = "these types' values are numbers"},
-    {"config", 0, "FILE", parse_path, OPTION(config), .help = "apply Paraver's XML cutter and filter file"},
+    {"config", 0, "FILE", parse_path, OPTION(config), .help = "apply Paraver's XML cutter and filter file",
+     .abbreviations = {"con"}},
     {0},
 };
 

@@ -120,7 +120,7 @@ static enum likeness probe(const char *head, size_t size)
 
 static const struct option_spec option_specs[] = {
     {"sync", 'z', "FILE", parse_path, offsetof(struct options, sync),
-     "correct the clocks with the output of rastro_timesync", false},
+     .help = "correct the clocks with the output of rastro_timesync"},
     {0},
 };
 

@@ -9,7 +9,7 @@ uint32_t decoder_process(struct decoder *decoder, uint32_t node)
     return decoder->processes[node] - 1;
 }
 
-uint32_t decoder_track(struct decoder *decoder, uint32_t place)
+static uint32_t decoder_track(struct decoder *decoder, uint32_t place)
 {
     struct defs *defs = decoder->reading->defs;
     uint32_t known = defs->tracks.count, node = place >> 16, number = place & UINT16_MAX;
@@ -47,17 +47,32 @@ static inline struct thread *thread_at(struct decoder *decoder, struct tau_strea
     return &decoder->threads[id];
 }
 
-static inline void add_message(struct decoder *decoder, const struct record *record, bool sends,
-                               uint32_t track, struct events *out)
+static inline uint32_t peer_node(const struct record *message)
+{
+    uint64_t bits = (uint64_t)message->parameter;
+    return (uint32_t)((bits >> 48 & 0xff00) | (bits >> 24 & 0xff));
+}
+
+static ALWAYS_INLINE void set_message(struct event *event, const struct record *record, bool sends,
+                                      uint32_t track, uint32_t peer)
 {
     uint64_t bits = (uint64_t)record->parameter;
-    uint32_t peer = decoder_process(decoder, (uint32_t)((bits >> 48 & 0xff00) | (bits >> 24 & 0xff)));
-    struct event *event = events_add(out, sends ? EVENT_SEND : EVENT_RECEIVE, record->time, track, LINK_PTP);
-    event->half.peer = peer;
-    event->half.tag = (uint32_t)((bits >> 40 & 0xff00) | (bits >> 16 & 0xff));
-    event->half.comm = bits >> 42 & 0x3f;
-    event->half.size = (bits >> 16 & 0x3ff0000) | (bits & 0xffff);
-    event->flags = FLAG_SIZE | FLAG_TAG;
+    *event = (struct event){record->time,
+                            track,
+                            LINK_PTP,
+                            sends ? EVENT_SEND : EVENT_RECEIVE,
+                            FLAG_SIZE | FLAG_TAG,
+                            .half = {.size = (bits >> 16 & 0x3ff0000) | (bits & 0xffff),
+                                     .comm = bits >> 42 & 0x3f,
+                                     .peer = peer,
+                                     .tag = (uint32_t)((bits >> 40 & 0xff00) | (bits >> 16 & 0xff))}};
+}
+
+static void add_message(struct decoder *decoder, const struct record *record, bool sends, uint32_t track,
+                        struct events *out)
+{
+    set_message(events_room(out, 1), record, sends, track, decoder_process(decoder, peer_node(record)));
+    out->count++;
 }
 
 static void take_bookkeeping(struct defs *defs, struct thread *thread, struct meaning meaning)
@@ -166,7 +181,8 @@ static ALWAYS_INLINE void take(struct decoder *decoder, struct tau_stream *strea
         take_rare(decoder, stream, thread, meaning, record, out);
 }
 
-/* Most records: the next state of a thread that is known, with nothing held. Returns where they stop. */
+/* Most records: a state or a message of a thread that is known, with nothing held. Returns where they stop.
+ */
 static ALWAYS_INLINE uint8_t *take_easy(struct decoder *decoder, struct tau_stream *stream, uint8_t *at,
                                         const uint8_t *end, struct record_layout layout, bool unmerged,
                                         struct events *out)
@@ -177,17 +193,26 @@ static ALWAYS_INLINE uint8_t *take_easy(struct decoder *decoder, struct tau_stre
     struct event *event = events_room(out, (size_t)(end - at) / layout.size);
     for (; at < end; at += layout.size) {
         struct record record = record_at(at, layout);
-        if ((uint64_t)record.id >= dense || table[record.id].role != ROLE_STATE)
-            break;
         if (!unmerged) {
             uint64_t id = map_get(&decoder->thread_index, (struct key){(uintptr_t)stream, record.place, 0});
             thread = id == MAP_ABSENT ? thread : &threads[id];
         }
-        if (UNLIKELY(thread->place != record.place || thread->held || table[record.id].traits ||
-                     thread->state_traits || !is_state_parameter(record.parameter)))
+        if (UNLIKELY(thread->place != record.place || thread->held))
             break;
-        bool leaves = thread->state_left = record.parameter < 0;
-        *event++ = (struct event){record.time, thread->track, table[record.id].target, .kind = leaves};
+        if (LIKELY((uint64_t)record.id < dense)) {
+            const struct meaning *meaning = &table[record.id];
+            if (UNLIKELY(meaning->role != ROLE_STATE || meaning->traits || thread->state_traits ||
+                         !is_state_parameter(record.parameter)))
+                break;
+            bool leaves = thread->state_left = record.parameter < 0;
+            *event++ = (struct event){record.time, thread->track, meaning->target, .kind = leaves};
+            continue;
+        }
+        struct meaning meaning = edf_meaning(stream->edf, record.id);
+        uint32_t peer = decoder->processes[peer_node(&record)];
+        if (!is_message(meaning) || !peer || (unmerged && record.place >> 16 != stream->file->node))
+            break;
+        set_message(event++, &record, meaning.role == ROLE_SEND, thread->track, peer - 1);
     }
     out->count = (size_t)(event - out->items);
     return at;

@@ -28,7 +28,6 @@ struct tau_stream {
 };
 
 uint32_t decoder_process(struct decoder *decoder, uint32_t node);
-uint32_t decoder_track(struct decoder *decoder, uint32_t place);
 /* Decodes `count` records that are at hand. */
 void decode_records(struct decoder *decoder, struct tau_stream *stream, size_t count, struct events *out);
 /* At the end of the file. */

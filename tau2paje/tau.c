@@ -210,6 +210,7 @@ const struct format tau_format = {
     .inputs = "FOLDER | FILE.trc... [FILE.edf]",
     .summary = "Converts a TAU trace, merged or not, to Paje. - reads standard input.",
     .suffixes = {".trc"},
+    .usual_names = {"tau.trc"},
     .companions = {".edf"},
     .options = tau_options,
     .options_size = sizeof(struct tau_options),

@@ -14,12 +14,6 @@ enum {
     MAX_DEFAULT_JOBS = 8,
 };
 
-/* Abbreviations that a release took, and that a later option would make ambiguous. */
-static const struct {
-    const char *word, *option;
-} kept_abbreviations[] = {{"b", "basic"}, {"ba", "basic"}, {"bas", "basic"},    {"i", "ignore-errors"},
-                          {"g", "group"}, {"fl", "flat"},  {"fl", "flat-type"}, {"con", "config"}};
-
 static void fill_getopt_tables(const struct option_table *table, struct option *longs, char *letters)
 {
     *letters++ = ':';
@@ -27,10 +21,9 @@ static void fill_getopt_tables(const struct option_table *table, struct option *
         const struct option_spec *spec = &table->entries[i].spec;
         if (spec->name)
             *longs++ = (struct option){spec->name, spec->argument != NULL, NULL, LONG_ONLY + (int)i};
-        for (size_t k = 0; spec->name && k < COUNT_OF(kept_abbreviations); k++)
-            if (!strcmp(spec->name, kept_abbreviations[k].option))
-                *longs++ = (struct option){kept_abbreviations[k].word, spec->argument != NULL, NULL,
-                                           LONG_ONLY + (int)i};
+        for (size_t k = 0; k < COUNT_OF(spec->abbreviations) && spec->abbreviations[k]; k++)
+            *longs++ =
+                (struct option){spec->abbreviations[k], spec->argument != NULL, NULL, LONG_ONLY + (int)i};
         if (!spec->letter || spec->letter == '?') /* To getopt, -? is what an unknown option becomes. */
             continue;
         *letters++ = spec->letter;
@@ -86,7 +79,8 @@ static void take_inputs(struct command *command, char **words, size_t count)
 static void parse_words(struct command *command, int count, struct diagnostics *diagnostics)
 {
     struct option_table table = option_table_of(command);
-    struct option *longs = mem_zeroed(table.count + COUNT_OF(kept_abbreviations) + 1, sizeof *longs);
+    struct option *longs =
+        mem_zeroed(table.count * (1 + COUNT_OF(table.entries->spec.abbreviations)) + 1, sizeof *longs);
     char *letters = mem_zeroed(table.count + 1, 2), **words = command->words;
     fill_getopt_tables(&table, longs, letters);
     struct given_options given = {0};

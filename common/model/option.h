@@ -16,6 +16,7 @@ struct option_spec {
     size_t offset;        /* Of the field. */
     const char *help;
     bool common; /* In a reader's or a writer's table: the field is one of struct settings. */
+    const char *abbreviations[3]; /* That a release took, and that a later option would make ambiguous. */
 };
 
 /* In each comment, the field's type. */

@@ -68,6 +68,7 @@ struct format {
     const char *tool, *alias;     /* The program that reads this format alone; its older name, or NULL. */
     const char *inputs, *summary; /* For --help. */
     const char *suffixes[3];      /* Of the files that make a folder a trace. */
+    const char *usual_names[3];   /* What tracers call the main file of every run. Ends with NULL. */
     const char *companions[4];    /* Of its other files. */
     const struct option_spec *options; /* NULL, or ends with a zeroed entry. Its letters override others. */
     size_t options_size;               /* Of the struct that they fill, which starts zeroed. */

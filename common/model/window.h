@@ -11,7 +11,8 @@ struct time_window {
     int64_t from, to;
     bool before_to; /* The instant `to` itself is outside. */
     int64_t rebase; /* Taken from every time that is kept. */
-    int64_t reach;  /* A preview gets each link that ends by then; see `looks_past_window` in writer.h. */
+    int64_t
+        preview_end; /* A preview gets each link that ends by then; see `looks_past_window` in writer.h. */
 };
 
 static inline bool window_not_past(const struct time_window *window, int64_t time)

@@ -23,8 +23,9 @@ struct writing {
     const char *tool;
     const char *const *inputs;
     size_t input_count;
-    const char *comment; /* Lines of text from the user, or NULL. */
-    int64_t rebased;     /* What --rebase took from every time. */
+    const char *const *usual_names; /* As in struct format: only the folder tells such inputs apart. */
+    const char *comment;            /* Lines of text from the user, or NULL. */
+    int64_t rebased;                /* What --rebase took from every time. */
     int64_t lifted; /* What was added to every time because some were before 0, where times are literal. */
     struct time_window window;
 

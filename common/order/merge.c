@@ -115,9 +115,12 @@ static bool next_alone(struct merge *merge, struct events *batch)
 }
 
 /* Until the batch is full, or the tournament has to be started again. */
-static struct event *take_winners(struct merge *merge, struct event *out, const struct event *full)
+static ALWAYS_INLINE struct event *take_winners_with(struct merge *merge, struct event *out,
+                                                     const struct event *full, unsigned bits)
 {
-    const struct tournament tournament = merge->tournament;
+    struct tournament tournament = merge->tournament;
+    tournament.bits = bits;
+    tournament.ceiling = (uint64_t)INT64_MAX >> bits;
     struct cursor *cursors = merge->cursors;
     size_t winner = merge->winner;
     do {
@@ -138,6 +141,25 @@ static struct event *take_winners(struct merge *merge, struct event *out, const 
     } while (LIKELY(out < full && winner != NO_WINNER));
     merge->winner = winner;
     return out;
+}
+
+/* The same, compiled for each depth that a node of the tree may have. */
+static struct event *take_winners(struct merge *merge, struct event *out, const struct event *full)
+{
+    switch (merge->tournament.bits) {
+    case 2:
+        return take_winners_with(merge, out, full, 2);
+    case 3:
+        return take_winners_with(merge, out, full, 3);
+    case 4:
+        return take_winners_with(merge, out, full, 4);
+    case 5:
+        return take_winners_with(merge, out, full, 5);
+    case 6:
+        return take_winners_with(merge, out, full, 6);
+    default:
+        return take_winners_with(merge, out, full, merge->tournament.bits);
+    }
 }
 
 /* In a tree, what a node takes next has left the cache since its last turn. */

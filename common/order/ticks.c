@@ -60,6 +60,7 @@ enum rate {
 static ALWAYS_INLINE void convert_all(struct ticks *ticks, struct events *batch, enum rate rate)
 {
     const struct ticks fixed = *ticks;
+#pragma GCC unroll 4
     for (struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
         uint64_t ahead = (uint64_t)event->time - (uint64_t)fixed.base;
         if (rate != RATE_NANOSECONDS && UNLIKELY(event->kind >= EVENT_INTERVAL))

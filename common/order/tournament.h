@@ -31,22 +31,25 @@ static inline uint64_t tournament_pack(const struct tournament *tournament, size
 }
 
 /* Takes the last winner with its new key, also packed. Returns the next, or NO_WINNER if it takes
- * tournament_start(). */
-static inline size_t tournament_replay_packed(const struct tournament *tournament, size_t player,
-                                              uint64_t key, uint64_t best)
+ * tournament_start(). Where `bits` is a constant, the matches need no loop. */
+static ALWAYS_INLINE size_t tournament_replay_packed(const struct tournament *tournament, size_t player,
+                                                     uint64_t key, uint64_t packed)
 {
-    uint64_t *losers = tournament->losers;
+    int64_t *losers = (int64_t *)tournament->losers, best = (int64_t)packed; /* Signed is quicker on Intel. */
+    const unsigned bits = tournament->bits;
+    size_t leaves = (size_t)1 << bits, node = leaves + player;
     tournament->keys[player] = key;
-    for (size_t node = (tournament->leaves + player) / 2; node; node /= 2) {
-        uint64_t other = losers[node], both = other ^ best;
-        best = (uint64_t)MIN((int64_t)other, (int64_t)best); /* Signed takes a cycle less on Intel. */
+#pragma GCC unroll 6
+    for (unsigned level = 0; level < bits; level++) {
+        int64_t other = losers[node /= 2], both = other ^ best;
+        best = MIN(other, best);
 #ifdef __clang__
         __asm__("" : "+r"(best)); /* Or clang makes a branch of it. */
 #endif
         losers[node] = both ^ best;
     }
-    return LIKELY(best >> tournament->bits < tournament->ceiling) ? best & (tournament->leaves - 1)
-                                                                  : NO_WINNER;
+    return LIKELY((uint64_t)best < (uint64_t)INT64_MAX >> bits << bits) ? (size_t)best & (leaves - 1)
+                                                                        : NO_WINNER;
 }
 
 static inline size_t tournament_replay(const struct tournament *tournament, size_t player, uint64_t key)

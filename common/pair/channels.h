@@ -31,12 +31,6 @@ struct channels {
     uint32_t free_list, births;
 };
 
-enum meeting {
-    MEETING_WAITS,
-    MEETING_PAIRED,
-    MEETING_LOST, /* Its partner was given up. */
-};
-
 static inline struct key channel_key(uint32_t value, uint64_t comm, uint32_t from, uint32_t to, uint32_t tag)
 {
     return (struct key){comm, (uint64_t)from << 32 | to, (uint64_t)value << 32 | tag};
@@ -87,30 +81,50 @@ static inline void channels_remove_first(struct channels *channels, struct map_s
     channels_free_half(channels, first);
 }
 
-/* Takes the first half of the other side into `partner`, or else leaves `half` waiting. */
-static ALWAYS_INLINE enum meeting channels_meet(struct channels *channels, struct key key,
-                                                const struct link_end *half, struct link_end *partner)
+/* The first half in the queue, if it is of the other side; else NULL. A placeholder makes no link. */
+static inline const struct link_end *channels_partner(const struct channels *channels,
+                                                      const struct map_slot *queue, bool receives)
 {
-    struct map_slot *queue = map_slot(&channels->queues, key);
-    if (queue->value != MAP_ABSENT && channels->halves[queue->value].receives != half->receives) {
-        struct link_end *first = &channels->halves[channels_first_of(channels, queue)];
-        *partner = *first;
-        if (LIKELY(!first->placeholder) || !--first->size)
-            channels_remove_first(channels, queue);
-        channels->given_up += partner->placeholder;
-        return partner->placeholder ? MEETING_LOST : MEETING_PAIRED;
-    }
+    bool waits = queue->value != MAP_ABSENT && channels->halves[queue->value].receives != receives;
+    return waits ? &channels->halves[channels_first_of(channels, queue)] : NULL;
+}
+
+/* Takes that partner out. */
+static inline void channels_take_partner(struct channels *channels, struct map_slot *queue)
+{
+    struct link_end *first = &channels->halves[channels_first_of(channels, queue)];
+    channels->given_up += first->placeholder;
+    if (LIKELY(!first->placeholder) || !--first->size)
+        channels_remove_first(channels, queue);
+}
+
+/* Leaves a half that has no partner waiting. */
+static ALWAYS_INLINE void channels_add(struct channels *channels, struct map_slot *queue, struct key key,
+                                       struct link_end half)
+{
     uint32_t index = channels_new_half(channels);
-    struct link_end *last = &channels->halves[index];
-    *last = *half;
-    last->birth = channels->births++;
-    last->next = queue->value == MAP_ABSENT ? index : channels_first_of(channels, queue);
+    half.birth = channels->births++;
+    half.next = queue->value == MAP_ABSENT ? index : channels_first_of(channels, queue);
+    channels->halves[index] = half;
     if (queue->value != MAP_ABSENT)
         channels->halves[queue->value].next = index;
     map_fill(&channels->queues, queue, key, index);
     if (UNLIKELY(channels->waiting >= channels->limit))
         channels_give_up_old(channels);
-    return MEETING_WAITS;
+}
+
+/* Takes the first half of the other side into `partner`, or else leaves `half` waiting. */
+static inline void channels_meet(struct channels *channels, struct key key, const struct link_end *half,
+                                 struct link_end *partner)
+{
+    struct map_slot *queue = map_slot(&channels->queues, key);
+    const struct link_end *first = channels_partner(channels, queue, half->receives);
+    if (first) {
+        *partner = *first;
+        channels_take_partner(channels, queue);
+    } else {
+        channels_add(channels, queue, key, *half);
+    }
 }
 
 #endif

@@ -22,8 +22,8 @@ uint32_t links_join_attributes(struct links *links, uint32_t of_send, uint32_t o
 void links_free(struct links *links);
 
 /* Some tracers know the size of a copy only where it arrives. All else is the send's. */
-static inline void links_join(struct links *links, struct event *event, const struct link_end *send,
-                              const struct link_end *receive)
+static ALWAYS_INLINE void links_join(struct links *links, struct event *event, const struct link_end *send,
+                                     const struct link_end *receive)
 {
     const struct link_end *sized = send->flags & FLAG_SIZE || !(receive->flags & FLAG_SIZE) ? send : receive;
     *event = (struct event){.track = send->track,
@@ -47,7 +47,8 @@ static inline void links_count(struct links *links, const struct event *event)
     links->latest = MAX(links->latest, event->time);
 }
 
-static inline void links_add(struct links *links, const struct link_end *send, const struct link_end *receive)
+static ALWAYS_INLINE void links_add(struct links *links, const struct link_end *send,
+                                    const struct link_end *receive)
 {
     struct event *event = events_room(&links->out, 1);
     links->out.count++;

@@ -63,7 +63,7 @@ static inline struct key channel_of(const struct event *event, uint32_t from, ui
 }
 
 /* A receive's `serial` is its position, if it was held. */
-static inline void join(struct pair *pair, const struct link_end *send, const struct link_end *receive)
+static ALWAYS_INLINE void join(struct pair *pair, const struct link_end *send, const struct link_end *receive)
 {
     if (UNLIKELY(pair->plan.notices)) {
         struct event *notice =
@@ -80,24 +80,36 @@ static inline void join(struct pair *pair, const struct link_end *send, const st
     held->status = STATUS_MATCHED;
 }
 
-static void take_send(struct pair *pair, const struct event *event, uint32_t process)
+/* channels_meet() and join() in one, with no half copied. */
+static ALWAYS_INLINE void meet(struct pair *pair, struct key key, const struct event *event, uint64_t serial,
+                               bool receives)
 {
-    struct link_end send = end_of(pair, event, pair->links.started++), receive;
-    send.serial = pair->defs->own_serials ? event->half.request : send.serial;
-    if (channels_meet(&pair->channels, channel_of(event, process, event->half.peer), &send, &receive) ==
-        MEETING_PAIRED)
-        join(pair, &send, &receive);
+    struct map_slot *queue = map_slot(&pair->channels.queues, key);
+    const struct link_end *partner = channels_partner(&pair->channels, queue, receives);
+    if (!partner) {
+        channels_add(&pair->channels, queue, key, end_of(pair, event, serial));
+        return;
+    }
+    struct link_end half = end_of(pair, event, serial);
+    if (LIKELY(!partner->placeholder))
+        join(pair, receives ? partner : &half, receives ? &half : partner);
+    channels_take_partner(&pair->channels, queue);
+}
+
+static ALWAYS_INLINE void take_send(struct pair *pair, const struct event *event, uint32_t process)
+{
+    uint64_t serial = pair->links.started++;
+    meet(pair, channel_of(event, process, event->half.peer), event,
+         pair->defs->own_serials ? event->half.request : serial, false);
 }
 
 /* `position` is where the receive is held, if this is the turn of its posting; else 0. */
-static void take_receive(struct pair *pair, const struct event *event, uint32_t process, uint64_t position)
+static ALWAYS_INLINE void take_receive(struct pair *pair, const struct event *event, uint32_t process,
+                                       uint64_t position)
 {
-    struct link_end receive = end_of(pair, event, position), send;
     struct key key = channel_of(event, event->half.peer, process);
-    if (event->flags & FLAG_OPTIONAL && !channels_peek(&pair->channels, key))
-        return;
-    if (channels_meet(&pair->channels, key, &receive, &send) == MEETING_PAIRED)
-        join(pair, &send, &receive);
+    if (!(event->flags & FLAG_OPTIONAL) || channels_peek(&pair->channels, key))
+        meet(pair, key, event, position, true);
 }
 
 static void take_link(struct pair *pair, const struct event *event)
@@ -108,7 +120,7 @@ static void take_link(struct pair *pair, const struct event *event)
     links_count(&pair->links, link);
 }
 
-static void take_in_turn(struct pair *pair, const struct event *event, uint32_t process)
+static NEVER_INLINE void take_in_turn(struct pair *pair, const struct event *event, uint32_t process)
 {
     if (event->kind == EVENT_SEND)
         take_send(pair, event, process);
@@ -200,7 +212,7 @@ static bool ranks_wanted(const struct pair *pair, const struct event *event, uin
             ranges_have(pair->plan.ranks, process_at(pair->defs, process)->rank));
 }
 
-static void take_half(struct pair *pair, const struct event *event)
+static NEVER_INLINE void take_half(struct pair *pair, const struct event *event)
 {
     uint32_t process = track_at(pair->defs, event->track)->process;
     bool wanted = !pair->plan.ranks || ranks_wanted(pair, event, process);
@@ -252,6 +264,13 @@ static void prefetch_channels(const struct pair *pair, const struct event *event
         __builtin_prefetch(&pair->channels.halves[slots[i]->value == MAP_ABSENT ? 0 : slots[i]->value]);
 }
 
+/* One that take_half() would take at once. */
+static inline bool is_plain_half(const struct pair *pair, const struct event *event)
+{
+    return event->kind <= EVENT_RECEIVE && !(event->flags & FLAG_REQUEST) && pair->head == pair->tail &&
+           !pair->plan.ranks && !pair->plan.notices && !pair->plan.no_links;
+}
+
 static void pair_take(struct stage *stage, struct events *batch)
 {
     struct pair *pair = (struct pair *)stage;
@@ -265,7 +284,13 @@ static void pair_take(struct stage *stage, struct events *batch)
         out->count = (size_t)(copy - out->items);
         if (event == end)
             break;
-        if (UNLIKELY(event->kind == EVENT_END)) {
+        if (LIKELY(is_plain_half(pair, event))) {
+            uint32_t process = track_at(pair->defs, event->track)->process;
+            if (event->kind == EVENT_SEND)
+                take_send(pair, event, process);
+            else
+                take_receive(pair, event, process, 0);
+        } else if (UNLIKELY(event->kind == EVENT_END)) {
             drain(pair, 0);
             pair->plan.no_links = true;
         } else if (!pair->plan.no_links) {

@@ -109,30 +109,26 @@ static inline bool is_boundary_or_half(const struct event *event)
     return kinds >> event->kind & 1;
 }
 
-/* Takes those while they need no repair, with no branch on their kind, which cannot be predicted. */
-static const struct event *take_sound_events(struct repair *repair, const struct event *event,
-                                             const struct event *end)
+/* Follows those while they need no repair, with no branch on their kind, which cannot be predicted. */
+static const struct event *follow_sound_events(struct repair *repair, const struct event *event,
+                                               const struct event *end)
 {
     struct stack *stacks = repair->stacks;
     size_t tracks = repair->count;
-    struct event *out = events_room(&repair->out, (size_t)(end - event));
     for (; event < end && is_boundary_or_half(event) && LIKELY(event->track < tracks); event++) {
+        static const int64_t moves[EVENT_SEND_DONE + 1] = {[EVENT_ENTER] = 1, [EVENT_LEAVE] = -1};
         struct stack *stack = &stacks[event->track];
-        uint32_t enters = event->kind == EVENT_ENTER, leaves = event->kind == EVENT_LEAVE;
-        uint32_t depth = stack->depth + enters - leaves;
+        int64_t move = moves[event->kind], time = event->time, step = time - stack->boundary;
+        uint32_t depth = stack->depth + (uint32_t)move, value = event->value;
         struct frame *top = &stack->frames[stack->depth];
-        uint32_t mismatch = (top->value ^ event->value) & -leaves;
-        int64_t step = event->time - stack->boundary;
-        if (UNLIKELY(depth >= stack->easy_depths || step < 0 || event->flags & FLAG_REMOTE ||
-                     (mismatch && event->value != NONE)))
+        if (UNLIKELY(step < 0 || depth >= stack->easy_depths || event->flags & FLAG_REMOTE ||
+                     ((top->value ^ value) & (move >> 1) && value != NONE)))
             break;
-        top[1] = (struct frame){.value = event->value};
+        top[1] = (struct frame){.value = value};
         stack->depth = depth;
-        stack->boundary += step & -(int64_t)(enters | leaves);
-        stack->last = MAX(stack->last, event->time);
-        *out++ = *event;
+        stack->boundary += step * (move & 1);
+        stack->last = MAX(stack->last, time);
     }
-    repair->out.count = (size_t)(out - repair->out.items);
     return event;
 }
 
@@ -150,8 +146,17 @@ static void repair_take(struct stage *stage, struct events *batch)
     if (repair->count > MANY_TRACKS)
         prefetch_stacks(repair, batch);
     for (const struct event *event = batch->items, *end = event + batch->count; event != end; event++) {
-        if (is_boundary_or_half(event) && (event = take_sound_events(repair, event, end)) == end)
-            break;
+        if (is_boundary_or_half(event)) {
+            const struct event *stop = follow_sound_events(repair, event, end);
+            if (event == batch->items && stop == end) {
+                stage_hand_on(stage, batch);
+                return;
+            }
+            while (event < stop)
+                events_copy(&repair->out, event++);
+            if (event == end)
+                break;
+        }
         if (UNLIKELY(event->track >= repair->count))
             repair_add_stacks(repair, event->track);
         take_one(repair, event);

@@ -10,7 +10,7 @@
 enum {
     CALLS_HELD_PER_PROCESS = 256,
     CALLS_HELD_PROCESSES = 1 << 14,
-    LEAST_REACH = 100000000, /* Nanoseconds. */
+    LEAST_PREVIEW = 100000000, /* Nanoseconds. */
 };
 
 void job_note(const struct job *job, const char *format, ...)
@@ -59,7 +59,7 @@ static void check_ranks(const struct job *job, const struct defs *defs)
 }
 
 /* Past the window by its own length, if an output looks there. The analysis reads everything. */
-static int64_t reach_of(const struct job *job, const struct time_window *window, int64_t first)
+static int64_t find_preview_end(const struct job *job, const struct time_window *window, int64_t first)
 {
     bool looks = false;
     for (size_t i = 0; i < job->output_count; i++)
@@ -67,7 +67,7 @@ static int64_t reach_of(const struct job *job, const struct time_window *window,
     if (job->settings->analyse)
         return INT64_MAX;
     __int128_t length = (__int128_t)window->to - MAX(window->from, first);
-    return looks ? (int64_t)MIN(window->to + MAX(length, LEAST_REACH), INT64_MAX) : window->to;
+    return looks ? (int64_t)MIN(window->to + MAX(length, LEAST_PREVIEW), INT64_MAX) : window->to;
 }
 
 /* A window needs to know where each track ends, and a link's posting has no place in the order of time. */
@@ -96,7 +96,7 @@ static bool start_source(struct conversion *conversion)
         conversion->trace_end = measure_trace_end(job, conversion->defs, conversion->retiming);
     check_ranks(job, conversion->defs);
     conversion->window = choose_window(job, source, conversion->trace_end);
-    conversion->window.reach = reach_of(job, &conversion->window, source->first);
+    conversion->window.preview_end = find_preview_end(job, &conversion->window, source->first);
     return !job->files->diagnostics->refusal;
 }
 
@@ -171,7 +171,7 @@ struct conversion *conversion_open(const struct job *job)
         return conversion;
     conversion->pass.from = conversion->window.from;
     if (!job->settings->analyse) /* A wait in the window may be for anything that follows. */
-        conversion->pass.until = time_to_read_until(job->settings, conversion->window.reach);
+        conversion->pass.until = time_to_read_until(job->settings, conversion->window.preview_end);
     if (conversion->index && !shards_write_in_parallel(conversion))
         index_start_window(conversion, index_checkpoint_before(conversion->index, conversion->window.from));
     pass_start(&conversion->pass, true);

@@ -157,6 +157,7 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .tool = job->format->tool,
                                          .inputs = job->inputs,
                                          .input_count = job->input_count,
+                                         .usual_names = job->format->usual_names,
                                          .comment = job->comment,
                                          .baseline = job->baseline,
                                          .rebased = window.rebase,

@@ -17,7 +17,7 @@ void arrows_add(struct arrows *arrows, const struct defs *defs, const struct eve
 static bool crosses_edge(const struct time_window *window, const struct event *link)
 {
     int64_t first = MIN(link_start(link), link_end(link)), last = link->time;
-    return last > window->from && last <= window->reach && first < window->to &&
+    return last > window->from && last <= window->preview_end && first < window->to &&
            !(window_has(window, first) && window_has(window, last));
 }
 

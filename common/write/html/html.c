@@ -70,7 +70,7 @@ static void put_lines(struct emitter *json, const char *key, struct diagnostic_l
 
 static void put_origin(struct emitter *json, const struct writing *writing)
 {
-    char *name = trace_name(writing->inputs, writing->input_count);
+    char *name = trace_name(writing->inputs, writing->input_count, writing->usual_names);
     json->script_text_limit = OPTION_BYTES;
     emit_text(json, "options", writing->settings->shaping_options);
     json->script_text_limit = LINE_BYTES;

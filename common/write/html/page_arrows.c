@@ -55,8 +55,8 @@ void page_put_arrows(struct emitter *json, const struct page *page)
     struct map kinds = {0};
     page_limit_names(json, PAGE_ROWS);
     emit_object(json, "arrows");
-    if (window->reach < INT64_MAX)
-        emit_integer(json, "reach", window->reach - window->rebase - chart->origin);
+    if (window->preview_end < INT64_MAX)
+        emit_integer(json, "reach", window->preview_end - window->rebase - chart->origin);
     emit_list(json, "kinds");
     for (size_t sort = 0; sort < ARROW_SORTS; sort++)
         add_kinds(json, &kinds, chart->defs, &chart->arrows.sorts[sort]);

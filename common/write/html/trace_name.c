@@ -4,9 +4,6 @@
 
 #include "common/io/files.h"
 
-/* What tracers call the file of every run, so that only its folder tells runs apart. */
-static const char *const usual_names[] = {"traces.otf2", "eztrace_log.otf2", "tau.trc", "paje.trace"};
-
 static char *folder_name(const char *folder)
 {
     char *real = realpath(folder, NULL), *name = mem_printf("%s", path_base(real ? real : folder));
@@ -21,10 +18,10 @@ static char *name_of_folder_around(const char *path)
     return name;
 }
 
-static bool has_usual_name(const char *path)
+static bool has_usual_name(const char *path, const char *const *usual_names)
 {
-    for (size_t i = 0; i < COUNT_OF(usual_names); i++)
-        if (!path_stem(path_base(path), usual_names[i]))
+    for (const char *const *name = usual_names; *name; name++)
+        if (!path_stem(path_base(path), *name))
             return true;
     return false;
 }
@@ -33,17 +30,17 @@ static char *input_name(const char *path, bool with_folder)
 {
     if (path_is_folder(path))
         return folder_name(path);
-    if (!with_folder && !has_usual_name(path))
+    if (!with_folder)
         return mem_printf("%s", path_base(path_shown(path)));
     char *folder = name_of_folder_around(path), *name = mem_printf("%s/%s", folder, path_base(path));
     free(folder);
     return name;
 }
 
-char *trace_name(const char *const *inputs, size_t count)
+char *trace_name(const char *const *inputs, size_t count, const char *const *usual_names)
 {
     if (count < 2)
-        return count ? input_name(inputs[0], false) : mem_printf("trace");
+        return count ? input_name(inputs[0], has_usual_name(inputs[0], usual_names)) : mem_printf("trace");
     const char *first = inputs[0];
     for (size_t i = 1; i < count; i++)
         first = strcmp(path_base(inputs[i]), path_base(first)) < 0 ? inputs[i] : first;

@@ -5,6 +5,6 @@
 #include "common/base/mem.h"
 
 /* A text to be freed. It is the same by whatever path, and in whatever order, the inputs are named. */
-char *trace_name(const char *const *inputs, size_t count);
+char *trace_name(const char *const *inputs, size_t count, const char *const *usual_names);
 
 #endif

@@ -59,7 +59,7 @@ static const struct option_spec dump_option_specs[] = {
     {"no-imbrication", 'i', NULL, parse_flag, OWN(flat), .help = "cut a state where an inner one runs"},
     {"start", 's', "TIME", parse_edge, OWN(start), .help = "leave out the rows that end before TIME"},
     {"end", 'e', "TIME", parse_edge, OWN(end), .help = "leave out the rows that start after TIME"},
-    {"stop-at", 'a', "TIME", parse_moment, offsetof(struct settings, to), "the same as --to", true},
+    {"stop-at", 'a', "TIME", parse_moment, offsetof(struct settings, to), "the same as --to", .common = true},
     {"entity-hierarchy", 0, "FILE", parse_path, OWN(entities),
      .help = "write the containers and their types to FILE"},
     {"type-hierarchy", 0, "FILE", parse_path, OWN(types), .help = "write the types and values to FILE"},
