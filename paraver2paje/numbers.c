@@ -64,10 +64,12 @@ static ALWAYS_INLINE size_t scan(struct numbers *numbers, const uint8_t *text, s
     return numbers_offset(numbers, lines);
 }
 
-/* It goes in rounds, so that the ends of its loops can be predicted. */
+/* It goes in rounds, so that the ends of its loops can be predicted. `bounds` is volatile because gcc would
+ * else spend more on joining the stores than they cost. */
 static ALWAYS_INLINE void list_each_end(uint64_t ends, uint64_t newlines, size_t offset, size_t count,
-                                        uint16_t *bounds, uint16_t *starts)
+                                        uint16_t *first_bound, uint16_t *starts)
 {
+    volatile uint16_t *bounds = first_bound;
     do {
         for (int i = 0; i < 2; i++, newlines &= newlines - 1)
             *starts++ = (uint16_t)(count + (size_t)__builtin_popcountll(ends & ~newlines & (newlines - 1)));

@@ -15,9 +15,8 @@ static void in_force_take(struct stage *stage, struct events *batch)
     int64_t latest = in_force->latest;
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
         latest = MAX(latest, event->time);
-        if (event->kind <= EVENT_LEAVE)
-            stacks_follow(&in_force->stacks, event);
-        else if (event->kind == EVENT_COUNTER)
+        stack_follow(stacks_of(&in_force->stacks, event->track), event);
+        if (event->kind == EVENT_COUNTER)
             *last_sample_of(&in_force->samples, event) = *event;
     }
     in_force->latest = latest;

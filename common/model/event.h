@@ -256,6 +256,13 @@ static inline bool event_is_for_pairing(const struct event *event)
     return event->kind >= EVENT_SEND && event->kind != EVENT_INTERVAL;
 }
 
+/* 1 for an ENTER, -1 for a LEAVE, else 0. */
+static inline int64_t event_depth_change(const struct event *event)
+{
+    static const int8_t changes[EVENT_LINK + 1] = {[EVENT_ENTER] = 1, [EVENT_LEAVE] = -1};
+    return changes[event->kind];
+}
+
 static inline int64_t link_start(const struct event *event)
 {
     return event->time - MAX(event->link.duration, 0);

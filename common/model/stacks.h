@@ -28,12 +28,14 @@ static inline struct event *stacks_pop(struct stacks *stacks, const struct event
     return &stack->items[--stack->count];
 }
 
-/* Takes an ENTER or a LEAVE, without asking which: that cannot be predicted. */
-static inline void stacks_follow(struct stacks *stacks, const struct event *event)
+/* Takes any event, without asking whether it is an ENTER or a LEAVE: that cannot be predicted. */
+static inline void stack_follow(struct events *stack, const struct event *event)
 {
-    struct events *stack = stacks_of(stacks, event->track);
-    *events_room(stack, 1) = *event;
-    stack->count += 1 - 2 * (size_t)(event->kind == EVENT_LEAVE);
+    size_t depth = stack->count;
+    if (UNLIKELY(depth >= stack->capacity))
+        events_grow(stack, depth + 2);
+    stack->count = depth + (size_t)event_depth_change(event);
+    stack->items[depth] = *event;
 }
 
 static inline void stacks_free(struct stacks *stacks)

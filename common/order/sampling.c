@@ -82,14 +82,17 @@ void sampling_skip_to_tail(struct source_stream *stream, struct events *scratch)
     source->guess->at_tail = true;
 }
 
-static bool is_foreseen(const struct guess *guess, const struct event *event)
+/* With no branch on the kinds that are frequent, which cannot be predicted. */
+static inline bool is_foreseen(const struct guess *guess, const struct event *event)
 {
     if (UNLIKELY(event->kind == EVENT_LINK))
         return MAX(event->track, event->link.to) < guess->track_count && link_place(event) >= guess->first;
-    bool sample = (event->kind == EVENT_COUNTER) | (event->kind == EVENT_INSTANT);
-    return UNLIKELY(event->time > guess->tail) ||
-           (event->track < guess->track_count && (guess->tracks[event->track] > (event->value != NONE)) &
-                                                     (!sample | (event->sample.type < guess->type_count)));
+    uint32_t is_sample = (unsigned)event->kind - EVENT_COUNTER <= EVENT_INSTANT - EVENT_COUNTER;
+    return LIKELY(event->track < guess->track_count &&
+                  (guess->tracks[event->track] == TRACK_USED ||
+                   (guess->tracks[event->track] == TRACK_IDLE && event->value == NONE)) &&
+                  (event->sample.type & -is_sample) < guess->type_count) ||
+           event->time > guess->tail;
 }
 
 void sampling_check(const struct source_stream *stream, const struct events *batch)
@@ -101,8 +104,8 @@ void sampling_check(const struct source_stream *stream, const struct events *bat
             guess->tail = batch->items[i].time;
     bool right = !order_late_count(stream->order) && !source->reading->read_again;
     const struct guess fixed = *guess;
-    for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++)
-        right &= is_foreseen(&fixed, event);
+    for (const struct event *event = batch->items, *end = event + batch->count; right && event < end; event++)
+        right = is_foreseen(&fixed, event);
     if (!right)
         diagnostics_refuse(source->reading->diagnostics, "the trace is not as its samples suggest");
 }

@@ -116,9 +116,8 @@ static const struct event *follow_sound_events(struct repair *repair, const stru
     struct stack *stacks = repair->stacks;
     size_t tracks = repair->count;
     for (; event < end && is_boundary_or_half(event) && LIKELY(event->track < tracks); event++) {
-        static const int64_t moves[EVENT_SEND_DONE + 1] = {[EVENT_ENTER] = 1, [EVENT_LEAVE] = -1};
         struct stack *stack = &stacks[event->track];
-        int64_t move = moves[event->kind], time = event->time, step = time - stack->boundary;
+        int64_t move = event_depth_change(event), time = event->time, step = time - stack->boundary;
         uint32_t depth = stack->depth + (uint32_t)move, value = event->value;
         struct frame *top = &stack->frames[stack->depth];
         if (UNLIKELY(step < 0 || depth >= stack->easy_depths || event->flags & FLAG_REMOTE ||

@@ -11,6 +11,7 @@ enum verdict {
 
 struct view {
     uint8_t verdict;
+    bool plain;          /* All that is open is written, and what comes next can be judged at once. */
     uint32_t depth;      /* Of the open states that are not dropped. */
     uint32_t written;    /* How many open states, dropped or not, need no ENTER any more. */
     struct events early; /* The last sample of each counter up to the window's start. */
@@ -176,7 +177,7 @@ static void counter(struct select *select, struct view *view, const struct event
     }
 }
 
-static bool keeps_link(struct select *select, const struct event *link)
+static inline bool keeps_link(struct select *select, const struct event *link)
 {
     return window_has(&select->window, link_start(link)) && window_has(&select->window, link_end(link)) &&
            !(link->flags & FLAG_HIDDEN) && !select->settings->no_links &&
@@ -204,44 +205,62 @@ static void take_one(struct select *select, struct view *view, const struct even
 }
 
 /*
- * Keeps ENTERs and LEAVEs for as long as they lie inside the window, on a track where all that is open was
- * written. There is one path for both, since which comes next cannot be predicted.
+ * Follows events for as long as they are plainly kept: they lie inside the window, on a track where all that
+ * is open was written. There is one path for ENTERs and LEAVEs, since which comes next cannot be predicted.
  */
-static const struct event *keep_plain_boundaries(struct select *select, const struct event *event,
-                                                 const struct event *end)
+static const struct event *follow_kept_events(struct select *select, const struct event *event,
+                                              const struct event *end)
 {
-    const struct time_window window = select->window;
-    struct event *first = events_room(&select->out, (size_t)(end - event)), *out = first;
-    size_t tracks = MIN(select->view_capacity, select->stacks.capacity);
-    for (; event < end && event->kind <= EVENT_LEAVE && event->track < tracks; event++) {
+    const int64_t from = select->window.from, to = select->window.to;
+    const size_t tracks = MIN(select->view_capacity, select->stacks.capacity);
+    for (; event < end && event->track < tracks; event++) {
         struct view *view = &select->views[event->track];
-        const struct events *stack = &select->stacks.tracks[event->track];
-        uint32_t leaves = event->kind == EVENT_LEAVE, value = event->value & (leaves - 1);
-        if (UNLIKELY(view->verdict != KEPT || view->early.count || view->written != stack->count ||
-                     view->depth != stack->count || event->flags & (FLAG_HIDDEN | FLAG_UNCUT_END) ||
-                     event->time <= window.from || event->time >= window.to ||
-                     value >= select->value_capacity || !(leaves | (select->values[value] == KEPT))))
+        struct events *stack = &select->stacks.tracks[event->track];
+        if (UNLIKELY(!view->plain || event->time <= from || event->time >= to))
             break;
-        stacks_follow(&select->stacks, event);
+        if (event->kind > EVENT_LEAVE) {
+            if (event->kind == EVENT_LINK ? keeps_link(select, event)
+                                          : event->kind == EVENT_COUNTER && !select->settings->no_counters)
+                continue;
+            break;
+        }
+        uint32_t leaves = event->kind == EVENT_LEAVE, value = event->value & (leaves - 1);
+        if (UNLIKELY(event->flags & (FLAG_HIDDEN | FLAG_UNCUT_END) || value >= select->value_capacity ||
+                     !(leaves | (select->values[value] == KEPT))))
+            break;
+        stack_follow(stack, event);
         view->written = view->depth = (uint32_t)stack->count;
-        *out = *event;
-        out++->time -= window.rebase;
+        select->kept_a_state = true;
     }
-    select->kept_a_state |= out > first;
-    select->out.count += (size_t)(out - first);
     return event;
+}
+
+static void take_with_care(struct select *select, const struct event *event)
+{
+    const struct settings *settings = select->settings;
+    if (view_of(select, event->track)->verdict != KEPT)
+        return;
+    take_one(select, &select->views[event->track], event);
+    struct view *view = &select->views[event->track]; /* A link's other end may have moved them. */
+    size_t open = stacks_of(&select->stacks, event->track)->count;
+    view->plain = !settings->max_depth && !settings->min_duration && !view->early.count &&
+                  view->written == open && view->depth == open;
 }
 
 static void select_take(struct stage *stage, struct events *batch)
 {
     struct select *select = (struct select *)stage;
-    bool plain = !select->settings->max_depth && !select->settings->min_duration;
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
-        if (plain && (event = keep_plain_boundaries(select, event, end)) == end)
+        const struct event *stop = follow_kept_events(select, event, end);
+        if (event == batch->items && stop == end && !select->window.rebase) {
+            stage_hand_on(stage, batch);
+            return;
+        }
+        while (event < stop)
+            events_copy(&select->out, event++)->time -= select->window.rebase;
+        if (event == end)
             break;
-        struct view *view = view_of(select, event->track);
-        if (view->verdict == KEPT)
-            take_one(select, view, event);
+        take_with_care(select, event);
     }
     stage_hand_on(stage, &select->out);
 }

@@ -281,7 +281,7 @@ void rows_skip(void *writer, const struct event *events, size_t count)
         bool known =
             !rows->field_mask && event->track < rows->track_capacity && rows->tracks[event->track].name.text;
         if (LIKELY(known && event->kind <= EVENT_LEAVE))
-            stacks_follow(&rows->stacks, event);
+            stack_follow(stacks_of(&rows->stacks, event->track), event);
         else if (known && event->kind == EVENT_LINK)
             track_of(rows, event->link.to);
         else if (known && event->kind == EVENT_COUNTER)
