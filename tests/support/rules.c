@@ -18,7 +18,8 @@ enum scope {
     NAMES,
     KEYS,
     LATEST,
-    DEPTHS
+    DEPTHS,
+    SCOPES
 };
 
 struct checker {
@@ -36,9 +37,20 @@ struct checker {
     bool has_container; /* Only the comment comes before the first, and is in no row. */
 };
 
+/* False if the text is longer than a word. */
+static bool pack(const char *text, uint64_t *word)
+{
+    for (int i = 0; i < 8 && *text; i++)
+        *word = *word << 8 | (unsigned char)*text++;
+    return !*text;
+}
+
 static struct key key_of(enum scope scope, const char *first, const char *second)
 {
-    struct key key = key_of_text(scope, first, strlen(first));
+    struct key key = {.a = SCOPES + scope};
+    if (pack(first, &key.b) && pack(second, &key.c))
+        return key;
+    key = key_of_text(scope, first, strlen(first));
     key.b += key_of_text(scope, second, strlen(second)).c;
     return key;
 }
