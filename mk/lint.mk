@@ -14,9 +14,13 @@ JAVASCRIPT_SOURCES = $(call find_sources,-name '*.js' -print)
 TYPED_PYTHON = $(filter-out tests/%,$(PYTHON_SOURCES))
 # What includes mpi.h is left to tidy-libaky.
 TIDIED := $(filter-out libaky/% $(AKY_PROGRAMS) tests/otf2/programs/% $(if $(HAS_ISAL),,%_isal.c),$(filter %.c,$(C_SOURCES)))
+# One run of clang-tidy takes a folder. Its checks of va_list work only on a run's first file, so their users go alone.
+TIDIED_ALONE := $(shell grep -lw va_list $(TIDIED) </dev/null)
+TIDIED_TOGETHER := $(filter-out $(TIDIED_ALONE),$(TIDIED))
 RUFF ?= $(or $(shell command -v ruff),"$$(scripts/conda-prefix ruff=0.16.9 --no-deps)/bin/ruff")
 
-lint: lint-format lint-shell lint-python lint-page tidy-libaky $(addprefix tidy/,$(TIDIED))
+lint: lint-format lint-shell lint-python lint-page tidy-libaky
+lint: $(patsubst %/,tidy-folder/%,$(sort $(dir $(TIDIED_TOGETHER)))) $(addprefix tidy/,$(TIDIED_ALONE))
 
 lint-format:
 	clang-format --dry-run -Werror $(C_SOURCES) $(call find_sources,-name '*.cpp' -print)
@@ -36,5 +40,8 @@ lint-page: node_modules/.package-lock.json
 	node_modules/.bin/eslint --max-warnings 0 $(JAVASCRIPT_SOURCES)
 	node_modules/.bin/prettier --log-level warn --check $(JAVASCRIPT_SOURCES) $(call find_sources,-name '*.css' -print)
 
+tidy = clang-tidy --quiet $1 -- $(SOURCE_FLAGS) $(SOURCE_SUM) -Ilibtopaje $(OTF2_CFLAGS) $(XML_CFLAGS)
 tidy/%: always | $(ASSETS)
-	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(SOURCE_SUM) -Ilibtopaje $(OTF2_CFLAGS) $(XML_CFLAGS)
+	@$(call tidy,$*)
+tidy-folder/%: always | $(ASSETS)
+	@$(call tidy,$(filter $(wildcard $*/*.c),$(TIDIED_TOGETHER)))
