@@ -1,5 +1,5 @@
 # The only build. Targets: all, install, uninstall, dist, deb, clean, bench, and those of docs/architecture.md.
-# Variables: CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX, DESTDIR, BUILD, MPICC, ISAL=no, WERROR=1, SANITIZE=LIST.
+# Variables: CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX, DESTDIR, BUILD, MPICC, ISAL=no, WERROR=1, SANITIZE=LIST, UNITY=1.
 VERSION := 0.1.0
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -60,11 +60,14 @@ tools: $(addprefix $(BUILD)/bin/,$(TOOLS)) $(MANUALS)
 	$(if $(TOOLS),,@echo "skipping every converter: zlib not found (Debian: zlib1g-dev)" && false)
 	$(if $(XML_SONAME),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
 
-# Changes with the flags and the libraries found, so that nothing built otherwise is kept.
-$(BUILD)/obj/flags: always
+# These files change with the settings in them, so that nothing built otherwise is kept.
+$(BUILD)/obj/flags: SETTINGS = $(CC) $(filter-out -I$(BUILD)/gen,$(ALL_CFLAGS))
+$(BUILD)/obj/libraries: SETTINGS = $(UNITY) $(ALL_LDFLAGS) $(LIBS) $(XML_CFLAGS)
+$(BUILD)/obj/otf2: SETTINGS = $(OTF2_CFLAGS) $(OTF2_LIBS)
+$(addprefix $(BUILD)/obj/,flags libraries otf2): always
 	@mkdir -p $(@D)
-	@flags='$(subst ','\'',$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(LIBS) $(XML_CFLAGS) $(OTF2_LIBS))'; \
-	    [ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$flags" >$@
+	@settings='$(subst ','\'',$(SETTINGS))'; \
+	    [ "$$settings" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$settings" >$@
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags | $(ASSETS)
 	@mkdir -p $(@D)
@@ -78,17 +81,26 @@ $(ASSETS):
 	@mkdir -p $(@D)
 	sed '/^import .*;$$/d; /^import /,/;$$/d; s/^export //' $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' >$@
 
-$(LIBRARY): $(call objects,$(PRODUCT))
-	@rm -f $@ && $(AR) qcs $@ $^
+# UNITY=1 makes one object of each folder. That is quicker from nothing, but any edit compiles all again.
+FOLDERS := $(patsubst %/,%,$(sort $(dir $(PRODUCT))))
+$(BUILD)/obj/unity/%.o: $(BUILD)/obj/flags $(BUILD)/obj/libraries $(ASSETS)
+	@mkdir -p $(@D)
+	scripts/compile-together $@ $(filter $(wildcard $*/*.c),$(PRODUCT)) -- $(CC) $(ALL_CFLAGS) $(XML_CFLAGS) $(SOURCE_SUM)
+
+$(LIBRARY): $(if $(UNITY),$(FOLDERS:%=$(BUILD)/obj/unity/%.o),$(call objects,$(PRODUCT))) $(BUILD)/obj/libraries
+	@rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/obj/tests/otf2/%.o $(BUILD)/obj/bench/gen_otf2.o: OWN_CFLAGS = $(OTF2_CFLAGS)
 $(BUILD)/tests/otf2/% $(BUILD)/bench/gen_otf2: OWN_LIBS = $(OTF2_LIBS)
+$(call objects,bench/gen_otf2.c $(wildcard tests/otf2/*.c)): $(BUILD)/obj/otf2
 $(BUILD)/obj/paraver2paje/xml.o: OWN_CFLAGS = $(XML_CFLAGS)
+$(BUILD)/obj/paraver2paje/xml.o: $(BUILD)/obj/libraries
 # An index is raw memory, which only a program of the very same source may read.
 PRODUCT_FILES := $(sort $(PRODUCT) $(wildcard common/*/*.h common/*/*/*.h $(addsuffix /*.h,$(READERS))))
 SOURCE_SUM = -DSOURCE_SUM='"$(firstword $(shell cat $(filter-out common/io/%,$(PRODUCT_FILES)) | cksum))"'
 $(BUILD)/obj/common/index/index_file.o: OWN_CFLAGS = $(SOURCE_SUM)
 $(BUILD)/obj/common/index/index_file.o: $(PRODUCT_FILES)
+$(FOLDERS:%=$(BUILD)/obj/unity/%.o): $(PRODUCT_FILES) $(wildcard topaje/*.h libaky/*.h libaky/*.def)
 
 define link
 @mkdir -p $(@D)
@@ -106,10 +118,10 @@ $(BUILD)/man/%: man/% $(wildcard man/*.roff) man/include.awk
 	@mkdir -p $(@D)
 	awk -f man/include.awk $< >$@
 
-$(BUILD)/bench/%: $(BUILD)/obj/bench/%.o
+$(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BUILD)/obj/libraries
 	$(link)
 
-$(BUILD)/tests/otf2/%: $(BUILD)/obj/tests/otf2/%.o
+$(BUILD)/tests/otf2/%: $(BUILD)/obj/tests/otf2/%.o $(BUILD)/obj/libraries
 	$(link)
 
 clean:

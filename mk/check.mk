@@ -1,5 +1,5 @@
 # Tests, fuzzing and the benchmark.
-.PHONY: check check-units check-sanitized check-threads check-stub test-programs fuzz fuzzers bench
+.PHONY: check check-units check-sanitized check-threads check-stub test-programs asan-tools tsan-tools fuzz fuzzers bench
 CLANG ?= clang
 
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
@@ -15,10 +15,11 @@ $(BUILD)/tests/check_paje: $(call objects,tests/support/check_paje.c tests/suppo
 	$(link)
 $(BUILD)/tests/print_events: $(call objects,tests/support/print_events.c) $(LIBRARY)
 	$(link)
-$(BUILD)/tests/scramble: $(call objects,tests/support/scramble.c)
+$(BUILD)/tests/scramble: $(call objects,tests/support/scramble.c) $(BUILD)/obj/libraries
 	$(link)
 
 test-programs: tools $(UNIT_TESTS) $(GENERATORS) $(OTF2_WRITERS) $(addprefix $(BUILD)/,tests/check_paje tests/print_events tests/scramble bench/measure)
+test-programs: $(call objects,tests/mpi/yield.c)
 
 check: all test-programs check-units
 	BUILD=$(BUILD) tests/run
@@ -26,16 +27,21 @@ check-units: $(UNIT_TESTS)
 	@set -e; for suite in $^; do $$suite; done
 
 # Only the converters are sanitized. The programs that write and judge traces are those of the plain build.
-# Without ISA-L, so that both codecs are tested.
-ASAN := BUILD=$(BUILD)/asan CC='$(CLANG)' CFLAGS='-O1 -g1' SANITIZE=address,undefined ISAL=no
-check-sanitized: test-programs
-	$(MAKE) $(ASAN) tools check-units fuzzers
+# CI builds them from nothing, where UNITY is quicker.
+SANITIZED := CC='$(CLANG)' CFLAGS='-O1 -g1' UNITY=$(if $(CI),1)
+# Without ISA-L, so that both codecs are tested. At a fixed address, which spares each run 50,000 relocations.
+ASAN := BUILD=$(BUILD)/asan $(SANITIZED) SANITIZE=address,undefined ISAL=no LDFLAGS=-no-pie
+asan-tools:
+	$(MAKE) $(ASAN) tools
+check-sanitized: test-programs asan-tools
+	$(MAKE) $(ASAN) check-units fuzzers
 	tests/fuzz/run $(BUILD)/asan 0
 	BUILD=$(BUILD) BIN=$(BUILD)/asan/bin SEEDS=$(or $(SEEDS),8) tests/run $(filter-out $(UNSANITIZED),$(wildcard tests/cli/*.sh))
 
+tsan-tools:
+	$(MAKE) BUILD=$(BUILD)/tsan $(SANITIZED) SANITIZE=thread tools
 # ThreadSanitizer before LLVM 18 and gcc 14 cannot run with the address randomization of recent kernels.
-check-threads: test-programs
-	$(MAKE) BUILD=$(BUILD)/tsan CC='$(CLANG)' CFLAGS='-O1 -g1' SANITIZE=thread tools
+check-threads: test-programs tsan-tools
 	BUILD=$(BUILD) BIN=$(BUILD)/tsan/bin setarch -R tests/run tests/cli/jobs.sh
 
 # Fails if a test passes although the converters do nothing.

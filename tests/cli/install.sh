@@ -2,7 +2,8 @@
 
 # Leaves out the jobserver of a calling make, and keeps its variables so that nothing is built again.
 make_here() {
-    MAKEFLAGS=$(sed -n 's/.*\( -- .*\)/\1/p' <<<"${MAKEFLAGS:-}") make -s -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" "$@"
+    MAKEFLAGS=$(sed -n 's/.*\( -- .*\)/\1/p' <<<"${MAKEFLAGS:-}") \
+        flock "$BUILD/obj" make -s -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" "$@"
 }
 
 test_install_and_uninstall_under_destdir() {
@@ -26,13 +27,18 @@ test_install_and_uninstall_under_destdir() {
 }
 
 test_missing_libraries_are_skipped_and_named() {
-    env -u MAKEFLAGS make -s -j2 -C "$ROOT" BUILD="$PWD/bare" CFLAGS=-O0 ISAL=no PKG_CONFIG=false OTF2_CONFIG=false \
+    # From the objects of the full build, of which make compiles again those that depend on a library.
+    mkdir bare
+    flock "$BUILD/obj" cp -a "$BUILD"/{obj,gen} bare
+    BUILD=$PWD/bare make_here -j2 ISAL=no PKG_CONFIG=false OTF2_CONFIG=false \
         MPICC=absent SMPICC=absent PREFIX="$PWD/prefix" install >said
     has said "skipping paraver2paje's --config"
     has said 'libaky has probes only'
     rows prefix/bin/topaje "${SAMPLES[0]}"
     rows prefix/bin/topaje "$FIXTURES/otf2/tau-jacobi"
     has rows 'MPI_Send'
+    lacks prefix/bin/topaje libxml2.so
+    lacks prefix/bin/topaje libisal.so
 }
 
 test_package_has_the_version_of_the_programs() {
