@@ -117,12 +117,15 @@ struct attribute_name {
     uint32_t key;
 };
 
+struct decoded;
+
 struct archive {
     struct reading *reading;
     struct defs *defs;
     struct diagnostics *diagnostics;
     struct anchor anchor;
     const struct event_rule *rules[UINT8_MAX + 1]; /* By kind; NULL for an unknown one. */
+    bool (*plain_tests[UINT8_MAX + 1])(const struct stream *, const struct decoded *); /* Or NULL. */
     struct arena arena;
 
     struct catalog strings, nodes, location_groups, locations, regions, contexts, groups, communicators,

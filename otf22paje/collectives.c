@@ -104,8 +104,8 @@ static void on_complete(struct stream *stream, struct decoded *event)
 }
 
 const struct event_rule collective_rules[] = {
-    {22, "MpiCollectiveBegin", "", on_begin, NULL},
-    {23, "MpiCollectiveEnd", "bCwqq", on_end, NULL},
-    {86, "NonBlockingCollectiveComplete", "bCwqq", on_complete, NULL},
+    {22, "MpiCollectiveBegin", "", on_begin},
+    {23, "MpiCollectiveEnd", "bCwqq", on_end},
+    {86, "NonBlockingCollectiveComplete", "bCwqq", on_complete},
     {0},
 };

@@ -99,10 +99,10 @@ static void count_undefined(struct stream *stream, const struct metric *metric, 
         diagnostics_flaw(stream_diagnostics(stream), &flaw_undefined_metric, values - defined);
 }
 
-static bool metric_is_plain(const struct stream *stream, const struct decoded *event)
+bool counter_is_plain(const struct stream *stream, const struct decoded *event)
 {
     const struct metric *metric = catalog_get(&stream->archive->metrics, event->values[0]);
-    bool plain = metric && !metric->looks_back;
+    bool plain = event->record.kind == KIND_METRIC && metric && !metric->looks_back;
     for (unsigned i = 0; plain && i < metric->count; i++)
         plain = !metric->members[i] || !metric->members[i]->shares_name;
     return plain;
@@ -163,9 +163,9 @@ static void on_unsigned_parameter(struct stream *stream, struct decoded *event)
 }
 
 const struct event_rule counter_rules[] = {
-    {KIND_METRIC, "Metric", "M", on_metric, metric_is_plain},
-    {32, "ParameterString", "PS", on_string_parameter, never_plain},
-    {33, "ParameterInt", "Pq", on_signed_parameter, never_plain},
-    {34, "ParameterUnsignedInt", "Pq", on_unsigned_parameter, never_plain},
+    {KIND_METRIC, "Metric", "M", on_metric},
+    {32, "ParameterString", "PS", on_string_parameter},
+    {33, "ParameterInt", "Pq", on_signed_parameter},
+    {34, "ParameterUnsignedInt", "Pq", on_unsigned_parameter},
     {0},
 };

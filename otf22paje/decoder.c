@@ -11,11 +11,19 @@ static const struct flaw_kind flaw_no_events = {
 
 void decoder_list_rules(struct archive *archive)
 {
-    const struct event_rule *const families[] = {state_rules, message_rules, collective_rules, thread_rules,
-                                                 rma_rules,   counter_rules, undrawn_rules};
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        for (const struct event_rule *rule = families[i]; rule->name; rule++)
+    const struct {
+        const struct event_rule *rules;
+        plain_test *is_plain;
+    } families[] = {{state_rules, state_is_plain}, {counter_rules, counter_is_plain},
+                    {message_rules, NULL},         {collective_rules, NULL},
+                    {thread_rules, NULL},          {rma_rules, NULL},
+                    {undrawn_rules, NULL}};
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        for (const struct event_rule *rule = families[i].rules; rule->name; rule++) {
             archive->rules[rule->kind] = rule;
+            archive->plain_tests[rule->kind] = families[i].is_plain;
+        }
+    }
 }
 
 static bool open_events(struct archive *archive, const struct location *location, struct records *records)
@@ -77,10 +85,11 @@ static void take_event(struct stream *stream)
         records_reject(&stream->records, record);
 }
 
-static bool is_plain(const struct stream *stream, const struct event_rule *rule)
+static bool is_plain(const struct stream *stream)
 {
+    plain_test *test = stream->archive->plain_tests[stream->event.record.kind];
     return (!stream->event.record.attributes.at || !(stream->archive->reading->needs & NEED_ATTRIBUTES)) &&
-           (!rule->is_plain || rule->is_plain(stream, &stream->event));
+           (!test || test(stream, &stream->event));
 }
 
 static NEVER_INLINE void decode(struct stream *stream, bool plain_only)
@@ -98,7 +107,7 @@ static NEVER_INLINE void decode(struct stream *stream, bool plain_only)
     } else if (UNLIKELY(!rule)) {
         diagnostics_named_flaw(stream_diagnostics(stream), &flaw_not_converted, "Unknown", 1);
         stream_touch(stream, event);
-    } else if (plain_only && !is_plain(stream, rule)) {
+    } else if (plain_only && !is_plain(stream)) {
         stream->postponed = true;
     } else {
         take_event(stream);

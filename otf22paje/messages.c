@@ -88,12 +88,12 @@ static void on_cancelled(struct stream *stream, struct decoded *event)
 }
 
 const struct event_rule message_rules[] = {
-    {14, "MpiSend", "wCwq", on_send, NULL},
-    {15, "MpiIsend", "wCwqq", on_isend, NULL},
-    {16, "MpiIsendComplete", "q", on_isend_complete, NULL},
-    {17, "MpiIrecvRequest", "q", on_irecv_request, NULL},
-    {18, "MpiRecv", "wCw", on_receive, NULL},
-    {19, "MpiIrecv", "wCwqq", on_irecv, NULL},
-    {21, "MpiRequestCancelled", "q", on_cancelled, NULL},
+    {14, "MpiSend", "wCwq", on_send},
+    {15, "MpiIsend", "wCwqq", on_isend},
+    {16, "MpiIsendComplete", "q", on_isend_complete},
+    {17, "MpiIrecvRequest", "q", on_irecv_request},
+    {18, "MpiRecv", "wCw", on_receive},
+    {19, "MpiIrecv", "wCwqq", on_irecv},
+    {21, "MpiRequestCancelled", "q", on_cancelled},
     {0},
 };

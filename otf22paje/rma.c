@@ -66,11 +66,11 @@ static void on_complete(struct stream *stream, struct decoded *event)
 }
 
 const struct event_rule rma_rules[] = {
-    {46, "RmaPut", "Wwqq", on_put, NULL},
-    {47, "RmaGet", "Wwqq", on_get, NULL},
-    {48, "RmaAtomic", "Wwbqqq", on_atomic, NULL},
-    {49, "RmaOpCompleteBlocking", "Wq", on_complete, NULL},
-    {50, "RmaOpCompleteNonBlocking", "Wq", on_complete, NULL},
-    {52, "RmaOpCompleteRemote", "Wq", on_complete, NULL},
+    {46, "RmaPut", "Wwqq", on_put},
+    {47, "RmaGet", "Wwqq", on_get},
+    {48, "RmaAtomic", "Wwbqqq", on_atomic},
+    {49, "RmaOpCompleteBlocking", "Wq", on_complete},
+    {50, "RmaOpCompleteNonBlocking", "Wq", on_complete},
+    {52, "RmaOpCompleteRemote", "Wq", on_complete},
     {0},
 };

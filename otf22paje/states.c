@@ -20,9 +20,10 @@ static void add_boundary(struct stream *stream, enum event_kind kind, struct dec
     boundary->attributes = stream_attributes(stream, &event->record);
 }
 
-static bool region_is_defined(const struct stream *stream, const struct decoded *event)
+bool state_is_plain(const struct stream *stream, const struct decoded *event)
 {
-    return catalog_get(&stream->archive->regions, event->values[0]) != NULL;
+    bool boundary = event->record.kind == KIND_ENTER || event->record.kind == KIND_LEAVE;
+    return boundary && catalog_get(&stream->archive->regions, event->values[0]);
 }
 
 static void on_enter(struct stream *stream, struct decoded *event)
@@ -162,12 +163,12 @@ void states_finish(struct stream *stream)
 }
 
 const struct event_rule state_rules[] = {
-    {KIND_BUFFER_FLUSH, "BufferFlush", "t", on_flush, never_plain},
-    {11, "MeasurementOnOff", "b", on_measurement, never_plain},
-    {KIND_ENTER, "Enter", "R", on_enter, region_is_defined},
-    {KIND_LEAVE, "Leave", "R", on_leave, region_is_defined},
-    {66, "CallingContextEnter", "X", on_context_enter, never_plain},
-    {67, "CallingContextLeave", "X", on_context_leave, never_plain},
-    {68, "CallingContextSample", "X", on_sample, never_plain},
+    {KIND_BUFFER_FLUSH, "BufferFlush", "t", on_flush},
+    {11, "MeasurementOnOff", "b", on_measurement},
+    {KIND_ENTER, "Enter", "R", on_enter},
+    {KIND_LEAVE, "Leave", "R", on_leave},
+    {66, "CallingContextEnter", "X", on_context_enter},
+    {67, "CallingContextLeave", "X", on_context_leave},
+    {68, "CallingContextSample", "X", on_sample},
     {0},
 };

@@ -69,26 +69,24 @@ struct stream {
  * How to decode one kind. In `fields`, b is a byte, w and q are packed numbers of 32 and 64 bits, and t is a
  * time. A capital is an id: S of a string, R a region, M a metric, C a communicator, P a parameter, W a
  * window and X a calling context. A function that takes further fields does nothing else if they are bad.
- * One that may add a definition, or use anything that streams share and change, needs `is_plain`.
  */
 struct event_rule {
     uint8_t kind;
     const char *name; /* As in OTF2. NULL ends a list. */
     const char *fields;
     void (*take)(struct stream *stream, struct decoded *event);
-    bool (*is_plain)(const struct stream *stream, const struct decoded *event); /* NULL if it always is. */
 };
 
 /* Each of these files handles a family of records. */
 extern const struct event_rule state_rules[], message_rules[], collective_rules[], thread_rules[],
     rma_rules[], counter_rules[], undrawn_rules[];
 
-static inline bool never_plain(const struct stream *stream, const struct decoded *event)
-{
-    (void)stream;
-    (void)event;
-    return false;
-}
+/*
+ * Whether a record of the family adds no definition, and uses nothing that streams share and change; see
+ * read_plain() in reader.h. That must hold for all records of the other families.
+ */
+typedef bool plain_test(const struct stream *stream, const struct decoded *event);
+plain_test state_is_plain, counter_is_plain;
 
 static inline struct diagnostics *stream_diagnostics(const struct stream *stream)
 {

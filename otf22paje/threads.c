@@ -176,16 +176,16 @@ static void on_thread_begin(struct stream *stream, struct decoded *event)
 }
 
 const struct event_rule thread_rules[] = {
-    {28, "OmpTaskCreate", "q", on_old_task_create, NULL},
-    {29, "OmpTaskSwitch", "q", on_old_task_switch, NULL},
-    {53, "ThreadFork", "bw", on_fork, NULL},
-    {54, "ThreadJoin", "", on_join, NULL},
-    {55, "ThreadTeamBegin", "C", on_team_begin, NULL},
-    {56, "ThreadTeamEnd", "C", on_team_end, NULL},
-    {59, "ThreadTaskCreate", "Cww", on_task_create, NULL},
-    {60, "ThreadTaskSwitch", "Cww", on_task_switch, NULL},
-    {61, "ThreadTaskComplete", "Cww", on_task_complete, NULL},
-    {62, "ThreadCreate", "Cq", on_thread_create, NULL},
-    {63, "ThreadBegin", "Cq", on_thread_begin, NULL},
+    {28, "OmpTaskCreate", "q", on_old_task_create},
+    {29, "OmpTaskSwitch", "q", on_old_task_switch},
+    {53, "ThreadFork", "bw", on_fork},
+    {54, "ThreadJoin", "", on_join},
+    {55, "ThreadTeamBegin", "C", on_team_begin},
+    {56, "ThreadTeamEnd", "C", on_team_end},
+    {59, "ThreadTaskCreate", "Cww", on_task_create},
+    {60, "ThreadTaskSwitch", "Cww", on_task_switch},
+    {61, "ThreadTaskComplete", "Cww", on_task_complete},
+    {62, "ThreadCreate", "Cq", on_thread_create},
+    {63, "ThreadBegin", "Cq", on_thread_begin},
     {0},
 };

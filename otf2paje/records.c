@@ -133,10 +133,8 @@ static bool parse_counter(struct stream *stream, char *text)
 static bool parse_comment(struct stream *stream, char *text)
 {
     const char *comment;
-    if (stream->plain_only) {
-        stream->postponed = stream->line;
+    if (postpone(stream))
         return true;
-    }
     if (!take_string(&text, NULL, &comment))
         return false;
     struct defs *defs = stream->trace->defs;

@@ -25,14 +25,17 @@ struct stream {
 /* Appends the line's events to `out`, or postpones it. An undecodable line is reported. */
 void records_decode(struct stream *stream, char *line);
 
-/* Postpones the line if it must be plain and the id is undefined. A parser asks before it changes anything.
- */
+/* Postpones the line if it must be plain. A parser asks before it changes anything. */
+static inline bool postpone(struct stream *stream)
+{
+    if (stream->plain_only)
+        stream->postponed = stream->line;
+    return stream->plain_only;
+}
+
 static inline bool postpone_unless_defined(struct stream *stream, const struct catalog *catalog, uint64_t id)
 {
-    if (LIKELY(!stream->plain_only || catalog_get(catalog, id)))
-        return false;
-    stream->postponed = stream->line;
-    return true;
+    return stream->plain_only && UNLIKELY(!catalog_get(catalog, id)) && postpone(stream);
 }
 
 /* collectives.c. Each parser takes the text after the keyword, and is false if that is undecodable. */

@@ -109,7 +109,8 @@ static void *paraver_open(struct reading *reading)
         read_companions(paraver, &paths);
         types_open(&paraver->types);
         reading_add_stream(reading, STREAM_BY_TIME, NONE);
-        reading->seekable = options->list_events ? NULL : input;
+        /* These two use types that no event shows. */
+        reading->seekable = options->list_events || options->config ? NULL : input;
     } else {
         paraver_close(paraver);
         paraver = NULL;

@@ -96,12 +96,9 @@ static ALWAYS_INLINE void add_message(const struct paraver *paraver, struct reco
 static void take_other_line(struct paraver *paraver, struct record record)
 {
     const char *text = record.count ? NULL : paraver->lines.unusual.text;
-    size_t known = paraver->operations.sizes.count;
-    if (text && (*text == 'c' || *text == 'C') && operations_declare(&paraver->operations, text + 1)) {
-        paraver->reading->read_again |=
-            paraver->reading->defs->sealed && paraver->operations.sizes.count > known;
+    if (text && (*text == 'c' || *text == 'C') &&
+        operations_declare(&paraver->operations, text + 1, paraver->reading))
         return;
-    }
     if (text && (!*text || *text == '#' || (strchr("cCiI", *text) && text[1] == ':')))
         return;
     if (paraver->lines.unusual.earlier)

@@ -75,7 +75,8 @@ static bool starts_track(const struct skim *skim, const struct event *event)
 
 /*
  * Values are defined only by late lines, whose events are kept, and by those that put a track in use, which
- * the selection goes by. So their ids do not depend on which other lines are decoded.
+ * the selection goes by. So their ids do not depend on which other lines are decoded. A line is
+ * known to be of the second kind only once it is decoded, and is then decoded again.
  */
 static void decode_line(struct paraver *paraver, struct record record, struct events *out)
 {
@@ -88,7 +89,7 @@ static void decode_line(struct paraver *paraver, struct record record, struct ev
     paraver->types.unnamed = false;
     if (again) {
         out->count = first;
-        paraver->operations.call.begun = false;
+        paraver->operations.call.begun = false; /* Its event was among those. */
         records_take(paraver, record, out);
     }
 }
@@ -98,9 +99,12 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
     struct paraver *paraver = reader;
     struct skim *skim = &paraver->skim;
     const struct defs *defs = paraver->reading->defs;
+    const struct input *input = paraver->lines.input;
     (void)stream;
     paraver->operations.call.begun = false;
-    while (!batch_is_done(paraver, out, want)) {
+    /* Few lines give events, so a batch also ends by its bytes: the caller goes by how far it has come. */
+    for (uint64_t far = input_offset(input) + INPUT_BLOCK;
+         !batch_is_done(paraver, out, input_offset(input) < far ? want : 1);) {
         GROW_TO(skim->lasts, skim->capacity, defs->tracks.count);
         size_t from = paraver->lines.next;
         pass_over_lines(paraver, skim->lasts);
@@ -114,7 +118,7 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
         if (!record.fields) {
             for (uint32_t track = 0; track < skim->capacity; track++)
                 if (skim->lasts[track] && track_is_timeline(track_at(defs, track)))
-                    events_add(out, EVENT_TOUCH, skim->lasts[track] - 1, track, 0);
+                    events_add(out, EVENT_TOUCH, skim->lasts[track] - 1, track, 0)->flags = FLAG_SURVEY;
             return false;
         }
         size_t first = out->count;

@@ -77,17 +77,17 @@ static bool run_job(const struct command *command, struct job job, struct destin
     size_t count = count_outputs(command);
     struct job_output *outputs = mem_zeroed(count + 1, sizeof *outputs);
     struct destination_folder *folders = mem_zeroed(count, sizeof *folders);
-    bool all_open = true;
+    bool more_files = false; /* Some writer will open its own, which may be pipes. */
     for (size_t i = 0; i < count; i++) {
         folders[i].destinations = destinations;
         outputs[i] = open_output(command, &command->outputs[i], &folders[i]);
-        all_open &= !outputs[i].writer->folder && !outputs[i].writer->side_files;
+        more_files |= outputs[i].writer->folder || outputs[i].writer->side_files;
     }
     if (job.baseline)
         outputs[count++] = baseline_timer(baseline);
     job.outputs = outputs;
     job.output_count = count;
-    job.guessed_wrong = all_open && destinations_are_revocable() ? guessed_wrong : NULL;
+    job.guessed_wrong = !more_files && destinations_are_revocable() ? guessed_wrong : NULL;
     struct destination_folder here = {.destinations = destinations};
     struct job_output index = {.create_file = destination_open_inside, .place = &here};
     bool converted =
@@ -158,7 +158,8 @@ static int run(struct command *command, struct files *files)
                       .progress = {console_progress, &console},
                       .note = console_note,
                       .reader_options = command->reader_options};
-    files->pool = pool_open(settings->jobs);
+    files->pool =
+        pool_open((unsigned)MIN(settings->jobs, files_spare_descriptors())); /* Each may open one. */
     if (!diagnostics->refusal && command->format->configure)
         command->format->configure(command->options, settings, files);
     if (!diagnostics->refusal && settings->hostfile)

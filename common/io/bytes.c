@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/io/codec.h"
@@ -30,11 +29,9 @@ struct bytes {
 
 static bool may_hold(const struct files *files, const char *path)
 {
-    struct rlimit limit;
     if (files->spool_count || !strcmp(path, "-"))
         return true;
-    return files->held < MAX_HELD && !getrlimit(RLIMIT_NOFILE, &limit) &&
-           files->held < limit.rlim_cur / 4 / (files->peers + 1);
+    return files->held < MIN(MAX_HELD, files_spare_descriptors() / (files->peers + 1));
 }
 
 struct bytes *bytes_open(struct files *files, const char *path, size_t chunk, bool zlib)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/base/spill.h"
@@ -106,6 +107,12 @@ int files_open(struct files *files, const char *path)
             return dup(files->spools[i].descriptor);
     int descriptor = strcmp(path, "-") != 0 ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
     return descriptor < 0 ? -1 : make_seekable(files, path, descriptor);
+}
+
+size_t files_spare_descriptors(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) ? 0 : limit.rlim_cur / 4;
 }
 
 void files_free(struct files *files)

@@ -43,6 +43,8 @@ int64_t files_check(struct files *files, const char *path);
  * What comes from a pipe is copied to a temporary file first, once.
  */
 int files_open(struct files *files, const char *path);
+/* How many descriptors may go to one purpose, such as keeping inputs open: a quarter of the limit. */
+size_t files_spare_descriptors(void);
 void files_free(struct files *files);
 
 /* Adds the folder's entries whose names end in `suffix`, or in that and ".gz" if there is no plain twin;

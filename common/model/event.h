@@ -70,6 +70,7 @@ enum event_flag {
      * of the receive to its completion. */
     FLAG_POSTING = 1024,
     FLAG_NOTICE = 2048, /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
+    FLAG_SURVEY = 4096, /* A TOUCH from skim() that stands for no record, and is only for the survey. */
 };
 
 enum number_form {

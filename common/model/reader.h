@@ -43,8 +43,10 @@ struct reading {
         *seekable; /* That of a lone STREAM_BY_TIME, if the format's seek() may be used on it. */
 
     /* Set at the end of the first reading of a lone unordered stream: what that has taught the reader changes
-     * the events, so it is to be done again. Set in a later one if the first was spared such a lesson. */
+     * the events, so it is to be done again. */
     bool read_again;
+    /* Set once the definitions are sealed: it has learnt something that a whole first reading would have. */
+    bool learnt_late;
 };
 
 static inline void reading_add_stream(struct reading *reading, enum stream_order order, uint32_t process)
@@ -106,7 +108,8 @@ struct format {
     /*
      * Optional: read() for the first reading of a STREAM_BY_TIME, which looks for late events and for the
      * span of each track. Events that are in order may be replaced by a TOUCH at the latest of their times,
-     * except links, a track's first, and those of guessed types; a TOUCH at the end gives a timeline's last.
+     * except links, a track's first, and those of guessed types. At the end, a TOUCH with FLAG_SURVEY gives a
+     * timeline's last time.
      */
     bool (*skim)(void *reader, uint32_t stream, struct events *out, size_t want);
     /* Optional: a skim() goes on at the first line after that byte. It never goes back. */

@@ -119,8 +119,7 @@ static ALWAYS_INLINE struct event *take_winners_with(struct merge *merge, struct
                                                      const struct event *full, unsigned bits)
 {
     struct tournament tournament = merge->tournament;
-    tournament.bits = bits;
-    tournament.ceiling = (uint64_t)INT64_MAX >> bits;
+    tournament_set_depth(&tournament, bits);
     struct cursor *cursors = merge->cursors;
     size_t winner = merge->winner;
     do {

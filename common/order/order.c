@@ -124,11 +124,11 @@ void order_sift(struct order *order, struct events *batch)
             if (count_link(order, event))
                 continue;
             key = event->time;
-        } else if (LIKELY(key == order->horizon)) {
+        } else if (LIKELY(key == order->horizon) || event->flags & FLAG_SURVEY) {
             continue;
         }
         sorter_add(order->sorter, key, event);
-        order->late_count += event->kind != EVENT_TOUCH; /* A skim ends with some that stand for no record. */
+        order->late_count++;
         batch->items[late++] = *event;
     }
     batch->count = late;

@@ -13,7 +13,7 @@ enum {
     WAKE_BATCHES = 32,
 };
 
-struct decoded {
+struct ready_batch {
     struct events events;
     struct diagnostics diagnostics;
 };
@@ -23,7 +23,7 @@ struct queue {
     atomic_bool claimed; /* By the thread that may read the stream. */
     atomic_bool stopped; /* The last batch is short, and only read() can go on. */
     atomic_uint filled, taken;
-    struct decoded *batches;
+    struct ready_batch *batches;
 };
 
 struct read_ahead {
@@ -32,6 +32,7 @@ struct read_ahead {
     struct queue *queues;
     unsigned count, depth; /* The depth is a power of two. */
     unsigned asked;
+    bool offered;
     atomic_uint turn;
 };
 
@@ -49,7 +50,7 @@ static void fill_queue(const struct read_ahead *ahead, uint32_t stream)
 {
     const struct source *source = ahead->source;
     for (struct queue *queue = &ahead->queues[stream]; has_room(ahead, queue); queue->filled++) {
-        struct decoded *batch = &queue->batches[queue->filled % ahead->depth];
+        struct ready_batch *batch = &queue->batches[queue->filled % ahead->depth];
         batch->events.count = 0;
         events_room(&batch->events, source->want + 4);
         source->format->read_plain(source->reader, stream, &batch->events, source->want, &batch->diagnostics);
@@ -84,14 +85,14 @@ void read_ahead_open(struct source *source)
     while (ahead->depth > 1 && ahead->depth * count > ALL_BATCHES)
         ahead->depth /= 2;
     for (size_t i = 0; i < count; i++)
-        ahead->queues[i].batches = mem_zeroed(ahead->depth, sizeof(struct decoded));
+        ahead->queues[i].batches = mem_zeroed(ahead->depth, sizeof(struct ready_batch));
     source->ahead = ahead;
-    pool_offer(pool, fill_some_queue, ahead);
+    ahead->offered = pool_offer(pool, fill_some_queue, ahead);
 }
 
 static void take_batch(const struct read_ahead *ahead, struct queue *queue, struct events *batch)
 {
-    struct decoded *next = &queue->batches[queue->taken % ahead->depth];
+    struct ready_batch *next = &queue->batches[queue->taken % ahead->depth];
     struct events used = *batch;
     *batch = next->events;
     next->events = used;
@@ -129,9 +130,10 @@ void read_ahead_close(struct source *source)
     struct read_ahead *ahead = source->ahead;
     if (!ahead)
         return;
-    pool_withdraw(ahead->pool);
+    if (ahead->offered)
+        pool_withdraw(ahead->pool);
     for (struct queue *queue = ahead->queues; queue < ahead->queues + ahead->count; queue++) {
-        for (struct decoded *batch = queue->batches; batch < queue->batches + ahead->depth; batch++) {
+        for (struct ready_batch *batch = queue->batches; batch < queue->batches + ahead->depth; batch++) {
             events_free(&batch->events);
             diagnostics_free(&batch->diagnostics);
         }

@@ -82,16 +82,18 @@ void sampling_skip_to_tail(struct source_stream *stream, struct events *scratch)
     source->guess->at_tail = true;
 }
 
-/* With no branch on the kinds that are frequent, which cannot be predicted. */
+/* An event after the tail's start was surveyed: anywhere before the tail, it would have made that start late.
+ */
 static inline bool is_foreseen(const struct guess *guess, const struct event *event)
 {
     if (UNLIKELY(event->kind == EVENT_LINK))
         return MAX(event->track, event->link.to) < guess->track_count && link_place(event) >= guess->first;
-    uint32_t is_sample = (unsigned)event->kind - EVENT_COUNTER <= EVENT_INSTANT - EVENT_COUNTER;
+    uint32_t is_sample = (event->kind == EVENT_COUNTER) | (event->kind == EVENT_INSTANT);
+    uint32_t type = event->sample.type & -is_sample; /* With no branch, since kinds cannot be predicted. */
     return LIKELY(event->track < guess->track_count &&
                   (guess->tracks[event->track] == TRACK_USED ||
                    (guess->tracks[event->track] == TRACK_IDLE && event->value == NONE)) &&
-                  (event->sample.type & -is_sample) < guess->type_count) ||
+                  type < guess->type_count) ||
            event->time > guess->tail;
 }
 
@@ -102,7 +104,7 @@ void sampling_check(const struct source_stream *stream, const struct events *bat
     for (size_t i = 0; guess->at_tail && guess->tail == INT64_MAX && i < batch->count; i++)
         if (batch->items[i].kind != EVENT_LINK)
             guess->tail = batch->items[i].time;
-    bool right = !order_late_count(stream->order) && !source->reading->read_again;
+    bool right = !order_late_count(stream->order) && !source->reading->learnt_late && !source->ticks.strayed;
     const struct guess fixed = *guess;
     for (const struct event *event = batch->items, *end = event + batch->count; right && event < end; event++)
         right = is_foreseen(&fixed, event);

@@ -4,10 +4,10 @@
 
 void tournament_open(struct tournament *tournament, size_t players)
 {
-    for (tournament->bits = 1; (size_t)1 << tournament->bits < players;)
-        tournament->bits++;
-    tournament->leaves = (size_t)1 << tournament->bits;
-    tournament->ceiling = (uint64_t)INT64_MAX >> tournament->bits;
+    unsigned bits = 1;
+    while ((size_t)1 << bits < players)
+        bits++;
+    tournament_set_depth(tournament, bits);
     tournament->losers = mem_resize(tournament->losers, tournament->leaves, sizeof(uint64_t));
     tournament->keys = mem_resize(tournament->keys, tournament->leaves, sizeof(uint64_t));
     memset(tournament->keys, 0xff, tournament->leaves * sizeof(uint64_t));

@@ -19,6 +19,13 @@ struct tournament {
     uint64_t base, ceiling;
 };
 
+static ALWAYS_INLINE void tournament_set_depth(struct tournament *tournament, unsigned bits)
+{
+    tournament->bits = bits;
+    tournament->leaves = (size_t)1 << bits;
+    tournament->ceiling = (uint64_t)INT64_MAX >> bits;
+}
+
 /* Every player is out until the caller sets its key. The tournament starts zeroed, and may be used again. */
 void tournament_open(struct tournament *tournament, size_t players);
 /* Returns the winner. */
@@ -31,16 +38,15 @@ static inline uint64_t tournament_pack(const struct tournament *tournament, size
 }
 
 /* Takes the last winner with its new key, also packed. Returns the next, or NO_WINNER if it takes
- * tournament_start(). Where `bits` is a constant, the matches need no loop. */
+ * tournament_start(). With a constant depth, the matches need no loop. */
 static ALWAYS_INLINE size_t tournament_replay_packed(const struct tournament *tournament, size_t player,
                                                      uint64_t key, uint64_t packed)
 {
     int64_t *losers = (int64_t *)tournament->losers, best = (int64_t)packed; /* Signed is quicker on Intel. */
-    const unsigned bits = tournament->bits;
-    size_t leaves = (size_t)1 << bits, node = leaves + player;
+    size_t node = tournament->leaves + player;
     tournament->keys[player] = key;
 #pragma GCC unroll 6
-    for (unsigned level = 0; level < bits; level++) {
+    for (unsigned level = 0; level < tournament->bits; level++) {
         int64_t other = losers[node /= 2], both = other ^ best;
         best = MIN(other, best);
 #ifdef __clang__
@@ -48,8 +54,9 @@ static ALWAYS_INLINE size_t tournament_replay_packed(const struct tournament *to
 #endif
         losers[node] = both ^ best;
     }
-    return LIKELY((uint64_t)best < (uint64_t)INT64_MAX >> bits << bits) ? (size_t)best & (leaves - 1)
-                                                                        : NO_WINNER;
+    return LIKELY((uint64_t)best < tournament->ceiling << tournament->bits)
+               ? (size_t)best & (tournament->leaves - 1)
+               : NO_WINNER;
 }
 
 static inline size_t tournament_replay(const struct tournament *tournament, size_t player, uint64_t key)

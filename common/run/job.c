@@ -229,8 +229,9 @@ bool job_run(const struct job *job)
         continue;
     bool guessed = conversion->pass.source.guess, any = conversion_close(conversion);
     if (guessed && diagnostics->refusal) { /* If that has another cause, the next run tells it. */
-        *job->guessed_wrong = before.loading = true;
+        *job->guessed_wrong = true;
         diagnostics_free(diagnostics);
+        before.loading = true;
         diagnostics_snapshot(diagnostics, &before);
     }
     free(before.bytes);

@@ -75,6 +75,10 @@ test_otf_streams_decoded_at_once() {
     has err 'definitions missing (process): 4;'
     has err 'undecodable ENTER record'
     same_on_threads 1 --to 50% run
+    # No file is kept open then, and each thread that reads needs a descriptor.
+    workload otf wide 16 5000
+    (ulimit -n 7 && exec "$PLAIN" --jobs 8 wide -O few.paje)
+    "$PLAIN" wide | cmp few.paje
 }
 
 # Lines that are not plain lie inside blocks, and one is longer than a block.

@@ -50,10 +50,12 @@ test_a_file_in_order_is_read_once() {
     cmp want got.paje
 }
 
-test_a_window_and_the_analysis_read_twice() {
+test_a_window_a_filter_file_and_the_analysis_read_twice() {
     long_prv
     as_through_a_pipe 2 --from 50%
     as_through_a_pipe 2 --analyse --format summary
+    echo '<config><filter><discard_states>1</discard_states></filter></config>' >filter.xml
+    as_through_a_pipe 2 --config filter.xml
 }
 
 # Each is what only a first reading could have found: a late event, a late link, a link from before the start,
@@ -67,6 +69,11 @@ test_a_wrong_guess_is_taken_back() {
     done
     long_prv 2:1:1:1:1:1001000:50000002:10:50100004:1 c:1:1:2:1:2
     as_through_a_pipe 2 --format json
+    # A time out of range is told of first, before the damage that comes earlier.
+    long_prv 2:1:1:1:1:x 1:1:1:1:1:1001000:100000000000000000:1
+    sed -i 1s/_ns/_us/ t.prv
+    as_through_a_pipe 2 -i
+    has err '36 years'
 }
 
 test_every_kind_of_output_is_taken_back() {

@@ -145,6 +145,25 @@ START_TEST(each_track_keeps_its_own_order_where_time_steps_back)
 }
 END_TEST
 
+/* Else a later reading would depend on how much of the file was surveyed. */
+START_TEST(what_is_only_for_the_survey_is_not_kept)
+{
+    struct diagnostics diagnostics = {0};
+    struct order *order = order_open(STREAM_BY_TIME, &diagnostics, fetch, NULL);
+    struct events batch = {0};
+    events_add(&batch, EVENT_TOUCH, 9, 0, 0);
+    events_add(&batch, EVENT_TOUCH, 1, 0, 0)->flags = FLAG_SURVEY;
+    events_add(&batch, EVENT_TOUCH, 2, 0, 0);
+    order_sift(order, &batch);
+    struct late_list late = order_late_list(order);
+    ck_assert_uint_eq(order_late_count(order), 1);
+    ck_assert_int_eq(late.at(late.user, 0)->key, 2);
+    ck_assert_ptr_null(late.at(late.user, 1));
+    events_free(&batch);
+    order_close(order);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("order");
@@ -153,6 +172,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, sorter_is_stable_in_memory_and_on_disk, 0, COUNT_OF(run_sizes));
     tcase_add_loop_test(tests, any_disorder_is_undone_and_ties_keep_their_order, 0, 20);
     tcase_add_test(tests, each_track_keeps_its_own_order_where_time_steps_back);
+    tcase_add_test(tests, what_is_only_for_the_survey_is_not_kept);
     suite_add_tcase(suite, tests);
     return suite;
 }
