@@ -1,7 +1,5 @@
 #include "common/index/in_force.h"
 
-#include "common/model/stacks.h"
-
 struct in_force {
     struct stage stage;
     struct stacks stacks;
@@ -22,6 +20,11 @@ static void in_force_take(struct stage *stage, struct events *batch)
     in_force->latest = latest;
     if (stage->next)
         stage_hand_on(stage, batch);
+}
+
+struct stacks *in_force_states(struct stage *stage)
+{
+    return &((struct in_force *)stage)->stacks;
 }
 
 int64_t in_force_latest(const struct stage *stage)

@@ -93,6 +93,7 @@ static void add_stages(struct indexing *indexing)
     pass_add_stage(pass, &indexing->watcher);
     pass_add_common_stages(pass, true);
     pass_add_stage(pass, indexing->in_force = in_force_open());
+    pass->open_states = in_force_states(indexing->in_force);
     pass_add_stage(pass, indexing->outputs = outputs_open(pass, select, whole));
     select->close(select);
     outputs_skip(indexing->outputs, true);

@@ -163,6 +163,7 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .rebased = window.rebase,
                                          .lifted = pass->context.defs->literal_times ? pass->source.zero : 0,
                                          .window = window,
+                                         .open_states = pass->open_states,
                                          .create_file = output->create_file,
                                          .rewrite_file = output->rewrite_file,
                                          .place = output->place,

@@ -100,6 +100,16 @@ static inline uint32_t line_with_fields(struct paje *paje, const struct event *e
                : 0;
 }
 
+static ALWAYS_INLINE char *put_line_id(char *at, uint32_t id)
+{
+    if (UNLIKELY(id >= 100))
+        return put_small(at, id);
+    *at = (char)('0' + id / 10);
+    at += id >= 10;
+    *at = (char)('0' + id % 10);
+    return at + 1;
+}
+
 static void write_state(struct paje *paje, const struct event *event)
 {
     const struct paje_track *track = track_of(paje, event->track);
@@ -109,9 +119,9 @@ static void write_state(struct paje *paje, const struct event *event)
     unsigned extras = enters ? event->flags & paje->extras : 0;
     uint32_t line = line_with_fields(paje, event, event->kind, 0);
     char *at =
-        put_small(output_room(paje->output), line      ? line
-                                             : !extras ? event->kind
-                                                       : 20 + (extras & FLAG_TASK ? FLAG_TASK : extras));
+        put_line_id(output_room(paje->output), line      ? line
+                                               : !extras ? event->kind
+                                                         : 20 + (extras & FLAG_TASK ? FLAG_TASK : extras));
     at = put_slot(put_slot(put_time(paje, at, event->time), &track->state), value) - 1;
     end_line(paje, line     ? paje_put_fields(&paje->defs, at)
                    : extras ? put_state_fields(at, event, &blank)
@@ -141,12 +151,6 @@ static const struct event *write_plain_boundaries(struct paje *paje, const struc
     }
     paje->output->at = at;
     return event;
-}
-
-static ALWAYS_INLINE char *put_line_id(char *at, uint32_t id)
-{
-    *at = (char)('0' + id);
-    return LIKELY(id < 10) ? at + 1 : put_small(at, id);
 }
 
 static ALWAYS_INLINE char *start_sample(struct paje *paje, uint32_t line, const struct event *event,

@@ -273,32 +273,47 @@ void rows_write(void *writer, const struct event *events, size_t count)
     }
 }
 
+/* Rows with fields have to be made, and that takes stacks of their own. */
+static bool borrows_stacks(const struct rows *rows)
+{
+    return rows->writing->open_states && !rows->field_mask;
+}
+
 /* Only a track that is new and a field that is too long leave a mark, so most rows need not be made. */
 void rows_skip(void *writer, const struct event *events, size_t count)
 {
     struct rows *rows = writer;
+    if (rows->field_mask) {
+        rows_write(writer, events, count);
+        return;
+    }
+    bool follows = !borrows_stacks(rows);
     for (const struct event *event = events, *end = event + count; event < end; event++) {
-        bool known =
-            !rows->field_mask && event->track < rows->track_capacity && rows->tracks[event->track].name.text;
-        if (LIKELY(known && event->kind <= EVENT_LEAVE))
+        bool known = event->track < rows->track_capacity && rows->tracks[event->track].name.text;
+        if (follows)
             stack_follow(stacks_of(&rows->stacks, event->track), event);
-        else if (known && event->kind == EVENT_LINK)
+        if (LIKELY(event->kind <= EVENT_LEAVE)) {
+            if (UNLIKELY(!known) && event->kind == EVENT_LEAVE)
+                track_of(rows, event->track);
+        } else if (known && event->kind == EVENT_LINK) {
             track_of(rows, event->link.to);
-        else if (known && event->kind == EVENT_COUNTER)
+        } else if (known && event->kind == EVENT_COUNTER) {
             *last_sample_of(&rows->samples, event) = *event;
-        else
+        } else {
             rows_write(writer, event, 1);
+        }
     }
 }
 
 void rows_snapshot(void *writer, struct snapshot *snapshot)
 {
     struct rows *rows = writer;
-    size_t tracks = snapshot_count(snapshot, rows->stacks.capacity);
+    struct stacks *stacks = borrows_stacks(rows) ? rows->writing->open_states : &rows->stacks;
+    size_t tracks = snapshot_count(snapshot, stacks->capacity);
     for (uint32_t track = 0; track < tracks; track++)
-        events_snapshot(stacks_of(&rows->stacks, track), rows->defs->attributes, snapshot);
-    for (size_t track = tracks; snapshot->loading && track < rows->stacks.capacity; track++)
-        rows->stacks.tracks[track].count = 0;
+        events_snapshot(stacks_of(stacks, track), rows->defs->attributes, snapshot);
+    for (size_t track = tracks; snapshot->loading && track < stacks->capacity; track++)
+        stacks->tracks[track].count = 0;
     events_snapshot(&rows->samples.events, rows->defs->attributes, snapshot);
     snapshot_map(snapshot, &rows->samples.index);
     SNAPSHOT(snapshot, rows->fields.shortened);
