@@ -4,7 +4,9 @@
 
 enum {
     MERGED_BATCH = 2048,
-    INNER_BATCH = 1024,
+    INNER_BATCH =
+        4096, /* Long, so that a node takes many events of each stream while that is in the cache. */
+    SHORT_INNER_BATCH = 1024, /* Where there are too many nodes for that. */
     FAN_IN = 64,
     PREFETCH_EVENTS = 6,
     FEW_AT_HAND = 16
@@ -36,12 +38,17 @@ struct merge {
 
 static void fill(struct merge *merge, struct events *batch, size_t size);
 
+static size_t inner_batch(const struct source *source)
+{
+    return source->reading->stream_count <= (size_t)FAN_IN * FAN_IN ? INNER_BATCH : SHORT_INNER_BATCH;
+}
+
 static bool fetch(struct merge *merge, size_t stream, struct events *batch)
 {
     if (!merge->inner)
         return source_next(merge->source, (uint32_t)(merge->first + stream), batch);
     fill(merge->inner[stream], batch, merge->inner[stream]->next_size);
-    merge->inner[stream]->next_size = INNER_BATCH;
+    merge->inner[stream]->next_size = inner_batch(merge->source);
     return batch->count > 0;
 }
 
@@ -81,7 +88,7 @@ static struct merge *open_node(struct source *source, size_t first, size_t strea
     struct merge *merge = mem_zeroed(1, sizeof *merge);
     *merge = (struct merge){source, first, .count = (streams + span - 1) / span};
     /* Batches end where they would have, had the merge begun at the start. */
-    merge->next_size = INNER_BATCH - source_given(source, first, streams) % INNER_BATCH;
+    merge->next_size = inner_batch(source) - source_given(source, first, streams) % inner_batch(source);
     merge->inner = span > 1 ? mem_zeroed(merge->count, sizeof(struct merge *)) : NULL;
     merge->cursors = mem_zeroed(merge->count, sizeof *merge->cursors);
     merge->batches = mem_zeroed(merge->count, sizeof *merge->batches);

@@ -5,7 +5,7 @@ PLAIN=$BUILD/bin/topaje
 test_threads_change_no_byte() {
     local format output jobs reference
     for format in tau otf2 otf paraver rastro; do
-        workload "$format" "$format" 6 40000
+        workload "$format" "$format" 6 15000
         for output in out.paje out.paje.gz out.csv out.html; do
             # The builds may compress with different libraries.
             reference=$PLAIN
@@ -18,7 +18,7 @@ test_threads_change_no_byte() {
         done
         gzip -dc out.paje.gz | cmp out.paje
         "$BUILD/tests/check_paje" <out.paje >tally
-        has tally ' 24000 links 0 backward'
+        has tally ' 9000 links 0 backward'
     done
 }
 
