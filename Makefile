@@ -81,11 +81,15 @@ $(ASSETS):
 	@mkdir -p $(@D)
 	sed '/^import .*;$$/d; /^import /,/;$$/d; s/^export //' $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' >$@
 
-# UNITY=1 makes one object of each folder. That is quicker from nothing, but any edit compiles all again.
+# UNITY=1 compiles each folder as one file. That is quicker from nothing, but any edit compiles all again.
+# clang's analyzer looks into the included files only if the one that includes them has this name.
 FOLDERS := $(patsubst %/,%,$(sort $(dir $(PRODUCT))))
-$(BUILD)/obj/unity/%.o: $(BUILD)/obj/flags $(BUILD)/obj/libraries $(ASSETS)
+$(FOLDERS:%=$(BUILD)/gen/%/UnifiedSource.c): $(BUILD)/gen/%/UnifiedSource.c: $(PRODUCT) $(BUILD)/obj/libraries
 	@mkdir -p $(@D)
-	scripts/compile-together $@ $(filter $(wildcard $*/*.c),$(PRODUCT)) -- $(CC) $(ALL_CFLAGS) $(XML_CFLAGS) $(SOURCE_SUM)
+	@printf '#include "%s"\n' $(filter $(wildcard $*/*.c),$(PRODUCT)) >$@
+$(FOLDERS:%=$(BUILD)/obj/unity/%.o): $(BUILD)/obj/unity/%.o: $(BUILD)/gen/%/UnifiedSource.c $(BUILD)/obj/flags $(ASSETS)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(XML_CFLAGS) $(SOURCE_SUM) -c -o $@ $<
 
 $(LIBRARY): $(if $(UNITY),$(FOLDERS:%=$(BUILD)/obj/unity/%.o),$(call objects,$(PRODUCT))) $(BUILD)/obj/libraries
 	@rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)

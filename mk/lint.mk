@@ -14,13 +14,12 @@ JAVASCRIPT_SOURCES = $(call find_sources,-name '*.js' -print)
 TYPED_PYTHON = $(filter-out tests/%,$(PYTHON_SOURCES))
 # What includes mpi.h is left to tidy-libaky.
 TIDIED := $(filter-out libaky/% $(AKY_PROGRAMS) tests/otf2/programs/% $(if $(HAS_ISAL),,%_isal.c),$(filter %.c,$(C_SOURCES)))
-# One run of clang-tidy takes a folder. Its checks of va_list work only on a run's first file, so their users go alone.
-TIDIED_ALONE := $(shell grep -lw va_list $(TIDIED) </dev/null)
-TIDIED_TOGETHER := $(filter-out $(TIDIED_ALONE),$(TIDIED))
+# The product goes a folder at a time, as with UNITY=1, since most of a small file's time goes into its headers.
+TIDIED_ALONE := $(filter-out $(PRODUCT),$(TIDIED))
 RUFF ?= $(or $(shell command -v ruff),"$$(scripts/conda-prefix ruff=0.16.9 --no-deps)/bin/ruff")
 
 lint: lint-format lint-shell lint-python lint-page tidy-libaky
-lint: $(patsubst %/,tidy-folder/%,$(sort $(dir $(TIDIED_TOGETHER)))) $(addprefix tidy/,$(TIDIED_ALONE))
+lint: $(FOLDERS:%=tidy-folder/%) $(addprefix tidy/,$(TIDIED_ALONE))
 
 lint-format:
 	clang-format --dry-run -Werror $(C_SOURCES) $(call find_sources,-name '*.cpp' -print)
@@ -43,5 +42,5 @@ lint-page: node_modules/.package-lock.json
 tidy = clang-tidy --quiet $1 -- $(SOURCE_FLAGS) $(SOURCE_SUM) -Ilibtopaje $(OTF2_CFLAGS) $(XML_CFLAGS)
 tidy/%: always | $(ASSETS)
 	@$(call tidy,$*)
-tidy-folder/%: always | $(ASSETS)
-	@$(call tidy,$(filter $(wildcard $*/*.c),$(TIDIED_TOGETHER)))
+tidy-folder/%: $(BUILD)/gen/%/UnifiedSource.c always | $(ASSETS)
+	@$(call tidy,--config-file=.clang-tidy --checks=-bugprone-suspicious-include $<)

@@ -9,7 +9,7 @@
 /* The fields of an operation's end. */
 enum {
     OPERATION,
-    COMMUNICATOR,
+    ITS_COMMUNICATOR,
     ROOT,
     SENT,
     RECEIVED
@@ -85,12 +85,12 @@ static void add_collective(struct stream *stream, struct decoded *event, bool no
     end->collective = (struct collective){
         .sent = values[SENT],
         .received = values[RECEIVED],
-        .root = root_process(stream, (uint32_t)values[COMMUNICATOR], (uint32_t)values[ROOT]),
+        .root = root_process(stream, (uint32_t)values[ITS_COMMUNICATOR], (uint32_t)values[ROOT]),
         .operation =
             values[OPERATION] < COUNT_OF(operations) ? operations[values[OPERATION]] : OPERATION_OTHER,
         .nonblocking = nonblocking,
     };
-    describe_members(stream, (uint32_t)values[COMMUNICATOR], &end->collective);
+    describe_members(stream, (uint32_t)values[ITS_COMMUNICATOR], &end->collective);
 }
 
 static void on_end(struct stream *stream, struct decoded *event)

@@ -254,7 +254,7 @@ static const struct {
     [43] = {"wwww", on_inter_communicator, SUBJECT_COMMUNICATOR},
 };
 
-static void decode(struct archive *archive, struct record *record)
+static void decode_definition(struct archive *archive, struct record *record)
 {
     struct definition definition = {.rest = &record->fields};
     const char *fields = kinds[record->kind].fields;
@@ -283,7 +283,7 @@ void archive_read_definitions(struct archive *archive, const char *path)
                                   archive->anchor.definition_chunk, 2))
         return;
     for (struct record record; records_next(&records, &record);) {
-        decode(archive, &record);
+        decode_definition(archive, &record);
         if (record.fields.bad)
             records_reject(&records, &record);
     }

@@ -58,7 +58,7 @@ static void on_atomic(struct stream *stream, struct decoded *event)
 }
 
 /* The first completion counts: a remote one may follow the local one. */
-static void on_complete(struct stream *stream, struct decoded *event)
+static void on_transfer_complete(struct stream *stream, struct decoded *event)
 {
     struct key key = {event->values[WINDOW], event->values[1], 0};
     transfers_complete(&stream->transfers, stream->out, key, event->time);
@@ -69,8 +69,8 @@ const struct event_rule rma_rules[] = {
     {46, "RmaPut", "Wwqq", on_put},
     {47, "RmaGet", "Wwqq", on_get},
     {48, "RmaAtomic", "Wwbqqq", on_atomic},
-    {49, "RmaOpCompleteBlocking", "Wq", on_complete},
-    {50, "RmaOpCompleteNonBlocking", "Wq", on_complete},
-    {52, "RmaOpCompleteRemote", "Wq", on_complete},
+    {49, "RmaOpCompleteBlocking", "Wq", on_transfer_complete},
+    {50, "RmaOpCompleteNonBlocking", "Wq", on_transfer_complete},
+    {52, "RmaOpCompleteRemote", "Wq", on_transfer_complete},
     {0},
 };

@@ -5,8 +5,8 @@
 #define TEAM_BIT (UINT64_C(1) << 63)
 
 /* Both ends of these links lie in one process. */
-static struct event *add_half(struct stream *stream, enum event_kind kind, int64_t time, uint32_t link,
-                              uint64_t comm, uint32_t tag)
+static struct event *add_local_half(struct stream *stream, enum event_kind kind, int64_t time, uint32_t link,
+                                    uint64_t comm, uint32_t tag)
 {
     struct event *event = stream_add(stream, kind, time, link);
     event->half = (struct half){.comm = comm, .peer = stream_process(stream), .tag = tag};
@@ -16,7 +16,7 @@ static struct event *add_half(struct stream *stream, enum event_kind kind, int64
 static void add_marked_send(struct stream *stream, struct decoded *event, uint32_t link, uint64_t mark,
                             uint32_t tag)
 {
-    struct event *send = add_half(stream, EVENT_SEND, event->time, link, mark, tag);
+    struct event *send = add_local_half(stream, EVENT_SEND, event->time, link, mark, tag);
     send->flags = FLAG_MARK;
     send->attributes = stream_attributes(stream, &event->record);
     send->half.mark = mark;
@@ -25,7 +25,7 @@ static void add_marked_send(struct stream *stream, struct decoded *event, uint32
 /* Only a task's first run finds its creation waiting. */
 static void run_task(struct stream *stream, int64_t time, uint32_t team, uint64_t task)
 {
-    add_half(stream, EVENT_RECEIVE, time, LINK_TASK, task, team)->flags = FLAG_OPTIONAL;
+    add_local_half(stream, EVENT_RECEIVE, time, LINK_TASK, task, team)->flags = FLAG_OPTIONAL;
 }
 
 /* The fields are a team, the creating thread and its generation, which is 0 for the implicit task. */
@@ -115,8 +115,8 @@ static void fork_team(struct stream *stream, uint32_t ref, const struct group *t
         const struct location *member = team ? team->ranks[rank] : NULL;
         if (team && (!member || member == self || member->owner != self->owner))
             continue;
-        struct event *send = add_half(stream, EVENT_SEND, stream->memory.fork_time, LINK_FORK, TEAM_BIT | ref,
-                                      team ? member->track : NONE);
+        struct event *send = add_local_half(stream, EVENT_SEND, stream->memory.fork_time, LINK_FORK,
+                                            TEAM_BIT | ref, team ? member->track : NONE);
         send->flags = FLAG_MARK;
         send->half.mark = rank;
     }
@@ -130,9 +130,10 @@ static void on_team_begin(struct stream *stream, struct decoded *event)
     if (stream->memory.forking)
         fork_team(stream, ref, team);
     else if (!team)
-        add_half(stream, EVENT_RECEIVE, event->time, LINK_FORK, TEAM_BIT | ref, NONE)->flags = FLAG_OPTIONAL;
+        add_local_half(stream, EVENT_RECEIVE, event->time, LINK_FORK, TEAM_BIT | ref, NONE)->flags =
+            FLAG_OPTIONAL;
     else if (!master)
-        add_half(stream, EVENT_RECEIVE, event->time, LINK_FORK, TEAM_BIT | ref, stream_track(stream));
+        add_local_half(stream, EVENT_RECEIVE, event->time, LINK_FORK, TEAM_BIT | ref, stream_track(stream));
     stream->memory.forking = false;
     stream->memory.team = ref;
     stream_touch(stream, event);
@@ -171,7 +172,7 @@ static void on_thread_begin(struct stream *stream, struct decoded *event)
     if (event->values[1] == UINT64_MAX)
         stream_touch(stream, event);
     else
-        add_half(stream, EVENT_RECEIVE, event->time, LINK_FORK, event->values[1], contingent)->flags =
+        add_local_half(stream, EVENT_RECEIVE, event->time, LINK_FORK, event->values[1], contingent)->flags =
             contingent == NONE ? FLAG_OPTIONAL : 0;
 }
 

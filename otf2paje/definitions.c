@@ -42,7 +42,7 @@ static bool parse_resolution(struct trace *trace, char *text)
     return true;
 }
 
-static bool parse_process(struct trace *trace, char *text)
+static bool parse_process_definition(struct trace *trace, char *text)
 {
     uint64_t id, parent = 0;
     const char *name = "";
@@ -90,7 +90,7 @@ static uint32_t define_counter(struct trace *trace, uint64_t id, const char *nam
                : defs_numbered_type(trace->defs, TYPE_COUNTER, name, id + 1);
 }
 
-static bool parse_counter(struct trace *trace, char *text)
+static bool parse_counter_definition(struct trace *trace, char *text)
 {
     static const struct keyword key_properties = {"P", "PROPERTIES"};
     uint64_t id, group, properties;
@@ -131,11 +131,11 @@ static bool parse_collective_kind(struct trace *trace, char *text)
 static const struct {
     struct keyword keyword;
     bool (*parse)(struct trace *trace, char *text);
-} kinds[] = {
+} definition_kinds[] = {
     {{"DF", "DEFFUNCTION"}, parse_function},
-    {{"DP", "DEFPROCESS"}, parse_process},
+    {{"DP", "DEFPROCESS"}, parse_process_definition},
     {{"DFG", "DEFFUNCTIONGROUP"}, parse_function_group},
-    {{"DCNT", "DEFCOUNTER"}, parse_counter},
+    {{"DCNT", "DEFCOUNTER"}, parse_counter_definition},
     {{"DPG", "DEFPROCESSGROUP"}, parse_process_group},
     {{"DCO", "DEFCOLLOP"}, parse_collective_kind},
     {{"DTR", "DEFTIMERRESOLUTION"}, parse_resolution},
@@ -147,10 +147,10 @@ static void read_file(struct trace *trace, uint64_t stream)
     struct input *input = trace_open_file(trace, stream, "def", stream != 0, &deflated);
     for (char *line; input && !trace->diagnostics->refusal && (line = trace_line(input, deflated));) {
         size_t kind = 0;
-        while (kind < COUNT_OF(kinds) && !take_keyword(&line, kinds[kind].keyword))
+        while (kind < COUNT_OF(definition_kinds) && !take_keyword(&line, definition_kinds[kind].keyword))
             kind++;
-        if (kind < COUNT_OF(kinds) && !kinds[kind].parse(trace, line))
-            input_line_damage(input, "undecodable %s record", kinds[kind].keyword.full);
+        if (kind < COUNT_OF(definition_kinds) && !definition_kinds[kind].parse(trace, line))
+            input_line_damage(input, "undecodable %s record", definition_kinds[kind].keyword.full);
     }
     input_close(input);
 }

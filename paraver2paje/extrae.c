@@ -55,24 +55,24 @@ const struct extrae_type *extrae_type(uint64_t number)
 }
 
 /* The labels have had the same numbers since 2004. */
-static const char *const states[] = {"Idle",
-                                     "Running",
-                                     "Not created",
-                                     "Waiting a message",
-                                     "Blocking Send",
-                                     "Synchronization",
-                                     "Test/Probe",
-                                     "Scheduling and Fork/Join",
-                                     "Wait/WaitAll",
-                                     "Blocked",
-                                     "Immediate Send",
-                                     "Immediate Receive",
-                                     "I/O",
-                                     "Group Communication",
-                                     "Tracing Disabled",
-                                     "Others",
-                                     "Send Receive",
-                                     "Memory transfer"};
+static const char *const assumed_states[] = {"Idle",
+                                             "Running",
+                                             "Not created",
+                                             "Waiting a message",
+                                             "Blocking Send",
+                                             "Synchronization",
+                                             "Test/Probe",
+                                             "Scheduling and Fork/Join",
+                                             "Wait/WaitAll",
+                                             "Blocked",
+                                             "Immediate Send",
+                                             "Immediate Receive",
+                                             "I/O",
+                                             "Group Communication",
+                                             "Tracing Disabled",
+                                             "Others",
+                                             "Send Receive",
+                                             "Memory transfer"};
 
 /* From value 1 on, with - for a number not in use. The five types of MPI call share one numbering. */
 static const char mpi_calls[] =
@@ -105,43 +105,43 @@ static const char mpi_calls[] =
     "File_read_shared File_write_ordered File_write_ordered_begin File_write_ordered_end "
     "File_write_shared Comm_dup_with_info Dist_graph_create_adjacent Comm_create_group Exscan Iexscan ";
 
-static const char *const lines[] = {"EVENT_TYPE",
-                                    "0 40000001 Application",
-                                    "0 40000002 Trace initialization",
-                                    "0 40000003 Flushing Traces",
-                                    "VALUES",
-                                    "0 End",
-                                    "1 Begin",
-                                    "EVENT_TYPE",
-                                    "0 40000012 Tracing",
-                                    "0 40000018 Tracing mode",
-                                    "0 60000001 Parallel (OMP)",
-                                    "0 60000002 Worksharing (OMP)",
-                                    "0 60000005 OpenMP barrier",
-                                    "0 60000018 Executed OpenMP parallel function",
-                                    "0 60000019 User function",
-                                    "0 60000020 pthread function",
-                                    "0 60000023 Executed OpenMP task function",
-                                    "0 42000050 PAPI_TOT_INS",
-                                    "0 42000059 PAPI_TOT_CYC",
-                                    "EVENT_TYPE",
-                                    "0 50000001 MPI Point-to-point",
-                                    "0 50000002 MPI Collective Comm",
-                                    "0 50000003 MPI Other",
-                                    "0 50000004 MPI One-sided",
-                                    "0 50000005 MPI I/O",
-                                    "VALUES"};
+static const char *const assumed_lines[] = {"EVENT_TYPE",
+                                            "0 40000001 Application",
+                                            "0 40000002 Trace initialization",
+                                            "0 40000003 Flushing Traces",
+                                            "VALUES",
+                                            "0 End",
+                                            "1 Begin",
+                                            "EVENT_TYPE",
+                                            "0 40000012 Tracing",
+                                            "0 40000018 Tracing mode",
+                                            "0 60000001 Parallel (OMP)",
+                                            "0 60000002 Worksharing (OMP)",
+                                            "0 60000005 OpenMP barrier",
+                                            "0 60000018 Executed OpenMP parallel function",
+                                            "0 60000019 User function",
+                                            "0 60000020 pthread function",
+                                            "0 60000023 Executed OpenMP task function",
+                                            "0 42000050 PAPI_TOT_INS",
+                                            "0 42000059 PAPI_TOT_CYC",
+                                            "EVENT_TYPE",
+                                            "0 50000001 MPI Point-to-point",
+                                            "0 50000002 MPI Collective Comm",
+                                            "0 50000003 MPI Other",
+                                            "0 50000004 MPI One-sided",
+                                            "0 50000005 MPI I/O",
+                                            "VALUES"};
 
 void extrae_assume_labels(struct labels *labels)
 {
     char line[80];
     labels_take_line(labels, "STATES");
-    for (size_t i = 0; i < COUNT_OF(states); i++) {
-        snprintf(line, sizeof line, "%zu %s", i, states[i]);
+    for (size_t i = 0; i < COUNT_OF(assumed_states); i++) {
+        snprintf(line, sizeof line, "%zu %s", i, assumed_states[i]);
         labels_take_line(labels, line);
     }
-    for (size_t i = 0; i < COUNT_OF(lines); i++)
-        labels_take_line(labels, lines[i]);
+    for (size_t i = 0; i < COUNT_OF(assumed_lines); i++)
+        labels_take_line(labels, assumed_lines[i]);
     const char *rest = mpi_calls, *call;
     for (size_t value = 1, length; (length = scan_word(&rest, &call)); value++) {
         snprintf(line, sizeof line, "%zu MPI_%.*s", value, (int)length, call);

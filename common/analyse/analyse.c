@@ -38,7 +38,7 @@ static void note_call(struct analyser *analyser, struct thread *thread)
 }
 
 /* A call with no message so far may still get one. Of polling, only the last call is kept. */
-static void end_call(struct analyser *analyser, struct thread *thread)
+static void conclude_call(struct analyser *analyser, struct thread *thread)
 {
     const struct call *call = &thread->call;
     unsigned traits = call->traits.flags;
@@ -78,7 +78,7 @@ static void take_one(struct analyser *analyser, const struct event *event)
     } else if (event->kind == EVENT_LEAVE) {
         struct thread *thread = threads_leave(&analyser->threads, event);
         if (thread)
-            end_call(analyser, thread);
+            conclude_call(analyser, thread);
     } else if (event->kind == EVENT_LINK) {
         take_link(analyser, event);
     } else if (event->kind != EVENT_COUNTER) {

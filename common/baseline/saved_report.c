@@ -119,7 +119,7 @@ static bool visit_analysis(struct report *report, const struct json_value *value
     return value->depth == 1 || is_member(value, "analysis", "efficiency");
 }
 
-static bool visit(void *user, const struct json_value *value)
+static bool take_member(void *user, const struct json_value *value)
 {
     struct report *report = user;
     for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
@@ -174,7 +174,7 @@ void read_saved_report(struct files *files, const char *path, struct run_totals 
     struct report report = {.run = run};
     struct diagnostics *diagnostics = files->diagnostics;
     struct input *input = input_open(files, path, 1);
-    bool whole = input && walk_json(input, visit, &report);
+    bool whole = input && walk_json(input, take_member, &report);
     input_close(input);
     if (whole)
         judge(&report, diagnostics, path_shown(path));

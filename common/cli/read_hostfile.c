@@ -14,7 +14,7 @@ static bool parse_slots(const char *text, uint64_t *slots)
 }
 
 /* Open MPI's words after the name. Any other KEY=VALUE is no business of ours. */
-static bool parse_words(const char *line, uint64_t *slots)
+static bool parse_line_words(const char *line, uint64_t *slots)
 {
     bool given = false;
     const char *word;
@@ -51,7 +51,7 @@ static bool add_line(struct hostfile *hostfile, const char *line)
         if (!length || !parse_slots(colon + 1, &slots))
             return false;
     }
-    if (memchr(name, '[', length) || !parse_words(line, &slots)) /* Not a range such as node[1-4]. */
+    if (memchr(name, '[', length) || !parse_line_words(line, &slots)) /* Not a range such as node[1-4]. */
         return false;
     GROW_TO(hostfile->lines, hostfile->capacity, hostfile->count);
     struct hostfile_line *entry = &hostfile->lines[hostfile->count++];

@@ -22,7 +22,7 @@ static int print_about(struct command *command)
         print_usage(command, stdout);
     else
         printf("%s (topaje) %s\n", command_tool(command), TOPAJE_VERSION);
-    if (!fflush(stdout) && !ferror(stdout))
+    if (!ferror(stdout) && !fclose(stdout))
         return 0;
     fprintf(stderr, "%s: standard output: %s\n", command_tool(command), strerror(errno));
     return 1;

@@ -7,7 +7,7 @@
 #include "common/base/pool.h"
 
 enum {
-    SLOTS = 16
+    RING_BLOCKS = 16
 };
 
 struct blocks {
@@ -16,8 +16,8 @@ struct blocks {
     const struct preparer *preparer;
     uint64_t start, count, given;
     _Atomic uint64_t claimed, returned;
-    struct block ring[SLOTS];
-    _Atomic uint64_t ready[SLOTS]; /* One more than the number of the block that a slot holds. */
+    struct block ring[RING_BLOCKS];
+    _Atomic uint64_t ready[RING_BLOCKS]; /* One more than the number of the block that a slot holds. */
 };
 
 void block_allocate(struct block *block)
@@ -49,17 +49,17 @@ static bool read_block(void *user)
     struct blocks *blocks = user;
     uint64_t number = blocks->claimed;
     do {
-        if (number >= MIN(blocks->count, blocks->returned + SLOTS))
+        if (number >= MIN(blocks->count, blocks->returned + RING_BLOCKS))
             return false;
     } while (!atomic_compare_exchange_weak(&blocks->claimed, &number, number + 1));
-    struct block *block = &blocks->ring[number % SLOTS];
+    struct block *block = &blocks->ring[number % RING_BLOCKS];
     uint64_t offset = blocks->start + number * INPUT_BLOCK;
     if (!block->bytes)
         block_allocate(block);
     block->size = bytes_read_at(blocks->bytes, offset, block->bytes, INPUT_BLOCK);
     if (blocks->preparer)
         prepare(blocks->preparer, block, offset);
-    blocks->ready[number % SLOTS] = number + 1;
+    blocks->ready[number % RING_BLOCKS] = number + 1;
     return true;
 }
 
@@ -81,14 +81,14 @@ const struct block *blocks_next(struct blocks *blocks, uint64_t offset)
     uint64_t number = blocks->given++, unclaimed = number;
     blocks->returned = number;
     bool started = !atomic_compare_exchange_strong(&blocks->claimed, &unclaimed, number + 1);
-    if (blocks->claimed <= number + SLOTS / 2)
+    if (blocks->claimed <= number + RING_BLOCKS / 2)
         pool_wake(blocks->pool);
     if (!started)
         return NULL;
-    while (blocks->ready[number % SLOTS] != number + 1)
+    while (blocks->ready[number % RING_BLOCKS] != number + 1)
         if (!read_block(blocks))
             sched_yield();
-    const struct block *block = &blocks->ring[number % SLOTS];
+    const struct block *block = &blocks->ring[number % RING_BLOCKS];
     return block->size == INPUT_BLOCK && offset == blocks->start + number * INPUT_BLOCK ? block : NULL;
 }
 
@@ -97,7 +97,7 @@ void blocks_close(struct blocks *blocks)
     if (!blocks)
         return;
     pool_withdraw(blocks->pool);
-    for (size_t i = 0; i < SLOTS; i++)
+    for (size_t i = 0; i < RING_BLOCKS; i++)
         block_free(&blocks->ring[i]);
     free(blocks);
 }

@@ -19,7 +19,7 @@ enum {
     INDEX_NODES
 };
 
-static uint32_t append(struct layout *layout, struct container container)
+static uint32_t append_container(struct layout *layout, struct container container)
 {
     GROW_TO(layout->containers, layout->capacity, layout->count);
     container.start = container.end = layout->start;
@@ -33,7 +33,8 @@ static uint32_t add(struct layout *layout, enum container_kind kind, uint32_t pa
 {
     const char *unique = names_add(&layout->names, 0, name, strlen(name));
     free(name);
-    return append(layout, (struct container){kind, type_names[kind], unique, parent, process, .track = NONE});
+    return append_container(
+        layout, (struct container){kind, type_names[kind], unique, parent, process, .track = NONE});
 }
 
 static uint32_t find_or_add(struct layout *layout, struct key key, uint32_t parent, uint32_t process,
@@ -180,9 +181,9 @@ static uint32_t add_own_container(struct layout *layout, uint32_t id)
                                : track->kind == TRACK_SIDE    ? CONTAINER_TRACK
                                : track->kind == TRACK_PROCESS ? CONTAINER_TASK
                                                               : CONTAINER_GROUP;
-    uint32_t container = append(layout, (struct container){kind, node->type, node->name, parent,
-                                                           track->process, id ? node->track : NONE,
-                                                           .attributes = node->attributes, .node = id});
+    uint32_t container = append_container(
+        layout, (struct container){kind, node->type, node->name, parent, track->process,
+                                   id ? node->track : NONE, .attributes = node->attributes, .node = id});
     map_set(&layout->index, (struct key){INDEX_NODES, id, 0}, container);
     if (id && node->parent && track->process != NONE &&
         process_at(layout->defs, track->process)->host == node->parent)

@@ -43,7 +43,7 @@ static size_t inner_batch(const struct source *source)
     return source->reading->stream_count <= (size_t)FAN_IN * FAN_IN ? INNER_BATCH : SHORT_INNER_BATCH;
 }
 
-static bool fetch(struct merge *merge, size_t stream, struct events *batch)
+static bool fetch_batch(struct merge *merge, size_t stream, struct events *batch)
 {
     if (!merge->inner)
         return source_next(merge->source, (uint32_t)(merge->first + stream), batch);
@@ -55,7 +55,7 @@ static bool fetch(struct merge *merge, size_t stream, struct events *batch)
 static NEVER_INLINE bool refill(struct merge *merge, size_t stream)
 {
     struct events *batch = &merge->batches[stream];
-    if (!fetch(merge, stream, batch)) {
+    if (!fetch_batch(merge, stream, batch)) {
         events_free(batch);
         merge->cursors[stream] = (struct cursor){0};
         return false;

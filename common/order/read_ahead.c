@@ -7,7 +7,7 @@
 #include "common/io/files.h"
 
 enum {
-    ALL_BATCHES = 128, /* That wait, unless there are more streams. */
+    WAITING_BATCHES = 128, /* That wait, unless there are more streams. */
     MAX_DEPTH = 32,
     MAX_STREAMS = 1 << 13, /* With more, batches are too short to be worth a thread. */
     WAKE_BATCHES = 32,
@@ -82,7 +82,7 @@ void read_ahead_open(struct source *source)
     struct read_ahead *ahead = mem_zeroed(1, sizeof *ahead);
     *ahead = (struct read_ahead){source, pool, mem_zeroed(count, sizeof(struct queue)), (unsigned)count,
                                  .depth = MAX_DEPTH};
-    while (ahead->depth > 1 && ahead->depth * count > ALL_BATCHES)
+    while (ahead->depth > 1 && ahead->depth * count > WAITING_BATCHES)
         ahead->depth /= 2;
     for (size_t i = 0; i < count; i++)
         ahead->queues[i].batches = mem_zeroed(ahead->depth, sizeof(struct ready_batch));

@@ -16,7 +16,7 @@ const struct flaw_kind flaw_wild_time = {
     .advice = "the timestamp seems damaged, so each such event takes the time of its neighbour"};
 
 /* Consecutive events with one time, and the times around them. */
-struct run {
+struct same_time {
     struct event *start, *end;
     size_t followers;
     int64_t low, high;
@@ -52,10 +52,10 @@ bool wild_times_need_more(const struct wild_batch *batch)
     return fabs(seconds(batch, at ? items[at - 1].time : batch->stream->last, items[at].time)) > least_jump;
 }
 
-static struct run run_at(const struct wild_batch *batch, struct event *start)
+static struct same_time run_at(const struct wild_batch *batch, struct event *start)
 {
     const struct event *end = batch->events->items + batch->events->count;
-    struct run run = {start, start, 0, INT64_MAX, INT64_MIN};
+    struct same_time run = {start, start, 0, INT64_MAX, INT64_MIN};
     while (run.end < end && run.end->time == start->time)
         run.end++;
     if (batch->stream->started)
@@ -68,7 +68,7 @@ static struct run run_at(const struct wild_batch *batch, struct event *start)
 }
 
 /* Whether a state of its track would be held back: only then is a small jump ahead worth mending. */
-static bool holds_back_states(const struct wild_batch *batch, const struct run *run)
+static bool holds_back_states(const struct wild_batch *batch, const struct same_time *run)
 {
     const struct event *end = batch->events->items + batch->events->count;
     for (const struct event *event = run->start; event < run->end; event++) {
@@ -82,7 +82,7 @@ static bool holds_back_states(const struct wild_batch *batch, const struct run *
     return false;
 }
 
-static bool is_wild(const struct wild_batch *batch, const struct run *run, bool ended)
+static bool is_wild(const struct wild_batch *batch, const struct same_time *run, bool ended)
 {
     const struct wild_times *stream = batch->stream;
     int64_t time = run->start->time;
@@ -111,7 +111,7 @@ uint64_t wild_times_mend(const struct wild_batch *batch, bool ended)
             stream->last = event++->time;
             continue;
         }
-        struct run run = run_at(batch, event);
+        struct same_time run = run_at(batch, event);
         if (is_wild(batch, &run, ended)) {
             int64_t time = stream->started ? stream->last : run.end->time;
             for (; event < run.end; event++)
@@ -135,7 +135,7 @@ const struct wild_batch *wild_times_check_origin(const struct wild_batch *batche
             earliest = batch;
     if (!earliest)
         return NULL;
-    struct run run = run_at(earliest, earliest->events->items);
+    struct same_time run = run_at(earliest, earliest->events->items);
     uint32_t process = track_at(earliest->defs, run.start->track)->process;
     int64_t time = run.start->time, next = INT64_MAX;
     bool other_process = false;

@@ -4,7 +4,7 @@
  */
 #include "common/pair/series.h"
 
-static struct link_end end_of(const struct event *event)
+static struct link_end group_end_of(const struct event *event)
 {
     return (struct link_end){.time = event->time,
                              .size = event->group.size,
@@ -34,8 +34,8 @@ static void add_link(struct collectives *all, const struct call *call, const str
 }
 
 /* `half` is a placeholder if the member's record was given up. */
-static void join(struct collectives *all, struct series *series, size_t index, struct member *member,
-                 const struct link_end *half)
+static void join_member(struct collectives *all, struct series *series, size_t index, struct member *member,
+                        const struct link_end *half)
 {
     series->calls[index].missing--;
     member->next = series->first + index + 1;
@@ -57,7 +57,7 @@ static bool passes_lost_call(struct collectives *all, struct series *series, str
 
 static void take_member(struct collectives *all, struct series *series, const struct event *event)
 {
-    struct link_end half = end_of(event), unused;
+    struct link_end half = group_end_of(event), unused;
     if (!half.receives)
         half.serial = all->links->started++;
     struct key key = channel_key(event->value, event->group.comm, track_at(all->defs, event->track)->process,
@@ -72,7 +72,7 @@ static void take_member(struct collectives *all, struct series *series, const st
         index++;
     member->next = series->first + index;
     if (index < series->count && !member->waiting) {
-        join(all, series, index, member, &half);
+        join_member(all, series, index, member, &half);
     } else if (half.receives && issued && !member->waiting) {
         /* Another member was quicker, and took its place in a call that it had no part in. */
         struct link_end send = series->calls[series->count - 1].root;
@@ -119,7 +119,7 @@ static void serve_waiters(struct collectives *all, struct series *series)
         struct member *member = &all->members[series->waiters[i].member];
         if (call->missing) {
             struct link_end half = take_waiting(all, member, call);
-            join(all, series, series->count - 1, member, &half);
+            join_member(all, series, series->count - 1, member, &half);
         }
         const struct link_end *next = channels_peek(all->channels, member->channel);
         if (member->waiting)
@@ -144,7 +144,7 @@ static void take_root(struct collectives *all, struct series *series, const stru
     }
     struct call *call = &series->calls[series->count++];
     uint32_t others = MIN(event->group.members, LIMIT_TRACKS) - 1;
-    *call = (struct call){end_of(event), others, others};
+    *call = (struct call){group_end_of(event), others, others};
     all->open_calls++;
     if (!call->root.receives) {
         call->root.serial = all->links->started;

@@ -85,7 +85,7 @@ static uint64_t write_checkpoint(struct indexing *indexing)
     return MAX(MAX(MIN(pass->merged / SHARE_OF_PAST, MOST_EVENTS), FEWEST_EVENTS), size * EVENTS_PER_BYTE);
 }
 
-static void add_stages(struct indexing *indexing)
+static void add_index_stages(struct indexing *indexing)
 {
     struct pass *pass = &indexing->pass;
     struct time_window whole = {INT64_MIN, .to = INT64_MAX};
@@ -104,7 +104,7 @@ static void write_records(struct indexing *indexing)
 {
     struct pass *pass = &indexing->pass;
     write_survey(indexing);
-    add_stages(indexing);
+    add_index_stages(indexing);
     bool possible = pass->job->format->snapshot_stream;
     pass->source.marking = possible && pass->reading.stream_count > 1;
     pass_start(pass, false);

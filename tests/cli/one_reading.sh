@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # A long Paraver file is read once if it is in order and the output can be taken back. A pipe cannot, so what
-# goes through one is the expected output.
+# goes through one is the expected output. It comes from the plain build, which is faster than a sanitized one.
 
 # long_prv [LINE]...: t.prv, of 12 MB. The lines stand at the time 1001000, between two samples. Task 3 ends
 # early, in a state that lasts a while. As in Extrae's traces, a new type appears at the very end.
@@ -33,7 +33,7 @@ readings() {
 
 # as_through_a_pipe READINGS OPTION...
 as_through_a_pipe() {
-    topaje --jobs 2 t.prv "${@:2}" 2>want.err | cat >want
+    "$BUILD/bin/topaje" --jobs 2 t.prv "${@:2}" 2>want.err | cat >want
     [ -s want ]
     same "$1" "$(readings topaje --jobs 1 t.prv "${@:2}")"
     cmp want out
@@ -51,6 +51,7 @@ test_a_file_in_order_is_read_once() {
 }
 
 test_a_window_a_filter_file_and_the_analysis_read_twice() {
+    uses_libxml2
     long_prv
     as_through_a_pipe 2 --from 50%
     as_through_a_pipe 2 --analyse --format summary

@@ -32,6 +32,7 @@ holds() {
 }
 
 test_every_text_input() {
+    uses_libxml2
     holds "$FIXTURES/tau/pthreads-odd-names/merged" tau.edf tau2paje --group=host .
     holds "$FIXTURES/paraver/extrae-hybrid-halo" 'halo.prv halo.pcf halo.row' paraver2paje --names=trace --group=host .
     holds "$FIXTURES/otf/long" 'run.otf run.0.def run.a.def run.1.events run.a.events run.b.events' otf2paje .

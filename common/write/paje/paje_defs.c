@@ -52,7 +52,7 @@ static struct slot joined(struct slot first, const char *second)
 }
 
 /* `colour` is NONE for a definition that has none. */
-static void end_line(struct output *output, const char *name, uint32_t colour)
+static void end_definition(struct output *output, const char *name, uint32_t colour)
 {
     output->at = paje_put_name(output_room(output), name);
     if (colour != NONE)
@@ -76,7 +76,7 @@ static uint32_t define_container_type(struct paje_defs *defs, const char *name, 
     output_printf(defs->writing->output, "10%s%s", defs->container_types[id].alias.text,
                   parent == NONE ? " 0" : defs->container_types[parent].alias.text);
     name_plain(plain, name, strlen(name));
-    end_line(defs->writing->output, plain, NONE);
+    end_definition(defs->writing->output, plain, NONE);
     return id;
 }
 
@@ -157,8 +157,8 @@ void paje_defs_open(struct paje_defs *defs, struct writing *writing)
 static void write_value(struct paje_defs *defs, uint32_t id, const struct slot *alias, const char *type)
 {
     output_printf(defs->writing->output, "15%.*s%s", alias->length - 1, alias->text, type);
-    end_line(defs->writing->output, plain_value_name(&defs->plain, id),
-             value_at(defs->writing->defs, id)->colour);
+    end_definition(defs->writing->output, plain_value_name(&defs->plain, id),
+                   value_at(defs->writing->defs, id)->colour);
 }
 
 /* A type that occurs in several kinds of container is a Paje type in each. A value has one alias in them all.
@@ -182,7 +182,7 @@ const struct slot *paje_define_type(struct paje_defs *defs, uint32_t container_t
                       owner->alias.text);
         const char *name = plain_type_name(&defs->plain, id);
         uint32_t colour = type->colour != NONE ? type->colour : colour_of_name(name, strlen(name));
-        end_line(defs->writing->output, name, type->kind == TYPE_COUNTER ? colour : NONE);
+        end_definition(defs->writing->output, name, type->kind == TYPE_COUNTER ? colour : NONE);
         if (type->kind != TYPE_COUNTER)
             define_values_again(defs, id, &owner->types[id]);
     }
@@ -227,8 +227,8 @@ struct slot paje_define_links(struct paje_defs *defs, const struct event *link)
                   types[defs->containers[holder].type].alias.text,
                   types[defs->tracks[link->track].container_type].alias.text,
                   types[defs->tracks[link->link.to].container_type].alias.text);
-    end_line(defs->writing->output,
-             plain_type_name(&defs->plain, value_at(defs->writing->defs, link->value)->type), NONE);
+    end_definition(defs->writing->output,
+                   plain_type_name(&defs->plain, value_at(defs->writing->defs, link->value)->type), NONE);
     return joined(container_alias(defs, holder), alias.text);
 }
 

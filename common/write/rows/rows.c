@@ -27,7 +27,7 @@ struct rows {
     struct plain_fields fields;
 };
 
-static const char *container_name(struct rows *rows, uint32_t id)
+static const char *shown_container_name(struct rows *rows, uint32_t id)
 {
     return rows->cells.style.verbatim ? rows->writing->layout->containers[id].name
                                       : plain_container_name(&rows->plain, id);
@@ -36,7 +36,7 @@ static const char *container_name(struct rows *rows, uint32_t id)
 static NEVER_INLINE void add_cell(struct rows *rows, struct cell_list *list, uint32_t id)
 {
     bool verbatim = rows->cells.style.verbatim;
-    const char *name = list == &rows->holders ? container_name(rows, id)
+    const char *name = list == &rows->holders ? shown_container_name(rows, id)
                        : list == &rows->types
                            ? (verbatim ? type_at(rows->defs, id)->name : plain_type_name(&rows->plain, id))
                        : verbatim ? value_at(rows->defs, id)->name
@@ -55,7 +55,7 @@ static inline struct cell cell_of(struct rows *rows, struct cell_list *list, uin
 static void add_track(struct rows *rows, uint32_t id)
 {
     uint32_t container = layout_place(rows->writing->layout, id);
-    rows->tracks[id] = (struct row_track){cells_make(&rows->cells, container_name(rows, container)),
+    rows->tracks[id] = (struct row_track){cells_make(&rows->cells, shown_container_name(rows, container)),
                                           cell_of(rows, &rows->types, track_at(rows->defs, id)->type),
                                           key_part(rows->defs, id)};
 }
@@ -362,8 +362,8 @@ void rows_close(void *writer)
         write_container(rows, "0", &(struct container){.type = "0", .track = NONE, .end = rows->writing->end},
                         "0");
     for (uint32_t i = 0; i < layout->count; i++)
-        write_container(rows, i ? container_name(rows, layout->containers[i].parent) : "0",
-                        &layout->containers[i], container_name(rows, i));
+        write_container(rows, i ? shown_container_name(rows, layout->containers[i].parent) : "0",
+                        &layout->containers[i], shown_container_name(rows, i));
     plain_names_free(&rows->plain);
     plain_fields_close(&rows->fields, rows->writing);
     stacks_free(&rows->stacks);

@@ -4,7 +4,7 @@
 #include "common/write/summary/sections.h"
 
 enum {
-    LISTED_RANKS = 32,
+    LISTED_RANK_ROWS = 32,
     LISTED_NAMES = 12,
     TOTAL = WAIT_KINDS, /* The last column of a table of waits. */
 };
@@ -165,7 +165,7 @@ static void put_rows(const struct summary *summary, const char *heading, struct 
     struct text_table table = {.name_first = rows->of_ranks};
     table_heads(&table, rows->of_ranks ? "rank" : "name", heads);
     qsort(rows->items, rows->count, sizeof *rows->items, compare_rows);
-    size_t listed = MIN(rows->count, rows->of_ranks ? LISTED_RANKS : LISTED_NAMES);
+    size_t listed = MIN(rows->count, rows->of_ranks ? LISTED_RANK_ROWS : LISTED_NAMES);
     for (const struct row *row = rows->items; row < rows->items + listed; row++) {
         start_row(summary, &table, rows, row->id);
         table_cell(&table, summary_seconds(summary, row->times[TOTAL]));

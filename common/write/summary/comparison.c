@@ -51,7 +51,7 @@ static struct figure percent_of(const char *plus, double fraction, const char *u
     return figure_printf("%s%.1f %s", tenths < 0 ? "" : plus, tenths / 10, unit);
 }
 
-static void put_efficiencies(const struct summary *summary, const struct comparison *comparison)
+static void put_compared_efficiencies(const struct summary *summary, const struct comparison *comparison)
 {
     if (!comparison->efficiency_count) {
         output_text(
@@ -129,7 +129,7 @@ void summary_put_comparison(const struct summary *summary)
     finer.decimals = decimals_for(summary, comparison);
     put_run_time(&finer, comparison);
     if (summary->figures->writing->analysis)
-        put_efficiencies(&finer, comparison);
+        put_compared_efficiencies(&finer, comparison);
     for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
         put_changes(&finer, &comparison->lists[kind], kind);
 }
