@@ -28,7 +28,7 @@ check-units: $(UNIT_TESTS)
 
 # Only the converters are sanitized. The programs that write and judge traces are those of the plain build.
 # CI builds them from nothing, where UNITY is quicker.
-SANITIZED := CC='$(CLANG)' CFLAGS='-O1 -g1' UNITY=$(if $(CI),1)
+SANITIZED := CC='$(CLANG)' CFLAGS='-O1 -g1 -DALWAYS_INLINE=inline' UNITY=$(if $(CI),1)
 # Without ISA-L, so that both codecs are tested. At a fixed address, which spares each run 50,000 relocations.
 ASAN := BUILD=$(BUILD)/asan $(SANITIZED) SANITIZE=address,undefined ISAL=no LDFLAGS=-no-pie
 asan-tools:

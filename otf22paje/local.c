@@ -76,12 +76,13 @@ static void add_mapping(struct archive *archive, struct local *local, struct fie
 static void add_offset(struct offsets *offsets, struct fields *fields)
 {
     uint64_t time = take_fixed(fields, 8), offset = take_u64(fields);
-    struct clock_offset *before = offsets->count ? &offsets->items[offsets->count - 1] : NULL;
-    fields->bad |= before && time <= before->time;
+    fields->bad |= offsets->count && time <= offsets->items[offsets->count - 1].time;
     if (fields->bad)
         return;
-    if (before)
+    if (offsets->count) {
+        struct clock_offset *before = &offsets->items[offsets->count - 1];
         before->slope = (double)(int64_t)(offset - (uint64_t)before->offset) / (double)(time - before->time);
+    }
     GROW_TO(offsets->items, offsets->capacity, offsets->count);
     offsets->items[offsets->count++] = (struct clock_offset){time, (int64_t)offset, 0};
 }

@@ -256,7 +256,8 @@ test_damage_is_reported_at_its_record_and_what_precedes_is_kept() {
         dump out >rows
         same 1 "$(count MPI_Barrier)"
     }
-    record 161 3 l=1 i=1 | head -c 21 | damaged "ends 21 bytes into a record"
+    record 161 3 l=1 i=1 >whole
+    head -c 21 whole | damaged "ends 21 bytes into a record"
     { le 4 $((11 << 18 | 1 << 17 | 0x9000)) && le 8 3 3; } | damaged "no known kind"
     record 11 -1 | damaged "time is out of range"
     { le 4 $((11 << 18 | 3 << 16)) && le 8 1 0 1; } | damaged "0 ticks per second"

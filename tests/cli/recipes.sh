@@ -58,7 +58,7 @@ test_recipes_in_sql() {
     need_conda duckdb duckdb-cli=1.5.1
     prepare
     duckdb -csv -noheader <sql1 >out
-    awk '$8 ~ /^MPI_/ { print $8 "," $1 "," $2 + 0 "," $7 + 0 }' OFMT=%.6f CONVFMT=%.9g profile | sort -t, -k3,3gr | head -n 5 >want
+    awk '$8 ~ /^MPI_/ { print $8 "," $1 "," $2 + 0 "," $7 + 0 }' OFMT=%.6f CONVFMT=%.9g profile | sort -t, -k3,3gr | sed -n 1,5p >want
     cut -d, -f 1-4 out | diff want -
     same "$(grep '^State.*MPI_Init' rows | sort -t, -k6,6gr | awk -F ', ' 'NR == 1 { print substr($2, 5) }')" "$(head -n 1 out | cut -d, -f 5)"
     duckdb <sql2
