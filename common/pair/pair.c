@@ -112,10 +112,9 @@ static ALWAYS_INLINE void take_receive(struct pair *pair, const struct event *ev
         meet(pair, key, event, position, true);
 }
 
-static void take_link(struct pair *pair, const struct event *event)
+static void take_link(struct pair *pair, struct event *link)
 {
-    struct event *link = events_copy(&pair->links.out, event);
-    link_set_times(link, MAX(link_start(event), 0), MAX(link_end(event), 0));
+    link_set_times(link, MAX(link_start(link), 0), MAX(link_end(link), 0));
     link->link.serial = pair->links.started++;
     links_count(&pair->links, link);
 }
@@ -127,7 +126,7 @@ static NEVER_INLINE void take_in_turn(struct pair *pair, const struct event *eve
     else if (event->kind == EVENT_RECEIVE)
         take_receive(pair, event, process, 0);
     else if (event->kind == EVENT_LINK)
-        take_link(pair, event);
+        take_link(pair, events_copy(&pair->links.out, event));
     else
         collectives_take(&pair->collectives, event);
 }
@@ -264,11 +263,24 @@ static void prefetch_channels(const struct pair *pair, const struct event *event
         __builtin_prefetch(&pair->channels.halves[slots[i]->value == MAP_ABSENT ? 0 : slots[i]->value]);
 }
 
-/* One that take_half() would take at once. */
+/* Whether take_half() would take any event but a request's at once. */
+static inline bool is_plain(const struct pair *pair)
+{
+    return pair->head == pair->tail && !pair->plan.ranks && !pair->plan.notices && !pair->plan.no_links;
+}
+
+/* Takes events where they stand, for as long as their only links are whole ones. Returns where it stops. */
+static struct event *take_in_place(struct pair *pair, struct event *event, const struct event *end)
+{
+    for (; event < end && (!event_is_for_pairing(event) || event->kind == EVENT_LINK); event++)
+        if (event->kind == EVENT_LINK)
+            take_link(pair, event);
+    return event;
+}
+
 static inline bool is_plain_half(const struct pair *pair, const struct event *event)
 {
-    return event->kind <= EVENT_RECEIVE && !(event->flags & FLAG_REQUEST) && pair->head == pair->tail &&
-           !pair->plan.ranks && !pair->plan.notices && !pair->plan.no_links;
+    return event->kind <= EVENT_RECEIVE && !(event->flags & FLAG_REQUEST) && is_plain(pair);
 }
 
 static void pair_take(struct stage *stage, struct events *batch)
@@ -277,7 +289,15 @@ static void pair_take(struct stage *stage, struct events *batch)
     struct events *out = &pair->links.out;
     if (pair->channels.queues.capacity > MANY_SLOTS)
         prefetch_channels(pair, batch->items, batch->count);
-    for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
+    const struct event *end = batch->items + batch->count;
+    const struct event *event = is_plain(pair) ? take_in_place(pair, batch->items, end) : batch->items;
+    if (event == end) {
+        stage_hand_on(stage, batch);
+        return;
+    }
+    for (const struct event *taken = batch->items; taken < event; taken++)
+        events_copy(out, taken);
+    for (; event < end; event++) {
         struct event *copy = events_room(out, (size_t)(end - event));
         for (; event < end && !event_is_for_pairing(event); event++)
             *copy++ = *event;

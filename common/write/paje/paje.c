@@ -198,7 +198,8 @@ static NEVER_INLINE void write_instant(struct paje *paje, const struct event *ev
 
 static ALWAYS_INLINE void write_counter(struct paje *paje, const struct event *event)
 {
-    track_of(paje, event->track);
+    if (UNLIKELY(event->attributes))
+        track_of(paje, event->track); /* First, as for an instant. */
     uint32_t line = line_with_fields(paje, event, EVENT_COUNTER, 0);
     char *at = put_slot(start_sample(paje, line ? line : 4, event, event->sample.type), &blank);
     at = put_number(at, event->sample.number);
