@@ -22,8 +22,8 @@ struct guess {
     size_t track_count;
     uint32_t type_count;
     int64_t first;
-    int64_t tail; /* The time of an event at the tail's start; INT64_MAX until that is read. */
-    bool at_tail;
+    int64_t tail; /* The time of the tail's first record that is no link; INT64_MAX while there is none. */
+    bool past_samples;
 };
 
 static uint64_t end_bytes(const struct input *input)
@@ -79,7 +79,7 @@ void sampling_skip_to_tail(struct source_stream *stream, struct events *scratch)
             order_sift(stream->order, scratch);
     }
     source->want = want;
-    source->guess->at_tail = true;
+    source->guess->past_samples = true;
 }
 
 /* An event after the tail's start was surveyed: anywhere before the tail, it would have made that start late.
@@ -101,8 +101,9 @@ void sampling_check(const struct source_stream *stream, const struct events *bat
 {
     const struct source *source = stream->source;
     struct guess *guess = source->guess;
-    for (size_t i = 0; guess->at_tail && guess->tail == INT64_MAX && i < batch->count; i++)
-        if (batch->items[i].kind != EVENT_LINK)
+    bool in_tail = guess->past_samples && stream->skimming;
+    for (size_t i = 0; in_tail && guess->tail == INT64_MAX && i < batch->count; i++)
+        if (batch->items[i].kind != EVENT_LINK && !(batch->items[i].flags & FLAG_SURVEY))
             guess->tail = batch->items[i].time;
     bool right = !order_late_count(stream->order) && !source->reading->learnt_late && !source->ticks.strayed;
     const struct guess fixed = *guess;

@@ -77,6 +77,18 @@ test_a_wrong_guess_is_taken_back() {
     has err '36 years'
 }
 
+test_a_tail_of_nothing_but_messages_leaves_nothing_unchecked() {
+    long_prv 2:1:1:1:1:1001000:60000001:1
+    sed -i '/:40000003:/d' t.prv
+    seq 2000000 2020000 | awk '{ print "3:1:1:1:1:" $1 ":" $1 ":1:1:2:1:" $1 ":" $1 ":8:1" }' >>t.prv
+    # The last time that is known of the first task is then in the head.
+    awk -F : '!($1 < 3 && $4 == 1 && $6 > 20000 && $6 != 1001000)' t.prv >changed
+    cat changed >t.prv
+    topaje t.prv | cat >want
+    run 0 topaje t.prv
+    cmp want out
+}
+
 test_every_kind_of_output_is_taken_back() {
     long_prv 2:1:1:1:1:7:42000050:1 2:1:1:1:1:x
     echo stale >t.prv.topaje-index
