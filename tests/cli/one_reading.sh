@@ -85,6 +85,7 @@ test_a_tail_of_nothing_but_messages_leaves_nothing_unchecked() {
     awk -F : '!($1 < 3 && $4 == 1 && $6 > 20000 && $6 != 1001000)' t.prv >changed
     cat changed >t.prv
     topaje t.prv | cat >want
+    has want rank0.Event_60000001
     run 0 topaje t.prv
     cmp want out
 }
