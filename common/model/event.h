@@ -219,6 +219,13 @@ static inline struct event *events_copy(struct events *events, const struct even
     return event;
 }
 
+/* Appends those from `from` up to `end`, which must not be its own. */
+static inline void events_append(struct events *events, const struct event *from, const struct event *end)
+{
+    while (from != end)
+        events_copy(events, from++);
+}
+
 /* Appends a COUNTER, or an INSTANT that is named by its number. */
 static inline struct event *events_add_sample(struct events *events, enum event_kind kind, int64_t time,
                                               uint32_t track, uint32_t type, struct number number)

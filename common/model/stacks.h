@@ -31,11 +31,8 @@ static inline struct event *stacks_pop(struct stacks *stacks, const struct event
 /* Takes any event, without asking whether it is an ENTER or a LEAVE: that cannot be predicted. */
 static inline void stack_follow(struct events *stack, const struct event *event)
 {
-    size_t depth = stack->count;
-    if (UNLIKELY(depth >= stack->capacity))
-        events_grow(stack, depth + 2);
-    stack->count = depth + (size_t)event_depth_change(event);
-    stack->items[depth] = *event;
+    *events_room(stack, 1) = *event;
+    stack->count += (size_t)event_depth_change(event);
 }
 
 static inline void stacks_free(struct stacks *stacks)

@@ -240,8 +240,9 @@ bool merge_leftover(struct merge *merge, struct events *batch)
 {
     for (; merge->leftovers < merge->count; merge->leftovers++) {
         batch->count = 0;
-        for (struct cursor *cursor = &merge->cursors[merge->leftovers]; cursor->at != cursor->end;)
-            events_copy(batch, cursor->at++);
+        struct cursor *cursor = &merge->cursors[merge->leftovers];
+        events_append(batch, cursor->at, cursor->end);
+        cursor->at = cursor->end;
         if (batch->count || (merge->inner && merge_leftover(merge->inner[merge->leftovers], batch)))
             return true;
     }

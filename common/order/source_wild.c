@@ -23,8 +23,7 @@ void source_stream_mend_times(struct source_stream *stream, struct events *batch
     struct events more = {0};
     for (int i = 0; i < LOOKS_AHEAD && !stream->ended && wild_times_need_more(&wild); i++) {
         source_stream_decode(stream, &more);
-        for (size_t k = 0; k < more.count; k++)
-            events_copy(batch, &more.items[k]);
+        events_append(batch, more.items, more.items + more.count);
     }
     events_free(&more);
     diagnostics_flaw(source->reading->diagnostics, &flaw_wild_time, wild_times_mend(&wild, stream->ended));

@@ -295,8 +295,7 @@ static void pair_take(struct stage *stage, struct events *batch)
         stage_hand_on(stage, batch);
         return;
     }
-    for (const struct event *taken = batch->items; taken < event; taken++)
-        events_copy(out, taken);
+    events_append(out, batch->items, event);
     for (; event < end; event++) {
         struct event *copy = events_room(out, (size_t)(end - event));
         for (; event < end && !event_is_for_pairing(event); event++)

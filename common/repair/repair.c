@@ -151,8 +151,8 @@ static void repair_take(struct stage *stage, struct events *batch)
                 stage_hand_on(stage, batch);
                 return;
             }
-            while (event < stop)
-                events_copy(&repair->out, event++);
+            events_append(&repair->out, event, stop);
+            event = stop;
             if (event == end)
                 break;
         }

@@ -4,7 +4,7 @@
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
 export OMPI_MCA_odls_base_sigkill_timeout=0 UCX_TLS=self,sm UCX_LOG_LEVEL=error HYDRA_IFACE=lo
-# A run starts in half the time if it does not look for devices.
+# A run starts sooner if it does not look for devices.
 export HWLOC_PLUGINS_PATH=/nonexistent HWLOC_COMPONENTS=-linuxio OMPI_MCA_osc=^ucx OMPI_MCA_mtl=^ofi,psm,psm2
 unset AKY_DIR AKY_SYNC AKY_SAVE_MS RST_BUFFER_SIZE MAKEFLAGS
 PROGRAMS=$ROOT/tests/mpi
