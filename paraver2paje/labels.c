@@ -4,9 +4,10 @@
 #include <string.h>
 
 static const struct flaw_kind flaw_unread_line = {.what = "lines that are not understood",
-                                                  .advice = "the names or colours in them are lost"};
-static const struct flaw_kind flaw_empty_pcf = {.what = "empty .pcf files",
-                                                .advice = "states and events are named by their numbers"};
+                                                  .advice = "the names or colours in them are lost",
+                                                  .of_file = true};
+static const struct flaw_kind flaw_empty_pcf = {
+    .what = "empty .pcf files", .advice = "states and events are named by their numbers", .of_file = true};
 
 enum {
     INDEX_STATE,

@@ -25,7 +25,8 @@ const struct flaw_kind flaw_too_deep = {.what = "chains of parents that form a c
                                         .advice = "the outer part is left out"};
 const struct flaw_kind flaw_no_line_end = {.what = "last lines with no line end",
                                            .advice =
-                                               "if the file was cut short, its last number may be wrong"};
+                                               "if the file was cut short, its last number may be wrong",
+                                           .of_file = true};
 
 void diagnostics_flaw(struct diagnostics *diagnostics, const struct flaw_kind *kind, uint64_t count)
 {
@@ -37,8 +38,9 @@ static void add_flaw(struct diagnostics *diagnostics, const struct flaw_kind *ki
 {
     struct arena *arena = &diagnostics->kinds;
     struct flaw_kind *copy = arena_zeroed(arena, sizeof *copy);
-    *copy = (struct flaw_kind){arena_text(arena, kind->what, strlen(kind->what)),
-                               arena_text(arena, kind->advice, strlen(kind->advice)), kind->harmless};
+    *copy = *kind;
+    copy->what = arena_text(arena, kind->what, strlen(kind->what));
+    copy->advice = arena_text(arena, kind->advice, strlen(kind->advice));
     GROW_TO(diagnostics->flaws, diagnostics->flaw_capacity, diagnostics->flaw_count);
     diagnostics->flaws[diagnostics->flaw_count++] =
         (struct flaw){copy, arena_text(arena, name, strlen(name)), count};
@@ -196,6 +198,7 @@ void diagnostics_snapshot(struct diagnostics *diagnostics, struct snapshot *snap
         snapshot_text(snapshot, &kind.advice, &diagnostics->kinds);
         snapshot_text(snapshot, &flaw.name, &diagnostics->kinds);
         SNAPSHOT(snapshot, kind.harmless);
+        SNAPSHOT(snapshot, kind.of_file);
         SNAPSHOT(snapshot, flaw.count);
         if (snapshot->loading && kind.what && kind.advice && flaw.name)
             add_flaw(diagnostics, &kind, flaw.name, flaw.count);

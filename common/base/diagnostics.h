@@ -11,6 +11,7 @@
 struct flaw_kind {
     const char *what, *advice;
     bool harmless; /* Nothing is wrong with the trace: the user sees a note, and --strict passes. */
+    bool of_file;  /* Its name starts with a file's path. */
 };
 
 struct flaw {

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/io/files.h"
+
 static void add_line(struct diagnostic_lines *text, char *line)
 {
     GROW_TO(text->lines, text->capacity, text->count);
@@ -15,7 +17,7 @@ static void add_flaws(struct diagnostic_lines *text, const struct diagnostics *d
         const struct flaw *flaw = &diagnostics->flaws[i];
         if (flaw->kind->harmless == harmless)
             add_line(text, mem_printf("%s%s%s: %" PRIu64 "; %s", flaw->kind->what, *flaw->name ? " " : "",
-                                      flaw->name, flaw->count, flaw->kind->advice));
+                                      flaw_name_without_folders(flaw), flaw->count, flaw->kind->advice));
     }
 }
 
@@ -24,6 +26,11 @@ const char *message_without_folders(const char *message)
     const char *end = strstr(message, ": ");
     const char *slash = end ? memrchr(message, '/', (size_t)(end - message)) : NULL;
     return slash && slash + 1 < end ? slash + 1 : message;
+}
+
+const char *flaw_name_without_folders(const struct flaw *flaw)
+{
+    return flaw->kind->of_file ? path_base(flaw->name) : flaw->name;
 }
 
 struct diagnostic_lines diagnostic_lines_of(const struct diagnostics *diagnostics)

@@ -16,5 +16,7 @@ void diagnostic_lines_free(struct diagnostic_lines *text);
 
 /* The message from its file's name on, so that a report does not depend on the path to the trace. */
 const char *message_without_folders(const char *message);
+/* The same for a flaw's name. */
+const char *flaw_name_without_folders(const struct flaw *flaw);
 
 #endif

@@ -141,6 +141,26 @@ test_names_and_comments_cannot_steer_the_terminal() {
     same 'éé' "$(tr -d '\n -~' <out)"
 }
 
+test_no_report_names_the_folder_of_a_flawed_file() {
+    local index report
+    mkdir hidden
+    prv hidden/t 1
+    printf 1:1:1:1:1:0:10:1 >>hidden/t.prv
+    : >hidden/t.pcf
+    echo odd >hidden/t.row
+    topaje -q --index hidden/t.prv
+    for index in --no-index --from=1ns; do
+        run 0 topaje "$index" "$PWD/hidden/t.prv" -O r.json -O r.html --format summary -O r.txt
+        has err hidden/t.pcf
+        for report in r.json r.html r.txt; do
+            has "$report" 't.pcf'
+            has "$report" 't.row, first at line 1'
+            has "$report" 'last lines with no line end'
+            lacks "$report" hidden/t
+        done
+    done
+}
+
 test_flaws_and_damage_are_listed() {
     piped_prv 2 <<<$'1:1:1:1:1:0:10:1\n3:1:1:1:1:8:8:1:1:2:1:5:5:64:1\n1:1:1:1:1:oops'
     run 1 paraver2paje "$PWD/t.prv" --format summary

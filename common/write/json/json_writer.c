@@ -34,7 +34,7 @@ static void emit_flaws(struct emitter *json, const char *key, const struct diagn
             continue;
         emit_row(json, NULL);
         emit_text(json, "what", flaw->kind->what);
-        emit_text(json, "name", *flaw->name ? flaw->name : NULL);
+        emit_text(json, "name", *flaw->name ? flaw_name_without_folders(flaw) : NULL);
         emit_whole(json, "count", flaw->count);
         emit_text(json, "advice", flaw->kind->advice);
         emit_end(json);
