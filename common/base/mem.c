@@ -72,12 +72,12 @@ void *arena_zeroed(struct arena *arena, size_t size)
     size = (size + ARENA_ALIGN - 1) / ARENA_ALIGN * ARENA_ALIGN;
     if (!arena->newest || size > arena->left) {
         arena->left = MAX(size, ARENA_BLOCK);
-        struct arena_block *block = mem_zeroed(1, sizeof *block + arena->left);
+        struct arena_block *block = mem_resize(NULL, 1, sizeof *block + arena->left);
         block->older = arena->newest;
         arena->newest = block;
     }
     arena->left -= size;
-    return arena->newest->bytes + arena->left;
+    return memset(arena->newest->bytes + arena->left, 0, size);
 }
 
 char *arena_text(struct arena *arena, const char *text, size_t length)
