@@ -66,7 +66,7 @@ test_an_index_changes_no_byte_of_real_traces() {
 }
 
 # Past 64 streams the merge is a tree, and a checkpoint may find streams in their first batch.
-test_an_index_of_many_ranks() {
+test_an_index_of_many_ranks() { # cross-check
     local format
     for format in tau otf2; do
         workload "$format" "$format" 150 600
@@ -77,7 +77,7 @@ test_an_index_of_many_ranks() {
     done
 }
 
-test_a_window_reads_little_of_an_indexed_trace() {
+test_a_window_reads_little_of_an_indexed_trace() { # cross-check
     local trace whole
     indexable_traces 2 250000
     for trace in "${TRACES[@]}"; do

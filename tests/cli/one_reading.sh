@@ -40,7 +40,7 @@ as_through_a_pipe() {
     diff want.err err
 }
 
-test_a_file_in_order_is_read_once() {
+test_a_file_in_order_is_read_once() { # cross-check
     long_prv
     as_through_a_pipe 1 --format perfetto
     as_through_a_pipe 1 --format json --ranks 1-2 --match 1
@@ -90,7 +90,7 @@ test_a_tail_of_nothing_but_messages_leaves_nothing_unchecked() {
     cmp want out
 }
 
-test_every_kind_of_output_is_taken_back() {
+test_every_kind_of_output_is_taken_back() { # cross-check
     long_prv 2:1:1:1:1:7:42000050:1 2:1:1:1:1:x
     echo stale >t.prv.topaje-index
     run 1 bash -c 'set -o pipefail; topaje --index-file t.prv.topaje-index t.prv | cat'

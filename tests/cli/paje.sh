@@ -28,7 +28,7 @@ kept_columns() {
     sed -E 's/,([^ ])/;\1/g; s/, (com_[0-9]+|the key [0-9]+|0_0_[0-9]+)//' | sort
 }
 
-test_random_files_give_the_rows_of_pj_dump() {
+test_random_files_give_the_rows_of_pj_dump() { # cross-check
     local seed
     for seed in {1..12}; do
         random_paje "$seed" $((seed > 2 ? 300 : 6000)) >t.paje

@@ -19,7 +19,7 @@ use_mpi() {
         flock "$BUILD" make -s -j2 -C "$ROOT" BUILD="${AKY#"$ROOT"/}" MPICC="mpicc$MPI" SMPICC=none CFLAGS=-O0 libaky >/dev/null
     fi
     LINK=(-I"$AKY/include" -L"$AKY/lib" "-Wl,-rpath,$AKY/lib" -laky)
-    [ "$MPI" != .mpich ] || LINK+=("$BUILD/obj/tests/mpi/yield.o" -ldl)
+    LINK+=("$BUILD/obj/tests/mpi/yield.o" -ldl)
 }
 
 # each_mpi FUNCTION [NAME]...: runs it in a folder for each of those MPIs (default: $MPIS, or Debian's two).
