@@ -106,9 +106,8 @@ uninstall-libaky:
 	rm -f $(foreach file,aky.h aky.f90 aky.mod,"$(DESTDIR)$(INCLUDEDIR)/$(file)")
 
 AKY_PROGRAMS := $(wildcard examples/ring.c tests/mpi/*.c bench/tracer*.c)
-# The analyzer's MPI checker knows no MPI_Test, and crashes on arrays of requests.
 tidy-libaky:
-	clang-tidy --quiet --checks=-clang-analyzer-optin.mpi.MPI-Checker $(AKY_CORE) $(if $(AKY_HAS_MPI),$(AKY_HOOKS) $(AKY_PROGRAMS)) -- \
+	clang-tidy --quiet $(AKY_CORE) $(if $(AKY_HAS_MPI),$(AKY_HOOKS) $(AKY_PROGRAMS)) -- \
 	    $(AKY_FLAGS) -Ilibaky $(call aky_includes,$(MPICC))
 ifneq ($(AKY_HAS_SMPI),)
 	clang-tidy --quiet libaky/stream.c libaky/mpi/lifecycle.c libaky/mpi/identity.c -- $(AKY_FLAGS) -DAKY_SMPI $(call aky_includes,$(SMPICC))

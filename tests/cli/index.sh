@@ -34,7 +34,7 @@ bytes_read() {
     ("$@" >/dev/null && sed -n 's/^rchar: //p' "/proc/$BASHPID/io")
 }
 
-test_an_index_changes_no_byte() {
+test_an_index_changes_no_byte() { # cross-check
     local trace options
     indexable_traces
     for trace in "${TRACES[@]}"; do
@@ -88,7 +88,7 @@ test_a_window_reads_little_of_an_indexed_trace() { # cross-check
     done
 }
 
-test_shards_join_to_the_whole() {
+test_shards_join_to_the_whole() { # cross-check
     local trace options
     indexable_traces
     for trace in "${TRACES[@]}"; do
@@ -105,7 +105,7 @@ test_shards_join_to_the_whole() {
     joined 30 t.prv | cmp want
 }
 
-test_the_recipes_of_the_manual() {
+test_the_recipes_of_the_manual() { # cross-check
     need parallel
     workload tau run 4 5000
     topaje run -O want.paje

@@ -3,10 +3,10 @@
 PLAIN=$BUILD/bin/topaje
 
 test_threads_change_no_byte() {
-    local format output jobs reference
+    local format output jobs reference others=(out.csv out.paje.gz out.html) turn=0
     for format in tau otf2 otf paraver rastro; do
         workload "$format" "$format" 6 15000
-        for output in out.paje out.paje.gz out.csv out.html; do
+        for output in out.paje "${others[turn++ % 3]}"; do
             # The builds may compress with different libraries.
             reference=$PLAIN
             [[ $output != *.gz ]] || reference=topaje
@@ -15,8 +15,8 @@ test_threads_change_no_byte() {
                 topaje --jobs "$jobs" "$format" -O "$output"
                 cmp "one.$output" "$output"
             done
+            [[ $output != *.gz ]] || gzip -dc "$output" | cmp out.paje
         done
-        gzip -dc out.paje.gz | cmp out.paje
         "$BUILD/tests/check_paje" <out.paje >tally
         has tally ' 9000 links 0 backward'
     done

@@ -8,7 +8,7 @@ dumped() {
     { grep -av '^Container' rows || true; } | sed 's/, /,/g' | paste -sd'|'
 }
 
-test_our_own_paje_keeps_its_rows_over_all_fixtures() {
+test_our_own_paje_keeps_its_rows_over_all_fixtures() { # cross-check
     local trace tried=0
     for trace in "$FIXTURES"/tau/*/*merged "$FIXTURES"/{otf,otf2,paraver,rastro}/*/; do
         topaje -qi "$trace" -O first.paje 2>err || continue

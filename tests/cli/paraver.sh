@@ -123,7 +123,7 @@ test_calls_nest_on_one_stack() {
 }
 
 # One line a time and thread, so that any order means the same.
-test_any_order_gives_the_same_rows() {
+test_any_order_gives_the_same_rows() { # cross-check
     workload paraver . 4 90000
     paraver2paje --format=csv halo.prv | cut -d, -f1-9 | sort | md5sum >want
     (head -n 1 halo.prv && tail -n +2 halo.prv | tac) >reversed.prv

@@ -65,7 +65,7 @@ test_utf16_is_named() {
     has err 'save it as UTF-8'
 }
 
-test_locale_with_a_decimal_comma() {
+test_locale_with_a_decimal_comma() { # cross-check
     localedef -i de_DE -f ISO-8859-1 ./comma 2>/dev/null || skip 'no locale sources (Debian: locales)'
     same 1,5 "$(env LOCPATH="$PWD" LC_ALL=comma printf %.1f 1,5)"
     local trace format
