@@ -145,8 +145,13 @@ static const char *const snapshot_fixtures[] = {"v2-messages", "v1-messages", "s
 
 static bool same_event(const struct event *a, const struct event *b)
 {
+    /* These two end in padding, whose bytes may be any. */
+    size_t size = a->kind == EVENT_COLLECTIVE ? offsetof(struct collective, nonblocking) + 1
+                  : a->kind == EVENT_ROOT || a->kind == EVENT_MEMBER
+                      ? offsetof(struct group_half, to_root) + 1
+                      : sizeof a->half;
     return a->time == b->time && a->kind == b->kind && a->value == b->value && a->flags == b->flags &&
-           memcmp(&a->half, &b->half, sizeof a->half) == 0;
+           memcmp(&a->half, &b->half, size) == 0;
 }
 
 /* Each is loaded into the stream after it has ended. */
