@@ -28,9 +28,9 @@ check-units: $(UNIT_TESTS)
 
 # Only the converters are sanitized. The programs that write and judge traces are those of the plain build.
 # CI builds them from nothing, where UNITY is quicker.
-SANITIZED := CC='$(CLANG)' CFLAGS='-O1 -g1 -DALWAYS_INLINE=inline' UNITY=$(if $(CI),1)
+sanitized = CC='$(CLANG)' CFLAGS='$1 -g1 -DALWAYS_INLINE=inline' UNITY=$(if $(CI),1)
 # Without ISA-L, so that both codecs are tested. At a fixed address, which spares each run 50,000 relocations.
-ASAN := BUILD=$(BUILD)/asan $(SANITIZED) SANITIZE=address,undefined ISAL=no LDFLAGS=-no-pie
+ASAN := BUILD=$(BUILD)/asan $(call sanitized,-O1) SANITIZE=address,undefined ISAL=no LDFLAGS=-no-pie
 asan-tools:
 	$(MAKE) $(ASAN) tools
 check-sanitized: test-programs asan-tools
@@ -38,8 +38,9 @@ check-sanitized: test-programs asan-tools
 	tests/fuzz/run $(BUILD)/asan 0
 	BUILD=$(BUILD) BIN=$(BUILD)/asan/bin SEEDS=$(or $(SEEDS),8) tests/run $(filter-out $(UNSANITIZED),$(wildcard tests/cli/*.sh))
 
+# Optimising it would take longer than its few tests do.
 tsan-tools:
-	$(MAKE) BUILD=$(BUILD)/tsan $(SANITIZED) SANITIZE=thread tools
+	$(MAKE) BUILD=$(BUILD)/tsan $(call sanitized,-O0) SANITIZE=thread tools
 # ThreadSanitizer before LLVM 18 and gcc 14 cannot run with the address randomization of recent kernels.
 check-threads: test-programs tsan-tools
 	BUILD=$(BUILD) BIN=$(BUILD)/tsan/bin setarch -R tests/run tests/cli/jobs.sh
