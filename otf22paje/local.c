@@ -21,7 +21,7 @@ struct offsets {
 static int compare_pairs(const void *left, const void *right)
 {
     const struct id_pair *a = left, *b = right;
-    return (a->local > b->local) - (a->local < b->local);
+    return COMPARE(a->local, b->local);
 }
 
 uint64_t mapping_find_pair(const struct mapping *mapping, uint64_t id)

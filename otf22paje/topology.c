@@ -128,23 +128,18 @@ static void add_mpi_ranks(struct archive *archive)
     archive->next_rank = world ? world->member_count : 0;
 }
 
-static int compare(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_ids(const void *left, const void *right)
 {
     const struct location *a = *(void *const *)left, *b = *(void *const *)right;
-    return a->owner != b->owner ? compare(a->owner->id, b->owner->id) : compare(a->id, b->id);
+    return a->owner != b->owner ? COMPARE(a->owner->id, b->owner->id) : COMPARE(a->id, b->id);
 }
 
 static int compare_tracks(const void *left, const void *right)
 {
     const struct location *a = *(void *const *)left, *b = *(void *const *)right;
     if (a->owner->process != b->owner->process)
-        return compare(a->owner->process, b->owner->process);
-    return a->track != b->track ? compare(a->track, b->track) : compare(a->id, b->id);
+        return COMPARE(a->owner->process, b->owner->process);
+    return a->track != b->track ? COMPARE(a->track, b->track) : COMPARE(a->id, b->id);
 }
 
 void archive_lay_out(struct archive *archive)

@@ -156,7 +156,7 @@ static void snapshot_reader(void *reader, struct snapshot *snapshot)
 static int compare_types(const void *left, const void *right)
 {
     const struct event_type *a = *(struct event_type *const *)left, *b = *(struct event_type *const *)right;
-    return a->number < b->number ? -1 : 1;
+    return COMPARE(a->number, b->number);
 }
 
 static bool paraver_list(void *reader, FILE *out)

@@ -53,9 +53,9 @@ static int compare_files(const void *left, const void *right)
 {
     const struct rastro_file *a = left, *b = right;
     if (a->rank != b->rank)
-        return a->rank < b->rank ? -1 : 1;
+        return COMPARE(a->rank, b->rank);
     if (a->thread != b->thread)
-        return a->thread < b->thread ? -1 : 1;
+        return COMPARE(a->thread, b->thread);
     return strcmp(a->path, b->path);
 }
 

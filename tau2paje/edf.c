@@ -118,8 +118,8 @@ static int compare_definitions(const void *left, const void *right)
 {
     const struct definition *a = left, *b = right;
     if (a->id != b->id)
-        return a->id < b->id ? -1 : 1;
-    return a->line < b->line ? -1 : 1;
+        return COMPARE(a->id, b->id);
+    return COMPARE(a->line, b->line);
 }
 
 /* Takes all definitions in `others`, and leaves there those that fit no table. The first of an id wins. */

@@ -104,7 +104,7 @@ static int compare_files(const void *left, const void *right)
         {!a->unmerged, !b->unmerged}, {a->node, b->node}, {a->context, b->context}, {a->thread, b->thread}};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i][0] != keys[i][1])
-            return keys[i][0] < keys[i][1] ? -1 : 1;
+            return COMPARE(keys[i][0], keys[i][1]);
     return strcmp(a->path, b->path);
 }
 

@@ -203,10 +203,10 @@ static int compare_groups(const void *left, const void *right)
 {
     const struct group *a = left, *b = right;
     if (a->finding.time != b->finding.time)
-        return a->finding.time > b->finding.time ? -1 : 1;
+        return COMPARE(b->finding.time, a->finding.time);
     if (a->finding.worst.from != b->finding.worst.from)
-        return a->finding.worst.from < b->finding.worst.from ? -1 : 1;
-    return (a->cause_rank > b->cause_rank) - (a->cause_rank < b->cause_rank);
+        return COMPARE(a->finding.worst.from, b->finding.worst.from);
+    return COMPARE(a->cause_rank, b->cause_rank);
 }
 
 void findings_finish(struct findings *findings)

@@ -52,7 +52,7 @@ bool members_choose_leaders(struct instance *instance)
 static int compare_enters(const void *left, const void *right)
 {
     const struct member *a = left, *b = right;
-    return (a->enter > b->enter) - (a->enter < b->enter);
+    return COMPARE(a->enter, b->enter);
 }
 
 void members_sort(struct instance *instance, struct calls *calls)

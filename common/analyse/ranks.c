@@ -2,19 +2,14 @@
 #include "common/analyse/analyser.h"
 #include "common/analyse/history.h"
 
-static int compare(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 /* Within a process, the thread that stands for it comes first. */
 static int compare_threads(const void *left, const void *right, void *defs)
 {
     const struct thread *a = *(struct thread *const *)left, *b = *(struct thread *const *)right;
     const struct process *of_a = process_at(defs, a->process), *of_b = process_at(defs, b->process);
-    const int order[] = {compare(of_a->application, of_b->application), compare(of_a->rank, of_b->rank),
-                         compare(b->initializes, a->initializes), compare(b->call_count, a->call_count),
-                         compare(track_at(defs, a->timeline)->number, track_at(defs, b->timeline)->number)};
+    const int order[] = {COMPARE(of_a->application, of_b->application), COMPARE(of_a->rank, of_b->rank),
+                         COMPARE(b->initializes, a->initializes), COMPARE(b->call_count, a->call_count),
+                         COMPARE(track_at(defs, a->timeline)->number, track_at(defs, b->timeline)->number)};
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (order[i])
             return order[i];

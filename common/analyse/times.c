@@ -25,7 +25,7 @@ static int compare_times(const void *left, const void *right, void *defs)
 {
     const struct named_time *a = left, *b = right;
     if (a->time != b->time)
-        return a->time > b->time ? -1 : 1;
+        return COMPARE(b->time, a->time);
     if (a->value == NONE || b->value == NONE)
         return (a->value == NONE) - (b->value == NONE);
     return strcmp(value_at(defs, a->value)->name, value_at(defs, b->value)->name);

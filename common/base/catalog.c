@@ -32,7 +32,7 @@ void *catalog_put(struct catalog *catalog, uint64_t id, size_t size)
 static int compare_ids(const void *left, const void *right)
 {
     uint64_t a = **(uint64_t *const *)left, b = **(uint64_t *const *)right;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 void catalog_sort(struct catalog *catalog)

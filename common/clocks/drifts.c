@@ -68,8 +68,8 @@ static int compare_estimates(const void *left, const void *right)
     if (a->two_way != b->two_way)
         return b->two_way - a->two_way;
     if (a->span != b->span)
-        return a->span > b->span ? -1 : 1;
-    return a->from != b->from ? (a->from < b->from ? -1 : 1) : (a->to < b->to ? -1 : 1);
+        return COMPARE(b->span, a->span);
+    return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
 }
 
 struct tree_node {

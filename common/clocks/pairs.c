@@ -11,8 +11,8 @@ static int compare_messages(const void *left, const void *right)
 {
     const struct message *a = left, *b = right;
     if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return (a->duration > b->duration) - (a->duration < b->duration);
+        return COMPARE(a->start, b->start);
+    return COMPARE(a->duration, b->duration);
 }
 
 /* How far a message lies below the line through its neighbours. */

@@ -126,7 +126,7 @@ static void spread_append_buckets(struct spread *spread, const struct buckets *b
 static int compare_samples(const void *left, const void *right)
 {
     const struct duration_count *a = left, *b = right;
-    return (a->duration > b->duration) - (a->duration < b->duration);
+    return COMPARE(a->duration, b->duration);
 }
 
 void spread_add(struct spread *spread, const struct durations *durations)

@@ -37,19 +37,19 @@ struct pairs *pairs_open(struct layout *layout, size_t in_memory)
 
 static int compare_ends(const struct defs *defs, bool of_ranks, uint32_t left, uint32_t right)
 {
-    return of_ranks ? compare_processes(defs, left, right) : left < right ? -1 : 1;
+    return of_ranks ? compare_processes(defs, left, right) : COMPARE(left, right);
 }
 
 static int compare_pairs(const void *left, const void *right, void *defs)
 {
     const struct pair *a = left, *b = right;
     if (a->value != b->value)
-        return a->value < b->value ? -1 : 1;
+        return COMPARE(a->value, b->value);
     if (a->of_ranks != b->of_ranks)
         return a->of_ranks ? 1 : -1;
     if (a->from != b->from)
         return compare_ends(defs, a->of_ranks, a->from, b->from);
-    return a->to == b->to ? 0 : compare_ends(defs, a->of_ranks, a->to, b->to);
+    return compare_ends(defs, a->of_ranks, a->to, b->to);
 }
 
 static void sort_items(struct pairs *pairs)

@@ -6,7 +6,7 @@ static int compare_by_time(const void *left, const void *right)
 {
     const struct profile_row *a = left, *b = right;
     if (a->all.exclusive != b->all.exclusive)
-        return a->all.exclusive > b->all.exclusive ? -1 : 1;
+        return COMPARE(b->all.exclusive, a->all.exclusive);
     int order = strcmp(a->name, b->name);
     return order ? order : strcmp(a->type, b->type);
 }
@@ -16,7 +16,7 @@ static int compare_by_type(const void *left, const void *right)
     const struct profile_row *a = left, *b = right;
     int order = (b->value->type == MAIN_TYPE) - (a->value->type == MAIN_TYPE);
     order = order ? order : strcmp(a->type, b->type);
-    order = order ? order : (a->value->type > b->value->type) - (a->value->type < b->value->type);
+    order = order ? order : COMPARE(a->value->type, b->value->type);
     return order ? order : compare_by_time(left, right);
 }
 

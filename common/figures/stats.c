@@ -142,7 +142,7 @@ void stats_add(struct stats *stats, const struct event *events, size_t count)
 static int compare_traffic(const void *left, const void *right)
 {
     const struct traffic *a = left, *b = right;
-    return (a->value > b->value) - (a->value < b->value);
+    return COMPARE(a->value, b->value);
 }
 
 void stats_finish(struct stats *stats)

@@ -38,9 +38,9 @@ static int compare_placings(const void *left, const void *right)
     const struct placing *a = left, *b = right;
     for (size_t i = 0; i < SORT_WORDS; i++)
         if (a->words[i] != b->words[i])
-            return a->words[i] < b->words[i] ? -1 : 1;
+            return COMPARE(a->words[i], b->words[i]);
     int order = strcmp(a->member.name, b->member.name);
-    return order ? order : (a->member.track > b->member.track) - (a->member.track < b->member.track);
+    return order ? order : COMPARE(a->member.track, b->member.track);
 }
 
 struct track_list track_list_of(const struct layout *layout, struct plain_names *plain)

@@ -28,8 +28,8 @@ static inline int compare_processes(const struct defs *defs, uint32_t left, uint
 {
     const struct process *a = process_at(defs, left), *b = process_at(defs, right);
     if (a->application != b->application)
-        return a->application < b->application ? -1 : 1;
-    return (a->rank > b->rank) - (a->rank < b->rank);
+        return COMPARE(a->application, b->application);
+    return COMPARE(a->rank, b->rank);
 }
 
 #endif

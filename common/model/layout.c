@@ -283,7 +283,7 @@ static int compare_places(const void *left, const void *right)
     const struct place *a = left, *b = right;
     for (size_t i = 0; i < COUNT_OF(a->order); i++)
         if (a->order[i] != b->order[i])
-            return a->order[i] < b->order[i] ? -1 : 1;
+            return COMPARE(a->order[i], b->order[i]);
     return 0;
 }
 

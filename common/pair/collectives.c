@@ -92,8 +92,8 @@ static int compare_waiters(const void *left, const void *right)
 {
     const struct waiter *a = left, *b = right;
     if (a->since != b->since)
-        return a->since < b->since ? -1 : 1;
-    return a->member < b->member ? -1 : 1;
+        return COMPARE(a->since, b->since);
+    return COMPARE(a->member, b->member);
 }
 
 /* The first record that waits. Its `tag` is its number, which shows whether the channels have dropped some.

@@ -137,8 +137,8 @@ static int compare_rows(const void *left, const void *right)
 {
     const struct row *a = left, *b = right;
     if (a->times[TOTAL] != b->times[TOTAL])
-        return a->times[TOTAL] > b->times[TOTAL] ? -1 : 1;
-    return (a->id > b->id) - (a->id < b->id);
+        return COMPARE(b->times[TOTAL], a->times[TOTAL]);
+    return COMPARE(a->id, b->id);
 }
 
 static void start_row(const struct summary *summary, struct text_table *table, const struct rows *rows,

@@ -66,7 +66,7 @@ static int compare_by_work(const void *left, const void *right, void *defs)
     if (a->timed != b->timed)
         return a->timed ? -1 : 1;
     if (a->outside_mpi != b->outside_mpi)
-        return a->outside_mpi > b->outside_mpi ? -1 : 1;
+        return COMPARE(b->outside_mpi, a->outside_mpi);
     return compare_processes(defs, a->process, b->process);
 }
 
