@@ -13,4 +13,5 @@ _topaje() {
     esac
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
-complete -o default -F _topaje topaje tau2paje otf22paje otf2paje paraver2paje rst2paje aky_converter paje2paje topaje-dump
+# make install adds the other programs' names to the last line.
+complete -o default -F _topaje topaje

@@ -18,7 +18,8 @@ install-tools: tools
 	install $(BUILD)/bin/topaje "$(DESTDIR)$(BINDIR)"
 	install -m 644 $(filter %.1,$(MANUALS)) "$(DESTDIR)$(MANDIR)/man1"
 	ln -sf rst2paje.1 "$(DESTDIR)$(MANDIR)/man1/aky_converter.1"
-	install -m 644 completion/topaje.bash "$(DESTDIR)$(COMPLETIONDIR)/topaje"
+	sed '$$s/$$/ $(OTHER_NAMES)/' completion/topaje.bash >"$(DESTDIR)$(COMPLETIONDIR)/topaje"
+	chmod 644 "$(DESTDIR)$(COMPLETIONDIR)/topaje"
 	install -m 644 docs/report.schema.json "$(DESTDIR)$(DATADIR)"
 	for tool in $(OTHER_NAMES); do \
 	    ln -sf topaje "$(DESTDIR)$(BINDIR)/$$tool" && ln -sf topaje "$(DESTDIR)$(COMPLETIONDIR)/$$tool" || exit; \

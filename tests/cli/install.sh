@@ -18,6 +18,9 @@ test_install_and_uninstall_under_destdir() {
     has "$prefix/lib/pkgconfig/aky.pc" libdir=/opt/topaje/lib
     has "$prefix/lib/pkgconfig/topaje.pc" libdir=/opt/topaje/lib
     lacks "$prefix/share/man/man1/topaje.1" '\" include'
+    # shellcheck source=completion/topaje.bash
+    . "$prefix/share/bash-completion/completions/tau2paje"
+    same "$(ls "$prefix/bin")" "$(complete -p | awk '/ _topaje / { print $NF }' | sort)"
     same '' "$(find 'a stage' ! -perm -o=r)"
     PATH=/nowhere "$prefix/bin/topaje" "${SAMPLES[0]}" >out
     tau2paje "${SAMPLES[0]}" | cmp out
