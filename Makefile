@@ -20,6 +20,7 @@ has_header = $(shell $(CC) $(CPPFLAGS) -E -include $1 -x c /dev/null >/dev/null 
 system_includes = $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$1))
 
 HAS_ZLIB := $(call has_header,zlib.h)
+HAS_YAJL := $(call has_header,yajl/yajl_parse.h)
 HAS_ISAL := $(if $(filter no,$(ISAL)),,$(call has_header,isa-l/igzip_lib.h))
 # libxml2 is not linked: --config loads it by this name.
 XML_SONAME := $(if $(call has_pkg,libxml-2.0),$(shell readelf -d '$(call pkg,--variable=libdir libxml-2.0)/libxml2.so' | \
@@ -40,7 +41,7 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all 
 SOURCE_FLAGS := -std=c11 -I. -I$(BUILD)/gen -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTOPAJE_VERSION='"$(VERSION)"'
 ALL_CFLAGS = $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -MMD -MP $(CFLAGS) $(SANITIZERS)
 ALL_LDFLAGS = -pthread $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
-LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lm -ldl $(LDLIBS)
+LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lyajl -lm -ldl $(LDLIBS)
 
 # ---- The library and the tools
 
@@ -52,12 +53,13 @@ LIBRARY := $(BUILD)/obj/product.a
 READERS := $(wildcard *2paje)
 ALL_TOOLS := $(READERS) topaje
 OTHER_NAMES := $(READERS) aky_converter topaje-dump
-TOOLS := $(if $(HAS_ZLIB)$(HAS_ISAL),topaje $(OTHER_NAMES))
+MISSING := $(strip $(if $(HAS_ZLIB)$(HAS_ISAL),,zlib (Debian: zlib1g-dev)) $(if $(HAS_YAJL),,yajl (Debian: libyajl-dev)))
+TOOLS := $(if $(MISSING),,topaje $(OTHER_NAMES))
 PRODUCT := $(COMMON) $(wildcard $(addsuffix /*.c,$(READERS))) topaje/registry.c
 MANUALS := $(patsubst man/%,$(BUILD)/man/%,$(wildcard man/*.[13]))
 
 tools: $(addprefix $(BUILD)/bin/,$(TOOLS)) $(MANUALS)
-	$(if $(TOOLS),,@echo "skipping every converter: zlib not found (Debian: zlib1g-dev)" && false)
+	$(if $(TOOLS),,@echo "skipping every converter; not found: $(MISSING)" && false)
 	$(if $(XML_SONAME),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
 
 # These files change with the settings in them, so that nothing built otherwise is kept.

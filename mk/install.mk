@@ -32,7 +32,7 @@ uninstall: uninstall-libtopaje uninstall-libaky
 	done
 
 RELEASE := topaje-$(VERSION)
-SHIPPED := Makefile README.md packages.txt .ci .clang-format .clang-tidy $(ALL_TOOLS) \
+SHIPPED := Makefile README.md CHANGELOG.md packages.txt .ci .clang-format .clang-tidy $(ALL_TOOLS) \
     eslint.config.js package.json package-lock.json \
     bench common completion debian docs examples libaky libtopaje man mk scripts tests
 
