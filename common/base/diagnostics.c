@@ -20,7 +20,8 @@ const struct flaw_kind flaw_unknown_peer = {.what = "sends and receives whose pe
                                             .advice = "they are left out"};
 const struct flaw_kind flaw_unfinished_file = {
     .what = "files or threads with no closing record",
-    .advice = "was the run killed? What the tracer had not yet written is missing"};
+    .advice = "was the run killed? What the tracer had not yet written is missing",
+    .hides_run_time = true};
 const struct flaw_kind flaw_too_deep = {.what = "chains of parents that form a cycle or pass their limit",
                                         .advice = "the outer part is left out"};
 const struct flaw_kind flaw_no_line_end = {.what = "last lines with no line end",
@@ -199,6 +200,7 @@ void diagnostics_snapshot(struct diagnostics *diagnostics, struct snapshot *snap
         snapshot_text(snapshot, &flaw.name, &diagnostics->kinds);
         SNAPSHOT(snapshot, kind.harmless);
         SNAPSHOT(snapshot, kind.of_file);
+        SNAPSHOT(snapshot, kind.hides_run_time);
         SNAPSHOT(snapshot, flaw.count);
         if (snapshot->loading && kind.what && kind.advice && flaw.name)
             add_flaw(diagnostics, &kind, flaw.name, flaw.count);

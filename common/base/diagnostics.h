@@ -12,6 +12,8 @@ struct flaw_kind {
     const char *what, *advice;
     bool harmless; /* Nothing is wrong with the trace: the user sees a note, and --strict passes. */
     bool of_file;  /* Its name starts with a file's path. */
+    /* A part of the run is missing or its clock cannot be trusted, so the run's time is not known. */
+    bool hides_run_time;
 };
 
 struct flaw {
