@@ -11,6 +11,7 @@ enum subject {
     SUBJECT_TYPE,
     SUBJECT_VALUE,
     SUBJECT_CONTAINER,
+    SUBJECT_SITE,
     SUBJECT_KEY,
     SUBJECT_FIELD_LIST,
     SUBJECT_DECLARATION,
@@ -27,6 +28,7 @@ static const struct table_kind process_table = {"processes", LIMIT_TRACKS, sizeo
 static const struct table_kind track_table = {"timelines", LIMIT_TRACKS, sizeof(struct track)};
 static const struct table_kind type_table = {"types and counters", LIMIT_NAMES, sizeof(struct type)};
 static const struct table_kind value_table = {"names", LIMIT_NAMES, sizeof(struct value)};
+static const struct table_kind site_table = {"places in the source", LIMIT_NAMES, sizeof(struct site)};
 static const struct table_kind key_table = {"names of attributes", LIMIT_NAMES, sizeof(struct attribute_key)};
 static const struct table_kind field_list_table = {"lists of fields", LIMIT_NAMES, sizeof(struct field_list)};
 static const struct table_kind declaration_table = {"types", LIMIT_NAMES, sizeof(struct declared_type)};
@@ -63,6 +65,7 @@ struct defs *defs_open(struct diagnostics *diagnostics, bool normalize_mpi)
     defs->diagnostics = diagnostics;
     defs->normalize_mpi = normalize_mpi;
     defs->attributes = attribute_store_open();
+    defs_site(defs, NULL, NULL, 0, NO_SITE);
     defs_type(defs, TYPE_STATE, "STATE");
     defs_type(defs, TYPE_LINK, "LINK");
     defs_link_value(defs, LINK_TYPE, "PTP", LINK_IS_MESSAGE, 0xffffff);
@@ -221,6 +224,33 @@ uint32_t defs_link_value(struct defs *defs, uint32_t type, const char *name, enu
         value_at(defs, id)->role = role;
         value_at(defs, id)->colour = colour == NONE ? value_at(defs, id)->colour : colour;
     }
+    return id;
+}
+
+static struct key site_key(const char *function, const char *file, uint32_t line, uint32_t caller)
+{
+    char *text = mem_printf("%u %zu %s%s", line, strlen(function), function, file);
+    struct key key = key_of_text(scope(SUBJECT_SITE, caller), text, strlen(text));
+    free(text);
+    return key;
+}
+
+uint32_t defs_site(struct defs *defs, const char *function, const char *file, uint32_t line, uint32_t caller)
+{
+    function = function ? function : "";
+    file = file ? file : "";
+    uint32_t id;
+    if (!intern(defs, &defs->sites, &site_table, site_key(function, file, line, caller), &id))
+        return id;
+    bool only_function = !*file && !line && caller == NO_SITE;
+    uint32_t frame = only_function ? id : defs_site(defs, function, NULL, 0, NO_SITE);
+    *site_at(defs, id) = (struct site){
+        .function = only_function ? defs_label(defs, function) : site_at(defs, frame)->function,
+        .file = defs_label(defs, file),
+        .line = line,
+        .caller = caller,
+        .frame = frame,
+    };
     return id;
 }
 

@@ -103,12 +103,22 @@ struct type {
     enum type_role role;
 };
 
+/* A place in the program's source: where a call was made, or where a region begins. See also site.h. */
+struct site {
+    const char *function; /* Or a symbol, or "module+0xOFFSET". NULL if the trace does not tell. */
+    const char *file;     /* NULL if it is not known. */
+    uint32_t line;        /* 0 if it is not known. */
+    uint32_t caller;      /* The site from which `function` was called, or NO_SITE. */
+    uint32_t frame;       /* The site that has this `function` and nothing else, and so stands for it. */
+};
+
 /* The name of a state, an instant or a link. */
 struct value {
     const char *name;
     const char *call; /* Set by the reader for an MPI call whose name is not the standard's; else NULL. */
     uint32_t type;
     uint32_t colour; /* 0xRRGGBB: derived from the name unless the reader sets it. */
+    uint32_t source; /* Set by the reader: the site at which this region begins, or NO_SITE. */
     bool mpi;        /* By its name, or set by the reader. */
     bool own_colour; /* The trace gives it its colour. */
     bool hidden;     /* Left out by one of the reader's own options. */
@@ -180,7 +190,7 @@ struct defs {
     bool no_requests;    /* Set by the reader: the tracer records none, not even for non-blocking calls. */
     bool own_serials;    /* Set by the reader: the `request` of each SEND is its link's `serial`. */
     bool normalize_mpi, sealed;
-    struct table nodes, processes, tracks, types, values, keys, field_lists, declarations;
+    struct table nodes, processes, tracks, types, values, sites, keys, field_lists, declarations;
     struct attribute_store *attributes;
     struct map index;
     struct names names;
@@ -216,6 +226,8 @@ uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *
 uint32_t defs_value(struct defs *defs, uint32_t type, const char *name);
 uint32_t defs_link_value(struct defs *defs, uint32_t type, const char *name, enum link_role role,
                          uint32_t colour);
+/* A function or file that is NULL or empty is not known. The texts are copied. */
+uint32_t defs_site(struct defs *defs, const char *function, const char *file, uint32_t line, uint32_t caller);
 uint32_t defs_key(struct defs *defs, const char *name, bool field);
 /* Before the writers open. */
 uint32_t defs_field_list(struct defs *defs, enum event_kind kind, const uint32_t *keys, size_t count);
@@ -236,6 +248,7 @@ DEFS_AT(process, processes)
 DEFS_AT(track, tracks)
 DEFS_AT(type, types)
 DEFS_AT(value, values)
+DEFS_AT(site, sites)
 DEFS_AT(attribute_key, keys)
 DEFS_AT(field_list, field_lists)
 DEFS_AT(declared_type, declarations)

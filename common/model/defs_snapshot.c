@@ -40,6 +40,7 @@ void defs_snapshot(struct defs *defs, struct snapshot *snapshot)
     SNAPSHOT_TABLE(track, tracks, offsetof(struct track, label));
     SNAPSHOT_TABLE(type, types, offsetof(struct type, name));
     SNAPSHOT_TABLE(value, values, offsetof(struct value, name));
+    SNAPSHOT_TABLE(site, sites, offsetof(struct site, function), offsetof(struct site, file));
     SNAPSHOT_TABLE(attribute_key, keys, offsetof(struct attribute_key, name));
     SNAPSHOT_TABLE(field_list, field_lists, offsetof(struct field_list, names));
     SNAPSHOT_TABLE(declared_type, declarations, offsetof(struct declared_type, name),

@@ -7,6 +7,7 @@
 #include "common/base/mem.h"
 
 #define NONE UINT32_MAX
+#define NO_SITE 0U /* The site of which nothing is known. */
 
 /*
  * Each comment starts with the member of the event's union that the kind uses, if any.
@@ -71,6 +72,7 @@ enum event_flag {
     FLAG_POSTING = 1024,
     FLAG_NOTICE = 2048, /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
     FLAG_SURVEY = 4096, /* A TOUCH from skim() that stands for no record, and is only for the survey. */
+    FLAG_SITE = 8192,   /* An ENTER whose `site` is known. */
 };
 
 enum number_form {
@@ -92,6 +94,7 @@ struct state {
     uint64_t size; /* Of the call's message. */
     uint64_t mark; /* The number that the trace gives that message. */
     uint64_t task; /* That the state belongs to. */
+    uint32_t site; /* From which the call was made. Read it with event_site(). */
 };
 
 struct flat {
@@ -256,6 +259,12 @@ static inline double number_as_real(struct number number)
     return number.form == NUMBER_REAL      ? number.real
            : number.form == NUMBER_INTEGER ? (double)number.integer
                                            : (double)number.whole;
+}
+
+/* Where the call that an ENTER begins was made, or NO_SITE. */
+static inline uint32_t event_site(const struct event *enter)
+{
+    return enter->flags & FLAG_SITE ? enter->state.site : NO_SITE;
 }
 
 /* Whether the event is one of those that become links. */

@@ -2,27 +2,27 @@
 
 #include <string.h>
 
-/* Scopes of the index, above those of the sites, which are their parents' ids. */
+/* Scopes of the index, above those of the domains, which are their parents' ids. */
 static const uint64_t listed_scope = 1ULL << 32, level_scope = 2ULL << 32;
 
 enum {
     MAX_DEPTH = 64
 };
 
-static uint32_t add_site(struct hosts *hosts, uint32_t parent, const char *name, size_t length)
+static uint32_t add_domain(struct hosts *hosts, uint32_t parent, const char *name, size_t length)
 {
     struct key key = key_of_text(parent, name, length);
     uint64_t known = map_get(&hosts->index, key);
     if (known != MAP_ABSENT)
         return (uint32_t)known;
     uint32_t id = (uint32_t)hosts->count++;
-    GROW_TO(hosts->sites, hosts->capacity, id);
-    struct site site = parent == NONE ? (struct site){0} : hosts->sites[parent];
-    for (uint32_t level = site.depth; level < HOST_LEVELS; level++)
-        site.above[level] = parent == NONE ? id : parent;
-    site.depth += parent != NONE;
-    site.name = arena_text(&hosts->arena, name, length);
-    hosts->sites[id] = site;
+    GROW_TO(hosts->domains, hosts->capacity, id);
+    struct domain domain = parent == NONE ? (struct domain){0} : hosts->domains[parent];
+    for (uint32_t level = domain.depth; level < HOST_LEVELS; level++)
+        domain.above[level] = parent == NONE ? id : parent;
+    domain.depth += parent != NONE;
+    domain.name = arena_text(&hosts->arena, name, length);
+    hosts->domains[id] = domain;
     map_set(&hosts->index, key, id);
     return id;
 }
@@ -33,26 +33,26 @@ static size_t short_length(const char *host)
     return address ? strlen(host) : strcspn(host, ".");
 }
 
-/* "cluster-7.site.org" lies in org, site and cluster. */
+/* "cluster-7.lab.org" lies in org, lab and cluster. */
 static uint32_t add_listed_host(struct hosts *hosts, const char *host)
 {
     uint32_t parent = NONE;
     const char *first_dot = host + short_length(host);
     for (const char *end = host + strlen(host), *dot; end > first_dot; end = dot) {
         dot = memrchr(host, '.', (size_t)(end - host));
-        parent = add_site(hosts, parent, dot + 1, (size_t)(end - dot - 1));
+        parent = add_domain(hosts, parent, dot + 1, (size_t)(end - dot - 1));
     }
     const char *dash = memrchr(host, '-', (size_t)(first_dot - host));
     if (dash)
-        parent = add_site(hosts, parent, host, (size_t)(dash - host));
-    return add_site(hosts, parent, host, (size_t)(first_dot - host));
+        parent = add_domain(hosts, parent, host, (size_t)(dash - host));
+    return add_domain(hosts, parent, host, (size_t)(first_dot - host));
 }
 
 static uint64_t find_listed(const struct hosts *hosts, const char *host)
 {
-    uint64_t site = map_get(&hosts->index, key_of_text(listed_scope, host, strlen(host)));
-    return site != MAP_ABSENT ? site
-                              : map_get(&hosts->index, key_of_text(listed_scope, host, short_length(host)));
+    uint64_t domain = map_get(&hosts->index, key_of_text(listed_scope, host, strlen(host)));
+    return domain != MAP_ABSENT ? domain
+                                : map_get(&hosts->index, key_of_text(listed_scope, host, short_length(host)));
 }
 
 uint32_t hosts_of_node(struct hosts *hosts, uint32_t node)
@@ -64,10 +64,10 @@ uint32_t hosts_of_node(struct hosts *hosts, uint32_t node)
     size_t depth = 0;
     for (; node != NONE && depth < MAX_DEPTH; node = node_at(hosts->defs, node)->parent)
         path[depth++] = node_at(hosts->defs, node)->name;
-    uint32_t site = NONE;
+    uint32_t domain = NONE;
     while (depth--)
-        site = add_site(hosts, site, path[depth], strlen(path[depth]));
-    return site;
+        domain = add_domain(hosts, domain, path[depth], strlen(path[depth]));
+    return domain;
 }
 
 uint32_t hosts_of_process(struct hosts *hosts, uint32_t id)
@@ -84,9 +84,9 @@ static void list_hosts(struct hosts *hosts)
 {
     for (size_t i = hosts->hostfile->count; i--;) {
         const char *host = hosts->hostfile->lines[i].name;
-        uint32_t site = add_listed_host(hosts, host);
-        map_set(&hosts->index, key_of_text(listed_scope, host, short_length(host)), site);
-        map_set(&hosts->index, key_of_text(listed_scope, host, strlen(host)), site);
+        uint32_t domain = add_listed_host(hosts, host);
+        map_set(&hosts->index, key_of_text(listed_scope, host, short_length(host)), domain);
+        map_set(&hosts->index, key_of_text(listed_scope, host, strlen(host)), domain);
     }
     for (uint32_t i = 0; i < hosts->defs->nodes.count; i++)
         hosts->by_name |= find_listed(hosts, node_at(hosts->defs, i)->name) != MAP_ABSENT;
@@ -101,10 +101,10 @@ static void find_branches(struct hosts *hosts)
         if (!track_is_timeline(track))
             continue;
         uint32_t host = hosts_of_process(hosts, track->process);
-        deepest = MAX(deepest, hosts->sites[host].depth);
+        deepest = MAX(deepest, hosts->domains[host].depth);
         for (size_t level = 0; level < HOST_LEVELS; level++) {
             size_t before = hosts->index.count;
-            map_set(&hosts->index, (struct key){level_scope, level, hosts->sites[host].above[level]}, 0);
+            map_set(&hosts->index, (struct key){level_scope, level, hosts->domains[host].above[level]}, 0);
             distinct[level] += hosts->index.count - before;
         }
     }
@@ -128,6 +128,6 @@ void hosts_close(struct hosts *hosts)
         return;
     map_free(&hosts->index);
     arena_free(&hosts->arena);
-    free(hosts->sites);
+    free(hosts->domains);
     free(hosts);
 }

@@ -10,14 +10,14 @@ enum {
 };
 
 /* A host or a group of hosts. */
-struct site {
+struct domain {
     const char *name;
     uint32_t depth;
     uint32_t above[HOST_LEVELS]; /* From the top; the nearest one again where the tree is shallower. */
 };
 
 struct hosts {
-    struct site *sites;
+    struct domain *domains;
     size_t count, capacity;
     bool branches[HOST_LEVELS]; /* Whether the level tells more hosts apart than those above it do. */
     bool by_name;               /* The hostfile names some host of the trace; else it places the ranks. */
@@ -28,7 +28,7 @@ struct hosts {
 };
 
 struct hosts *hosts_open(const struct defs *defs, const struct hostfile *hostfile);
-/* These return an index into `sites`, which may move. */
+/* These return an index into `domains`, which may move. */
 uint32_t hosts_of_node(struct hosts *hosts, uint32_t node);
 uint32_t hosts_of_process(struct hosts *hosts, uint32_t process);
 void hosts_close(struct hosts *hosts);

@@ -56,9 +56,9 @@ static uint64_t count_up(struct layout *layout, struct key key)
     return before;
 }
 
-static uint32_t place_site(struct layout *layout, struct key key, uint32_t parent, bool padding)
+static uint32_t place_domain(struct layout *layout, struct key key, uint32_t parent, bool padding)
 {
-    const char *name = layout->hosts->sites[key.b].name;
+    const char *name = layout->hosts->domains[key.b].name;
     bool reserved = !strncmp(name, "rank", 4) || !strncmp(name, "task", 4); /* Those must keep their names. */
     const char *prefix = reserved && isdigit((unsigned char)name[4]) ? "host." : "";
     return find_or_add(layout, key, parent, NONE,
@@ -70,23 +70,23 @@ static uint32_t place_host(struct layout *layout, uint32_t process)
     if (!layout->by_host)
         return 0;
     uint32_t host = hosts_of_process(layout->hosts, process), parent = 0;
-    const struct site *site = &layout->hosts->sites[host];
+    const struct domain *domain = &layout->hosts->domains[host];
     for (size_t level = 0; level < HOST_LEVELS; level++)
         if (layout->hosts->branches[level])
-            parent = place_site(layout, (struct key){CONTAINER_GROUP, site->above[level], level}, parent,
-                                level >= site->depth);
-    return place_site(layout, (struct key){CONTAINER_HOST, host, 0}, parent, false);
+            parent = place_domain(layout, (struct key){CONTAINER_GROUP, domain->above[level], level}, parent,
+                                  level >= domain->depth);
+    return place_domain(layout, (struct key){CONTAINER_HOST, host, 0}, parent, false);
 }
 
 /* A node that is no host of a process becomes a childless HOST under the root. */
 static uint32_t place_host_node(struct layout *layout, uint32_t node)
 {
-    uint32_t site = hosts_of_node(layout->hosts, node);
+    uint32_t domain = hosts_of_node(layout->hosts, node);
     /* The counters of two nodes must not meet in one container, where they could be out of order. */
-    uint64_t copy = count_up(layout, (struct key){INDEX_CLAIMED, site, 0});
-    struct key key = {CONTAINER_HOST, site, 0};
+    uint64_t copy = count_up(layout, (struct key){INDEX_CLAIMED, domain, 0});
+    struct key key = {CONTAINER_HOST, domain, 0};
     key.c = map_get(&layout->index, key) != MAP_ABSENT ? copy : copy + 1;
-    return place_site(layout, key, 0, false);
+    return place_domain(layout, key, 0, false);
 }
 
 /* A node with a type, such as a socket, lies in its parent's container and is named after it. */
