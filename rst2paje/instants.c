@@ -10,7 +10,7 @@ enum {
 /* The fewest digits that give the value back. */
 static int print_real(char *text, size_t size, char letter, double value)
 {
-    char digits[32];
+    char digits[40];
     for (int precision = letter == 'f' ? 6 : 15; precision <= 17; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, value);
         if ((letter == 'f' ? strtof(digits, NULL) : strtod(digits, NULL)) == value)
