@@ -5,16 +5,13 @@
 
 #include "common/model/collective.h"
 
-bool operations_declare(struct operations *operations, const char *text, struct reading *reading)
+bool operations_declare(struct operations *operations, const char *text)
 {
     uint64_t fields[3]; /* Application, id, size. */
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (!scan_literal(&text, ":") || !scan_unsigned(&text, &fields[i]))
             return false;
-    struct key key = {fields[0] - 1, fields[1], 0};
-    uint64_t size = MIN(fields[2], UINT32_MAX);
-    reading->learnt_late |= reading->defs->sealed && map_get(&operations->sizes, key) != size;
-    map_set(&operations->sizes, key, size);
+    map_set(&operations->sizes, (struct key){fields[0] - 1, fields[1], 0}, MIN(fields[2], UINT32_MAX));
     return true;
 }
 

@@ -20,7 +20,7 @@ struct operations {
 };
 
 /* Takes what follows the "c" of a communicator's line. False if it is malformed. */
-bool operations_declare(struct operations *operations, const char *text, struct reading *reading);
+bool operations_declare(struct operations *operations, const char *text);
 /* Takes a pair whose type is `of_collectives`, after that pair's own event. */
 void operations_take(struct operations *operations, struct types *types, uint32_t timeline, int64_t time,
                      struct event_type *type, uint64_t value, struct events *out);

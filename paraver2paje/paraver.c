@@ -109,8 +109,6 @@ static void *paraver_open(struct reading *reading)
         read_companions(paraver, &paths);
         types_open(&paraver->types);
         reading_add_stream(reading, STREAM_BY_TIME, NONE);
-        /* These two use types that no event shows. */
-        reading->seekable = options->list_events || options->config ? NULL : input;
     } else {
         paraver_close(paraver);
         paraver = NULL;
@@ -126,13 +124,6 @@ static void paraver_rewind(void *reader, uint32_t stream)
     struct paraver *paraver = reader;
     (void)stream;
     lines_seek(&paraver->lines, paraver->header_bytes, paraver->header_lines);
-}
-
-static void paraver_seek(void *reader, uint64_t offset)
-{
-    struct lines *lines = &((struct paraver *)reader)->lines;
-    lines_seek(lines, offset, lines_number(lines));
-    input_line(lines->input);
 }
 
 static void snapshot_stream(void *reader, uint32_t stream, struct snapshot *snapshot)
@@ -259,7 +250,6 @@ const struct format paraver_format = {
     .open = paraver_open,
     .read = paraver_read,
     .skim = paraver_skim,
-    .seek = paraver_seek,
     .rewind = paraver_rewind,
     .snapshot_stream = snapshot_stream,
     .snapshot_reader = snapshot_reader,

@@ -96,8 +96,7 @@ static ALWAYS_INLINE void add_message(const struct paraver *paraver, struct reco
 static void take_other_line(struct paraver *paraver, struct record record)
 {
     const char *text = record.count ? NULL : paraver->lines.unusual.text;
-    if (text && (*text == 'c' || *text == 'C') &&
-        operations_declare(&paraver->operations, text + 1, paraver->reading))
+    if (text && (*text == 'c' || *text == 'C') && operations_declare(&paraver->operations, text + 1))
         return;
     if (text && (!*text || *text == '#' || (strchr("cCiI", *text) && text[1] == ':')))
         return;

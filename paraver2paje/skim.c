@@ -99,12 +99,9 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
     struct paraver *paraver = reader;
     struct skim *skim = &paraver->skim;
     const struct defs *defs = paraver->reading->defs;
-    const struct input *input = paraver->lines.input;
     (void)stream;
     paraver->operations.call.begun = false;
-    /* Few lines give events, so a batch also ends by its bytes: the caller goes by how far it has come. */
-    for (uint64_t far = input_offset(input) + INPUT_BLOCK;
-         !batch_is_done(paraver, out, input_offset(input) < far ? want : 1);) {
+    while (!batch_is_done(paraver, out, want)) {
         GROW_TO(skim->lasts, skim->capacity, defs->tracks.count);
         size_t from = paraver->lines.next;
         pass_over_lines(paraver, skim->lasts);

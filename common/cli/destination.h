@@ -32,10 +32,6 @@ struct destination_folder destination_open_folder(struct destinations *destinati
 struct output *destination_open_inside(void *folder, const char *name);
 /* rewrite_file() of struct writing. */
 void destination_rewrite(void *folder, struct output **output, file_taker *take, void *user);
-/* Whether all that is written to them can be undone. */
-bool destinations_are_revocable(void);
-/* Does so, and closes them. They may then be opened again. */
-void destinations_revoke(struct destinations *destinations);
 /* Closes all outputs. They get their names if `keep` is set and none has failed. */
 void destinations_close(struct destinations *destinations, bool keep);
 

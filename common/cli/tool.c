@@ -64,59 +64,34 @@ static struct job_output open_output(const struct command *command, const struct
     return output;
 }
 
-static size_t count_outputs(const struct command *command)
-{
-    return command->settings.dummy || command->settings.index ? 0 : command->output_count;
-}
-
-/* Returns whether the input held anything. `guessed_wrong` is as in struct job. */
-static bool run_job(const struct command *command, struct job job, struct destinations *destinations,
-                    struct baseline *baseline, bool *guessed_wrong)
-{
-    const struct diagnostics *diagnostics = job.files->diagnostics;
-    size_t count = count_outputs(command);
-    struct job_output *outputs = mem_zeroed(count + 1, sizeof *outputs);
-    struct destination_folder *folders = mem_zeroed(count, sizeof *folders);
-    bool more_files = false; /* Some writer will open its own, which may be pipes. */
-    for (size_t i = 0; i < count; i++) {
-        folders[i].destinations = destinations;
-        outputs[i] = open_output(command, &command->outputs[i], &folders[i]);
-        more_files |= outputs[i].writer->folder || outputs[i].writer->side_files;
-    }
-    if (job.baseline)
-        outputs[count++] = baseline_timer(baseline);
-    job.outputs = outputs;
-    job.output_count = count;
-    job.guessed_wrong = !more_files && destinations_are_revocable() ? guessed_wrong : NULL;
-    struct destination_folder here = {.destinations = destinations};
-    struct job_output index = {.create_file = destination_open_inside, .place = &here};
-    bool converted =
-        !destinations->error && !diagnostics->refusal &&
-        (command->settings.index ? job_make_index(&job, command->registry, index) : job_run(&job));
-    if (guessed_wrong && *guessed_wrong)
-        destinations_revoke(destinations);
-    else
-        destinations_close(destinations, !diagnostics->refusal && (converted || !diagnostics->damage_count));
-    free(folders);
-    free(outputs);
-    return converted;
-}
-
 /* Returns whether the input held anything. */
-static bool write_outputs(struct command *command, const struct job *job, struct destinations *destinations,
+static bool write_outputs(const struct command *command, struct job *job, struct destinations *destinations,
                           struct baseline *baseline)
 {
-    for (size_t i = 0; i < count_outputs(command); i++) {
+    const struct diagnostics *diagnostics = job->files->diagnostics;
+    size_t count = command->settings.dummy || command->settings.index ? 0 : command->output_count;
+    struct job_output *outputs = mem_zeroed(count + 1, sizeof *outputs);
+    struct destination_folder *folders = mem_zeroed(count, sizeof *folders);
+    for (size_t i = 0; i < count; i++) {
         char *warning = output_name_warning(command->registry, &command->outputs[i]);
         if (warning)
             job_note(job, "%s", warning);
         free(warning);
+        folders[i].destinations = destinations;
+        outputs[i] = open_output(command, &command->outputs[i], &folders[i]);
     }
-    bool guessed_wrong = false, converted = run_job(command, *job, destinations, baseline, &guessed_wrong);
-    if (!guessed_wrong)
-        return converted;
-    command->settings.no_index = true; /* None was of use, and the user has been told why. */
-    return run_job(command, *job, destinations, baseline, NULL);
+    if (job->baseline)
+        outputs[count++] = baseline_timer(baseline);
+    job->outputs = outputs;
+    job->output_count = count;
+    struct destination_folder here = {.destinations = destinations};
+    struct job_output index = {.create_file = destination_open_inside, .place = &here};
+    bool converted = !destinations->error && !diagnostics->refusal &&
+                     (command->settings.index ? job_make_index(job, command->registry, index) : job_run(job));
+    destinations_close(destinations, !diagnostics->refusal && (converted || !diagnostics->damage_count));
+    free(folders);
+    free(outputs);
+    return converted;
 }
 
 static int exit_status(const struct settings *settings, const struct diagnostics *diagnostics, bool converted)

@@ -9,7 +9,6 @@
 #include "common/model/option.h"
 
 struct files;
-struct input;
 
 enum stream_order {
     /* One timeline's records, in about the order of time. */
@@ -39,14 +38,10 @@ struct reading {
     struct stream_info *streams;
     size_t stream_count, stream_capacity;
     bool hides; /* It may mark values or events as hidden, or as not to be cut. */
-    const struct input
-        *seekable; /* That of a lone STREAM_BY_TIME, if the format's seek() may be used on it. */
 
     /* Set at the end of the first reading of a lone unordered stream: what that has taught the reader changes
      * the events, so it is to be done again. */
     bool read_again;
-    /* Set once the definitions are sealed: it has learnt something that a whole first reading would have. */
-    bool learnt_late;
 };
 
 static inline void reading_add_stream(struct reading *reading, enum stream_order order, uint32_t process)
@@ -112,8 +107,6 @@ struct format {
      * timeline's last time.
      */
     bool (*skim)(void *reader, uint32_t stream, struct events *out, size_t want);
-    /* Optional: a skim() goes on at the first line after that byte. It never goes back. */
-    void (*seek)(void *reader, uint64_t offset);
     void (*rewind)(void *reader, uint32_t stream);
     /* Optional: releases a stream that will not be read to its end. */
     void (*drop)(void *reader, uint32_t stream);

@@ -28,7 +28,6 @@ struct order {
     uint64_t late_position;
     const struct keyed_event *late;
     int64_t step_back;
-    uint64_t late_count;
 };
 
 static const struct keyed_event *sorted_at(void *sorter, uint64_t position)
@@ -90,8 +89,6 @@ static void hold_link(struct order *order, const struct event *link)
 {
     if (link->time >= order->horizon && order->held_links.count < MAX_HELD_LINKS)
         heap_push(&order->held_links, link);
-    else
-        order->late_count++;
 }
 
 /* False if the link is late. The first reading needs only to count the others, and most end before they reach
@@ -128,7 +125,6 @@ void order_sift(struct order *order, struct events *batch)
             continue;
         }
         sorter_add(order->sorter, key, event);
-        order->late_count++;
         batch->items[late++] = *event;
     }
     batch->count = late;
@@ -199,8 +195,6 @@ static void take_raw_batch(struct order *order, struct events *out, size_t want)
             due = next_due(order);
         } else if (LIKELY(key == order->horizon)) {
             events_copy(out, event);
-        } else {
-            order->late_count++;
         }
         event++;
     }
@@ -228,11 +222,6 @@ bool order_read(struct order *order, struct events *out, size_t want)
 int64_t order_step_back(const struct order *order)
 {
     return order->step_back;
-}
-
-uint64_t order_late_count(const struct order *order)
-{
-    return order->late_count;
 }
 
 struct late_list order_late_list(struct order *order)

@@ -24,8 +24,6 @@ void order_start(struct order *order);
 bool order_read(struct order *order, struct events *out, size_t want);
 /* How far an event's time may lie before its place in the order. */
 int64_t order_step_back(const struct order *order);
-/* How many late events all readings so far have met. */
-uint64_t order_late_count(const struct order *order);
 
 /* The late events in order, by their position from 0. NULL past the last. Each is valid until the next call.
  */

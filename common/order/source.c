@@ -2,7 +2,6 @@
 
 #include "common/io/files.h"
 #include "common/order/read_ahead.h"
-#include "common/order/sampling.h"
 
 enum {
     ALL_BATCHES = 1 << 19, /* Events in the batches of all streams, unless that makes them too small. */
@@ -57,22 +56,17 @@ static void to_nanoseconds(struct source *source, struct events *batch)
         source->retiming.apply(source->retiming.user, source->reading->defs, batch);
 }
 
-bool source_stream_fetch(struct source_stream *stream, struct events *batch)
+/* Replaces the batch with the stream's next events, at least one, in nanoseconds. False at the end. */
+static bool fetch(void *user, struct events *batch)
 {
+    struct source_stream *stream = user;
     struct source *source = stream->source;
-    bool any = read_ticks(stream, batch);
-    if (any)
-        to_nanoseconds(source, batch);
-    if (source->guess)
-        sampling_check(stream, batch);
-    if (any && source->format->sort_batches)
+    if (!read_ticks(stream, batch))
+        return false;
+    to_nanoseconds(source, batch);
+    if (source->format->sort_batches)
         batch_sort(&source->batch_sorter, batch);
-    return any;
-}
-
-static bool fetch(void *stream, struct events *batch)
-{
-    return source_stream_fetch(stream, batch);
+    return true;
 }
 
 static void drop(struct source_stream *stream)
@@ -141,10 +135,6 @@ static void survey_unordered(struct source_stream *stream, struct events *batch)
         survey_note(&source->survey, reading->defs, batch);
         order_sift(stream->order, batch);
         survey_note_late(&source->survey, batch);
-        if (source->may_guess && sampling_has_head(stream)) {
-            source->may_guess = false;
-            sampling_skip_to_tail(stream, batch);
-        }
     }
     stream->skimming = false;
     source->step_back = MAX(source->step_back, order_step_back(stream->order));
@@ -289,7 +279,6 @@ void source_free(struct source *source)
         free(source->streams[i].before.bytes);
     }
     free(source->streams);
-    sampling_free(source->guess);
     survey_free(&source->survey);
     batch_sorter_free(&source->batch_sorter);
 }

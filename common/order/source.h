@@ -29,9 +29,7 @@ struct source {
     struct progress progress;
     bool marking;   /* The streams are to be saved while a merge holds batches of them. */
     bool measuring; /* Only the span is wanted: ordered streams yield nothing. */
-    bool may_guess; /* The first reading may be left to samples, if a refusal can be undone. */
 
-    struct guess *guess;  /* NULL unless it was; the survey then lacks the tracks' last times. */
     int64_t shift;        /* What is added to a corrected time. */
     int64_t zero;         /* Where the trace's tick 0 lies. */
     int64_t first, last;  /* The span. `last` is right if measuring, or if no stream is ordered. */

@@ -20,8 +20,6 @@ struct source_stream {
 
 /* Replaces the batch with what the reader gives next, which may be nothing. */
 void source_stream_decode(struct source_stream *stream, struct events *batch);
-/* The same with at least one event, in nanoseconds. False at the end. */
-bool source_stream_fetch(struct source_stream *stream, struct events *batch);
 /* Makes `first` hold the next batch. False at the end. */
 bool source_stream_read_ahead(struct source_stream *stream);
 /* Fills `before`. */

@@ -70,15 +70,6 @@ static int64_t find_preview_end(const struct job *job, const struct time_window 
     return looks ? (int64_t)MIN(window->to + MAX(length, LEAST_PREVIEW), INT64_MAX) : window->to;
 }
 
-/* A window needs to know where each track ends, and a link's posting has no place in the order of time. */
-static bool may_guess(const struct conversion *conversion)
-{
-    const struct settings *settings = conversion->job->settings;
-    return conversion->job->guessed_wrong && !settings->from.unit && !settings->to.unit &&
-           !settings->shard.parts && !settings->analyse && !settings->fix_clocks &&
-           !conversion->job->files->diagnostics->damage_count;
-}
-
 /* False if there is nothing to convert. */
 static bool start_source(struct conversion *conversion)
 {
@@ -89,7 +80,6 @@ static bool start_source(struct conversion *conversion)
         return false;
     source->ranks = job->settings->ranks.count && !job->settings->analyse ? &job->settings->ranks : NULL;
     source->retiming = conversion->retiming;
-    source->may_guess = may_guess(conversion);
     source_peek(source);
     conversion->trace_end = -1;
     if (!survey_with_index(conversion) && needs_trace_end(job->settings) && !job->files->diagnostics->refusal)
@@ -221,19 +211,8 @@ bool job_run(const struct job *job)
 {
     if (job->settings->shard.parts && job->output_count)
         return shards_write_one(job);
-    struct diagnostics *diagnostics = job->files->diagnostics;
-    struct snapshot before = {0};
-    diagnostics_snapshot(diagnostics, &before);
     struct conversion *conversion = conversion_open(job);
     while (conversion_step(conversion))
         continue;
-    bool guessed = conversion->pass.source.guess, any = conversion_close(conversion);
-    if (guessed && diagnostics->refusal) { /* If that has another cause, the next run tells it. */
-        *job->guessed_wrong = true;
-        diagnostics_free(diagnostics);
-        before.loading = true;
-        diagnostics_snapshot(diagnostics, &before);
-    }
-    free(before.bytes);
-    return any;
+    return conversion_close(conversion);
 }

@@ -30,10 +30,6 @@ struct job {
     struct progress progress;
     void (*note)(void *user, const char *text); /* Optional: tells what was done; gets progress.user. */
     const struct run_totals *baseline;          /* Or NULL. */
-    /* Not NULL if the outputs can be taken back, so that the job may guess what a first reading would find.
-     * It is set if the guess was wrong. The diagnostics are then as before, and the job is to be run again.
-     */
-    bool *guessed_wrong;
     const char *reader_options; /* The format's own as a text, or NULL. An index is for the same ones only. */
     struct index_file *index;   /* The trace's, if it is open already; else NULL. */
 };

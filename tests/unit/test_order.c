@@ -145,7 +145,6 @@ START_TEST(each_track_keeps_its_own_order_where_time_steps_back)
 }
 END_TEST
 
-/* Else a later reading would depend on how much of the file was surveyed. */
 START_TEST(what_is_only_for_the_survey_is_not_kept)
 {
     struct diagnostics diagnostics = {0};
@@ -156,7 +155,6 @@ START_TEST(what_is_only_for_the_survey_is_not_kept)
     events_add(&batch, EVENT_TOUCH, 2, 0, 0);
     order_sift(order, &batch);
     struct late_list late = order_late_list(order);
-    ck_assert_uint_eq(order_late_count(order), 1);
     ck_assert_int_eq(late.at(late.user, 0)->key, 2);
     ck_assert_ptr_null(late.at(late.user, 1));
     events_free(&batch);
