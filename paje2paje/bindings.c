@@ -16,6 +16,12 @@ const struct binding *bindings_find(struct bindings *bindings, enum space space,
     return found->line <= line ? found : NULL;
 }
 
+const struct binding *bindings_first(const struct bindings *bindings, enum space space, uint64_t code)
+{
+    uint64_t index = map_get(&bindings->last_found, (struct key){space, code, 0});
+    return index == MAP_ABSENT ? NULL : &bindings->items[bindings->items[index].first];
+}
+
 void bindings_add(struct bindings *bindings, enum space space, uint64_t code, struct binding binding)
 {
     const struct binding *last = bindings_find(bindings, space, code, UINT64_MAX);
@@ -23,6 +29,7 @@ void bindings_add(struct bindings *bindings, enum space space, uint64_t code, st
         return;
     binding.earlier = last ? (uint32_t)(last - bindings->items) : NONE;
     binding.later = NONE;
+    binding.first = last ? last->first : (uint32_t)bindings->count;
     GROW_TO(bindings->items, bindings->capacity, bindings->count);
     if (last)
         bindings->items[binding.earlier].later = (uint32_t)bindings->count;

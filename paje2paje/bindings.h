@@ -16,8 +16,8 @@ enum space {
 struct binding {
     uint64_t line;
     uint32_t thing;
-    uint32_t earlier, later; /* Of the same word, or NONE. */
-    bool alias;              /* Else a name, which never replaces an alias. */
+    uint32_t first, earlier, later; /* Of the same word, or NONE. */
+    bool alias;                     /* Else a name, which never replaces an alias. */
 };
 
 /* Starts zeroed. */
@@ -30,6 +30,8 @@ struct bindings {
 /* The last that was made at or before the line, or NULL. Valid until the next addition. */
 const struct binding *bindings_find(struct bindings *bindings, enum space space, uint64_t code,
                                     uint64_t line);
+/* The word's first meaning, or NULL. */
+const struct binding *bindings_first(const struct bindings *bindings, enum space space, uint64_t code);
 /* Its line must not be before that of any other. */
 void bindings_add(struct bindings *bindings, enum space space, uint64_t code, struct binding binding);
 /* Whether that very line has changed what the word stands for. */

@@ -4,23 +4,43 @@
 const struct flaw_kind flaw_misplaced = {.what = "records and containers outside their type's place",
                                          .advice = "they are kept, under a second type of the same name"};
 
+static const struct flaw_kind flaw_namesake = {
+    .what = "containers named for a rank or a thread that an earlier one is",
+    .advice = "each counts as one more thread of that rank"};
+
 static const struct when never = {INT64_MAX, UINT64_MAX};
 
 void forget_recent_words(struct trace *trace)
 {
     memset(trace->form_slots, 0, sizeof trace->form_slots);
     repeats_forget(&trace->repeats);
+    trace->looked_ahead = false;
     map_free(&trace->recent_series);
     map_free(&trace->recent_ends);
 }
 
-uint32_t find_container(struct trace *trace, struct word word)
+static uint32_t find_container(struct trace *trace, struct word word)
 {
     const struct binding *binding =
         bindings_find(&trace->bindings, SPACE_CONTAINERS, word_code(word), trace->input->line - 1);
     if (!binding)
         input_line_damage(trace->input, "no container '%.*s' has been created", WORD_SHOWN(word));
     return binding ? binding->thing : NONE;
+}
+
+/* SimGrid and StarPU may write a record just before they create its container. */
+uint32_t find_container_of_record(struct trace *trace, struct word word, int64_t time)
+{
+    const struct binding *first = bindings_first(&trace->bindings, SPACE_CONTAINERS, word_code(word));
+    if (first && first->line > trace->input->line && trace->containers[first->thing].start <= time) {
+        trace->looked_ahead = true;
+        return first->thing;
+    }
+    if (!first && !trace->settled) {
+        trace->missed_container = true;
+        trace->serials.unfit = true; /* The key of a link on this line goes unchecked. */
+    }
+    return find_container(trace, word);
 }
 
 /* False if the run is refused. */
@@ -94,6 +114,7 @@ void create_container(struct trace *trace, struct form *form, int64_t time)
     }
     diagnostics_flaw(trace->reading->diagnostics, &flaw_misplaced,
                      trace->types[type].parent != trace->containers[parent].type);
+    diagnostics_flaw(trace->reading->diagnostics, &flaw_namesake, trace->containers[binding->thing].namesake);
     if (bindings_replaced_at(&trace->bindings, SPACE_CONTAINERS, alias, line) ||
         bindings_replaced_at(&trace->bindings, SPACE_CONTAINERS, word_code(field_of(trace, form, FIELD_NAME)),
                              line))
@@ -139,9 +160,9 @@ static struct series new_series(struct trace *trace, uint32_t container, uint32_
     return series;
 }
 
-struct series *find_series(struct trace *trace, const struct form *form)
+struct series *find_series(struct trace *trace, const struct form *form, int64_t time)
 {
-    uint32_t container = find_container(trace, field_of(trace, form, FIELD_CONTAINER));
+    uint32_t container = find_container_of_record(trace, field_of(trace, form, FIELD_CONTAINER), time);
     uint32_t type =
         container == NONE ? NONE : find_type(trace, field_of(trace, form, FIELD_TYPE), 1U << form->kind);
     if (type == NONE)

@@ -136,6 +136,12 @@ static void paje_close(void *reader)
     free(trace);
 }
 
+static const struct option_spec paje_options[] = {
+    {"time-unit", 0, "UNIT", parse_time_unit, offsetof(struct paje_options, time_unit),
+     .help = "of the file's times: s, ms, us or ns (default: s; StarPU: ms)"},
+    {0},
+};
+
 const struct format paje_format = {
     .name = "Paje",
     .tool = "paje2paje",
@@ -143,6 +149,8 @@ const struct format paje_format = {
     .summary = "Reads a Paje file, in any order of time, and writes it again.",
     .suffixes = {".paje", ".trace"},
     .usual_names = {"paje.trace"},
+    .options = paje_options,
+    .options_size = sizeof(struct paje_options),
     .sort_batches = true,
     .probe = paje_probe,
     .open = paje_open,

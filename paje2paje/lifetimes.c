@@ -15,6 +15,7 @@ static const struct flaw_kind flaw_negative = {
 static void settle(struct trace *trace)
 {
     trace->settled = true;
+    trace->reading->read_again = trace->missed_container;
     trace->defs->own_serials = !trace->serials.unfit;
     for (uint32_t i = 0; i < trace->container_count; i++) {
         struct paje_container *container = &trace->containers[i];

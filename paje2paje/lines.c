@@ -70,6 +70,8 @@ static NEVER_INLINE void take_line(struct trace *trace, struct events *out)
         take_record(trace, form, out);
     else
         take_definition(trace, form);
+    if (UNLIKELY(trace->looked_ahead))
+        forget_recent_words(trace);
 }
 
 static size_t read_timed_lines(const uint8_t *text, size_t size, void *items)
@@ -116,9 +118,9 @@ static ALWAYS_INLINE void take_repeats(struct trace *trace, struct events *out, 
         else if (!read_timed_line(at, end, &trace->last_whole, &line))
             break;
         const struct repeat *repeat = repeats_find(&repeats, line.digest);
-        if (!repeat)
-            break;
         int64_t time = line.time;
+        if (!repeat || !billionths_to_ticks(trace, &time))
+            break;
         struct series *series = &trace->series[repeat->series];
         if (UNLIKELY(time < MAX(series->latest.time, series->start) || time >= series->end.time ||
                      (skimming && time < trace->horizon)))
@@ -146,6 +148,8 @@ static ALWAYS_INLINE bool take_batch(struct trace *trace, struct events *out, si
     trace->skimming = skimming;
     if (trace->lines_ended)
         return add_lifetimes(trace, out, want);
+    if (!trace->billionths_per_tick)
+        choose_time_unit(trace);
     for (uint64_t last = trace->input->line + BATCH_LINES; !trace->lines_ended && !diagnostics->refusal;) {
         take_repeats(trace, out, last, skimming);
         if (trace->input->line == last)

@@ -111,18 +111,18 @@ bool word_to_whole_part(struct word word, struct whole_part *part)
     if (!count || word.text[count] != '.')
         return false;
     *part = (struct whole_part){first_bytes(bytes, count + 1), first_bytes(UINT64_MAX, count + 1), count + 1,
-                                (int64_t)value_of_digits(digits << (64 - 8 * count)) * TICKS_PER_UNIT};
+                                (int64_t)value_of_digits(digits << (64 - 8 * count)) * BILLIONTHS};
     return true;
 }
 
-bool word_to_any_time(struct word word, int64_t *time)
+bool word_to_any_time(struct word word, int decimals, int64_t *time)
 {
-    const uint64_t farthest = (uint64_t)FARTHEST_TIME * TICKS_PER_UNIT;
+    const uint64_t farthest = (uint64_t)FARTHEST_TIME * BILLIONTHS;
     struct decimal decimal;
     if (!word_to_decimal(word, &decimal))
         return false;
     uint64_t ticks = decimal.digits;
-    int64_t exponent = decimal.exponent + 9;
+    int64_t exponent = decimal.exponent + decimals;
     for (; exponent > 0 && ticks; exponent--)
         if (__builtin_mul_overflow(ticks, 10, &ticks))
             return false;

@@ -6,18 +6,18 @@
 #include "paje2paje/words.h"
 
 enum {
-    TICKS_PER_UNIT = 1000000000
+    BILLIONTHS = 1000000000 /* In one unit of the file's times. */
 };
 
 #define ZERO_DIGITS 0x3030303030303030U
-#define FARTHEST_TIME 4000000000 /* In the file's unit, either way from 0. */
+#define FARTHEST_TIME 4000000000 /* In seconds, either way from 0. */
 
 /* Digits as we would print them: no sign, no leading zero. */
 bool word_to_whole(struct word word, uint64_t *whole);
 /* Any number. Whole numbers keep all their 64 bits. */
 bool word_to_number(struct word word, struct number *number);
-/* To the nearest tick. A time past FARTHEST_TIME is none. */
-bool word_to_any_time(struct word word, int64_t *time);
+/* The number times 10^decimals, rounded. As nanoseconds, it must not lie past FARTHEST_TIME. */
+bool word_to_any_time(struct word word, int decimals, int64_t *time);
 /* "R G B", each from 0 to 1. Returns NONE for anything else. */
 uint32_t word_to_colour(struct word word);
 
@@ -49,7 +49,7 @@ struct whole_part {
 /* False, and no change, unless the word starts with up to seven digits and a point. */
 bool word_to_whole_part(struct word word, struct whole_part *part);
 
-/* word_to_any_time(), with no loop for a whole part and up to nine decimals. */
+/* word_to_any_time() with nine decimals. It needs no loop for a whole part and up to nine decimals. */
 static ALWAYS_INLINE bool word_to_time(struct whole_part *last, struct word word, int64_t *time)
 {
     bool plain = LIKELY((eight_at(word.text) & last->mask) == last->bytes) || word_to_whole_part(word, last);
@@ -62,7 +62,7 @@ static ALWAYS_INLINE bool word_to_time(struct whole_part *last, struct word word
             return true;
     }
     int64_t any = 0; /* Apart, so that `time` can stay in a register. */
-    bool sound = word_to_any_time(word, &any);
+    bool sound = word_to_any_time(word, 9, &any);
     *time = any;
     return sound;
 }

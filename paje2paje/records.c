@@ -7,32 +7,21 @@ static const struct flaw_kind flaw_step_back_in_file = {
 static const struct flaw_kind flaw_changed_unset = {.what = "variables changed before they are set",
                                                     .advice = "they start from 0"};
 
-static NEVER_INLINE void report_time(struct trace *trace, struct word word)
-{
-    struct number number;
-    if (word_to_number(word, &number))
-        input_line_damage(trace->input, "the time %.*s is not within %.0f of 0, which is the limit",
-                          WORD_SHOWN(word), (double)FARTHEST_TIME);
-    else
-        input_line_damage(trace->input, "the time '%.*s' is not a number", WORD_SHOWN(word));
-}
-
 static ALWAYS_INLINE bool take_time(struct trace *trace, const struct form *form, int64_t *time)
 {
-    if (LIKELY(word_to_time(&trace->last_whole, field_of(trace, form, FIELD_TIME), time)))
-        return true;
-    report_time(trace, field_of(trace, form, FIELD_TIME));
-    return false;
+    struct word word = field_of(trace, form, FIELD_TIME);
+    return LIKELY(word_to_time(&trace->last_whole, word, time) && billionths_to_ticks(trace, time)) ||
+           read_time(trace, word, time);
 }
 
-static ALWAYS_INLINE struct series *series_of(struct trace *trace, const struct form *form)
+static ALWAYS_INLINE struct series *series_of(struct trace *trace, const struct form *form, int64_t time)
 {
     struct key key = {word_code(field_of(trace, form, FIELD_CONTAINER)),
                       word_code(field_of(trace, form, FIELD_TYPE)), 0};
     uint64_t index = map_get(&trace->recent_series, key);
     if (LIKELY(index != MAP_ABSENT && trace->series[index].kind == form->kind))
         return &trace->series[index];
-    struct series *series = find_series(trace, form);
+    struct series *series = find_series(trace, form, time);
     if (series)
         map_set(&trace->recent_series, key, (uint64_t)(series - trace->series));
     return series;
@@ -129,13 +118,13 @@ static ALWAYS_INLINE struct event *take_state(struct trace *trace, struct form *
 }
 
 /* Returns the container's type << 32 | its track, or MAP_ABSENT. */
-static ALWAYS_INLINE uint64_t link_end_of(struct trace *trace, struct word word)
+static ALWAYS_INLINE uint64_t link_end_of(struct trace *trace, struct word word, int64_t time)
 {
     struct key key = {word_code(word), 0, 0};
     uint64_t end = map_get(&trace->recent_ends, key);
     if (LIKELY(end != MAP_ABSENT))
         return end;
-    uint32_t container = find_container(trace, word);
+    uint32_t container = find_container_of_record(trace, word, time);
     if (container == NONE)
         return MAP_ABSENT;
     end = (uint64_t)trace->containers[container].type << 32 | track_for_links(trace, container);
@@ -147,7 +136,7 @@ static ALWAYS_INLINE struct event *take_half(struct trace *trace, struct form *f
                                              int64_t time, struct events *out)
 {
     bool ends = form->verb == END_LINK;
-    uint64_t end = link_end_of(trace, field_of(trace, form, FIELD_START + ends));
+    uint64_t end = link_end_of(trace, field_of(trace, form, FIELD_START + ends), time);
     if (UNLIKELY(end == MAP_ABSENT))
         return NULL;
     const struct paje_type *type = &trace->types[series->type];
@@ -187,7 +176,7 @@ static ALWAYS_INLINE struct event *take_sample(struct trace *trace, struct form 
     }
     if (sample.relative) {
         sample.number = number_real(number_as_real(sample.number) * (form->verb == SUB_VARIABLE ? -1 : 1));
-        if (!trace->settled)
+        if (!trace->defs->sealed)
             type_at(trace->defs, series->type_id)->accumulates = true;
         if (series->latest.time == INT64_MIN && trace->from_start)
             diagnostics_flaw(trace->reading->diagnostics, &flaw_changed_unset, 1);
@@ -203,7 +192,7 @@ static ALWAYS_INLINE struct event *take_sample(struct trace *trace, struct form 
 void take_record(struct trace *trace, struct form *form, struct events *out)
 {
     int64_t time;
-    struct series *series = take_time(trace, form, &time) ? series_of(trace, form) : NULL;
+    struct series *series = take_time(trace, form, &time) ? series_of(trace, form, time) : NULL;
     if (UNLIKELY(!series))
         return;
     struct event *event = form->kind == TYPE_STATE  ? take_state(trace, form, series, time, out)

@@ -89,6 +89,7 @@ struct paje_container {
     struct when destroyed, end; /* `end` may be an ancestor's, and is known once the trace is settled. */
     uint32_t process;
     uint32_t threads;
+    bool namesake;     /* It is named for a rank or a thread that an earlier container is. */
     uint32_t beside;   /* The timeline that it is a side track of, or NONE. */
     uint32_t timeline; /* These two are NONE until they are needed. */
     uint32_t plain;    /* The track for what is no state, if it has no timeline. */
@@ -112,11 +113,16 @@ enum {
     FORM_SLOTS = 256
 };
 
+struct paje_options {
+    int64_t time_unit; /* In nanoseconds, or 0 if the user states none. */
+};
+
 struct trace {
     struct reading *reading;
     struct defs *defs;
     struct input *input;
     struct word words[MAX_WORDS + 1];
+    int64_t billionths_per_tick; /* A tick is a nanosecond, so this is 1 in a file of seconds. */
 
     /* What is learnt. An index of `types` is that of the declaration, and one of `containers` of the node. */
     struct bindings bindings;
@@ -132,8 +138,9 @@ struct trace {
     uint64_t learnt;          /* The last line that anything was learnt from. */
     int64_t earliest, latest; /* Of the records; and of all lines. */
     struct serials serials;
-    bool end_fields; /* Some ends of links have extra fields. */
-    bool settled;    /* The file has been read to its end. */
+    bool end_fields;       /* Some ends of links have extra fields. */
+    bool missed_container; /* A record has named a container that was not known yet. */
+    bool settled;          /* The file has been read to its end. */
 
     /* Where this reading stands. */
     bool skimming, from_start, lines_ended;
@@ -146,6 +153,7 @@ struct trace {
         struct form *form;
     } form_slots[FORM_SLOTS];
     struct map recent_series, recent_ends;
+    bool looked_ahead; /* This line names a container that a later one creates, which holds for it alone. */
     struct whole_part last_whole;
     struct repeats repeats;
     const char *repeatable; /* The line at hand, if nothing so far keeps it from being remembered. */
@@ -198,7 +206,24 @@ static inline uint64_t value_entry(uint32_t value, uint64_t line)
     return line * LIMIT_NAMES + value;
 }
 
+/* Turns billionths of the file's unit into ticks. False if they make no whole number of them. */
+static ALWAYS_INLINE bool billionths_to_ticks(const struct trace *trace, int64_t *time)
+{
+    if (LIKELY(trace->billionths_per_tick == 1))
+        return true;
+    bool whole = *time % trace->billionths_per_tick == 0;
+    *time /= trace->billionths_per_tick;
+    return whole;
+}
+
 /* Each function that looks a word up reports damage if it finds nothing, and then returns NONE or NULL. */
+
+/* unit.c */
+option_parser parse_time_unit; /* int64_t: nanoseconds */
+/* Call it before the first line is taken. */
+void choose_time_unit(struct trace *trace);
+/* Reads any time, to the nearest tick. Returns false, having reported damage, if the word is none. */
+bool read_time(struct trace *trace, struct word word, int64_t *time);
 
 /* header.c */
 void take_header_line(struct trace *trace, size_t count);
@@ -217,8 +242,9 @@ uint32_t add_used_value(struct trace *trace, const struct series *series, struct
 
 /* containers.c */
 void add_root_container(struct trace *trace);
-uint32_t find_container(struct trace *trace, struct word word);
-struct series *find_series(struct trace *trace, const struct form *form);
+/* The container may be created on a later line than the record's, but not at a later time. */
+uint32_t find_container_of_record(struct trace *trace, struct word word, int64_t time);
+struct series *find_series(struct trace *trace, const struct form *form, int64_t time);
 void create_container(struct trace *trace, struct form *form, int64_t time);
 void destroy_container(struct trace *trace, const struct form *form, int64_t time);
 /* For when a word has changed its meaning. */

@@ -70,12 +70,19 @@ static void set_process(struct trace *trace, uint32_t index, uint32_t process)
         process_at(trace->defs, process)->host = above;
 }
 
-static void adopt_timeline(struct trace *trace, uint32_t index, uint32_t track)
+/* If another container has the track, this one becomes one more thread of its process, and false is returned.
+ */
+static bool adopt_timeline(struct trace *trace, uint32_t index, uint32_t track)
 {
-    if (claim(trace, index, track) == NONE)
-        return;
-    set_timeline(trace, index, track);
-    set_process(trace, index, track_at(trace->defs, track)->process);
+    uint32_t process = track_at(trace->defs, track)->process;
+    bool vacant = claim(trace, index, track) != NONE;
+    if (!vacant)
+        track = claim(trace, index, defs_thread(trace->defs, process, (uint64_t)LIMIT_TRACKS + index));
+    if (track != NONE) {
+        set_timeline(trace, index, track);
+        set_process(trace, index, process);
+    }
+    return vacant;
 }
 
 /* SimGrid's and Akypuera's ranks; our threads, devices and side tracks. */
@@ -94,7 +101,7 @@ static bool recognise_timeline(struct trace *trace, uint32_t index, const struct
     if (side && track < known && track_at(trace->defs, track)->node - 1 < index - 1)
         trace->containers[index].beside = track;
     else
-        adopt_timeline(trace, index, track);
+        trace->containers[index].namesake = !adopt_timeline(trace, index, track);
     return true;
 }
 
@@ -107,10 +114,13 @@ static bool recognise_process(struct trace *trace, uint32_t index, const struct 
         return false;
     uint32_t process = defs_process(trace->defs, (uint32_t)(application - 1), rank);
     uint32_t track = claim(trace, index, defs_process_track(trace->defs, process));
-    if (track != NONE) {
-        node_at(trace->defs, index)->track = trace->containers[index].plain = track;
-        set_process(trace, index, process);
+    if (track == NONE) {
+        trace->containers[index].namesake =
+            !adopt_timeline(trace, index, defs_process_track(trace->defs, process));
+        return true;
     }
+    node_at(trace->defs, index)->track = trace->containers[index].plain = track;
+    set_process(trace, index, process);
     return true;
 }
 

@@ -27,7 +27,7 @@ static const char *take_bare_words(struct word *words, size_t *count, const char
     for (uint64_t edges = blanks ^ (blanks << 1 | 1); edges & (edges - 1) && taken < MAX_WORDS;
          edges &= edges - 1) {
         size_t start = (unsigned)__builtin_ctzll(edges);
-        if ((at[start] | 1) == '#') /* Or a quote. */
+        if (may_start_quote_or_comment(at[start]))
             break;
         edges &= edges - 1;
         stop = (unsigned)__builtin_ctzll(edges);
@@ -35,6 +35,17 @@ static const char *take_bare_words(struct word *words, size_t *count, const char
     }
     *count = taken;
     return at + stop;
+}
+
+/* NULL unless the word is quoted. GTG quotes with apostrophes, and only one that ends a word closes them. */
+static const char *find_closing_quote(const char *at, const char *end)
+{
+    if (*at == '"')
+        return find_word_end(at + 1, end, true);
+    for (const char *next = at + 1; *at == '\'' && next < end; next++)
+        if (*next == '\'' && (next + 1 == end || is_blank(next[1])))
+            return next;
+    return NULL;
 }
 
 size_t words_split(struct word *words, const char *at, const char *end)
@@ -47,13 +58,11 @@ size_t words_split(struct word *words, const char *at, const char *end)
             at++;
             continue;
         }
-        const char *start = at + (*at == '"');
-        const char *stop =
-            *at == '"' ? find_word_end(start, end, true) : take_bare_words(words, &count, at, end);
-        if (stop == at) /* A bare word that fills the window. */
+        const char *stop = find_closing_quote(at, end);
+        if (stop)
+            words[count++] = (struct word){at + 1, (size_t)(stop - at - 1)};
+        else if ((stop = take_bare_words(words, &count, at, end)) == at) /* It fills the window, or is odd. */
             words[count++] = (struct word){at, (size_t)((stop = find_word_end(at, end, false)) - at)};
-        else if (*at == '"')
-            words[count++] = (struct word){start, (size_t)(stop - start)};
         at = stop + 1;
     }
     return count;

@@ -63,6 +63,12 @@ static inline uint64_t byte_bits(const char *at, uint8_t byte)
     return bits_of((sixteen_bytes)(sixteen_at(at) == byte));
 }
 
+/* True for both quotes and for #. It is also true for &, which keeps it to one comparison. */
+static inline bool may_start_quote_or_comment(char byte)
+{
+    return (byte | 5) == '\'';
+}
+
 /* Splits the line from `at` to `end`, and returns how many words it has, up to MAX_WORDS. */
 size_t words_split(struct word *words, const char *at, const char *end);
 
@@ -90,7 +96,7 @@ static ALWAYS_INLINE const char *words_split_short(struct word *words, size_t *c
         edges &= edges - 1;
         *word = (struct word){at + start, (unsigned)__builtin_ctzll(edges) - start};
         edges &= edges - 1;
-        if (UNLIKELY((at[start] | 1) == '#')) /* Or a quote. */
+        if (UNLIKELY(may_start_quote_or_comment(at[start])))
             return NULL;
     }
     *count = (size_t)(word - words);

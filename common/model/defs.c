@@ -62,6 +62,7 @@ struct defs *defs_open(struct diagnostics *diagnostics, bool normalize_mpi)
 {
     struct defs *defs = mem_zeroed(1, sizeof *defs);
     defs->ticks_per_second = 1e9;
+    defs->time_unit = 1000000000;
     defs->diagnostics = diagnostics;
     defs->normalize_mpi = normalize_mpi;
     defs->attributes = attribute_store_open();

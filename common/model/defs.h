@@ -183,9 +183,12 @@ struct table {
 
 struct defs {
     double ticks_per_second; /* 1e9 unless the reader sets it; from 1e-3 to 1e18. */
-    bool literal_times;      /* Count from tick 0, not from the first record. */
-    bool own_tree; /* Set by the reader: its nodes are the containers, node 0 is the root, and names keep
-                      their blanks. */
+    /* The nanoseconds in one unit of the times that Paje and its rows show. It is a second unless the reader
+     * sets a power of ten below that, so that they keep the file's own numbers. */
+    int64_t time_unit;
+    bool literal_times; /* Count from tick 0, not from the first record. */
+    bool own_tree;      /* Set by the reader: its nodes are the containers, node 0 is the root, and names keep
+                           their blanks. */
     bool whole_messages; /* Set by the reader: messages come as links, not as halves. */
     bool no_requests;    /* Set by the reader: the tracer records none, not even for non-blocking calls. */
     bool own_serials;    /* Set by the reader: the `request` of each SEND is its link's `serial`. */

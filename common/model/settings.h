@@ -23,12 +23,19 @@ enum naming {
 struct moment {
     enum {
         MOMENT_UNSET,
-        MOMENT_TIME,  /* Nanoseconds, as the output counts them. */
-        MOMENT_TICKS, /* The trace's own ticks, since its tick 0. */
-        MOMENT_SHARE, /* amount / whole of the trace's span. */
+        MOMENT_TIME,     /* Nanoseconds, as the output counts them. */
+        MOMENT_OWN_UNIT, /* The same, but in billionths of the unit of the trace's own numbers. */
+        MOMENT_TICKS,    /* The trace's own ticks, since its tick 0. */
+        MOMENT_SHARE,    /* amount / whole of the trace's span. */
     } unit;
     int64_t amount, whole;
 };
+
+/* For a MOMENT_TIME or a MOMENT_OWN_UNIT. `time_unit` is that of struct defs. */
+static inline int64_t moment_nanoseconds(struct moment moment, int64_t time_unit)
+{
+    return moment.unit == MOMENT_OWN_UNIT ? moment.amount / (1000000000 / time_unit) : moment.amount;
+}
 
 struct patterns {
     regex_t *items;

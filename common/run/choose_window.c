@@ -44,8 +44,8 @@ int64_t measure_trace_end(const struct job *job, struct defs *defs, struct retim
 /* `open` is the time of an edge that leaves the window open on that side. */
 static int64_t time_of(struct moment moment, const struct source *source, int64_t last, int64_t open)
 {
-    if (moment.unit == MOMENT_TIME)
-        return moment.amount;
+    if (moment.unit == MOMENT_TIME || moment.unit == MOMENT_OWN_UNIT)
+        return moment_nanoseconds(moment, source->reading->defs->time_unit);
     if (moment.unit == MOMENT_TICKS)
         return (int64_t)MAX(
             MIN((__int128_t)ticks_since_zero(&source->ticks, moment.amount) + source->zero, (int64_t)1 << 62),

@@ -64,15 +64,20 @@ static inline char *put_fraction(char *at, uint32_t nanoseconds)
     return put_spread(at + 1, spread_digits(nanoseconds % HUNDRED_MILLION), 8);
 }
 
-/* Seconds with nine decimals. */
-static inline char *put_seconds(char *at, int64_t nanoseconds)
+/* A time in a unit of so many nanoseconds, which divides a second, with nine decimals. */
+static inline char *put_in_unit(char *at, int64_t nanoseconds, int64_t unit)
 {
     *at = '-';
     at += nanoseconds < 0;
     uint64_t size = nanoseconds < 0 ? -(uint64_t)nanoseconds : (uint64_t)nanoseconds;
-    at = put_whole(at, size / BILLION);
+    at = put_whole(at, size / (uint64_t)unit);
     *at = '.';
-    return put_fraction(at + 1, (uint32_t)(size % BILLION));
+    return put_fraction(at + 1, (uint32_t)(size % (uint64_t)unit) * (uint32_t)(BILLION / unit));
+}
+
+static inline char *put_seconds(char *at, int64_t nanoseconds)
+{
+    return put_in_unit(at, nanoseconds, BILLION);
 }
 
 char *put_odd_number(char *at, struct number number);

@@ -18,6 +18,7 @@ struct paje {
     struct paje_defs defs;
     uint16_t extras;           /* The flags that bring extra fields. */
     uint32_t field_mask;       /* All ones if the trace declares fields, which attributes may then hold. */
+    int64_t unit;              /* Of the times, in nanoseconds. */
     int64_t millisecond;       /* The one that times were last in. */
     struct slot milliseconds;  /* " 12.345" */
     char triples[THOUSAND][4]; /* Three digits, and how many of them end a time: none for 000. */
@@ -35,7 +36,8 @@ static void *paje_open(struct writing *writing)
     struct paje *paje = mem_zeroed(1, sizeof *paje);
     paje->output = writing->output;
     paje->extras = writing->settings->basic ? 0 : FLAG_SIZE | FLAG_MARK | FLAG_TASK;
-    paje->milliseconds = (struct slot){" 0.000", 6};
+    paje->unit = writing->defs->time_unit;
+    paje->millisecond = -MILLION; /* No time is in it. */
     for (int i = 0; i < THOUSAND; i++)
         memcpy(paje->triples[i],
                (char[]){(char)('0' + i / 100), (char)('0' + i / 10 % 10), (char)('0' + i % 10), i ? 3 : 0},
@@ -57,11 +59,14 @@ static NEVER_INLINE void turn_millisecond(struct paje *paje, int64_t time)
     paje->least_tail = time >> 52 ? 3 : 0;
 }
 
-/* Whole microseconds get six decimals. */
+/* Whole microseconds get six decimals, and so does any time in a unit below the second. */
 static ALWAYS_INLINE char *put_time(struct paje *paje, char *at, int64_t time)
 {
-    if (UNLIKELY((uint64_t)(time - paje->millisecond) >= MILLION))
+    if (UNLIKELY((uint64_t)(time - paje->millisecond) >= MILLION)) {
+        if (paje->unit != BILLION)
+            return put_in_unit(put_slot(at, &blank), time, paje->unit) - 3;
         turn_millisecond(paje, time);
+    }
     uint32_t rest = (uint32_t)(time - paje->millisecond);
     const char *last = paje->triples[rest % THOUSAND];
     at = put_slot(at, &paje->milliseconds);

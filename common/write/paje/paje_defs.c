@@ -80,9 +80,10 @@ static uint32_t define_container_type(struct paje_defs *defs, const char *name, 
     return id;
 }
 
-static void start_container_line(struct output *output, uint32_t id, int64_t time)
+static void start_container_line(const struct writing *writing, uint32_t id, int64_t time)
 {
-    output->at = put_seconds(stpcpy(put_small(output_room(output), id), " "), time);
+    char *at = stpcpy(put_small(output_room(writing->output), id), " ");
+    writing->output->at = put_in_unit(at, time, writing->defs->time_unit);
 }
 
 /* The root of a trace's own tree is Paje's container 0. Any other root lies in that. */
@@ -113,7 +114,7 @@ static void create_containers(struct paje_defs *defs)
         struct slot alias = alias_of(defs->created), parent = container_alias(defs, container->parent);
         const char *name = plain_container_name(&defs->plain, (uint32_t)defs->created);
         uint32_t line = paje_read_fields(defs, container->attributes, EVENT_TOUCH, strlen(name));
-        start_container_line(output, line ? line : 6, container->start);
+        start_container_line(defs->writing, line ? line : 6, container->start);
         output_printf(output, "%s%s%s", alias.text, defs->container_types[type].alias.text, parent.text);
         char *at = paje_put_name(output_room(output), name);
         output->at = stpcpy(line ? paje_put_fields(defs, at) : at, "\n");
@@ -260,7 +261,7 @@ void paje_defs_snapshot(struct paje_defs *defs, struct snapshot *snapshot)
 
 static void destroy_container(struct paje_defs *defs, uint32_t id, int64_t time)
 {
-    start_container_line(defs->writing->output, 7, time);
+    start_container_line(defs->writing, 7, time);
     output_printf(defs->writing->output, "%s%s\n",
                   defs->container_types[defs->containers[id].type].alias.text,
                   container_alias(defs, id).text);

@@ -9,7 +9,7 @@ enum {
 
 void cells_open(struct cells *cells, const struct writing *writing, struct row_style style)
 {
-    *cells = (struct cells){writing->output, .style = style};
+    *cells = (struct cells){writing->output, .style = style, .time_unit = writing->defs->time_unit};
     cells->unit = style.decimals && style.decimals <= NANOSECOND_DECIMALS;
     for (unsigned decimals = style.decimals; decimals < NANOSECOND_DECIMALS; decimals++)
         cells->unit *= 10;
@@ -128,15 +128,33 @@ static ALWAYS_INLINE char *put_span(const struct cells *cells, char *at, int64_t
     return at + (six ? 7 : 10);
 }
 
-char *put_time(const struct cells *cells, char *at, int64_t time)
+/* Turns nanoseconds into billionths of the unit that is shown. False if they would be too many. */
+static inline bool to_billionths(const struct cells *cells, int64_t time, int64_t *billionths)
 {
-    return put_any_span(cells, at, 0, time - cells->style.lifted);
+    *billionths = time - cells->style.lifted;
+    return LIKELY(cells->time_unit == BILLION) ||
+           (!__builtin_mul_overflow(*billionths, BILLION / cells->time_unit, billionths) &&
+            *billionths > INT64_MIN / 2 && *billionths < INT64_MAX / 2);
 }
 
-char *put_times(const struct cells *cells, char *at, int64_t start, int64_t end)
+double cells_shown_time(const struct cells *cells, int64_t time)
 {
-    start -= cells->style.lifted;
-    end -= cells->style.lifted;
+    return (double)(time - cells->style.lifted) / (double)cells->time_unit;
+}
+
+char *put_time(const struct cells *cells, char *at, int64_t time)
+{
+    int64_t billionths;
+    return to_billionths(cells, time, &billionths) ? put_any_span(cells, at, 0, billionths)
+                                                   : put_real(cells, at, cells_shown_time(cells, time));
+}
+
+char *put_times(const struct cells *cells, char *at, int64_t start_time, int64_t end_time)
+{
+    int64_t start, end;
+    if (UNLIKELY(!to_billionths(cells, start_time, &start) || !to_billionths(cells, end_time, &end)))
+        return put_real(cells, put_time(cells, put_time(cells, at, start_time), end_time),
+                        cells_shown_time(cells, end_time) - cells_shown_time(cells, start_time));
     if (cells->unit == 1)
         return put_span(cells, put_span(cells, put_span(cells, at, 0, start, false), 0, end, false), start,
                         end, false);

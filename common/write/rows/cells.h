@@ -21,7 +21,8 @@ struct cell {
 struct cells {
     struct output *output;
     struct row_style style;
-    int64_t unit; /* Of the last decimal, in nanoseconds; 0 if only printf can tell. */
+    int64_t time_unit; /* Of the times that are shown, in nanoseconds. */
+    int64_t unit;      /* Of the last decimal, in billionths; 0 if only printf can tell. */
     char triples[THOUSAND][4];
     struct cell zeros; /* The point and the decimals of a whole number. */
     struct arena arena;
@@ -45,9 +46,11 @@ static inline char *put_cell(struct cells *cells, char *at, struct cell cell)
     return at + cell.length;
 }
 
+/* Times are shown in the trace's own unit. */
+double cells_shown_time(const struct cells *cells, int64_t time);
 char *put_time(const struct cells *cells, char *at, int64_t time);
 /* Start, end and duration. */
-char *put_times(const struct cells *cells, char *at, int64_t start, int64_t end);
+char *put_times(const struct cells *cells, char *at, int64_t start_time, int64_t end_time);
 /* A counter's. */
 char *put_value(struct cells *cells, char *at, struct number number);
 

@@ -18,7 +18,8 @@ struct choice {
 };
 
 struct dump_options {
-    struct choice decimals, start, end;
+    struct choice decimals;
+    struct moment start, end;
     bool extras, flat, header, containers, dot, quiet, time, ignored;
     const char *types, *entities;
 };
@@ -32,14 +33,27 @@ static const char *parse_decimals(const char *text, void *field)
     return NULL;
 }
 
+/* As for pj_dump, a bare number is one of the file's own, whatever its unit. */
+static const char *parse_stop(const char *text, void *field)
+{
+    struct moment *moment = field;
+    const char *expected = parse_moment(text, moment);
+    char *end;
+    if (!expected && strtod(text, &end) >= 0 && !*end)
+        moment->unit = MOMENT_OWN_UNIT;
+    return expected;
+}
+
 /* To pj_dump, -1 means that the option is not given. */
 static const char *parse_edge(const char *text, void *field)
 {
-    struct choice *edge = field;
+    struct moment *edge = field;
     bool negative = scan_literal(&text, "-");
-    const char *expected = parse_duration(text, &edge->value);
-    edge->value = negative ? -edge->value : edge->value;
-    edge->given = edge->value != -1000000000;
+    const char *expected = parse_duration(text, &edge->amount);
+    if (!expected)
+        expected = parse_stop(text, edge);
+    edge->amount = negative ? -edge->amount : edge->amount;
+    edge->unit = edge->amount == -1000000000 ? MOMENT_UNSET : edge->unit;
     return expected;
 }
 
@@ -59,7 +73,8 @@ static const struct option_spec dump_option_specs[] = {
     {"no-imbrication", 'i', NULL, parse_flag, OWN(flat), .help = "cut a state where an inner one runs"},
     {"start", 's', "TIME", parse_edge, OWN(start), .help = "leave out the rows that end before TIME"},
     {"end", 'e', "TIME", parse_edge, OWN(end), .help = "leave out the rows that start after TIME"},
-    {"stop-at", 'a', "TIME", parse_moment, offsetof(struct settings, to), "the same as --to", .common = true},
+    {"stop-at", 'a', "TIME", parse_stop, offsetof(struct settings, to), "--to, in the unit of the rows",
+     .common = true},
     {"entity-hierarchy", 0, "FILE", parse_path, OWN(entities),
      .help = "write the containers and their types to FILE"},
     {"type-hierarchy", 0, "FILE", parse_path, OWN(types), .help = "write the types and values to FILE"},
@@ -140,13 +155,14 @@ static struct row_style style_of(const struct writing *writing, const struct dum
 {
     bool verbatim = writing->defs->own_tree;
     int64_t lifted = verbatim && !writing->rebased ? writing->lifted : 0;
+    int64_t unit = writing->defs->time_unit;
     return (struct row_style){
         .decimals = options->decimals.given ? (unsigned)options->decimals.value : DEFAULT_DECIMALS,
         .extras = options->extras && !writing->settings->basic,
         .verbatim = verbatim,
         .flat = options->flat,
-        .from = options->start.given ? options->start.value + lifted : INT64_MIN,
-        .to = options->end.given ? options->end.value + lifted : INT64_MAX,
+        .from = options->start.unit ? moment_nanoseconds(options->start, unit) + lifted : INT64_MIN,
+        .to = options->end.unit ? moment_nanoseconds(options->end, unit) + lifted : INT64_MAX,
         .lifted = lifted,
     };
 }

@@ -327,8 +327,8 @@ static void write_container(struct rows *rows, const char *parent, const struct 
     name_plain(plain, container->type, strlen(container->type));
     const char *type = cells->style.verbatim ? container->type : plain;
     bool zero = rows->defs->own_tree && container->parent == NONE; /* Paje's container 0 starts at 0. */
-    double start = zero ? 0 : (double)(container->start - cells->style.lifted) / BILLION;
-    double end = (double)(shown_end(rows->defs, container) - cells->style.lifted) / BILLION;
+    double start = zero ? 0 : cells_shown_time(cells, container->start);
+    double end = cells_shown_time(cells, shown_end(rows->defs, container));
     char *at = put_text(cells, stpcpy(output_room(cells->output), "Container"), parent, strlen(parent));
     cells->output->at = put_text(cells, at, type, strlen(type));
     output_printf(cells->output, ", %g, %g, %g", start, end, end - start);
