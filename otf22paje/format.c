@@ -112,8 +112,8 @@ static const char *advise(const char *path)
 static const struct option_spec options[] = {
     {"hostfile", 'h', "FILE", parse_path, offsetof(struct settings, hostfile),
      "group by the hosts of an MPI hostfile", .common = true},
-    {"flat", 'f', NULL, parse_flat, offsetof(struct settings, group), "leave out the system tree", true,
-     .abbreviations = {"fl"}},
+    {"flat", 'f', NULL, parse_flat, offsetof(struct settings, group), "leave out the system tree",
+     .common = true},
     {0},
 };
 

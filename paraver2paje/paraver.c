@@ -221,16 +221,14 @@ static const char *advise(const char *path)
 static const struct option_spec paraver_options[] = {
     {"calls", 0, NULL, parse_flag, OPTION(calls), .help = "nest functions, OpenMP and MPI calls on STATE"},
     {"list-events", 0, NULL, parse_flag, OPTION(list_events),
-     .help = "print each event type, its class and its count"},
+     .help = "print each event type, its class and its count", .lists = true},
     {"events", 0, "LIST", parse_ranges, OPTION(events),
      .help = "keep these event types, such as 50000001-50000005"},
-    {"flat-type", 0, "LIST", parse_ranges, OPTION(flat), .help = "these types' values follow one another",
-     .abbreviations = {"fl"}},
+    {"flat-type", 0, "LIST", parse_ranges, OPTION(flat), .help = "these types' values follow one another"},
     {"nested-type", 0, "LIST", parse_ranges, OPTION(nested),
      .help = "these types' values nest, and 0 ends one"},
     {"counter-type", 0, "LIST", parse_ranges, OPTION(counters), .help = "these types' values are numbers"},
-    {"config", 0, "FILE", parse_path, OPTION(config), .help = "apply Paraver's XML cutter and filter file",
-     .abbreviations = {"con"}},
+    {"config", 0, "FILE", parse_path, OPTION(config), .help = "apply Paraver's XML cutter and filter file"},
     {0},
 };
 

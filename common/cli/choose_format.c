@@ -4,25 +4,8 @@
 #include <string.h>
 
 #include "common/cli/output_requests.h"
+#include "common/cli/parse_command.h"
 #include "common/run/detect.h"
-
-static bool is_named(const char *name, const char *program)
-{
-    return name && !strcmp(name, program);
-}
-
-/* A program that has the name of a reader or a writer keeps to it. */
-static struct command command_of_program(const struct registry *registry, const char *program)
-{
-    struct command command = {.registry = registry};
-    for (size_t i = 0; i < registry->format_count; i++)
-        if (is_named(registry->formats[i]->tool, program) || is_named(registry->formats[i]->alias, program))
-            command.format = registry->formats[i];
-    for (size_t i = 0; i < registry->writer_count; i++)
-        if (is_named(registry->writers[i]->tool, program))
-            command.writer = registry->writers[i];
-    return command;
-}
 
 /* The first input that is in any format, which is then stored; or NULL. */
 static const char *first_known_input(const struct command *command, struct files *files,
@@ -34,27 +17,57 @@ static const char *first_known_input(const struct command *command, struct files
     return NULL;
 }
 
-/*
- * Which words are inputs depends on the options, and so on the format. The format is the one whose own
- * parsing finds an input in it, and if there are several, the first that understands every option.
- */
-static const struct format *find_format(struct command blank, int argc, char **argv, struct files *files)
+static bool has_operand(const struct words *words, const char *word)
 {
-    const struct format *found = NULL, *detected;
-    bool understood = false;
-    for (size_t i = 0; i < blank.registry->format_count && !understood; i++) {
-        struct command trial = blank;
-        struct diagnostics faults = {0};
-        trial.format = blank.registry->formats[i];
-        command_parse(&trial, argc, argv, &faults);
-        if (first_known_input(&trial, files, &detected) && detected == trial.format) {
-            understood = !faults.refusal;
-            found = !found || understood ? trial.format : found;
+    for (size_t i = 0; i < words->operand_count; i++)
+        if (words->operands[i] == word)
+            return true;
+    return false;
+}
+
+/*
+ * Looks for a format that the word is in, and whose options leave the word an operand. A folder may suit
+ * several formats, and then the first that knows every option wins. Sets the command's format, which may be
+ * NULL, and returns the words as they are split for it.
+ */
+static struct words split_for_input(struct command *command, const char *word, int argc, char **argv,
+                                    struct files *files)
+{
+    const struct registry *registry = command->registry;
+    const struct format *detected = detect_format(registry, files, word, NULL), *best = NULL;
+    struct words words = {0};
+    for (size_t i = 0; detected && i < registry->format_count && (!best || words.fault); i++) {
+        const struct format *format = command->format = registry->formats[i];
+        if (format != detected && detect_format(registry, files, word, format) != format)
+            continue;
+        struct words trial = split_words(command, argc, argv);
+        bool better = has_operand(&trial, word) && (!best || !trial.fault);
+        words_free(better ? &words : &trial);
+        if (better) {
+            words = trial;
+            best = format;
         }
-        command_free(&trial);
-        diagnostics_free(&faults);
     }
-    return found;
+    command->format = best;
+    return words;
+}
+
+/*
+ * Which words are inputs depends on the options, and so on the format. Split by the common options alone, the
+ * operands are the inputs and perhaps the values of a format's options. The first true input gives the
+ * format.
+ */
+static struct words split_and_find_format(struct command *command, int argc, char **argv, struct files *files)
+{
+    struct words common = split_words(command, argc, argv);
+    for (size_t i = 0; !command->format && i < common.operand_count; i++) {
+        struct words own = split_for_input(command, common.operands[i], argc, argv, files);
+        if (command->format) {
+            words_free(&common);
+            return own;
+        }
+    }
+    return common;
 }
 
 /* An input of the command's own format is no output, whatever its name. */
@@ -69,10 +82,11 @@ static bool is_misplaced_output(const struct command *command, struct files *fil
     return !format || (format != command->format && command->input_count > 1);
 }
 
-/* Most programs take an output after -o, which is Akypuera's --only-mpi, and some as their last argument. */
-static void check_misplaced_output(const struct command *command, struct files *files)
+/* Most programs take an output after -o, which is Akypuera's --only-mpi, and some as their last argument.
+ * `next` is the word after a -o, or NULL. */
+static void check_misplaced_output(const struct command *command, const char *next, struct files *files)
 {
-    const char *next = command->after_only_mpi, *last = command->inputs[command->input_count - 1];
+    const char *last = command->inputs[command->input_count - 1];
     if (next && next[0] != '-' &&
         (is_misplaced_output(command, files, next) ||
          (!path_exists(next) && !detect_format(command->registry, files, next, NULL))))
@@ -141,12 +155,17 @@ static void check_own_format(const struct command *command, struct files *files)
 void parse_and_choose_format(struct command *command, const struct registry *registry, int argc, char **argv,
                              struct files *files)
 {
-    *command = command_of_program(registry, path_base(argv[0]));
+    command_open(command, registry, path_base(argv[0]));
+    command->format_choices = writer_names(registry);
+    command->help = !command->writer && argc == 2 && !strcmp(argv[1], "-h");
+    if (command->help)
+        return;
     bool fixed = command->format;
-    if (!fixed)
-        command->format = find_format(*command, argc, argv, files);
     struct diagnostics faults = {0};
-    command_parse(command, argc, argv, command->format ? files->diagnostics : &faults);
+    struct words words = split_and_find_format(command, argc, argv, files);
+    const char *after_only_mpi = words.after_only_mpi;
+    parse_command(command, &words, command->format ? files->diagnostics : &faults);
+    words_free(&words);
     /* An option may be that of the format meant, so the input is the likelier fault. */
     if (!command->format) {
         if (command->input_count)
@@ -158,7 +177,7 @@ void parse_and_choose_format(struct command *command, const struct registry *reg
     for (size_t i = 0; i < command->output_count; i++)
         if (command->outputs[i].path)
             files_protect(files, command->outputs[i].path);
-    check_misplaced_output(command, files);
+    check_misplaced_output(command, after_only_mpi, files);
     for (size_t i = 0; i < command->input_count; i++)
         files_check(files, command->inputs[i]);
     check_missing_inputs(command, files);

@@ -10,7 +10,6 @@ struct option_table {
         struct option_spec spec;
         void *field;
         bool of_reader;
-        bool selects; /* It chooses the part of the trace that is kept. */
     } * entries;
     size_t count, capacity;
 };

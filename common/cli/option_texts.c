@@ -4,10 +4,6 @@
 
 #include "common/io/files.h"
 
-/* These say where an output goes or how it is made. A report shows the comment in its own place. */
-static const char *const not_shaping[] = {"output", "format",     "comment",     "commentfile", "quiet",
-                                          "jobs",   "index-file", "index-every", "no-index",    "index"};
-
 /* The option's part of one text, for the caller to free; NULL if that text leaves it out. */
 typedef char *option_speller(const struct option_entry *entry, const char *argument);
 
@@ -25,7 +21,7 @@ static char *as_reader_option(const struct option_entry *entry, const char *argu
 
 static char *as_selection(const struct option_entry *entry, const char *argument)
 {
-    if (!entry->selects)
+    if (!entry->spec.selects)
         return NULL;
     return mem_printf("--%s%s%s", entry->spec.name, argument ? "=" : "", argument ? argument : "");
 }
@@ -35,9 +31,8 @@ static char *as_shaping_option(const struct option_entry *entry, const char *arg
 {
     static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789%+,-./:=@_";
     const char *name = entry->spec.name;
-    for (size_t i = 0; i < COUNT_OF(not_shaping); i++)
-        if (!strcmp(name, not_shaping[i]))
-            return NULL;
+    if (entry->spec.incidental)
+        return NULL;
     if (!argument || (*argument && !argument[strspn(argument, plain)]))
         return mem_printf("--%s%s%s", name, argument ? " " : "", argument ? argument : "");
     char *quoted = mem_zeroed(strlen(name) + strlen(argument) + 2, sizeof "'\\''");
@@ -55,12 +50,12 @@ static int compare_words(const void *left, const void *right)
 }
 
 /* NULL if the text has no option. If it is `sorted`, the order in which they were given does not matter. */
-static char *join(const struct given_options *given, option_speller *spell, bool sorted)
+static char *join(const struct words *given, option_speller *spell, bool sorted)
 {
-    char **words = mem_zeroed(given->count, sizeof *words), *text = NULL;
+    char **words = mem_zeroed(given->option_count, sizeof *words), *text = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < given->count; i++)
-        if ((words[count] = spell(given->items[i].entry, given->items[i].argument)))
+    for (size_t i = 0; i < given->option_count; i++)
+        if ((words[count] = spell(given->options[i].entry, given->options[i].argument)))
             count++;
     if (sorted)
         qsort(words, count, sizeof *words, compare_words);
@@ -74,7 +69,7 @@ static char *join(const struct given_options *given, option_speller *spell, bool
     return text;
 }
 
-void set_option_texts(struct command *command, const struct given_options *given)
+void set_option_texts(struct command *command, const struct words *given)
 {
     command->reader_options = join(given, as_reader_option, false);
     command->settings.selection = join(given, as_selection, true);

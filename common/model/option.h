@@ -15,8 +15,10 @@ struct option_spec {
     option_parser *parse; /* NULL for a common option that only gets another letter and help. */
     size_t offset;        /* Of the field. */
     const char *help;
-    bool common; /* In a reader's or a writer's table: the field is one of struct settings. */
-    const char *abbreviations[3]; /* That a release took, and that a later option would make ambiguous. */
+    bool common;     /* In a reader's or a writer's table: the field is one of struct settings. */
+    bool selects;    /* It chooses the part of the trace that is kept, so a saved report records it. */
+    bool incidental; /* It changes nothing in what a report says, so the page does not list it. */
+    bool lists;      /* It makes the format's list() print a text in place of the conversion. */
 };
 
 /* In each comment, the field's type. */

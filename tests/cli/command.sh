@@ -209,19 +209,6 @@ test_topaje_takes_the_inner_folder_of_an_archive() {
     has err 'name the very folder'
 }
 
-test_abbreviations_of_releases_stay() {
-    local pair
-    for pair in --b:--basic --ba:--basic --bas:--basic --i:--ignore-errors --g=host:--group=host --fl:--flat; do
-        otf22paje "${pair#*:}" "$FIXTURES/otf2/communicators" >want
-        has_states want
-        otf22paje "${pair%:*}" "$FIXTURES/otf2/communicators" | cmp want
-    done
-    run 2 paraver2paje --con
-    has err '--config needs a value'
-    run 2 paraver2paje --fl
-    has err '--flat-type needs a value'
-}
-
 test_messages_hold_nothing_that_steers_a_terminal() {
     run 1 topaje $'a\e[2J\xc2\x9b\xe2\x80\xae\xc3\xa9.prv'
     has err $'a?[2J?????\xc3\xa9.prv'
