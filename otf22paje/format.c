@@ -125,6 +125,7 @@ const struct format otf2_format = {
     .suffixes = {".otf2"},
     .usual_names = {"traces.otf2", "eztrace_log.otf2"},
     .companions = {".evt"},
+    .side_suffixes = {".def", ".marker", ".snap", ".thumb"},
     .options = options,
     .group = GROUP_HOST,
     .probe = probe,

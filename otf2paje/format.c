@@ -153,6 +153,7 @@ const struct format otf_format = {
     .summary = "Convert an OTF 1 trace, given as its .otf file or its folder, to Paje.",
     .suffixes = {".otf"},
     .companions = {".events", ".events.z"},
+    .side_suffixes = {".def", ".def.z", ".marker", ".marker.z"},
     .open = open_reader,
     .read = read_stream,
     .read_plain = read_plain,
