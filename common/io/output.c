@@ -16,8 +16,8 @@ enum {
 
 struct output_blocks {
     int descriptor, error;
-    bool gzip, one_member, closing;
-    uint32_t checksum, size; /* Of the one member. */
+    bool gzip, closing;
+    uint32_t checksum, size; /* Of what the gzip member holds so far. */
     struct span blocks[SLOTS];
     uint8_t *packed[SLOTS];
     unsigned slots;
@@ -36,15 +36,14 @@ static void put_next_block(struct output_blocks *all)
     if (all->gzip) {
         pthread_mutex_unlock(&all->lock);
         uint8_t *packed = all->packed[number % all->slots];
-        block = (struct span){
-            packed, block.size || !all->one_member ? gzip_pack(block, packed, !all->one_member) : 0};
+        block = (struct span){packed, block.size ? gzip_pack(block, packed, false) : 0};
         pthread_mutex_lock(&all->lock);
     }
     while (all->written != number)
         pthread_cond_wait(&all->changed, &all->lock);
     int error = all->error;
     pthread_mutex_unlock(&all->lock);
-    if (all->one_member) {
+    if (all->gzip) {
         all->checksum = gzip_checksum(all->checksum, plain);
         all->size += (uint32_t)plain.size;
     }
@@ -81,12 +80,20 @@ static void start_block(struct output *output)
     output->full = output->at + BLOCK_BYTES;
 }
 
+/* The header and the trailer are those of RFC 1952. Returns 0, or errno. */
+static int start_member(const struct output_blocks *all)
+{
+    static const uint8_t header[] = {0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff};
+    return write_all(all->descriptor, header, sizeof header);
+}
+
 struct output *output_open(int descriptor, bool gzip, unsigned jobs)
 {
     struct output *output = mem_zeroed(1, sizeof *output);
     struct output_blocks *all = output->blocks = mem_zeroed(1, sizeof *all);
     all->descriptor = descriptor;
     all->gzip = gzip;
+    output->error = all->error = gzip ? start_member(all) : 0;
     pthread_mutex_init(&all->lock, NULL);
     pthread_cond_init(&all->changed, NULL);
     /* On two cores a thread that only writes would get in the way of the two that convert. */
@@ -98,19 +105,6 @@ struct output *output_open(int descriptor, bool gzip, unsigned jobs)
     return output;
 }
 
-/* The header and the trailer are those of RFC 1952. */
-void output_use_one_member(struct output *output)
-{
-    static const uint8_t header[] = {0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff};
-    struct output_blocks *all = output->blocks;
-    if (!all || !all->gzip)
-        return;
-    pthread_mutex_lock(&all->lock);
-    all->one_member = true;
-    output->error = all->error = write_all(all->descriptor, header, sizeof header);
-    pthread_mutex_unlock(&all->lock);
-}
-
 /* Returns 0, or errno. */
 static int end_member(const struct output_blocks *all)
 {
@@ -119,7 +113,7 @@ static int end_member(const struct output_blocks *all)
     return write_all(all->descriptor, end, sizeof end);
 }
 
-/* What lies past the size of a block goes to the next, so that gzip members always hold the same bytes. */
+/* What lies past the size of a block goes to the next, so that the packed bytes are always the same. */
 void output_flush(struct output *output)
 {
     if (output->flush) {
@@ -175,7 +169,7 @@ int output_close(struct output *output)
     pthread_mutex_unlock(&all->lock);
     for (unsigned i = 0; i < all->worker_count; i++)
         pthread_join(all->workers[i], NULL);
-    int error = all->one_member && !all->error ? end_member(all) : all->error;
+    int error = all->gzip && !all->error ? end_member(all) : all->error;
     for (size_t i = 0; i < SLOTS; i++) {
         free(all->blocks[i].at);
         free(all->packed[i]);

@@ -19,10 +19,11 @@ struct output {
     void (*flush)(struct output *output);
 };
 
-/* Borrows the descriptor. The bytes written depend neither on `jobs` nor on the pieces that they come in. */
+/*
+ * Borrows the descriptor. The bytes written depend neither on `jobs` nor on the pieces that they come in.
+ * A compressed output is one gzip member, because StarVZ and older versions of Perfetto read only the first.
+ */
 struct output *output_open(int descriptor, bool gzip, unsigned jobs);
-/* Before the first byte: if the output is compressed, makes it one gzip member, not one for each block. */
-void output_use_one_member(struct output *output);
 void output_flush(struct output *output);
 /* Returns 0, or errno. */
 MUST_USE int output_close(struct output *output);

@@ -24,7 +24,6 @@ static void *perfetto_open(struct writing *writing)
 {
     const struct perfetto_options *options = writing->options;
     struct perfetto *perfetto = mem_zeroed(1, sizeof *perfetto);
-    output_use_one_member(writing->output); /* Older versions of Perfetto lose slices of several, silently. */
     packets_open(&perfetto->packets, writing);
     tracks_open(&perfetto->tracks, &perfetto->packets, writing->layout);
     perfetto->slices =
