@@ -3,8 +3,8 @@
 
 #include "common/figures/diagnostic_lines.h"
 #include "common/model/stacks.h"
+#include "common/run/conversion.h"
 #include "common/run/detect.h"
-#include "common/run/job.h"
 #include "common/write/digits.h"
 #include "libtopaje/topaje.h"
 #include "topaje/registry.h"
@@ -91,7 +91,8 @@ static void start_conversion(struct topaje_trace *trace, const struct format *fo
                               &trace->files,
                               &trace->output,
                               .output_count = 1};
-    trace->conversion = conversion_open(&trace->job);
+    trace->conversion = conversion_prepare(&trace->job);
+    conversion_start(trace->conversion);
     trace->more = true;
 }
 

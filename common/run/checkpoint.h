@@ -2,7 +2,8 @@
 #ifndef TOPAJE_CHECKPOINT_H
 #define TOPAJE_CHECKPOINT_H
 
-#include "common/run/conversion.h"
+#include "common/index/index_file.h"
+#include "common/run/pass.h"
 
 enum {
     LATE_PER_RECORD = 4096,
@@ -15,9 +16,10 @@ struct indexed_trace {
     struct key files;   /* See `seen_digest`. */
     struct key options; /* Of those that change what the reader gives. */
     struct key layout;  /* Of those that change what a writer gathers; zero if no writer is saved. */
-    int64_t end;        /* See measure_trace_end(). */
-    bool has_halves;    /* --ranks changes the numbering of their links. */
-    bool late_states;   /* A collective among them would be missing. */
+    int64_t end;        /* See first_reading_find_end(). */
+    bool has_checkpoints;
+    bool has_halves;  /* --ranks changes the numbering of their links. */
+    bool late_states; /* A collective among them would be missing. */
 };
 
 /* After source_peek(): fills the first three fields. */

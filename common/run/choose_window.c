@@ -1,46 +1,5 @@
 #include "common/run/choose_window.h"
 
-#include "common/run/pass.h"
-
-static bool is_inner_share(struct moment moment)
-{
-    return moment.unit == MOMENT_SHARE && moment.amount > 0 && moment.amount < moment.whole;
-}
-
-static bool any_ordered(const struct reading *reading)
-{
-    for (size_t i = 0; i < reading->stream_count; i++)
-        if (reading->streams[i].order == STREAM_ORDERED)
-            return true;
-    return false;
-}
-
-bool needs_trace_end(const struct settings *settings)
-{
-    return is_inner_share(settings->from) || is_inner_share(settings->to) || settings->shard.parts > 1;
-}
-
-int64_t measure_trace_end(const struct job *job, struct defs *defs, struct retiming retiming)
-{
-    struct pass pass = {0};
-    struct diagnostics *diagnostics = job->files->diagnostics;
-    struct defs *own = retiming.apply ? NULL : defs_open(diagnostics, false);
-    int64_t last = -1;
-    bool sealed = defs->sealed;
-    diagnostics->muted = true;
-    if (pass_open(&pass, job, own ? own : defs, 0) && any_ordered(&pass.reading)) {
-        pass.source.retiming = retiming;
-        pass.source.measuring = true;
-        source_start(&pass.source);
-        last = pass.source.last;
-    }
-    pass_free(&pass);
-    defs_close(own);
-    diagnostics->muted = false;
-    defs->sealed = sealed;
-    return last;
-}
-
 /* `open` is the time of an edge that leaves the window open on that side. */
 static int64_t time_of(struct moment moment, const struct source *source, int64_t last, int64_t open)
 {

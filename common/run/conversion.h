@@ -1,26 +1,34 @@
-/* The insides of a conversion, shared by the files that make an index or start from one. */
+/* A job on its way: the first readings, then the last pass, through the selection into the writers. */
 #ifndef TOPAJE_CONVERSION_H
 #define TOPAJE_CONVERSION_H
 
 #include "common/clocks/correction.h"
-#include "common/index/index_file.h"
-#include "common/run/outputs.h"
+#include "common/run/plan.h"
 
 struct conversion {
-    const struct job *job;
+    /* Copies of the caller's, so that a first reading may settle what the user left open. */
+    struct job job;
+    struct settings settings;
+
+    struct plan plan;
     struct defs *defs;
     struct correction correction;
     struct retiming retiming;
     struct pass pass;
     struct time_window window;
-    int64_t trace_end; /* As measure_trace_end() gives it, if that was needed. */
-    struct stage *select,
-        *outputs;            /* NULL where there is none, and `outputs` also once the pass has ended. */
-    struct index_use *index; /* NULL unless the pass starts from it. */
+    int64_t trace_end;       /* As first_reading_find_end() gives it, if that was needed; else -1. */
+    struct stage *select;    /* It is part of the pass only if the plan selects. */
+    struct stage *outputs;   /* NULL if there is nothing to convert, and once the pass has ended. */
+    struct index_use *index; /* NULL unless the plan starts from a checkpoint. */
 };
 
-/* The first part of conversion_open(): all but starting the pass. `outputs` is NULL if there is none to
- * start. */
+/* Makes the plan, and opens the trace, the stages and the writers. Borrows what the job points to. */
 struct conversion *conversion_prepare(const struct job *job);
+/* Starts the pass, at the last checkpoint before the window if the plan says so. */
+void conversion_start(struct conversion *conversion);
+/* Takes one more batch to the writers. False once they have all, and are closed. */
+bool conversion_step(struct conversion *conversion);
+/* May come before the last step. Returns whether the input held anything. */
+bool conversion_close(struct conversion *conversion);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "common/clocks/estimate.h"
 #include "common/clocks/mover.h"
-#include "common/run/pass.h"
+#include "common/run/first_reading.h"
 
 enum {
     CLOCKS_TOLD = 16,
@@ -21,7 +21,7 @@ static const struct flaw_kind flaw_too_many_pairs = {
 struct message_sink {
     struct stage stage;
     const struct defs *defs;
-    struct pass pass;
+    struct first_reading reading;
     uint64_t early; /* Receives in this reading that come more than `allowed` before their sends. */
     int64_t allowed;
     const struct correction *correction;
@@ -52,7 +52,7 @@ static void note_message(struct message_sink *sink, const struct event *event, s
 static void take_messages(struct stage *stage, struct events *batch)
 {
     struct message_sink *sink = (struct message_sink *)stage;
-    const struct source *source = &sink->pass.source;
+    const struct source *source = &sink->reading.pass.source;
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
         if (event->kind != EVENT_LINK || !link_is_message(sink->defs, event))
             continue;
@@ -69,16 +69,12 @@ static void take_messages(struct stage *stage, struct events *batch)
 static void read_messages(const struct job *job, struct defs *defs, struct message_sink *sink,
                           struct retiming retiming)
 {
-    job->files->diagnostics->muted = true;
-    if (pass_open(&sink->pass, job, defs, 0)) {
-        sink->pass.source.retiming = retiming;
-        source_start(&sink->pass.source);
-        pass_add_common_stages(&sink->pass, true);
-        pass_add_stage(&sink->pass, &sink->stage);
-        pass_run(&sink->pass);
+    sink->reading = (struct first_reading){job, defs, .retiming = retiming};
+    if (first_reading_open(&sink->reading)) {
+        pass_add_stage(&sink->reading.pass, &sink->stage);
+        pass_run(&sink->reading.pass);
     }
-    pass_free(&sink->pass);
-    job->files->diagnostics->muted = false;
+    first_reading_close(&sink->reading);
 }
 
 static void tell_lines(const struct job *job, const struct defs *defs, const struct correction *correction,

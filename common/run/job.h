@@ -37,17 +37,7 @@ struct job {
 /* Passes the text to note(). */
 void job_note(const struct job *job, const char *format, ...) PRINTF_LIKE(2);
 
-/* A job on its way. */
-struct conversion;
-
-/* Does all that comes before the first event is written. Borrows the job. */
-struct conversion *conversion_open(const struct job *job);
-/* Takes one more batch to the writers. False once they have all, and are closed. */
-bool conversion_step(struct conversion *conversion);
-/* May come before the last step. Returns whether the input held anything. */
-bool conversion_close(struct conversion *conversion);
-
-/* All three. */
+/* Converts the trace into the outputs. Returns whether the input held anything. */
 bool job_run(const struct job *job);
 /* Writes the trace's index, through the destination's create_file(), and no output. Returns as job_run(). */
 bool job_make_index(const struct job *job, const struct registry *registry, struct job_output destination);

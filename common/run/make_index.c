@@ -5,7 +5,8 @@
 
 #include "common/index/in_force.h"
 #include "common/run/checkpoint.h"
-#include "common/run/choose_window.h"
+#include "common/run/first_reading.h"
+#include "common/run/outputs.h"
 #include "common/run/relay.h"
 #include "common/select/select.h"
 
@@ -20,7 +21,7 @@ enum {
 struct indexing {
     struct stage watcher; /* Sees the events as the reader gives them. */
     struct pass pass;
-    struct stage *in_force, *outputs;
+    struct stage *in_force, *select, *outputs;
     struct indexed_trace trace;
     struct index_writer writer;
     struct snapshot snapshot;
@@ -89,13 +90,12 @@ static void add_index_stages(struct indexing *indexing)
 {
     struct pass *pass = &indexing->pass;
     struct time_window whole = {INT64_MIN, .to = INT64_MAX};
-    struct stage *select = select_open(&pass->context, whole, &pass->job->hostfile);
+    indexing->select = select_open(&pass->context, whole, &pass->job->hostfile);
     pass_add_stage(pass, &indexing->watcher);
     pass_add_common_stages(pass, true);
     pass_add_stage(pass, indexing->in_force = in_force_open());
     pass->open_states = in_force_states(indexing->in_force);
-    pass_add_stage(pass, indexing->outputs = outputs_open(pass, select, whole));
-    select->close(select);
+    pass_add_stage(pass, indexing->outputs = outputs_open(pass, indexing->select, whole));
     outputs_skip(indexing->outputs, true);
 }
 
@@ -113,6 +113,7 @@ static void write_records(struct indexing *indexing)
         if (possible && pass->merged >= due && !pass->merged_all && !pass->reading.diagnostics->damage_count)
             due = pass->merged + write_checkpoint(indexing);
     } while (pass_step(pass));
+    indexing->trace.has_checkpoints = due > 0;
     if (!due)
         job_note(pass->job, "the index has only the trace's span, and no checkpoint: %s",
                  possible ? "the trace is damaged from its start"
@@ -124,6 +125,7 @@ static void write_records(struct indexing *indexing)
     index_write_end(&indexing->writer);
     pass_finish(pass);
     outputs_close_writers(indexing->outputs);
+    indexing->select->close(indexing->select);
 }
 
 /* NULL once the run is refused. */
@@ -148,7 +150,7 @@ static bool index_trace(const struct job *job, struct job_output destination)
     struct diagnostics *diagnostics = job->files->diagnostics;
     struct indexing indexing = {.watcher.take = watch};
     struct defs *defs = defs_open(diagnostics, job->settings->normalize_mpi);
-    int64_t end = measure_trace_end(job, defs, (struct retiming){0});
+    int64_t end = first_reading_find_end((struct first_reading){.job = job});
     if (pass_open(&indexing.pass, job, defs, INDEXED_NEEDS)) {
         source_peek(&indexing.pass.source);
         indexing.trace = describe_trace(job);

@@ -122,11 +122,10 @@ static bool stages_hold(const void *pass, int64_t time)
     return false;
 }
 
-/* A selection that is not needed is closed once the writers are open. */
 static bool keeps_track(void *user, uint32_t track)
 {
     const struct outputs *outputs = user;
-    return !select_needed(outputs->pass->job->settings) || select_keeps_track(outputs->select, track);
+    return select_keeps_track(outputs->select, track);
 }
 
 static void outputs_close(struct stage *stage)

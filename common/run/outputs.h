@@ -5,7 +5,8 @@
 #include "common/model/window.h"
 #include "common/run/pass.h"
 
-/* Opens the job's writers, each with a container for every track that `select` wants. */
+/* Opens the job's writers, each with a container for every track that `select` wants. That stage need not
+ * be part of the pass, but must stay open until the writers are closed. */
 struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_window window);
 /* Puts a stage last that shows each batch to the writers' preview(), if any has one. */
 void outputs_add_preview(struct stage *stage);

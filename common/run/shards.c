@@ -1,5 +1,6 @@
 #include "common/run/shards.h"
 
+#include "common/run/outputs.h"
 #include "common/run/relay.h"
 #include "common/run/use_index.h"
 
@@ -27,11 +28,6 @@ struct worker {
     pthread_t thread;
 };
 
-bool shards_suit(const struct job *job)
-{
-    return job->settings->jobs > 1 && job->output_count == 1 && job->outputs[0].writer->snapshot;
-}
-
 static bool has_turn(struct relay *relay, bool wait)
 {
     struct worker *worker = (struct worker *)relay;
@@ -57,7 +53,7 @@ static bool take_shard(struct worker *worker)
 static void end_shard(struct worker *worker, bool whole)
 {
     struct team *team = worker->team;
-    const struct progress *progress = &team->main->job->progress;
+    const struct progress *progress = &team->main->job.progress;
     relay_flush(&worker->relay);
     if (progress->show)
         progress->show(progress->user, team->starts[worker->shard + 1]->events);
@@ -73,7 +69,7 @@ static void write_shard(struct worker *worker, struct conversion *conversion)
 {
     struct pass *pass = &conversion->pass;
     uint64_t end = worker->team->starts[worker->shard + 1]->events;
-    index_start_shard(conversion, worker->team->starts[worker->shard]);
+    index_start_shard(conversion->index, worker->team->starts[worker->shard], conversion->outputs);
     for (pass_start(pass, false); pass->merged < end && pass_step(pass);)
         continue;
     pass_suspend(pass);
@@ -89,7 +85,7 @@ static void write_shard(struct worker *worker, struct conversion *conversion)
 static void *work(void *user)
 {
     struct worker *worker = user;
-    struct job job = *worker->team->main->job;
+    struct job job = worker->team->main->job;
     struct settings settings = *job.settings;
     struct files files = {.diagnostics = &worker->diagnostics, .peers = settings.jobs};
     struct job_output output = job.outputs[0];
@@ -142,15 +138,12 @@ static void divide(struct team *team, const struct index_use *index, unsigned wo
             team->starts[++team->shards] = entry;
 }
 
-bool shards_write_in_parallel(struct conversion *conversion)
+void shards_write_in_parallel(struct conversion *conversion)
 {
-    const struct job *job = conversion->job;
-    if (!shards_suit(job) || !conversion->index->writers_fit || conversion->select ||
-        job->files->seen_compressed)
-        return false;
+    const struct job *job = &conversion->job;
     struct team team = {conversion, .lock = PTHREAD_MUTEX_INITIALIZER, .turned = PTHREAD_COND_INITIALIZER};
-    divide(&team, conversion->index, job->settings->jobs);
-    size_t wanted = team.shards > 1 ? MIN(job->settings->jobs, team.shards) : 0, count = 0;
+    divide(&team, conversion->index, conversion->plan.spans_at_once);
+    size_t wanted = team.shards > 1 ? MIN(conversion->plan.spans_at_once, team.shards) : 0, count = 0;
     struct worker *workers = mem_zeroed(wanted, sizeof *workers);
     for (; count < wanted; count++) {
         workers[count].team = &team;
@@ -161,11 +154,11 @@ bool shards_write_in_parallel(struct conversion *conversion)
         pthread_join(workers[i].thread, NULL);
         diagnostics_absorb(job->files->diagnostics, &workers[i].diagnostics);
     }
-    index_start_shard(conversion, team.starts[team.written]);
+    index_start_shard(conversion->index, team.starts[team.written], conversion->outputs);
     conversion->pass.abandoned = team.failed;
     free(workers);
     free(team.starts);
-    return true;
+    pass_start(&conversion->pass, true);
 }
 
 /* A batch belongs to the shard in which the merge was just before it. The first has the header, the last the
@@ -188,10 +181,11 @@ bool shards_write_one(const struct job *job)
         shard.part == 1 ? INT64_MIN : pass->source.first + (int64_t)(span * (shard.part - 1) / shard.parts);
     int64_t to = pass->source.first + (int64_t)(span * shard.part / shard.parts);
     if (conversion->outputs) {
-        if (conversion->index && conversion->index->writers_fit && !conversion->select)
-            index_start_shard(conversion, index_checkpoint_before(conversion->index, from));
+        if (conversion->plan.resumes_writers)
+            index_start_shard(conversion->index, index_checkpoint_before(conversion->index, from),
+                              conversion->outputs);
         else if (conversion->index)
-            index_start_window(conversion, index_checkpoint_before(conversion->index, INT64_MIN));
+            index_start_window(conversion->index, index_checkpoint_before(conversion->index, INT64_MIN));
         pass_start(pass, false);
         outputs_skip(conversion->outputs, true);
         while (pass->reached < from && pass_step(pass))

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "common/run/shards.h"
-#include "common/select/select.h"
+#include "common/run/outputs.h"
 
 /* One stream's late events, a record at a time. */
 struct late_reader {
@@ -58,11 +57,11 @@ static void lend_late_events(struct index_use *index, struct pass *pass)
     }
 }
 
-static bool read_record(struct index_use *index, struct pass *pass, const struct index_entry *entry)
+static bool read_record(struct index_use *index, const struct index_entry *entry)
 {
     bool read = index_read(index->file, entry, &index->snapshot);
     if (!read)
-        refuse_changed(pass);
+        refuse_changed(index->pass);
     return read;
 }
 
@@ -71,49 +70,30 @@ static bool same_key(struct key one, struct key other)
     return !memcmp(&one, &other, sizeof one);
 }
 
-/* As those of the run that made the index did. --no-links takes its events out before the selection. */
-static bool writers_see_all_events(const struct settings *settings)
-{
-    return !select_needed(settings) && !settings->no_links;
-}
-
-/* NULL if it fits. */
+/* Why the index does not fit the trace, or NULL if it does. */
 static const char *find_misfit(struct index_use *index, struct pass *pass)
 {
     struct indexed_trace now = describe_trace(pass->job);
     if (!index_read(index->file, index_find(index->file, RECORD_TRACE), &index->snapshot))
         return "it is damaged";
     SNAPSHOT(&index->snapshot, index->trace);
-    index->writers_fit =
-        same_key(index->trace.layout, now.layout) && writers_see_all_events(pass->job->settings);
     if (!same_key(index->trace.options, now.options))
         return "it was made with other options for reading the trace";
     return same_key(index->trace.files, now.files) ? NULL
                                                    : "it is stale, since the trace's files have changed";
 }
 
-static bool would_gain(const struct pass *pass)
-{
-    const struct settings *settings = pass->job->settings;
-    bool scanned = false;
-    for (size_t i = 0; i < pass->reading.stream_count; i++)
-        scanned |= pass->reading.streams[i].order != STREAM_ORDERED;
-    return scanned || settings->from.unit || settings->to.unit || settings->shard.parts ||
-           shards_suit(pass->job);
-}
-
-/* NULL if there is none that fits. */
-static struct index_use *open_index(struct pass *pass)
+struct index_use *index_use_open(struct pass *pass)
 {
     const struct job *job = pass->job;
-    char *path =
-        job->settings->no_index || job->settings->analyse || !would_gain(pass) ? NULL : index_path(job);
+    char *path = index_path(job);
     if (!path || (!job->settings->index_file && !path_exists(path))) {
         free(path);
         return NULL;
     }
     const char *fault = NULL;
     struct index_use *index = mem_zeroed(1, sizeof *index);
+    index->pass = pass;
     index->borrowed = job->index;
     index->file = job->index ? job->index : index_open(path, &fault);
     if (index->file)
@@ -126,43 +106,20 @@ static struct index_use *open_index(struct pass *pass)
     return fault ? NULL : index;
 }
 
-/* Whether a pass of this run is, at each checkpoint, in the state that the index has. */
-static bool may_start_at_checkpoints(const struct index_use *index, const struct pass *pass)
+void index_load_survey(struct index_use *index)
 {
-    const struct reading *reading = &pass->reading;
-    if (pass->job->settings->analyse || reading->diagnostics->damage_count ||
-        !index_find(index->file, RECORD_CHECKPOINT))
-        return false;
-    if (pass->source.ranks &&
-        (reading->stream_count > 1 || reading->streams[0].process != NONE || index->trace.has_halves))
-        return false;
-    return !(reading->needs & ~(unsigned)(INDEXED_NEEDS | (index->trace.late_states ? 0 : NEED_COLLECTIVES)));
-}
-
-bool survey_with_index(struct conversion *conversion)
-{
-    struct pass *pass = &conversion->pass;
-    struct index_use *index = conversion->retiming.apply ? NULL : open_index(pass);
-    if (index)
-        conversion->trace_end = index->trace.end;
-    if (!index || pass->reading.needs & NEED_VERBATIM || !may_start_at_checkpoints(index, pass) ||
-        !read_record(index, pass, index_find(index->file, RECORD_SURVEY))) {
-        source_survey(&pass->source, NULL);
-        index_use_close(index);
-        return index != NULL;
-    }
-    defs_snapshot(conversion->defs, &index->snapshot);
+    struct pass *pass = index->pass;
+    if (!read_record(index, index_find(index->file, RECORD_SURVEY)))
+        return;
+    defs_snapshot(pass->context.defs, &index->snapshot);
     source_survey(&pass->source, &index->snapshot);
     lend_late_events(index, pass);
-    conversion->index = index;
-    return true;
 }
 
-void index_load_definitions(struct conversion *conversion)
+void index_load_definitions(struct index_use *index)
 {
-    struct index_use *index = conversion->index;
-    if (read_record(index, &conversion->pass, index_find(index->file, RECORD_DEFINITIONS)))
-        snapshot_definitions(&conversion->pass, &index->snapshot);
+    if (read_record(index, index_find(index->file, RECORD_DEFINITIONS)))
+        snapshot_definitions(index->pass, &index->snapshot);
 }
 
 const struct index_entry *index_checkpoint_before(const struct index_use *index, int64_t time)
@@ -173,27 +130,26 @@ const struct index_entry *index_checkpoint_before(const struct index_use *index,
     return found;
 }
 
-static bool load_pass(struct conversion *conversion, const struct index_entry *checkpoint)
+static bool load_pass(struct index_use *index, const struct index_entry *checkpoint)
 {
-    struct index_use *index = conversion->index;
-    if (!read_record(index, &conversion->pass, checkpoint))
+    if (!read_record(index, checkpoint))
         return false;
-    snapshot_pass(&conversion->pass, &index->in_force, &index->snapshot);
+    snapshot_pass(index->pass, &index->in_force, &index->snapshot);
     if (index->snapshot.failed)
-        refuse_changed(&conversion->pass);
+        refuse_changed(index->pass);
     return !index->snapshot.failed;
 }
 
-void index_start_window(struct conversion *conversion, const struct index_entry *checkpoint)
+void index_start_window(struct index_use *index, const struct index_entry *checkpoint)
 {
-    if (load_pass(conversion, checkpoint))
-        stage_hand_on(conversion->pass.last_common, &conversion->index->in_force);
+    if (load_pass(index, checkpoint))
+        stage_hand_on(index->pass->last_common, &index->in_force);
 }
 
-void index_start_shard(struct conversion *conversion, const struct index_entry *checkpoint)
+void index_start_shard(struct index_use *index, const struct index_entry *checkpoint, struct stage *outputs)
 {
-    if (load_pass(conversion, checkpoint))
-        outputs_snapshot(conversion->outputs, &conversion->index->snapshot);
+    if (load_pass(index, checkpoint))
+        outputs_snapshot(outputs, &index->snapshot);
 }
 
 void index_use_close(struct index_use *index)

@@ -1,32 +1,33 @@
-/* Starting a conversion at a checkpoint. */
+/* Starting a pass at a checkpoint. */
 #ifndef TOPAJE_USE_INDEX_H
 #define TOPAJE_USE_INDEX_H
 
 #include "common/run/checkpoint.h"
 
 struct index_use {
+    struct pass *pass;
     struct index_file *file;
     bool borrowed;
     struct indexed_trace trace;
-    bool writers_fit; /* What the index has of writers holds for this run. */
     struct snapshot snapshot;
     struct late_reader *late; /* For each stream. */
     struct events in_force;
 };
 
-/*
- * Takes the place of source_survey(). If the trace has an index that fits, this sets the conversion's
- * `trace_end`; and if the pass can start at its checkpoints, `index`. Returns whether it set the former.
+/* After source_peek(): opens the trace's index. NULL if it has none, or, with a note, if that does not fit.
  */
-bool survey_with_index(struct conversion *conversion);
+struct index_use *index_use_open(struct pass *pass);
+/* Takes the place of source_survey(). */
+void index_load_survey(struct index_use *index);
 /* Once the writers are open, and before any checkpoint is loaded. */
-void index_load_definitions(struct conversion *conversion);
+void index_load_definitions(struct index_use *index);
 /* The last checkpoint before which all is earlier than `time`. */
 const struct index_entry *index_checkpoint_before(const struct index_use *index, int64_t time);
-/* These take the pass, which must not be running, to a checkpoint that it has not passed. The first is for a
- * window after it, and hands on what is in force. The second is for a shard, and needs `writers_fit`. */
-void index_start_window(struct conversion *conversion, const struct index_entry *checkpoint);
-void index_start_shard(struct conversion *conversion, const struct index_entry *checkpoint);
+/* Takes the pass, which must not be running, to a checkpoint that it has not passed. The states and values
+ * that are in force there are handed on, for a window that begins later. */
+void index_start_window(struct index_use *index, const struct index_entry *checkpoint);
+/* The same for a shard: in place of that, the writers go on as if they had written all before it. */
+void index_start_shard(struct index_use *index, const struct index_entry *checkpoint, struct stage *outputs);
 void index_use_close(struct index_use *index);
 
 #endif

@@ -36,13 +36,6 @@ struct select {
     bool kept_a_state;
 };
 
-bool select_needed(const struct settings *s)
-{
-    return s->from.unit || s->to.unit || s->rebase || s->ranks.count || s->containers.count || s->no_states ||
-           (s->no_links && s->analyse) || s->no_counters || s->no_events || s->only_mpi || s->match.count ||
-           s->exclude.count || s->max_depth || s->min_duration;
-}
-
 static bool any_matches(struct select *select, const struct patterns *patterns, uint32_t value)
 {
     return patterns->count && patterns_match(patterns, value_at(select->defs, value)->name,

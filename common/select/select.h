@@ -7,8 +7,6 @@
 #include "common/model/stage.h"
 #include "common/model/window.h"
 
-/* Whether the settings can leave anything out. If not, no event need pass through the stage. */
-bool select_needed(const struct settings *settings);
 struct stage *select_open(struct stage_context *context, struct time_window window,
                           const struct hostfile *hostfile);
 /* Before any event: whether the track is worth a container. */

@@ -15,7 +15,7 @@ indexable_traces() {
 # alike TRACE OPTION...: the output and the messages are the same with the index and without.
 alike() {
     topaje --no-index --jobs 1 "$@" >want 2>want.err
-    topaje --jobs 3 "$@" >got 2>got.err
+    topaje --jobs 4 "$@" >got 2>got.err
     [ "$(wc -c <want)" -gt 500 ] || fail "little output from $*"
     cmp want got || fail "the index changes $*"
     diff want.err got.err
@@ -211,7 +211,7 @@ test_damage_is_told_with_an_index_too() {
     mv err want.err
     run 1 topaje run --index --index-every 1
     run 0 topaje run --index --index-every 1 --ignore-errors
-    run 1 topaje run --jobs 3
+    run 1 topaje run --jobs 4
     cmp want out
     diff want.err err
 }

@@ -126,7 +126,7 @@ test_threads_and_late_definitions() { # cross-check
         for options in --exclude=7 --fix-clocks --slice=2/3 --format=summary; do
             "$PLAIN" --jobs 1 "$options" "$trace" >want 2>&1
             [ -s want ]
-            topaje --jobs 3 "$options" "$trace" 2>&1 | cmp want
+            topaje --jobs 4 "$options" "$trace" 2>&1 | cmp want
         done
     done
 }
