@@ -109,6 +109,7 @@ bool archive_open(struct archive *archive, struct reading *reading)
         resolve_region(archive, archive->regions.entries[i]);
     archive_resolve_groups(archive);
     archive_lay_out(archive);
+    archive_define_communicators(archive);
     if (!archive->diagnostics->refusal)
         archive_resolve_metrics(archive);
     archive_resolve_attributes(archive);

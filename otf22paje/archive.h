@@ -71,9 +71,11 @@ struct group {
     /* The location behind each rank, or NULL. */
     uint32_t size;
     struct location **ranks;
+    const struct group_of_processes *processes; /* NULL until a communicator needs it. */
 };
 
-struct communicator {
+struct communicator_record {
+    uint32_t id, name_ref;
     uint32_t group_ref;
     uint32_t other_group_ref; /* Of an inter-communicator, else NONE. */
 };
@@ -186,6 +188,8 @@ uint32_t archive_location_track(struct archive *archive, const struct location *
 
 /* ranks.c. */
 void archive_resolve_groups(struct archive *archive);
+/* Tells the model of MPI's communicators, once the processes are defined. */
+void archive_define_communicators(struct archive *archive);
 /* The location that `caller` means by a rank of a communicator, or NULL. */
 struct location *archive_peer(struct archive *archive, struct location *caller, uint32_t communicator_ref,
                               uint32_t rank);

@@ -52,7 +52,7 @@ static uint32_t root_process(struct stream *stream, uint32_t communicator, uint3
 
 static void describe_members(struct stream *stream, uint32_t ref, struct collective *collective)
 {
-    const struct communicator *communicator = catalog_get(&stream->archive->communicators, ref);
+    const struct communicator_record *communicator = catalog_get(&stream->archive->communicators, ref);
     const struct group *group = archive_team(stream->archive, ref);
     collective->comm = ref;
     if (!group || communicator->other_group_ref != NONE)

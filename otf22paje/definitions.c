@@ -150,22 +150,25 @@ static void on_group(struct archive *archive, const struct definition *definitio
         *(struct group *)catalog_put(&archive->groups, word(definition, 0), sizeof group) = group;
 }
 
-static void add_communicator(struct archive *archive, uint32_t id, struct communicator groups)
+static void add_communicator(struct archive *archive, const struct definition *definition,
+                             uint32_t other_group)
 {
-    *(struct communicator *)catalog_put(&archive->communicators, id, sizeof groups) = groups;
+    struct communicator_record *record =
+        catalog_put(&archive->communicators, word(definition, 0), sizeof *record);
+    *record = (struct communicator_record){word(definition, 0), word(definition, 1), word(definition, 2),
+                                           other_group};
 }
 
 /* Id, name, group. */
 static void on_communicator(struct archive *archive, const struct definition *definition)
 {
-    add_communicator(archive, word(definition, 0), (struct communicator){word(definition, 2), NONE});
+    add_communicator(archive, definition, NONE);
 }
 
 /* Id, name, two groups. */
 static void on_inter_communicator(struct archive *archive, const struct definition *definition)
 {
-    add_communicator(archive, word(definition, 0),
-                     (struct communicator){word(definition, 2), word(definition, 3)});
+    add_communicator(archive, definition, word(definition, 3));
 }
 
 /* Id, name, communicator. */

@@ -28,6 +28,36 @@ void archive_resolve_groups(struct archive *archive)
         resolve_group(archive, archive->groups.entries[i]);
 }
 
+static const struct group_of_processes *processes_of(struct archive *archive, struct group *group)
+{
+    if (group->processes)
+        return group->processes;
+    uint32_t *processes = mem_zeroed(group->size + 1, sizeof *processes);
+    for (uint32_t rank = 0; rank < group->size; rank++)
+        processes[rank] = group->ranks[rank] ? group->ranks[rank]->owner->process : NONE;
+    group->processes = communicators_group(&archive->defs->communicators, processes, group->size);
+    free(processes);
+    return group->processes;
+}
+
+/* Teams of threads are communicators too in OTF2, but of other paradigms. */
+void archive_define_communicators(struct archive *archive)
+{
+    for (size_t i = 0; i < archive->communicators.count; i++) {
+        const struct communicator_record *record = archive->communicators.entries[i];
+        struct group *group = catalog_get(&archive->groups, record->group_ref);
+        struct group *second = catalog_get(&archive->groups, record->other_group_ref);
+        if (!group || (group->paradigm && group->paradigm != PARADIGM_MPI) ||
+            (!second && record->other_group_ref != NONE))
+            continue;
+        communicators_add(
+            &archive->defs->communicators,
+            (struct communicator){record->id, archive_string(archive, record->name_ref),
+                                  group->type == GROUP_COMM_SELF ? NULL : processes_of(archive, group),
+                                  second ? processes_of(archive, second) : NULL});
+    }
+}
+
 static bool holds(const struct group *group, const struct location_group *process)
 {
     for (uint32_t rank = 0; group && rank < group->size; rank++)
@@ -37,7 +67,7 @@ static bool holds(const struct group *group, const struct location_group *proces
 }
 
 /* The group of an inter-communicator that does not hold the caller. */
-static uint32_t far_side(struct archive *archive, const struct communicator *communicator,
+static uint32_t far_side(struct archive *archive, const struct communicator_record *communicator,
                          struct location *caller)
 {
     struct key key = {communicator->group_ref, communicator->other_group_ref, 0};
@@ -56,7 +86,7 @@ static uint32_t far_side(struct archive *archive, const struct communicator *com
 struct location *archive_peer(struct archive *archive, struct location *caller, uint32_t communicator_ref,
                               uint32_t rank)
 {
-    const struct communicator *communicator = catalog_get(&archive->communicators, communicator_ref);
+    const struct communicator_record *communicator = catalog_get(&archive->communicators, communicator_ref);
     if (!communicator)
         return NULL;
     uint32_t group_ref = communicator->other_group_ref == NONE ? communicator->group_ref
@@ -71,6 +101,6 @@ struct location *archive_peer(struct archive *archive, struct location *caller, 
 
 const struct group *archive_team(const struct archive *archive, uint32_t communicator_ref)
 {
-    const struct communicator *communicator = catalog_get(&archive->communicators, communicator_ref);
+    const struct communicator_record *communicator = catalog_get(&archive->communicators, communicator_ref);
     return communicator ? catalog_get(&archive->groups, communicator->group_ref) : NULL;
 }

@@ -51,7 +51,7 @@ static bool begin(struct stream *stream, char *text, uint32_t ends_with)
     const struct process_group *group = catalog_get(&stream->trace->process_groups, collective.comm);
     const struct timeline *root = root_id ? trace_find_timeline(stream->trace, root_id) : NULL;
     collective.operation = kind ? kind->operation : OPERATION_OTHER;
-    collective.members = group ? group->members : 0;
+    collective.members = group ? (uint32_t)group->count : 0;
     collective.root = root ? root->process : NONE;
 
     struct event *begun = find_begun(stream);

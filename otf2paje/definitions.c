@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/model/collective.h"
 #include "otf2paje/fields.h"
 #include "otf2paje/trace.h"
 
@@ -112,8 +111,14 @@ static bool parse_process_group(struct trace *trace, char *text)
     if (!take_number(&text, &id) || !take_keyword(&text, (struct keyword){"M", "MEMBERS"}))
         return true;
     struct process_group *group = catalog_put(&trace->process_groups, id, sizeof *group);
-    for (group->members = 0; take_number(&text, &member); text += *text == ',')
-        group->members++;
+    group->id = id;
+    for (group->count = 0; take_number(&text, &member); text += *text == ',') {
+        GROW_TO(group->members, group->capacity, group->count);
+        group->members[group->count++] = member;
+    }
+    const char *name;
+    if (take_keyword(&text, key_name) && take_string(&text, NULL, &name))
+        group->name = defs_label(trace->defs, name);
     return true;
 }
 
@@ -124,7 +129,7 @@ static bool parse_collective_kind(struct trace *trace, char *text)
     if (!take_number(&text, &id) || !take_keyword(&text, key_name) || !take_string(&text, NULL, &name))
         return true;
     struct collective_kind *kind = catalog_put(&trace->collective_kinds, id, sizeof *kind);
-    kind->operation = (uint8_t)MIN(operation_of_call(name), OPERATION_OTHER);
+    kind->operation = mpi_call_named(name).operation;
     return true;
 }
 
@@ -207,6 +212,20 @@ static void lay_out(struct trace *trace)
     }
 }
 
+/* OTF does not say which of its groups are communicators, so all become one. */
+static void define_communicator(struct trace *trace, const struct process_group *group)
+{
+    struct communicators *all = &trace->defs->communicators;
+    uint32_t *processes = mem_zeroed(group->count + 1, sizeof *processes);
+    for (size_t i = 0; i < group->count; i++) {
+        const struct timeline *member = catalog_get(&trace->timelines, group->members[i]);
+        processes[i] = member ? member->process : NONE;
+    }
+    communicators_add(all, (struct communicator){group->id, group->name,
+                                                 communicators_group(all, processes, group->count), NULL});
+    free(processes);
+}
+
 void trace_read_definitions(struct trace *trace)
 {
     trace->defs->ticks_per_second = 0;
@@ -229,6 +248,8 @@ void trace_read_definitions(struct trace *trace)
             value_at(trace->defs, function->value)->mpi = true;
     }
     lay_out(trace);
+    for (size_t i = 0; i < trace->process_groups.count; i++)
+        define_communicator(trace, trace->process_groups.entries[i]);
 }
 
 /* This happens once for an id, possibly while a stream is read for the first of two times. */
@@ -296,6 +317,8 @@ void trace_free(struct trace *trace)
     catalog_free(&trace->undefined_counters);
     catalog_free(&trace->function_groups);
     catalog_free(&trace->counters);
+    for (size_t i = 0; i < trace->process_groups.count; i++)
+        free(((struct process_group *)trace->process_groups.entries[i])->members);
     catalog_free(&trace->process_groups);
     catalog_free(&trace->collective_kinds);
     map_free(&trace->first_counters);

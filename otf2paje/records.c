@@ -72,7 +72,7 @@ static bool parse_half(struct stream *stream, char *text, enum event_kind kind)
     /* Messages pair between processes, but OTF names the very threads: these become part of the channel. */
     const struct timeline *sender = kind == EVENT_SEND ? self : peer,
                           *receiver = kind == EVENT_SEND ? peer : self;
-    event->half.comm = communicator << 32 | (sender->number << 16 ^ receiver->number);
+    event->half.comm = (uint64_t)(sender->number << 16 ^ receiver->number) << 32 | (uint32_t)communicator;
     event->half.tag = (uint32_t)tag;
     event->half.peer = peer->process;
     event->flags = kind == EVENT_SEND ? FLAG_SIZE | FLAG_TAG : 0;

@@ -32,7 +32,10 @@ struct counter {
 
 /* A communicator, or any other set of timelines. */
 struct process_group {
-    uint32_t members;
+    uint64_t id;
+    const char *name;
+    uint64_t *members; /* The ids of timelines. */
+    size_t count, capacity;
 };
 
 struct collective_kind {

@@ -107,11 +107,11 @@ static enum link_role role_of(const char *type, const char *value)
 }
 
 /* EZTrace calls MPI_Send "Sending", with the alias STV_MPI_Send. */
-static void recognise_call(struct defs *defs, struct value *value, struct word alias)
+static void recognise_call(struct value *value, struct word alias)
 {
     char *text = word_copy(alias);
     if (!strncmp(text, "STV_MPI_", strlen("STV_MPI_"))) {
-        value->call = defs_label(defs, text + strlen("STV_"));
+        value->call = mpi_call_named(text + strlen("STV_"));
         value->mpi = true;
     }
     free(text);
@@ -127,7 +127,7 @@ static uint32_t add_value(struct trace *trace, uint32_t type, struct word alias,
             ? defs_link_value(defs, type_id, text, role_of(type_at(defs, type_id)->name, text), NONE)
             : defs_value(defs, type_id, text);
     if (!defs->sealed)
-        recognise_call(defs, value_at(defs, id), alias);
+        recognise_call(value_at(defs, id), alias);
     free(text);
     map_set(&trace->values, (struct key){type, word_code(alias), 0}, value_entry(id, trace->input->line));
     return id;

@@ -1,30 +1,74 @@
 #include "paraver2paje/operations.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "common/model/collective.h"
-
-bool operations_declare(struct operations *operations, const char *text)
+static uint64_t communicator_number(uint64_t application, uint64_t id)
 {
-    uint64_t fields[3]; /* Application, id, size. */
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (!scan_literal(&text, ":") || !scan_unsigned(&text, &fields[i]))
-            return false;
-    map_set(&operations->sizes, (struct key){fields[0] - 1, fields[1], 0}, MIN(fields[2], UINT32_MAX));
-    return true;
+    return application << 32 ^ id;
 }
 
-static void set_operation(struct collective *collective, const char *call)
+/* Takes the next field of a line. A member may be -1. */
+static bool next_field(const char **text, uint64_t *field)
 {
-    enum operation operation = operation_of_call(call);
-    collective->nonblocking = !strncasecmp(call, "MPI_I", 5);
-    if (collective->nonblocking) {
-        char blocking[64];
-        snprintf(blocking, sizeof blocking, "MPI_%s", call + 5);
-        operation = operation_of_call(blocking);
+    if (!scan_literal(text, ":"))
+        return false;
+    bool negative = scan_literal(text, "-"), found = scan_unsigned(text, field);
+    *field = negative ? 0 : *field;
+    return found;
+}
+
+void operations_declare(struct defs *defs, const struct objects *objects, const char *text)
+{
+    uint64_t application, id, size, task;
+    if (defs->sealed || !next_field(&text, &application) || !next_field(&text, &id) ||
+        !next_field(&text, &size))
+        return;
+    uint32_t *processes = NULL;
+    size_t count = 0, capacity = 0;
+    for (; count < size && next_field(&text, &task); count++) {
+        uint32_t timeline = objects_find(objects, (uint64_t[]){application, task, 1});
+        GROW_TO(processes, capacity, count);
+        processes[count] = timeline == NONE ? NONE : track_at(defs, timeline)->process;
     }
-    collective->operation = (uint8_t)MIN(operation, OPERATION_OTHER);
+    struct communicators *all = &defs->communicators;
+    if (count == size)
+        communicators_add(all, (struct communicator){communicator_number(application - 1, id),
+                                                     .group = communicators_group(all, processes, count)});
+    free(processes);
+}
+
+/* Extrae gives each side an id and a line of its own, with that side's group, its leader and the other
+ * leader. */
+void operations_declare_inter(struct operations *operations, struct defs *defs, const char *text)
+{
+    enum {
+        APPLICATION,
+        ID,
+        GROUP,
+        LEADER,
+        PEER_GROUP,
+        OTHER_LEADER,
+        FIELDS
+    };
+    uint64_t fields[FIELDS];
+    for (size_t i = 0; i < FIELDS; i++)
+        if (!next_field(&text, &fields[i]))
+            return;
+    uint64_t application = fields[APPLICATION] - 1;
+    struct key own = {application, fields[LEADER], fields[OTHER_LEADER]},
+               other = {application, fields[OTHER_LEADER], fields[LEADER]};
+    uint64_t first_side = map_take(&operations->lone_sides, other);
+    if (first_side == MAP_ABSENT) {
+        map_set(&operations->lone_sides, own, (fields[ID] & INT32_MAX) << 32 | (uint32_t)fields[GROUP]);
+        return;
+    }
+    struct communicators *all = &defs->communicators;
+    const struct communicator *first =
+        communicators_find(all, communicator_number(application, (uint32_t)first_side));
+    const struct communicator *second =
+        communicators_find(all, communicator_number(application, fields[GROUP]));
+    uint64_t number = communicator_number(application, first_side >> 32);
+    map_set(&operations->aliases, (struct key){application, fields[ID], 0}, first_side >> 32);
+    if (first && second && !defs->sealed)
+        communicators_add(all, (struct communicator){number, NULL, first->group, second->group});
 }
 
 static void take_argument(struct operations *operations, const struct defs *defs, uint64_t type,
@@ -35,9 +79,10 @@ static void take_argument(struct operations *operations, const struct defs *defs
     uint32_t process = track_at(defs, call->timeline)->process;
     if (type == EXTRAE_COMMUNICATOR) {
         uint64_t application = process_at(defs, process)->application;
-        uint64_t size = map_get(&operations->sizes, (struct key){application, value, 0});
-        collective->comm = application << 32 ^ value;
-        collective->members = size == MAP_ABSENT ? 0 : (uint32_t)size;
+        uint64_t alias = map_get(&operations->aliases, (struct key){application, value, 0});
+        collective->comm = communicator_number(application, alias == MAP_ABSENT ? value : alias);
+        const struct communicator *communicator = communicators_find(&defs->communicators, collective->comm);
+        collective->members = communicator ? communicator_size(communicator) : 0;
         call->has_comm = true;
     } else if (type == EXTRAE_IS_ROOT) {
         collective->root = value ? process : NONE;
@@ -67,7 +112,9 @@ void operations_take(struct operations *operations, struct types *types, uint32_
         call->has_call = true;
         call->event.track = types_track(types, type, timeline);
         call->event.value = types_value(types, type, value, false);
-        set_operation(&call->event.collective, value_at(types->defs, call->event.value)->name);
+        struct mpi_call named = value_at(types->defs, call->event.value)->call;
+        call->event.collective.operation = named.operation;
+        call->event.collective.nonblocking = named.nonblocking;
     }
     if (call->place) {
         out->items[call->place - 1] = call->event;

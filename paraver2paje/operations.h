@@ -2,11 +2,13 @@
 #ifndef TOPAJE_PARAVER_OPERATIONS_H
 #define TOPAJE_PARAVER_OPERATIONS_H
 
+#include "paraver2paje/objects.h"
 #include "paraver2paje/types.h"
 
 /* Starts zeroed. */
 struct operations {
-    struct map sizes; /* Of the communicators, by application and id. */
+    struct map lone_sides; /* Of inter-communicators, by application and leaders: the id and the group. */
+    struct map aliases;    /* By application and the id of a second side: that of the first. */
 
     /* What one timeline has said at one time, in the batch that is being filled. */
     struct collective_call {
@@ -19,8 +21,9 @@ struct operations {
     } call;
 };
 
-/* Takes what follows the "c" of a communicator's line. False if it is malformed. */
-bool operations_declare(struct operations *operations, const char *text);
+/* These take what follows the "c" or the "i" of a communicator's line. They pass over a malformed one. */
+void operations_declare(struct defs *defs, const struct objects *objects, const char *text);
+void operations_declare_inter(struct operations *operations, struct defs *defs, const char *text);
 /* Takes a pair whose type is `of_collectives`, after that pair's own event. */
 void operations_take(struct operations *operations, struct types *types, uint32_t timeline, int64_t time,
                      struct event_type *type, uint64_t value, struct events *out);

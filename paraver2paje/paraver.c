@@ -85,7 +85,8 @@ static void paraver_close(void *reader)
     types_free(&paraver->types);
     labels_free(&paraver->labels);
     objects_free(&paraver->objects);
-    map_free(&paraver->operations.sizes);
+    map_free(&paraver->operations.lone_sides);
+    map_free(&paraver->operations.aliases);
     free(paraver->skim.lasts);
     free(paraver);
 }
@@ -141,7 +142,6 @@ static void snapshot_reader(void *reader, struct snapshot *snapshot)
         SNAPSHOT(snapshot, number);
         types_find(&paraver->types, number);
     }
-    snapshot_map(snapshot, &paraver->operations.sizes);
 }
 
 static int compare_types(const void *left, const void *right)

@@ -96,8 +96,10 @@ static ALWAYS_INLINE void add_message(const struct paraver *paraver, struct reco
 static void take_other_line(struct paraver *paraver, struct record record)
 {
     const char *text = record.count ? NULL : paraver->lines.unusual.text;
-    if (text && (*text == 'c' || *text == 'C') && operations_declare(&paraver->operations, text + 1))
-        return;
+    if (text && (*text == 'c' || *text == 'C'))
+        operations_declare(paraver->reading->defs, &paraver->objects, text + 1);
+    if (text && (*text == 'i' || *text == 'I'))
+        operations_declare_inter(&paraver->operations, paraver->reading->defs, text + 1);
     if (text && (!*text || *text == '#' || (strchr("cCiI", *text) && text[1] == ':')))
         return;
     if (paraver->lines.unusual.earlier)

@@ -59,6 +59,13 @@ static inline uint64_t map_get(const struct map *map, struct key key)
     return map->count ? map_probe(map, key)->value : MAP_ABSENT;
 }
 
+/* For a map whose values are addresses. Returns NULL if the key is absent. */
+static inline void *map_get_pointer(const struct map *map, struct key key)
+{
+    uint64_t value = map_get(map, key);
+    return value == MAP_ABSENT ? NULL : (void *)(uintptr_t)value; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* The key's slot, valid until the map changes. If its value is MAP_ABSENT, map_fill() may claim it. */
 static inline struct map_slot *map_slot(struct map *map, struct key key)
 {

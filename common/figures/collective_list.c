@@ -2,22 +2,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <string.h>
-
-/* Like operation_of_call(), but it knows MPI_Ibcast too. */
-static enum operation operation_of_any_call(const char *name, bool *nonblocking)
-{
-    const size_t prefix = strlen("MPI_I");
-    enum operation operation = operation_of_call(name);
-    size_t length = name_mpi_call(&name, strlen(name));
-    *nonblocking = length > prefix && toupper((unsigned char)name[prefix - 1]) == 'I';
-    if (*nonblocking) {
-        char *blocking = mem_printf("MPI_%.*s", (int)(length - prefix), name + prefix);
-        operation = operation_of_call(blocking);
-        free(blocking);
-    }
-    return operation;
-}
 
 /* Several state types may show the same calls, so the one that shows most counts. */
 static void count_states(const struct activity *activity, uint64_t most[OPERATIONS][2])
@@ -27,9 +11,9 @@ static void count_states(const struct activity *activity, uint64_t most[OPERATIO
         if (!activity->calls[id])
             continue;
         const struct value *value = value_at(activity->writing->defs, id);
-        bool nonblocking;
-        enum operation operation = operation_of_any_call(name_without_pmpi(value->name), &nonblocking);
-        if (operation == OPERATIONS)
+        enum operation operation = value->call.operation;
+        bool nonblocking = value->call.nonblocking;
+        if (operation == OPERATION_OTHER)
             continue;
         struct key key = {value->type, operation, nonblocking};
         uint64_t before = map_get(&by_type, key);

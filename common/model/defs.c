@@ -82,6 +82,7 @@ void defs_close(struct defs *defs)
     if (!defs)
         return;
     attribute_store_close(defs->attributes);
+    communicators_free(&defs->communicators);
     map_free(&defs->index);
     names_free(&defs->names);
     arena_free(&defs->arena);
@@ -210,6 +211,7 @@ uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
     if (intern(defs, &defs->values, &value_table, key_of_text(among, name, length), &id))
         *value_at(defs, id) = (struct value){
             .name = arena_text(&defs->arena, name, length),
+            .call = mpi_call_named(call_length ? name : ""),
             .type = type,
             .colour = call_length ? colour_of_mpi_call(call, call_length) : colour_of_name(name, length),
             .mpi = call_length > 0,

@@ -11,6 +11,8 @@
 
 #include "common/base/limits.h"
 #include "common/model/attributes.h"
+#include "common/model/communicators.h"
+#include "common/model/mpi_call.h"
 #include "common/model/names.h"
 
 /* A container that the trace itself names: a host, something above or inside a host, or any in its own tree.
@@ -115,7 +117,7 @@ struct site {
 /* The name of a state, an instant or a link. */
 struct value {
     const char *name;
-    const char *call; /* Set by the reader for an MPI call whose name is not the standard's; else NULL. */
+    struct mpi_call call; /* By its name, or set by the reader where that is not the standard's. */
     uint32_t type;
     uint32_t colour; /* 0xRRGGBB: derived from the name unless the reader sets it. */
     uint32_t source; /* Set by the reader: the site at which this region begins, or NO_SITE. */
@@ -167,8 +169,8 @@ struct declared_type {
 /* What some outputs use and the others do not, so that a reader need not always decode it. */
 enum need {
     NEED_ATTRIBUTES = 1,  /* Those that are no fields. */
-    NEED_COLLECTIVES = 2, /* EVENT_COLLECTIVE and EVENT_COLLECTIVE_BEGIN. */
-    NEED_POSTINGS = 4,    /* Beside each whole link of a message, one with FLAG_POSTING. For --analyse. */
+    NEED_COLLECTIVES = 2, /* EVENT_COLLECTIVE, with its BEGIN and DONE. */
+    NEED_POSTINGS = 4,    /* Beside each whole link of a message, one with FLAG_POSTING. */
     NEED_VERBATIM = 64,   /* What only a copy of the trace's own text shows: see KEY_LINK_KEY. */
 };
 
@@ -195,6 +197,7 @@ struct defs {
     bool normalize_mpi, sealed;
     struct table nodes, processes, tracks, types, values, sites, keys, field_lists, declarations;
     struct attribute_store *attributes;
+    struct communicators communicators; /* Not in a snapshot: each reading defines them at its start. */
     struct map index;
     struct names names;
     struct arena arena;
