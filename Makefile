@@ -1,5 +1,5 @@
 # The only build. Targets: all, install, uninstall, dist, deb, clean, bench, and those of docs/architecture.md.
-# Variables: CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX, DESTDIR, BUILD, MPICC, ISAL=no, WERROR=1, SANITIZE=LIST, UNITY=1.
+# Variables: CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX, DESTDIR, BUILD, MPICC, ISAL=no, WERROR=1, SANITIZE=LIST.
 VERSION := 0.1.0
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -22,9 +22,7 @@ system_includes = $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$1))
 HAS_ZLIB := $(call has_header,zlib.h)
 HAS_YAJL := $(call has_header,yajl/yajl_parse.h)
 HAS_ISAL := $(if $(filter no,$(ISAL)),,$(call has_header,isa-l/igzip_lib.h))
-# libxml2 is not linked: --config loads it by this name.
-XML_SONAME := $(if $(call has_pkg,libxml-2.0),$(shell readelf -d '$(call pkg,--variable=libdir libxml-2.0)/libxml2.so' | \
-    sed -n 's/.*(SONAME).*\[\(.*\)\]/\1/p'))
+XML_LIBS := $(call pkg,--libs libxml-2.0)
 # Only the tests and the benchmark use the OTF2 library.
 ifeq ($(call has_pkg,otf2)$(origin OTF2_CONFIG),yesfile)
 OTF2_CFLAGS := $(call pkg,--cflags otf2)
@@ -34,14 +32,14 @@ OTF2_CFLAGS := $(shell $(OTF2_CONFIG) --cflags 2>/dev/null)
 OTF2_LIBS := $(shell $(OTF2_CONFIG) --ldflags 2>/dev/null && $(OTF2_CONFIG) --libs)
 endif
 OTF2_CFLAGS := $(call system_includes,$(OTF2_CFLAGS))
-XML_CFLAGS := $(if $(XML_SONAME),-DLIBXML2_SONAME='"$(XML_SONAME)"' $(call system_includes,$(call pkg,--cflags libxml-2.0)))
+XML_CFLAGS := $(if $(XML_LIBS),-DHAS_LIBXML2 $(call system_includes,$(call pkg,--cflags libxml-2.0)))
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 SOURCE_FLAGS := -std=c11 -I. -I$(BUILD)/gen -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTOPAJE_VERSION='"$(VERSION)"'
 ALL_CFLAGS = $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -MMD -MP $(CFLAGS) $(SANITIZERS)
 ALL_LDFLAGS = -pthread $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
-LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lyajl -lm -ldl $(LDLIBS)
+LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lyajl $(XML_LIBS) -lm $(LDLIBS)
 
 # ---- The library and the tools
 
@@ -60,11 +58,11 @@ MANUALS := $(patsubst man/%,$(BUILD)/man/%,$(wildcard man/*.[13]))
 
 tools: $(addprefix $(BUILD)/bin/,$(TOOLS)) $(MANUALS)
 	$(if $(TOOLS),,@echo "skipping every converter; not found: $(MISSING)" && false)
-	$(if $(XML_SONAME),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
+	$(if $(XML_LIBS),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
 
 # These files change with the settings in them, so that nothing built otherwise is kept.
 $(BUILD)/obj/flags: SETTINGS = $(CC) $(filter-out -I$(BUILD)/gen,$(ALL_CFLAGS))
-$(BUILD)/obj/libraries: SETTINGS = $(UNITY) $(ALL_LDFLAGS) $(LIBS) $(XML_CFLAGS)
+$(BUILD)/obj/libraries: SETTINGS = $(ALL_LDFLAGS) $(LIBS) $(XML_CFLAGS)
 $(BUILD)/obj/otf2: SETTINGS = $(OTF2_CFLAGS) $(OTF2_LIBS)
 $(addprefix $(BUILD)/obj/,flags libraries otf2): always
 	@mkdir -p $(@D)
@@ -83,17 +81,7 @@ $(ASSETS):
 	@mkdir -p $(@D)
 	sed '/^import .*;$$/d; /^import /,/;$$/d; s/^export //' $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' >$@
 
-# UNITY=1 compiles each folder as one file. That is quicker from nothing, but any edit compiles all again.
-# clang's analyzer looks into the included files only if the one that includes them has this name.
-FOLDERS := $(patsubst %/,%,$(sort $(dir $(PRODUCT))))
-$(FOLDERS:%=$(BUILD)/gen/%/UnifiedSource.c): $(BUILD)/gen/%/UnifiedSource.c: $(PRODUCT) $(BUILD)/obj/libraries
-	@mkdir -p $(@D)
-	@printf '#include "%s"\n' $(filter $(wildcard $*/*.c),$(PRODUCT)) >$@
-$(FOLDERS:%=$(BUILD)/obj/unity/%.o): $(BUILD)/obj/unity/%.o: $(BUILD)/gen/%/UnifiedSource.c $(BUILD)/obj/flags $(ASSETS)
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(XML_CFLAGS) $(SOURCE_SUM) -c -o $@ $<
-
-$(LIBRARY): $(if $(UNITY),$(FOLDERS:%=$(BUILD)/obj/unity/%.o),$(call objects,$(PRODUCT))) $(BUILD)/obj/libraries
+$(LIBRARY): $(call objects,$(PRODUCT)) $(BUILD)/obj/libraries
 	@rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/obj/tests/otf2/%.o $(BUILD)/obj/bench/gen_otf2.o: OWN_CFLAGS = $(OTF2_CFLAGS)
@@ -106,7 +94,6 @@ PRODUCT_FILES := $(sort $(PRODUCT) $(wildcard common/*/*.h common/*/*/*.h $(adds
 SOURCE_SUM = -DSOURCE_SUM='"$(firstword $(shell cat $(filter-out common/io/%,$(PRODUCT_FILES)) | cksum))"'
 $(BUILD)/obj/common/index/index_file.o: OWN_CFLAGS = $(SOURCE_SUM)
 $(BUILD)/obj/common/index/index_file.o: $(PRODUCT_FILES)
-$(FOLDERS:%=$(BUILD)/obj/unity/%.o): $(PRODUCT_FILES) $(wildcard topaje/*.h libaky/*.h libaky/*.def)
 
 define link
 @mkdir -p $(@D)

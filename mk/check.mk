@@ -6,7 +6,7 @@ UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*
 GENERATORS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(if $(OTF2_LIBS),,%_otf2.c),$(wildcard bench/gen_*.c)))
 OTF2_WRITERS := $(if $(OTF2_LIBS),$(patsubst %.c,$(BUILD)/%,$(wildcard tests/otf2/*.c)))
 # These build or run other programs than the converters, so a sanitized run would show nothing new.
-UNSANITIZED := $(wildcard $(addprefix tests/cli/,libaky*.sh libtopaje.sh page.sh limits*.sh install.sh manual.sh recipes.sh))
+UNSANITIZED := $(wildcard $(addprefix tests/cli/,layers.sh libaky*.sh libtopaje.sh page.sh limits*.sh install.sh manual.sh recipes.sh))
 
 $(BUILD)/tests/unit/%: OWN_LIBS = $(or $(call pkg,--libs check),-lcheck)
 $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(call objects,tests/unit/main.c tests/unit/memory_format.c tests/support/rules.c) $(LIBRARY)
@@ -27,10 +27,7 @@ check-units: $(UNIT_TESTS)
 	@set -e; for suite in $^; do $$suite; done
 
 # Only the converters are sanitized. The programs that write and judge traces are those of the plain build.
-# CI builds them from nothing, where UNITY is quicker.
-sanitized = CC='$(CLANG)' CFLAGS='$1 -g1 -DALWAYS_INLINE=inline' UNITY=$(if $(CI),1)
-# Without ISA-L, so that both codecs are tested. At a fixed address, which spares each run 50,000 relocations.
-ASAN := BUILD=$(BUILD)/asan $(call sanitized,-O1) SANITIZE=address,undefined ISAL=no LDFLAGS=-no-pie
+ASAN := BUILD=$(BUILD)/asan CC='$(CLANG)' CFLAGS='-O2 -g1' SANITIZE=address,undefined
 asan-tools:
 	$(MAKE) $(ASAN) tools
 check-sanitized: test-programs asan-tools
@@ -38,11 +35,13 @@ check-sanitized: test-programs asan-tools
 	tests/fuzz/run $(BUILD)/asan 0
 	BUILD=$(BUILD) BIN=$(BUILD)/asan/bin SEEDS=$(or $(SEEDS),8) tests/run $(filter-out $(UNSANITIZED),$(wildcard tests/cli/*.sh))
 
-# Optimising it would take longer than its few tests do.
+# This one has zlib in place of ISA-L, so that both codecs are tested.
+TSAN := BUILD=$(BUILD)/tsan CC='$(CLANG)' CFLAGS='-O1 -g1' SANITIZE=thread ISAL=no
 tsan-tools:
-	$(MAKE) BUILD=$(BUILD)/tsan $(call sanitized,-O0) SANITIZE=thread tools
+	$(MAKE) $(TSAN) tools $(BUILD)/tsan/tests/unit/test_codec
 # ThreadSanitizer before LLVM 18 and gcc 14 cannot run with the address randomization of recent kernels.
 check-threads: test-programs tsan-tools
+	setarch -R $(BUILD)/tsan/tests/unit/test_codec
 	BUILD=$(BUILD) BIN=$(BUILD)/tsan/bin setarch -R tests/run tests/cli/jobs.sh
 
 # Fails if a test passes although the converters do nothing.

@@ -14,7 +14,8 @@ JAVASCRIPT_SOURCES = $(call find_sources,-name '*.js' -print)
 TYPED_PYTHON = $(filter-out tests/%,$(PYTHON_SOURCES))
 # What includes mpi.h is left to tidy-libaky.
 TIDIED := $(filter-out libaky/% $(AKY_PROGRAMS) tests/otf2/programs/% $(if $(HAS_ISAL),,%_isal.c),$(filter %.c,$(C_SOURCES)))
-# The product goes a folder at a time, as with UNITY=1, since most of a small file's time goes into its headers.
+# The product goes a folder at a time, since most of a small file's time goes into its headers.
+FOLDERS := $(patsubst %/,%,$(sort $(dir $(PRODUCT))))
 TIDIED_ALONE := $(filter-out $(PRODUCT),$(TIDIED))
 RUFF ?= $(or $(shell command -v ruff),"$$(scripts/conda-prefix ruff=0.16.9 --no-deps)/bin/ruff")
 
@@ -42,5 +43,9 @@ lint-page: node_modules/.package-lock.json
 tidy = clang-tidy --quiet $1 -- $(SOURCE_FLAGS) $(SOURCE_SUM) -Ilibtopaje $(OTF2_CFLAGS) $(XML_CFLAGS)
 tidy/%: always | $(ASSETS)
 	@$(call tidy,$*)
+# clang's analyzer looks into the included files only if the one that includes them has this name.
+$(FOLDERS:%=$(BUILD)/gen/%/UnifiedSource.c): $(BUILD)/gen/%/UnifiedSource.c: always
+	@mkdir -p $(@D)
+	@printf '#include "%s"\n' $(filter $(wildcard $*/*.c),$(PRODUCT)) >$@
 tidy-folder/%: $(BUILD)/gen/%/UnifiedSource.c always | $(ASSETS)
 	@$(call tidy,--config-file=.clang-tidy --checks=-bugprone-suspicious-include $<)

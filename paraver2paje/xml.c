@@ -1,6 +1,6 @@
 #include "paraver2paje/xml.h"
 
-#ifndef LIBXML2_SONAME
+#ifndef HAS_LIBXML2
 
 const struct element *xml_read(struct files *files, const char *path, struct arena *arena)
 {
@@ -11,7 +11,6 @@ const struct element *xml_read(struct files *files, const char *path, struct are
 
 #else
 
-#include <dlfcn.h>
 #include <libxml/parser.h>
 #include <string.h>
 
@@ -22,11 +21,7 @@ enum {
     MAX_XML_BYTES = 1 << 22
 };
 
-/* The library's function of that name, with its type. */
-#define LOADED(parser, function) ((__typeof__(&(function)))dlsym((parser)->library, #function))
-
 struct parser {
-    void *library;
     const char *path;
     struct diagnostics *diagnostics;
     struct arena *arena;
@@ -87,26 +82,21 @@ static const struct element *parse(struct parser *parser, const char *text, size
     text += size >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
     for (; text < end && *text && strchr(" \t\r\n", *text); text++)
         parser->skipped_lines += *text == '\n';
-    xmlDoc *document = LOADED(parser, xmlReadMemory)(
-        text, (int)(end - text), NULL, NULL, XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-    const xmlError *error = document ? NULL : LOADED(parser, xmlGetLastError)();
+    xmlDoc *document = xmlReadMemory(text, (int)(end - text), NULL, NULL,
+                                     XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    const xmlError *error = document ? NULL : xmlGetLastError();
     if (error && error->message)
         diagnostics_refuse(parser->diagnostics, "%s: line %ld: %.*s", parser->path,
                            error->line + parser->skipped_lines, (int)strcspn(error->message, "\n"),
                            error->message);
     const struct element *root = document ? copy_elements(parser, document->children) : NULL;
-    LOADED(parser, xmlFreeDoc)(document);
+    xmlFreeDoc(document);
     return root;
 }
 
 const struct element *xml_read(struct files *files, const char *path, struct arena *arena)
 {
-    /* It stays loaded, since it keeps state of its own. */
-    struct parser parser = {dlopen(LIBXML2_SONAME, RTLD_NOW), path, files->diagnostics, .arena = arena};
-    if (!parser.library) {
-        diagnostics_refuse(files->diagnostics, "%s: reading it needs libxml2: %s", path, dlerror());
-        return NULL;
-    }
+    struct parser parser = {path, files->diagnostics, .arena = arena};
     struct input *input = input_open(files, path, 2);
     size_t size = input ? input_fill(input, MAX_XML_BYTES) : 0;
     const struct element *root =

@@ -1,4 +1,4 @@
-/* A small XML file as a tree. libxml2, which takes long to load, is loaded only when one is read. */
+/* A small XML file as a tree. */
 #ifndef TOPAJE_PARAVER_XML_H
 #define TOPAJE_PARAVER_XML_H
 

@@ -38,11 +38,6 @@ need_pandas() {
         skip 'python3-pandas or python3-matplotlib is not installed'
 }
 
-# For a test of --config: what libxml2 loads keeps memory in globals, which tests/run counts as leaked.
-uses_libxml2() {
-    unset LSAN_OPTIONS
-}
-
 # same WANT GOT
 same() {
     [ "$1" = "$2" ] || fail "line ${BASH_LINENO[0]}: want '$1', got '$2'"

@@ -13,9 +13,7 @@
 #define LIKELY(x) __builtin_expect(!!(x), 1)
 #define UNLIKELY(x) __builtin_expect(!!(x), 0)
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
-#ifndef ALWAYS_INLINE /* Sanitized builds do without, and compile sooner. */
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
-#endif
 #define NEVER_INLINE __attribute__((noinline))
 #define MUST_USE __attribute__((warn_unused_result))
 #define NEVER_NULL __attribute__((returns_nonnull))

@@ -48,7 +48,7 @@ three_ranks() {
 END
 }
 
-test_one_run_gives_the_same_figures_in_four_formats() { # cross-check
+test_one_run_gives_the_same_figures_in_four_formats() {
     local format
     for format in tau otf2 paraver rastro; do
         three_ranks | scenario $format
@@ -155,7 +155,7 @@ test_waits_and_the_path_are_tracks() {
     cmp rows others
 }
 
-test_the_rest_of_a_report_is_the_same_with_the_analysis() { # cross-check
+test_the_rest_of_a_report_is_the_same_with_the_analysis() {
     local trace options
     need jq
     for trace in "${SAMPLES[@]}"; do

@@ -186,7 +186,6 @@ test_the_gate_of_the_manual() {
 }
 
 test_a_cut_by_a_configuration_is_a_selection() {
-    uses_libxml2
     local trace=$FIXTURES/paraver/extrae-hybrid-halo
     echo '<config><cutter><maximum_time_percentage>20</maximum_time_percentage></cutter></config>' >cut.xml
     run 0 topaje "$trace" --config cut.xml -O cut.json

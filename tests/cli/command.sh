@@ -73,7 +73,7 @@ test_wrong_tool_names_the_right_one_and_topaje_runs_it() {
     has err 'different formats'
 }
 
-test_kinds_can_be_left_out_in_every_format() { # cross-check
+test_kinds_can_be_left_out_in_every_format() {
     local trace option kind
     for trace in "${SAMPLES[@]}"; do
         rows topaje "$trace"
@@ -150,7 +150,7 @@ test_hostfile_places_ranks_by_slots_or_by_name() {
     has err 'hosts: line 1: expected'
 }
 
-test_progress_shows_only_on_a_terminal() { # cross-check
+test_progress_shows_only_on_a_terminal() {
     need script
     workload tau run 2 1500000
     # The reader of the pipe waits, so that the run takes over a second however fast the machine is.

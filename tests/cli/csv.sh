@@ -5,7 +5,7 @@ comparable() {
     awk -F ', ' -v OFS=', ' '$1 == "Variable" { $7 = sprintf("%.4e", sprintf("%.9f", $7) * 1.0000013) } 1' | sort
 }
 
-test_csv_equals_the_rows_of_pj_dump() { # cross-check
+test_csv_equals_the_rows_of_pj_dump() {
     local trace options
     for trace in "${SAMPLES[@]}" "$FIXTURES"/{tau/opencl/merged,tau/pthreads-odd-names/merged,otf2/lo2s-samples,rastro/generic-all-fields}; do
         for options in '' '--from 30% --to 70%' '--basic --group=host --names=trace --from 10% --rebase'; do

@@ -34,7 +34,7 @@ bytes_read() {
     ("$@" >/dev/null && sed -n 's/^rchar: //p' "/proc/$BASHPID/io")
 }
 
-test_an_index_changes_no_byte() { # cross-check
+test_an_index_changes_no_byte() {
     local trace options
     indexable_traces
     for trace in "${TRACES[@]}"; do
@@ -66,7 +66,7 @@ test_an_index_changes_no_byte_of_real_traces() {
 }
 
 # Past 64 streams the merge is a tree, and a checkpoint may find streams in their first batch.
-test_an_index_of_many_ranks() { # cross-check
+test_an_index_of_many_ranks() {
     local format
     for format in tau otf2; do
         workload "$format" "$format" 150 600
@@ -77,7 +77,7 @@ test_an_index_of_many_ranks() { # cross-check
     done
 }
 
-test_a_window_reads_little_of_an_indexed_trace() { # cross-check
+test_a_window_reads_little_of_an_indexed_trace() {
     local trace whole
     indexable_traces 2 250000
     for trace in "${TRACES[@]}"; do
@@ -88,7 +88,7 @@ test_a_window_reads_little_of_an_indexed_trace() { # cross-check
     done
 }
 
-test_shards_join_to_the_whole() { # cross-check
+test_shards_join_to_the_whole() {
     local trace options
     indexable_traces
     for trace in "${TRACES[@]}"; do
@@ -105,7 +105,7 @@ test_shards_join_to_the_whole() { # cross-check
     joined 30 t.prv | cmp want
 }
 
-test_the_recipes_of_the_manual() { # cross-check
+test_the_recipes_of_the_manual() {
     need parallel
     workload tau run 4 5000
     topaje run -O want.paje

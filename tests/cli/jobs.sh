@@ -118,7 +118,7 @@ test_threads_over_shards_change_no_byte() {
 }
 
 # Names and timelines that appear late are defined by one thread while another writes.
-test_threads_and_late_definitions() { # cross-check
+test_threads_and_late_definitions() {
     prv t 2
     awk 'BEGIN { for (i = 1; i < 60000; i++) print "2:1:1:" i % 2 + 1 ":1:" i ":50000001:" i ":70000001:" i }' >>t.prv
     local trace options

@@ -8,7 +8,7 @@ dumped() {
     { grep -av '^Container' rows || true; } | sed 's/, /,/g' | paste -sd'|'
 }
 
-test_our_own_paje_keeps_its_rows_over_all_fixtures() { # cross-check
+test_our_own_paje_keeps_its_rows_over_all_fixtures() {
     local trace tried=0
     for trace in "$FIXTURES"/tau/*/*merged "$FIXTURES"/{otf,otf2,paraver,rastro}/*/; do
         topaje -qi "$trace" -O first.paje 2>err || continue
@@ -28,7 +28,7 @@ kept_columns() {
     sed -E 's/,([^ ])/;\1/g; s/, (com_[0-9]+|the key [0-9]+|0_0_[0-9]+)//' | sort
 }
 
-test_random_files_give_the_rows_of_pj_dump() { # cross-check
+test_random_files_give_the_rows_of_pj_dump() {
     local seed
     for seed in {1..12}; do
         random_paje "$seed" $((seed > 2 ? 300 : 6000)) >t.paje

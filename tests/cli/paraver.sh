@@ -123,7 +123,7 @@ test_calls_nest_on_one_stack() {
 }
 
 # One line a time and thread, so that any order means the same.
-test_any_order_gives_the_same_rows() { # cross-check
+test_any_order_gives_the_same_rows() {
     workload paraver . 4 90000
     paraver2paje --format=csv halo.prv | cut -d, -f1-9 | sort | md5sum >want
     (head -n 1 halo.prv && tail -n +2 halo.prv | tac) >reversed.prv
@@ -160,7 +160,6 @@ END
 }
 
 test_cutter_and_filter_file_equals_the_options() {
-    uses_libxml2
     cat >cut.xml <<'END'
 <?xml version="1.0"?>
 <config>
@@ -181,7 +180,6 @@ END
 }
 
 test_filter_file_keeps_states_values_and_sizes() {
-    uses_libxml2
     prv t 2 1:1:1:1:1:100:120:1 2:1:1:1:1:100:50000001:1:7:3 2:1:1:1:1:115:50000001:2 1:1:1:1:1:120:122:1 \
         3:1:1:1:1:121:121:2:1:2:1:125:125:8:1 3:1:1:1:1:121:121:2:1:2:1:126:126:64:1 1:1:1:1:1:122:130:2 \
         1:1:1:1:1:130:140:1 2:1:1:1:1:135:50000001:0 1:1:1:1:1:140:190:1
@@ -198,7 +196,6 @@ END
 }
 
 test_bad_configuration_is_refused_and_entities_are_not_read() {
-    uses_libxml2
     echo 1 >tasks.txt
     echo '<!DOCTYPE config [<!ENTITY t SYSTEM "tasks.txt">]><config><cutter><tasks>&t;</tasks></cutter></config>' >c.xml
     run 1 paraver2paje --config c.xml "$HALO"
@@ -210,7 +207,6 @@ test_bad_configuration_is_refused_and_entities_are_not_read() {
 }
 
 test_configuration_is_not_misread() {
-    uses_libxml2
     prv t 1 1:1:1:1:1:0:100:1
     printf 'STATES\n1 Running\n' >t.pcf
     echo '<config><cutter><minimum_time>10</minimum_time><maximum_time>40</maximum_time></cutter></config>' >c.xml
@@ -232,7 +228,6 @@ test_lines_that_end_in_cr_alone_are_named() {
 }
 
 test_configuration_means_what_it_does_to_paraver() {
-    uses_libxml2
     local config want
     printf '%s\n' '#Paraver (1:2):9:1(1):1:1(1:1)' 1:1:1:1:1:0:4:1 1:1:1:1:1:4:9:2 >t.prv # In microseconds.
     printf 'STATES\n1 Running\n2 Other\n' >t.pcf
@@ -247,15 +242,6 @@ test_configuration_means_what_it_does_to_paraver() {
 <filter><states> </states></filter>|STATE:Running 0-4000
 <filter><states>Other,All</states></filter>|STATE:Other 4000-9000,STATE:Running 0-4000
 END
-}
-
-test_libxml2_is_loaded_only_for_a_configuration() {
-    uses_libxml2
-    echo '<config/>' >c.xml
-    LD_DEBUG=files run 0 paraver2paje -d --config c.xml "$HALO"
-    has err libxml2
-    LD_DEBUG=files run 0 paraver2paje -d "$HALO"
-    same 0 "$(grep -c libxml2 err || true)"
 }
 
 test_types_of_extrae_5() {

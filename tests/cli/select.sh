@@ -25,7 +25,7 @@ edge() {
     grep ^State whole | cut -f4 | sort -n | awk -v at="$1" '{ time[NR] = $1 } END { printf "%.0f", time[int(NR * at / 100) + 1] + at % 2 }'
 }
 
-test_window_holds_exactly_the_clipped_trace() { # cross-check
+test_window_holds_exactly_the_clipped_trace() {
     local trace edges from to
     for trace in "${SAMPLES[@]}"; do
         table "$trace"
@@ -50,7 +50,7 @@ test_window_holds_exactly_the_clipped_trace() { # cross-check
 }
 
 # Long enough that reading stops early, with a thread that is silent from before the window to long after.
-test_early_stop_changes_nothing_inside_the_window() { # cross-check
+test_early_stop_changes_nothing_inside_the_window() {
     local format
     for format in tau otf2 otf paraver rastro; do
         workload "$format" "$format" 3 20000
@@ -78,7 +78,7 @@ test_units_percentages_and_rebase() {
     has err 'the output is empty'
 }
 
-test_slices_add_up_under_parallel() { # cross-check
+test_slices_add_up_under_parallel() {
     need parallel
     local trace slice
     for trace in "${SAMPLES[@]}"; do
@@ -116,7 +116,7 @@ test_files_of_other_ranks_are_not_read() {
     run 1 tau2paje --ranks 0,3 run
 }
 
-test_states_by_name_depth_and_duration() { # cross-check
+test_states_by_name_depth_and_duration() {
     local trace
     # shellcheck disable=SC2016
     for trace in "${SAMPLES[@]}"; do

@@ -97,7 +97,7 @@ figures_of_summary() {
             END { printf "%d %.9f %s\n", count, time, links }'
 }
 
-test_pandas_loads_the_tables() { # cross-check
+test_pandas_loads_the_tables() {
     need_pandas
     tables_to_load
     /usr/bin/python3 - <<'END' | diff want -

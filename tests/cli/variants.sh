@@ -32,7 +32,6 @@ holds() {
 }
 
 test_every_text_input() {
-    uses_libxml2
     holds "$FIXTURES/tau/pthreads-odd-names/merged" tau.edf tau2paje --group=host .
     holds "$FIXTURES/paraver/extrae-hybrid-halo" 'halo.prv halo.pcf halo.row' paraver2paje --names=trace --group=host .
     holds "$FIXTURES/otf/long" 'run.otf run.0.def run.a.def run.1.events run.a.events run.b.events' otf2paje .
@@ -65,7 +64,7 @@ test_utf16_is_named() {
     has err 'save it as UTF-8'
 }
 
-test_locale_with_a_decimal_comma() { # cross-check
+test_locale_with_a_decimal_comma() {
     localedef -i de_DE -f ISO-8859-1 ./comma 2>/dev/null || skip 'no locale sources (Debian: locales)'
     same 1,5 "$(env LOCPATH="$PWD" LC_ALL=comma printf %.1f 1,5)"
     local trace format
