@@ -2,7 +2,7 @@
 #include <locale.h>
 
 #include "common/figures/diagnostic_lines.h"
-#include "common/model/stacks.h"
+#include "common/model/open_states.h"
 #include "common/run/conversion.h"
 #include "common/run/detect.h"
 #include "common/write/digits.h"
@@ -29,7 +29,7 @@ struct topaje_trace {
     } * places; /* By track. The layout is gone before the last events are pulled. */
     size_t place_capacity, next;
     struct arena names;
-    struct stacks stacks;
+    struct open_states states;
 
     struct topaje_event event;
     char number[96];
@@ -144,10 +144,10 @@ static const struct topaje_event *describe(struct topaje_trace *trace, const str
                                    .rank = place.rank, .to_rank = -1, .size = -1, .tag = -1};
     if (from->kind == EVENT_ENTER) {
         event->kind = TOPAJE_ENTER;
-        stacks_push(&trace->stacks, from);
+        open_states_enter(&trace->states, from);
     } else if (from->kind == EVENT_LEAVE) {
         event->kind = TOPAJE_LEAVE;
-        from = stacks_pop(&trace->stacks, from);
+        from = &open_states_leave(&trace->states, from).state->enter;
         event->start = from->time;
     } else if (from->kind == EVENT_LINK) {
         describe_link(trace, from, event);
@@ -209,7 +209,7 @@ void topaje_close(struct topaje_trace *trace)
     end_conversion(trace);
     diagnostic_lines_free(&trace->errors);
     diagnostic_lines_free(&trace->notes);
-    stacks_free(&trace->stacks);
+    open_states_free(&trace->states);
     events_free(&trace->queue);
     arena_free(&trace->names);
     files_free(&trace->files);

@@ -1,8 +1,10 @@
 #include "common/index/in_force.h"
 
+#include "common/model/last_samples.h"
+
 struct in_force {
     struct stage stage;
-    struct stacks stacks;
+    struct open_states states;
     struct last_samples samples;
     int64_t latest;
 };
@@ -13,7 +15,7 @@ static void in_force_take(struct stage *stage, struct events *batch)
     int64_t latest = in_force->latest;
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
         latest = MAX(latest, event->time);
-        stack_follow(stacks_of(&in_force->stacks, event->track), event);
+        state_stack_follow(open_states_of(&in_force->states, event->track), event);
         if (event->kind == EVENT_COUNTER)
             *last_sample_of(&in_force->samples, event) = *event;
     }
@@ -22,9 +24,9 @@ static void in_force_take(struct stage *stage, struct events *batch)
         stage_hand_on(stage, batch);
 }
 
-struct stacks *in_force_states(struct stage *stage)
+struct open_states *in_force_states(struct stage *stage)
 {
-    return &((struct in_force *)stage)->stacks;
+    return &((struct in_force *)stage)->states;
 }
 
 int64_t in_force_latest(const struct stage *stage)
@@ -35,9 +37,7 @@ int64_t in_force_latest(const struct stage *stage)
 void in_force_list(const struct stage *stage, struct events *out)
 {
     const struct in_force *in_force = (const struct in_force *)stage;
-    for (size_t track = 0; track < in_force->stacks.capacity; track++)
-        for (size_t i = 0; i < in_force->stacks.tracks[track].count; i++)
-            events_copy(out, &in_force->stacks.tracks[track].items[i]);
+    open_states_list(&in_force->states, out);
     for (size_t i = 0; i < in_force->samples.events.count; i++)
         events_copy(out, &in_force->samples.events.items[i]);
 }
@@ -45,7 +45,7 @@ void in_force_list(const struct stage *stage, struct events *out)
 static void in_force_close(struct stage *stage)
 {
     struct in_force *in_force = (struct in_force *)stage;
-    stacks_free(&in_force->stacks);
+    open_states_free(&in_force->states);
     last_samples_free(&in_force->samples);
     free(in_force);
 }

@@ -42,27 +42,4 @@ static inline void stacks_free(struct stacks *stacks)
     free(stacks->tracks);
 }
 
-/* The last sample of each counter on each track, in the order of their first. */
-struct last_samples {
-    struct events events;
-    struct map index;
-};
-
-/* The one that this sample follows, for the caller to replace; a copy of it if it is the first. */
-static inline struct event *last_sample_of(struct last_samples *last, const struct event *sample)
-{
-    struct key key = {sample->track, sample->sample.type, 0};
-    struct map_slot *slot = map_slot(&last->index, key);
-    if (LIKELY(slot->value != MAP_ABSENT))
-        return &last->events.items[slot->value];
-    map_fill(&last->index, slot, key, last->events.count);
-    return events_copy(&last->events, sample);
-}
-
-static inline void last_samples_free(struct last_samples *last)
-{
-    events_free(&last->events);
-    map_free(&last->index);
-}
-
 #endif

@@ -9,7 +9,7 @@
 #include "common/model/window.h"
 
 struct output;
-struct stacks;
+struct open_states;
 
 /* Gets the next part of what a file held. */
 typedef void file_taker(void *user, const char *bytes, size_t size);
@@ -30,7 +30,7 @@ struct writing {
     int64_t lifted; /* What was added to every time because some were before 0, where times are literal. */
     struct time_window window;
     /* While an index is made, and so only skip() is called: the open states, which the run follows anyway. */
-    struct stacks *open_states;
+    struct open_states *open_states;
 
     /* Opens one more file, inside the folder if the writer makes one; a name in .gz is compressed. It is
      * closed after close(), and is kept only if the run succeeds. A failure is told then, so this never

@@ -14,8 +14,8 @@ struct pass {
     struct stage_context context;
     struct diagnostics diagnostics; /* Of the stages. */
     struct stage *first, *last, *last_common;
-    struct stacks *open_states; /* As in struct writing. */
-    bool abandoned;             /* Set by the caller or a stage of its own: no more is wanted. */
+    struct open_states *open_states; /* As in struct writing. */
+    bool abandoned;                  /* Set by the caller or a stage of its own: no more is wanted. */
 
     /* Set by the caller: the window, and how far reading must go for it. */
     int64_t from, until;

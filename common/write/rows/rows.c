@@ -1,5 +1,5 @@
 #include "common/model/short_key.h"
-#include "common/model/stacks.h"
+#include "common/write/row_walk.h"
 #include "common/write/rows/cells.h"
 
 /* By id. A cell is made when it is first needed. */
@@ -21,8 +21,7 @@ struct rows {
     struct row_track *tracks;
     size_t track_capacity;
     struct cell_list types, values, holders;
-    struct stacks stacks;
-    struct last_samples samples; /* The row of each ends with the next. */
+    struct row_walk walk;
     struct plain_names plain;
     struct plain_fields fields;
 };
@@ -111,9 +110,9 @@ static NEVER_INLINE char *put_fields(struct rows *rows, char *at, uint32_t attri
 }
 
 /* `end` is the event that ends the row. */
-static ALWAYS_INLINE void write_state(struct rows *rows, const struct event *enter, const struct event *end,
-                                      size_t depth)
+static inline void write_state(void *writer, const struct event *enter, const struct event *end, size_t depth)
 {
+    struct rows *rows = writer;
     struct cells *cells = &rows->cells;
     if (!is_wanted(rows, enter->time, end->time))
         return;
@@ -128,17 +127,6 @@ static ALWAYS_INLINE void write_state(struct rows *rows, const struct event *ent
     if (UNLIKELY(end->attributes & rows->field_mask))
         at = put_fields(rows, at, end->attributes, EVENT_LEAVE, 0);
     end_row(rows, at);
-}
-
-static void take_flat_boundary(struct rows *rows, const struct event *event)
-{
-    struct events *stack = stacks_of(&rows->stacks, event->track);
-    if (stack->count)
-        write_state(rows, &stack->items[stack->count - 1], event, stack->count - 1);
-    if (event->kind == EVENT_ENTER)
-        stacks_push(&rows->stacks, event);
-    else if (--stack->count)
-        stack->items[stack->count - 1].time = event->time;
 }
 
 /* What the attributes of a link tell, with NEED_VERBATIM. */
@@ -178,8 +166,9 @@ static char *put_fields_of_halves(struct rows *rows, char *at, const struct even
     return at;
 }
 
-static void write_link(struct rows *rows, const struct event *link)
+static void write_link(void *writer, const struct event *link)
 {
+    struct rows *rows = writer;
     struct cells *cells = &rows->cells;
     if (!is_wanted(rows, MIN(link_start(link), link_end(link)), link->time))
         return;
@@ -208,8 +197,9 @@ static void write_link(struct rows *rows, const struct event *link)
     end_row(rows, at);
 }
 
-static void write_sample(struct rows *rows, const struct event *sample, int64_t end)
+static void write_sample(void *writer, const struct event *sample, int64_t end)
 {
+    struct rows *rows = writer;
     if (!is_wanted(rows, sample->time, end))
         return;
     char *at = start_row(rows, "Variable", track_of(rows, sample->track)->name,
@@ -220,21 +210,9 @@ static void write_sample(struct rows *rows, const struct event *sample, int64_t 
                       : at);
 }
 
-/* Of two samples at one time, pj_dump keeps the value of the last and the fields of the first. */
-static void take_sample(struct rows *rows, const struct event *sample)
+static void write_instant(void *writer, const struct event *event)
 {
-    track_of(rows, sample->track);
-    struct event *before = last_sample_of(&rows->samples, sample);
-    if (before->time == sample->time) {
-        before->sample = sample->sample;
-        return;
-    }
-    write_sample(rows, before, sample->time);
-    *before = *sample;
-}
-
-static void write_instant(struct rows *rows, const struct event *event)
-{
+    struct rows *rows = writer;
     struct cells *cells = &rows->cells;
     if (!is_wanted(rows, event->time, event->time))
         return;
@@ -251,35 +229,22 @@ static void write_instant(struct rows *rows, const struct event *event)
     end_row(rows, at);
 }
 
+/* Of two samples at one time, pj_dump keeps the value of the last and the fields of the first. */
+static const struct row_writers row_writers = {write_state, write_link, write_sample, write_instant,
+                                               .first_attributes = true};
+
 void rows_write(void *writer, const struct event *events, size_t count)
 {
-    struct rows *rows = writer;
-    for (size_t i = 0; i < count; i++) {
-        const struct event *event = &events[i];
-        if (UNLIKELY(rows->cells.style.flat) && event->kind <= EVENT_LEAVE) {
-            take_flat_boundary(rows, event);
-        } else if (event->kind == EVENT_ENTER) {
-            stacks_push(&rows->stacks, event);
-        } else if (event->kind == EVENT_LEAVE) {
-            const struct event *enter = stacks_pop(&rows->stacks, event);
-            write_state(rows, enter, event, rows->stacks.tracks[event->track].count);
-        } else if (event->kind == EVENT_LINK) {
-            write_link(rows, event);
-        } else if (event->kind == EVENT_COUNTER) {
-            take_sample(rows, event);
-        } else if (event->kind == EVENT_INSTANT) {
-            write_instant(rows, event);
-        }
-    }
+    row_walk_add(&((struct rows *)writer)->walk, &row_writers, events, count);
 }
 
-/* Rows with fields have to be made, and that takes stacks of their own. */
-static bool borrows_stacks(const struct rows *rows)
+/* While an index is made, the run follows the open states. Only rows with fields need to do so again. */
+static bool borrows_open_states(const struct rows *rows)
 {
     return rows->writing->open_states && !rows->field_mask;
 }
 
-/* Only a track that is new and a field that is too long leave a mark, so most rows need not be made. */
+/* Only a new track or a field that is too long affects later output, so most rows need not be made. */
 void rows_skip(void *writer, const struct event *events, size_t count)
 {
     struct rows *rows = writer;
@@ -287,18 +252,18 @@ void rows_skip(void *writer, const struct event *events, size_t count)
         rows_write(writer, events, count);
         return;
     }
-    bool follows = !borrows_stacks(rows);
+    bool follows = !borrows_open_states(rows);
     for (const struct event *event = events, *end = event + count; event < end; event++) {
         bool known = event->track < rows->track_capacity && rows->tracks[event->track].name.text;
         if (follows)
-            stack_follow(stacks_of(&rows->stacks, event->track), event);
+            state_stack_follow(open_states_of(&rows->walk.states, event->track), event);
         if (LIKELY(event->kind <= EVENT_LEAVE)) {
             if (UNLIKELY(!known) && event->kind == EVENT_LEAVE)
                 track_of(rows, event->track);
         } else if (known && event->kind == EVENT_LINK) {
             track_of(rows, event->link.to);
         } else if (known && event->kind == EVENT_COUNTER) {
-            *last_sample_of(&rows->samples, event) = *event;
+            *last_sample_of(&rows->walk.samples, event) = *event;
         } else {
             rows_write(writer, event, 1);
         }
@@ -308,14 +273,10 @@ void rows_skip(void *writer, const struct event *events, size_t count)
 void rows_snapshot(void *writer, struct snapshot *snapshot)
 {
     struct rows *rows = writer;
-    struct stacks *stacks = borrows_stacks(rows) ? rows->writing->open_states : &rows->stacks;
-    size_t tracks = snapshot_count(snapshot, stacks->capacity);
-    for (uint32_t track = 0; track < tracks; track++)
-        events_snapshot(stacks_of(stacks, track), rows->defs->attributes, snapshot);
-    for (size_t track = tracks; snapshot->loading && track < stacks->capacity; track++)
-        stacks->tracks[track].count = 0;
-    events_snapshot(&rows->samples.events, rows->defs->attributes, snapshot);
-    snapshot_map(snapshot, &rows->samples.index);
+    open_states_snapshot(borrows_open_states(rows) ? rows->writing->open_states : &rows->walk.states,
+                         rows->defs->attributes, snapshot);
+    events_snapshot(&rows->walk.samples.events, rows->defs->attributes, snapshot);
+    snapshot_map(snapshot, &rows->walk.samples.index);
     SNAPSHOT(snapshot, rows->fields.shortened);
 }
 
@@ -345,6 +306,7 @@ struct rows *rows_open(struct writing *writing, struct row_style style)
     rows->defs = writing->defs;
     rows->field_mask = style.extras && writing->defs->field_lists.count ? UINT32_MAX : 0;
     rows->plain = (struct plain_names){.defs = writing->defs, .layout = writing->layout};
+    rows->walk = (struct row_walk){rows, writing->layout, .flat = style.flat};
     cells_open(&rows->cells, writing, style);
     return rows;
 }
@@ -353,11 +315,7 @@ void rows_close(void *writer)
 {
     struct rows *rows = writer;
     struct layout *layout = rows->writing->layout;
-    for (size_t i = 0; i < rows->samples.events.count; i++) {
-        const struct event *sample = &rows->samples.events.items[i];
-        uint32_t container = layout_place(layout, sample->track);
-        write_sample(rows, sample, shown_end(rows->defs, &layout->containers[container]));
-    }
+    row_walk_close(&rows->walk, &row_writers);
     if (!rows->defs->own_tree)
         write_container(rows, "0", &(struct container){.type = "0", .track = NONE, .end = rows->writing->end},
                         "0");
@@ -366,8 +324,6 @@ void rows_close(void *writer)
                         &layout->containers[i], shown_container_name(rows, i));
     plain_names_free(&rows->plain);
     plain_fields_close(&rows->fields, rows->writing);
-    stacks_free(&rows->stacks);
-    last_samples_free(&rows->samples);
     arena_free(&rows->cells.arena);
     free(rows->tracks);
     free(rows->types.items);

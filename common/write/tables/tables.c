@@ -1,6 +1,5 @@
 /* A folder with one CSV file for each kind of row. */
-#include "common/model/stacks.h"
-#include "common/write/fields.h"
+#include "common/write/row_walk.h"
 #include "common/write/tables/name_cells.h"
 
 enum sheet_id {
@@ -33,8 +32,7 @@ struct tables {
     bool with_ids, with_attributes;
     struct sheet sheets[SHEETS];
     struct name_cells names;
-    struct stacks stacks;
-    struct last_samples samples;
+    struct row_walk walk;
     struct extras extras;
 };
 
@@ -73,21 +71,21 @@ static inline void add_attributes(struct tables *tables, struct sheet *sheet, co
         sheet_set(sheet, &tables->extras, &attribute);
 }
 
-static void write_state(struct tables *tables, const struct event *leave)
+static void write_state(void *writer, const struct event *enter, const struct event *leave, size_t depth)
 {
+    struct tables *tables = writer;
     struct sheet *sheet = &tables->sheets[STATES];
-    const struct event *enter = stacks_pop(&tables->stacks, leave);
     add_attributes(tables, sheet, enter, FLAG_SIZE | FLAG_MARK | FLAG_TASK);
     add_attributes(tables, sheet, leave, 0);
     char *at = start_row(tables, sheet, leave->track, track_at(tables->defs, leave->track)->type);
     at = put_span(put_name(sheet, 2, at, value_cell(&tables->names, enter->value)), enter->time, leave->time);
-    at = put_whole(put_comma(put_seconds(at, leave->time - enter->time)),
-                   tables->stacks.tracks[leave->track].count);
+    at = put_whole(put_comma(put_seconds(at, leave->time - enter->time)), depth);
     sheet_end_row(sheet, put_id(tables, at, leave->track));
 }
 
-static void write_link(struct tables *tables, const struct event *link)
+static void write_link(void *writer, const struct event *link)
 {
+    struct tables *tables = writer;
     struct sheet *sheet = &tables->sheets[LINKS];
     add_attributes(tables, sheet, link, FLAG_MARK);
     char *at = sheet_start_row(sheet);
@@ -101,16 +99,18 @@ static void write_link(struct tables *tables, const struct event *link)
     sheet_end_row(sheet, put_id(tables, put_id(tables, at, link->track), link->link.to));
 }
 
-static void write_variable(struct tables *tables, const struct event *sample, int64_t end)
+static void write_variable(void *writer, const struct event *sample, int64_t end)
 {
+    struct tables *tables = writer;
     struct sheet *sheet = &tables->sheets[VARIABLES];
     add_attributes(tables, sheet, sample, 0);
     char *at = put_span(start_row(tables, sheet, sample->track, sample->sample.type), sample->time, end);
     sheet_end_row(sheet, put_id(tables, put_figure(sheet, 4, at, sample->sample.number), sample->track));
 }
 
-static void write_event(struct tables *tables, const struct event *event)
+static void write_event(void *writer, const struct event *event)
 {
+    struct tables *tables = writer;
     struct sheet *sheet = &tables->sheets[EVENTS];
     add_attributes(tables, sheet, event, 0);
     char *at = start_row(tables, sheet, event->track, event->sample.type);
@@ -137,41 +137,12 @@ static void write_container(struct tables *tables, uint32_t id)
     sheet_end_row(sheet, at);
 }
 
-static void take_sample(struct tables *tables, const struct event *sample)
-{
-    container_cell(&tables->names,
-                   sample->track); /* A container gets its end only if it is placed by then. */
-    struct event *before = last_sample_of(&tables->samples, sample);
-    if (before->time != sample->time) /* Of two samples at one time, the last counts. */
-        write_variable(tables, before, sample->time);
-    *before = *sample;
-}
+static const struct row_writers table_writers = {write_state, write_link, write_variable, write_event, false};
 
 static void tables_write(void *writer, const struct event *events, size_t count)
 {
     struct tables *tables = writer;
-    for (size_t i = 0; i < count; i++) {
-        const struct event *event = &events[i];
-        switch (event->kind) {
-        case EVENT_ENTER:
-            stacks_push(&tables->stacks, event);
-            break;
-        case EVENT_LEAVE:
-            write_state(tables, event);
-            break;
-        case EVENT_LINK:
-            write_link(tables, event);
-            break;
-        case EVENT_COUNTER:
-            take_sample(tables, event);
-            break;
-        case EVENT_INSTANT:
-            write_event(tables, event);
-            break;
-        default:
-            break;
-        }
-    }
+    row_walk_add(&tables->walk, &table_writers, events, count);
     for (size_t i = 0; i < SHEETS; i++)
         tables->writing->failed |= tables->sheets[i].output->error != 0;
 }
@@ -193,6 +164,7 @@ static void *tables_open(struct writing *writing)
     tables->writing = writing;
     tables->defs = tables->extras.defs = writing->defs;
     tables->names.layout = writing->layout;
+    tables->walk = (struct row_walk){tables, .layout = writing->layout};
     tables->with_ids = has_namesakes(writing->layout);
     tables->with_attributes = !writing->settings->basic;
     for (size_t i = 0; i < SHEETS; i++) {
@@ -208,18 +180,11 @@ static void *tables_open(struct writing *writing)
 static void tables_close(void *writer)
 {
     struct tables *tables = writer;
-    struct layout *layout = tables->writing->layout;
-    for (size_t i = 0; i < tables->samples.events.count; i++) {
-        const struct event *sample = &tables->samples.events.items[i];
-        uint32_t container = layout_place(layout, sample->track);
-        write_variable(tables, sample, shown_end(tables->defs, &layout->containers[container]));
-    }
-    for (uint32_t i = 0; i < layout->count; i++)
+    row_walk_close(&tables->walk, &table_writers);
+    for (uint32_t i = 0; i < tables->writing->layout->count; i++)
         write_container(tables, i);
     for (size_t i = 0; i < SHEETS; i++)
         sheet_close(&tables->sheets[i]);
-    stacks_free(&tables->stacks);
-    last_samples_free(&tables->samples);
     extras_free(&tables->extras);
     name_cells_free(&tables->names);
     free(tables);
