@@ -58,6 +58,7 @@ void paths_free(struct paths *paths);
 /* Whether the test holds for the path or, if that is a folder, for anything in it. */
 bool path_or_entry_matches(const char *path, bool (*test)(const char *path));
 bool path_is_folder(const char *path);
+bool path_is_regular(const char *path);
 /* The part after the last slash. */
 const char *path_base(const char *path);
 /* "standard input" for "-", else the path. */

@@ -12,6 +12,12 @@ bool path_is_folder(const char *path)
     return !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
+bool path_is_regular(const char *path)
+{
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
 bool path_exists(const char *path)
 {
     return !access(path, F_OK);

@@ -40,19 +40,26 @@ static const struct format *by_names(const struct registry *registry, const stru
     return found;
 }
 
-static const struct format *by_content(const struct registry *registry, struct files *files, const char *path)
+/* Returns up to PROBE_BYTES from the file's start, unpacked and followed by NULs, for the caller to free. */
+static char *read_head(struct files *files, const char *path, size_t *size)
 {
     bool muted = files->diagnostics->muted;
     files->diagnostics->muted = true;
     struct input *input = input_open(files, path, 2);
-    size_t size = input ? input_fill(input, PROBE_BYTES) : 0;
-    size = MIN(size, PROBE_BYTES);
+    *size = input ? input_fill(input, PROBE_BYTES) : 0;
+    *size = MIN(*size, PROBE_BYTES);
     char *head = mem_zeroed(PROBE_BYTES + 1, 1);
-    if (size)
-        memcpy(head, input->at, size);
+    if (*size)
+        memcpy(head, input->at, *size);
     input_close(input);
     files->diagnostics->muted = muted;
+    return head;
+}
 
+static const struct format *by_content(const struct registry *registry, struct files *files, const char *path)
+{
+    size_t size;
+    char *head = read_head(files, path, &size);
     const struct format *found = NULL;
     enum likeness best = LIKENESS_NONE;
     for (size_t i = 0; i < registry->format_count; i++) {
@@ -82,6 +89,27 @@ const struct format *detect_format(const struct registry *registry, struct files
     return found;
 }
 
+/* For a file in an archive, or in a compression other than gzip. Else NULL. */
+static char *advise_on_packing(struct files *files, const char *path)
+{
+    static const struct {
+        size_t offset;
+        const char *magic, *name, *command;
+    } packings[] = {
+        {0, "BZh", "bzip2", "bzip2 -dk"},           {0, "\xfd\x37zXZ", "xz", "xz -dk"},
+        {0, "\x28\xb5\x2f\xfd", "zstd", "zstd -d"}, {0, "\x04\x22\x4d\x18", "lz4", "lz4 -d"},
+        {0, "PK\x03\x04", "zip", "unzip"},          {257, "ustar", "tar", "tar -xf"},
+    };
+    size_t size;
+    char *head = read_head(files, path, &size), *advice = NULL;
+    for (size_t i = 0; i < COUNT_OF(packings) && !advice; i++)
+        if (!strncmp(head + packings[i].offset, packings[i].magic, strlen(packings[i].magic)))
+            advice = mem_printf("%s is packed with %s; unpack it first, with %s", path_shown(path),
+                                packings[i].name, packings[i].command);
+    free(head);
+    return advice;
+}
+
 char *advise_on_input(const struct registry *registry, struct files *files, const char *path)
 {
     for (size_t i = 0; i < registry->format_count; i++) {
@@ -90,11 +118,14 @@ char *advise_on_input(const struct registry *registry, struct files *files, cons
             return mem_printf("%s", advice);
     }
     struct paths entries = {0};
-    char *advice = NULL;
+    char *advice = path_is_folder(path) ? NULL : advise_on_packing(files, path);
     paths_list(&entries, path, "", files->diagnostics);
     for (size_t i = 0; i < MIN(entries.count, SEARCHED_ENTRIES) && !advice; i++)
         if (path_is_folder(entries.items[i]) && detect_format(registry, files, entries.items[i], NULL))
             advice = mem_printf("name the very folder that holds its files, such as %s", entries.items[i]);
+    for (size_t i = 0; i < MIN(entries.count, SEARCHED_ENTRIES) && !advice; i++)
+        if (path_is_regular(entries.items[i]))
+            advice = advise_on_packing(files, entries.items[i]);
     paths_free(&entries);
     return advice;
 }
