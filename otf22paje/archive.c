@@ -42,14 +42,16 @@ uint32_t archive_region_value(struct archive *archive, const struct region *regi
 
 static void resolve_region(struct archive *archive, struct region *region)
 {
+    uint32_t known = archive->defs->values.count;
     region->value = archive_region_value(archive, region, MAIN_TYPE);
     region->sample_value = NONE;
     if (archive->diagnostics->refusal)
         return;
-    if (region->task)
-        value_at(archive->defs, region->value)->task = true;
-    if (region->mpi)
-        value_at(archive->defs, region->value)->mpi = true;
+    /* A kernel may have the name of the host's function that launches it, which stays work. */
+    struct value *value = value_at(archive->defs, region->value);
+    if (region->value == known || !region_is_of_gpu_library(region->kind))
+        region_mean_on_thread(value, region->kind);
+    region_mean_on_gpu(value, region->kind);
 }
 
 struct region *archive_undefined_region(struct archive *archive, uint32_t ref)

@@ -5,10 +5,10 @@
 #include "common/base/catalog.h"
 #include "otf22paje/anchor.h"
 #include "otf22paje/fields.h"
+#include "otf22paje/regions.h"
 
 /* OTF2's own numbers. */
 enum {
-    PARADIGM_MPI = 4,
     LOCATION_DEVICE_STREAM = 2,
     LOCATION_OF_METRICS = 3,
 };
@@ -54,7 +54,7 @@ struct location {
 
 struct region {
     uint32_t id, name_ref;
-    bool task, mpi;
+    struct region_kind kind;
     uint32_t value;        /* As a state. */
     uint32_t sample_value; /* As a frame of a sample; NONE until it is needed. */
 };

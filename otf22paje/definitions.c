@@ -11,7 +11,6 @@
 enum {
     LOCATION_GROUP_ACCELERATOR = 2,
     DOMAIN_SHARED_MEMORY = 1,
-    ROLE_TASK = 20,
     GROUP_FLAG_GLOBAL_MEMBERS = 1,
     BASE_BINARY = 0,
     TIMING_BITS = 0xf0,
@@ -102,13 +101,15 @@ static void on_region(struct archive *archive, const struct definition *definiti
 {
     struct region *region = catalog_put(&archive->regions, word(definition, 0), sizeof *region);
     uint32_t type = word(definition, 3);
-    *region = (struct region){word(definition, 0), word(definition, 1), .task = type == OLD_REGION_TASK,
-                              .mpi = type >= OLD_REGION_FIRST_MPI && type <= OLD_REGION_LAST_MPI};
+    *region = (struct region){
+        word(definition, 0), word(definition, 1),
+        .kind = {type == OLD_REGION_TASK ? REGION_TASK : 0,
+                 type >= OLD_REGION_FIRST_MPI && type <= OLD_REGION_LAST_MPI ? PARADIGM_MPI : 0}};
     if (!fields_left(definition->rest))
         return;
     take_u32(definition->rest);
-    region->task = take_byte(definition->rest) == ROLE_TASK;
-    region->mpi = take_byte(definition->rest) == PARADIGM_MPI;
+    region->kind.role = take_byte(definition->rest);
+    region->kind.paradigm = take_byte(definition->rest);
 }
 
 /* Id, region, source line, parent. */

@@ -34,7 +34,8 @@ static void issue(struct stream *stream, struct decoded *event, uint64_t size, u
                                 matching,
                                 .from = fetches ? target : origin,
                                 .to = fetches ? origin : target,
-                                .attributes = stream_attributes(stream, &event->record)};
+                                .attributes = stream_attributes(stream, &event->record),
+                                .flags = fetches ? FLAG_FETCHED : 0};
     transfers_issue(&stream->transfers, stream->out, (struct key){event->values[WINDOW], matching, 0},
                     transfer);
     stream_touch(stream, event);

@@ -36,10 +36,14 @@ static void on_leave(struct stream *stream, struct decoded *event)
     add_boundary(stream, EVENT_LEAVE, event, (uint32_t)event->values[0]);
 }
 
-static uint32_t side_track(struct stream *stream, const char *type)
+static uint32_t side_track(struct stream *stream, const char *name, enum type_role role)
 {
     struct defs *defs = stream->archive->defs;
-    return defs_side_track(defs, stream_track(stream), defs_type(defs, TYPE_STATE, type));
+    uint32_t timeline = stream_track(stream);
+    uint32_t known = defs->types.count, type = defs_type(defs, TYPE_STATE, name);
+    if (type == known)
+        type_at(defs, type)->role = role;
+    return defs_side_track(defs, timeline, type);
 }
 
 static uint32_t side_value(struct stream *stream, uint32_t track, const char *name)
@@ -93,7 +97,7 @@ static void on_sample(struct stream *stream, struct decoded *event)
     if (!context)
         return;
     if (!stream->shown.count)
-        stream->memory.sample_track = side_track(stream, "SAMPLE");
+        stream->memory.sample_track = side_track(stream, "SAMPLE", TYPE_IS_SAMPLES);
     unwind(stream, context);
     struct frames *shown = &stream->shown, *sampled = &stream->sampled;
     size_t kept = 0;
@@ -144,7 +148,7 @@ static void set_paused(struct stream *stream, int64_t time, bool paused)
     if (paused == stream->memory.paused)
         return;
     stream->memory.paused = paused;
-    uint32_t track = side_track(stream, "MEASUREMENT");
+    uint32_t track = side_track(stream, "MEASUREMENT", TYPE_IS_PLAIN);
     events_add(stream->out, paused ? EVENT_ENTER : EVENT_LEAVE, time, track,
                side_value(stream, track, "measurement off"));
 }

@@ -65,6 +65,12 @@ static uint32_t label_timeline(struct archive *archive, const struct location *l
         struct track *track = track_at(archive->defs, id);
         track->id = location->id;
         track->label = defs_label(archive->defs, archive_string(archive, location->name_ref));
+        /* Score-P names a stream "CUDA[device:stream]". */
+        const char *colon = track->kind == TRACK_DEVICE && track->label ? strrchr(track->label, ':') : NULL;
+        if (colon)
+            track->gpu = defs_gpu_name(archive->defs, track->label, (size_t)(colon - track->label));
+        else if (track->kind == TRACK_DEVICE)
+            track->gpu = track->label;
     }
     return id;
 }

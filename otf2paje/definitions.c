@@ -245,7 +245,7 @@ void trace_read_definitions(struct trace *trace)
         const struct function *function = trace->functions.entries[i];
         const struct function_group *group = catalog_get(&trace->function_groups, function->group_id);
         if (group && group->mpi)
-            value_at(trace->defs, function->value)->mpi = true;
+            meaning_set_mpi_call(&value_at(trace->defs, function->value)->meaning);
     }
     lay_out(trace);
     for (size_t i = 0; i < trace->process_groups.count; i++)

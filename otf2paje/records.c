@@ -171,7 +171,8 @@ static bool parse_transfer(struct stream *stream, char *text, enum transfer_kind
     const struct timeline *from = kind == TRANSFER_GET ? target : origin,
                           *to = kind == TRANSFER_GET ? origin : target;
     transfers_issue(&stream->transfers, stream->out, key,
-                    (struct transfer){stream->time, size, tag, .from = from->track, .to = to->track});
+                    (struct transfer){stream->time, size, tag, .from = from->track, .to = to->track,
+                                      .flags = kind == TRANSFER_GET ? FLAG_FETCHED : 0});
     if (kind == TRANSFER_REMOTE_PUT)
         transfers_complete(&stream->transfers, stream->out, key, stream->time);
     return true;

@@ -1,6 +1,7 @@
 /* The tracks of a container, and its process if it is plainly a rank or a part of one. */
 #include <ctype.h>
 
+#include "paje2paje/starpu.h"
 #include "paje2paje/trace.h"
 
 /* Gives the track to the container, unless another has it. An earlier pass may have done so already. */
@@ -159,6 +160,9 @@ uint32_t track_for_states(struct trace *trace, uint32_t index, uint32_t type_id)
     if (container->timeline == NONE)
         set_timeline(trace, index, track);
     track_at(defs, track)->type = type_id;
+    struct track *timeline = track_at(defs, track_at(defs, track)->owner);
+    if (type_at(defs, type_id)->role == TYPE_IS_WORKER && !timeline->gpu)
+        timeline->gpu = starpu_gpu_of_worker(defs, node_at(defs, index)->name);
     return track;
 }
 

@@ -1,4 +1,5 @@
 /* Types and their values. */
+#include "paje2paje/starpu.h"
 #include "paje2paje/trace.h"
 
 const struct flaw_kind flaw_defined_twice = {.what = "aliases defined twice, or after their use",
@@ -40,7 +41,11 @@ static uint32_t type_id_of(struct trace *trace, const struct paje_type *type, st
     struct key key = {SUBJECT_NAMESAKES, (uint64_t)type->parent << 32 | type->kind, word_code(word)};
     uint64_t namesakes = type->kind == TYPE_LINK ? 0 : map_get(&trace->index, key) + 1;
     map_set(&trace->index, key, namesakes);
-    return defs_numbered_type(trace->defs, type->kind, name, namesakes);
+    uint32_t known = trace->defs->types.count;
+    uint32_t id = defs_numbered_type(trace->defs, type->kind, name, namesakes);
+    if (id == known)
+        starpu_mean_type(type_at(trace->defs, id));
+    return id;
 }
 
 static void add_type(struct trace *trace, struct paje_type type, struct word alias, struct word name)
@@ -112,7 +117,7 @@ static void recognise_call(struct value *value, struct word alias)
     char *text = word_copy(alias);
     if (!strncmp(text, "STV_MPI_", strlen("STV_MPI_"))) {
         value->call = mpi_call_named(text + strlen("STV_"));
-        value->mpi = true;
+        meaning_set_mpi_call(&value->meaning);
     }
     free(text);
 }
@@ -122,10 +127,13 @@ static uint32_t add_value(struct trace *trace, uint32_t type, struct word alias,
     struct defs *defs = trace->defs;
     uint32_t type_id = trace->types[type].id;
     char *text = word_copy(name);
+    uint32_t known = defs->values.count;
     uint32_t id =
         trace->types[type].kind == TYPE_LINK
             ? defs_link_value(defs, type_id, text, role_of(type_at(defs, type_id)->name, text), NONE)
             : defs_value(defs, type_id, text);
+    if (id == known && type_at(defs, type_id)->role == TYPE_IS_WORKER)
+        starpu_mean_state(value_at(defs, id));
     if (!defs->sealed)
         recognise_call(value_at(defs, id), alias);
     free(text);

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "paraver2paje/meanings.h"
+
 enum {
     MAX_TYPES = 1 << 16,
     SPARSE_SLOTS = 1 << 11, /* So that the few types of a trace seldom share a slot. */
@@ -49,7 +51,8 @@ static enum type_class classify(const struct types *types, struct event_type *ty
         has_precision |= declaration->group->has_precision;
     }
     if (is_left_out(options, type->number) &&
-        !(type->mpi && types->needs & NEED_POSTINGS)) /* Then only hidden. */
+        !((type->mpi || meanings_tell_time(type->number, types->of_compss)) &&
+          types->needs & NEED_POSTINGS)) /* Then only hidden. */
         return CLASS_LEFT_OUT;
     if (ranges_have(&options->flat, type->number) || ranges_have(&options->nested, type->number))
         return ranges_have(&options->flat, type->number) ? CLASS_FLAT : CLASS_NESTED;
@@ -100,9 +103,7 @@ static struct event_type *add_type(struct types *types, uint64_t number)
     if (type->kind != CLASS_LEFT_OUT)
         type->type = define_type(types, type);
     if (type->type != MAIN_TYPE && !types->defs->sealed)
-        type_at(types->defs, type->type)->role = number == EXTRAE_USER_FUNCTION  ? TYPE_IS_FUNCTIONS
-                                                 : number == EXTRAE_FIRST_CALLER ? TYPE_IS_CALLER
-                                                                                 : TYPE_IS_PLAIN;
+        type_at(types->defs, type->type)->role = meanings_of_type(number, types->of_compss);
     if (type->kind != CLASS_LEFT_OUT && type->kind != CLASS_COUNTER)
         type->small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof *type->small);
     GROW_TO(types->items, types->capacity, types->count);
@@ -119,6 +120,8 @@ void types_open(struct types *types)
                             .small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof(uint32_t))};
     type_at(types->defs, types->states.type)->role = TYPE_IS_ACTIVITY;
     types->defs->whole_messages = true;
+    types->of_compss = meanings_are_of_compss(types->labels);
+    meanings_set_gpus(types->defs);
     while (types->by_number.capacity < SPARSE_SLOTS)
         map_grow(&types->by_number);
 
@@ -160,6 +163,17 @@ static bool keeps_state(const struct paraver_options *options, const char *label
     return !options->no_states && !options->states.count;
 }
 
+static void mean_value(const struct types *types, const struct event_type *type, struct value *value,
+                       uint64_t number)
+{
+    if (type == &types->states)
+        meanings_set_state(value, number, types->of_compss);
+    else if (type->mpi)
+        meaning_set_mpi_call(&value->meaning);
+    else
+        meanings_set_event(value, type->number, number, types->of_compss);
+}
+
 static uint32_t new_value(struct types *types, struct event_type *type, const char *label, uint64_t value,
                           bool negative)
 {
@@ -171,10 +185,8 @@ static uint32_t new_value(struct types *types, struct event_type *type, const ch
     uint32_t known = defs->values.count, id = defs_value(defs, type->type, label ? label : number);
     if (id == known) {
         uint32_t colour = state ? labels_colour(types->labels, value) : NONE;
-        value_at(defs, id)->mpi |= type->mpi;
+        mean_value(types, type, value_at(defs, id), value);
         value_at(defs, id)->open_ended = type->traits & TRAIT_OPEN_ENDED;
-        value_at(defs, id)->useful = state && value == EXTRAE_RUNNING;
-        value_at(defs, id)->absent = state && label && !strcasecmp(label, "Not created");
         value_at(defs, id)->colour = colour != NONE ? colour : value_at(defs, id)->colour;
         value_at(defs, id)->hidden =
             state ? !keeps_state(types->options, label)

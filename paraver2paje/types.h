@@ -37,6 +37,7 @@ struct types {
     bool unnamed; /* For events that will not be kept: a new value is not defined, and gets any id. */
     struct event_type **items;
     size_t count, capacity;
+    bool of_compss;           /* The trace is of that task runtime. */
     struct event_type states; /* Those of record 1. */
     size_t tracks_kept;       /* The capacities of all types' `tracks`. */
     struct map by_number, values;

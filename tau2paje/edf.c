@@ -69,11 +69,25 @@ static bool split(char *line, struct fields *fields)
     return true;
 }
 
-static struct meaning state_meaning(struct defs *defs, const struct fields *fields)
+static void mean_by_group(struct state_meaning *meaning, const char *group)
+{
+    bool copies = !strcmp(group, "TAU_GPU_MEMORY_COPY");
+    meaning->gpu_role = copies ? ROLE_COPY : !strcmp(group, "TAU_GPU_KERNEL") ? ROLE_WORK : ROLE_IDLE;
+    if (!strcmp(group, "MPI"))
+        meaning_set_mpi_call(meaning);
+    else if (!strcmp(group, "TRACER"))
+        meaning_set(meaning, ROLE_TRACER, CONSTRUCT_NONE);
+    else if (!strcmp(group, "TAU_IO"))
+        meaning_set(meaning, ROLE_IO, CONSTRUCT_NONE);
+    else if (copies || !strcmp(group, "TAU_GPU_API"))
+        meaning_set(meaning, ROLE_DEVICE, meaning->construct);
+}
+
+static struct meaning meaning_of_state(struct defs *defs, const struct fields *fields)
 {
     struct meaning meaning = {defs_value(defs, MAIN_TYPE, fields->name), ROLE_STATE, 0};
-    if (!strcmp(fields->group, "MPI") && !defs->sealed)
-        value_at(defs, meaning.target)->mpi = true;
+    if (!defs->sealed)
+        mean_by_group(&value_at(defs, meaning.target)->meaning, fields->group);
     /* TAU_GPU_API and TAU_GPU_UNIFIED_MEMORY are the host's calls. */
     if (!strcmp(fields->group, "TAU_GPU_KERNEL") || !strcmp(fields->group, "TAU_GPU_SYNCHRONIZATION"))
         meaning.traits = TRAIT_DEVICE;
@@ -103,7 +117,7 @@ static struct meaning event_meaning(struct defs *defs, const struct fields *fiel
 static struct meaning meaning_of(struct defs *defs, const struct fields *fields)
 {
     if (!strcmp(fields->kind, "EntryExit"))
-        return state_meaning(defs, fields);
+        return meaning_of_state(defs, fields);
     if (!strcmp(fields->kind, "par") && (fields->tag == SEND_TAG || fields->tag == RECEIVE_TAG))
         return (struct meaning){.role = fields->tag == SEND_TAG ? ROLE_SEND : ROLE_RECEIVE};
     for (size_t i = 0; i < COUNT_OF(reserved_names); i++)

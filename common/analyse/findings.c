@@ -118,7 +118,8 @@ static struct excess largest_excess(const struct analyser *analyser, const __int
     for (uint32_t i = 0; i <= defs->values.count; i++) {
         double mean = (double)all[i] / (double)analyser->results.rank_count, time = (double)own[i] - mean;
         if (among[i] && time > largest.time &&
-            !(i && (value_at(defs, i - 1)->mpi || value_at(defs, i - 1)->absent)))
+            !(i && (value_is_mpi_call(value_at(defs, i - 1)) ||
+                    value_at(defs, i - 1)->meaning.construct == CONSTRUCT_NOT_CREATED)))
             largest = (struct excess){i - 1, time, mean};
     }
     return largest;

@@ -19,7 +19,7 @@ static inline const struct value_facts *facts_of(struct threads *threads, uint32
     GROW_TO(threads->values, threads->value_capacity, id);
     if (UNLIKELY(!threads->values[id].known)) {
         const struct value *value = value_at(threads->defs, id);
-        threads->values[id] = (struct value_facts){true, value->useful, traits_of(value)};
+        threads->values[id] = (struct value_facts){true, value->meaning.role == ROLE_WORK, traits_of(value)};
     }
     return &threads->values[id];
 }
@@ -147,7 +147,7 @@ void threads_enter(struct threads *threads, const struct event *event)
 {
     struct track_state *state = state_of(threads, event->track);
     if (!state->thread) {
-        threads->rankless_calls |= value_at(threads->defs, event->value)->mpi;
+        threads->rankless_calls |= value_is_mpi_call(value_at(threads->defs, event->value));
         return;
     }
     uint32_t before = innermost(state);

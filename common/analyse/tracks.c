@@ -40,7 +40,7 @@ void define_tracks(struct analyser *analyser)
     struct defs *defs = analyser->context->defs;
     bool mpi = false;
     for (uint32_t i = 0; i < defs->values.count; i++)
-        mpi |= value_at(defs, i)->mpi;
+        mpi |= value_is_mpi_call(value_at(defs, i));
     uint32_t waits = define_type(defs, "WAIT", TYPE_IS_WAITS), path = define_type(defs, "PATH", TYPE_IS_PATH);
     for (size_t kind = 0; kind < WAIT_KINDS; kind++)
         analyser->wait_values[kind] = define_value(defs, waits, wait_names[kind].words, wait_colours[kind]);

@@ -52,7 +52,7 @@ size_t call_name(const struct value *value, const char **name)
 
 struct traits traits_of(const struct value *value)
 {
-    if (!value->mpi)
+    if (!value_is_mpi_call(value))
         return (struct traits){0};
     struct mpi_call call = value->call;
     if (call.operation != OPERATION_OTHER && !call.nonblocking)

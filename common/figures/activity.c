@@ -2,7 +2,9 @@
 
 static enum time_use use_of(const struct value *value)
 {
-    return value->mpi ? USE_MPI : value->absent ? USE_ABSENT : USE_WORK;
+    return value_is_mpi_call(value)                            ? USE_MPI
+           : value->meaning.construct == CONSTRUCT_NOT_CREATED ? USE_ABSENT
+                                                               : USE_WORK;
 }
 
 /* A thread that is defined late needs its container even if the filters keep none of its events. */

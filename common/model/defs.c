@@ -95,6 +95,11 @@ const char *defs_label(struct defs *defs, const char *text)
     return length ? arena_text(&defs->arena, text, length) : NULL;
 }
 
+const char *defs_gpu_name(struct defs *defs, const char *stream, size_t length)
+{
+    return arena_text(&defs->arena, stream, length);
+}
+
 uint32_t defs_node(struct defs *defs, uint32_t parent, const char *name)
 {
     uint32_t id;
@@ -208,14 +213,18 @@ uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
     }
     uint32_t id;
     uint64_t among = scope(SUBJECT_VALUE, type);
-    if (intern(defs, &defs->values, &value_table, key_of_text(among, name, length), &id))
+    if (intern(defs, &defs->values, &value_table, key_of_text(among, name, length), &id)) {
         *value_at(defs, id) = (struct value){
             .name = arena_text(&defs->arena, name, length),
             .call = mpi_call_named(call_length ? name : ""),
             .type = type,
             .colour = call_length ? colour_of_mpi_call(call, call_length) : colour_of_name(name, length),
-            .mpi = call_length > 0,
         };
+        struct value *value = value_at(defs, id);
+        value->meaning = meaning_by_name(value->name);
+        if (call_length)
+            meaning_set_mpi_call(&value->meaning);
+    }
     return id;
 }
 

@@ -14,6 +14,7 @@
 #include "common/model/communicators.h"
 #include "common/model/mpi_call.h"
 #include "common/model/names.h"
+#include "common/model/roles.h"
 
 /* A container that the trace itself names: a host, something above or inside a host, or any in its own tree.
  */
@@ -51,6 +52,9 @@ struct track {
     uint64_t number;
     uint64_t id;       /* For --names=id; the track's index unless the reader sets it. */
     const char *label; /* For --names=trace, or NULL. */
+    /* Of a GPU's stream, whatever its kind: the streams of a process with the same name here are one GPU.
+     * Those of TRACK_DEVICE for which it is NULL are one too. */
+    const char *gpu;
 };
 
 enum type_kind {
@@ -87,7 +91,11 @@ enum link_role {
 /* What the states or instants of a type stand for. */
 enum type_role {
     TYPE_IS_PLAIN,
-    TYPE_IS_ACTIVITY,  /* What kind of thing a thread does. Only those values that are `useful` are work. */
+    /* What kind of thing a thread does at each instant, as Paraver's states tell. Only this can say that
+     * the thread works, and the thread is idle where it says nothing. */
+    TYPE_IS_ACTIVITY,
+    TYPE_IS_WORKER,    /* The same for a worker of a task runtime. Beside workers, no timeline computes. */
+    TYPE_IS_SAMPLES,   /* The frames of sampled call stacks, which do not tell what the time goes to. */
     TYPE_IS_FUNCTIONS, /* The program's functions, on a side track. */
     TYPE_IS_CALLER,    /* Instants in an MPI call, which name the function that made it. */
     TYPE_IS_WAITS,     /* From --analyse, not from the trace: each value is named for a kind of wait. */
@@ -119,15 +127,12 @@ struct value {
     const char *name;
     struct mpi_call call; /* By its name, or set by the reader where that is not the standard's. */
     uint32_t type;
-    uint32_t colour; /* 0xRRGGBB: derived from the name unless the reader sets it. */
-    uint32_t source; /* Set by the reader: the site at which this region begins, or NO_SITE. */
-    bool mpi;        /* By its name, or set by the reader. */
-    bool own_colour; /* The trace gives it its colour. */
-    bool hidden;     /* Left out by one of the reader's own options. */
-    bool task;       /* A LEAVE of one task may close another, since tasks are renamed as they run. */
-    bool open_ended; /* A state that a sound trace may never end. */
-    bool absent;     /* A state in which the timeline does not exist yet. It is no work. */
-    bool useful;     /* A state that the trace itself counts as computation. Most formats have none. */
+    uint32_t colour;              /* 0xRRGGBB: derived from the name unless the reader sets it. */
+    uint32_t source;              /* Set by the reader: the site at which this region begins, or NO_SITE. */
+    struct state_meaning meaning; /* By its name, unless the reader knows better. */
+    bool own_colour;              /* The trace gives it its colour. */
+    bool hidden;                  /* Left out by one of the reader's own options. */
+    bool open_ended;              /* A state that a sound trace may never end. */
     enum link_role role;
 };
 
@@ -242,6 +247,8 @@ uint32_t defs_declared_type(struct defs *defs, uint64_t number, struct declared_
 
 /* A copy that lives as long as the definitions, for a label. NULL for a blank text. */
 const char *defs_label(struct defs *defs, const char *text);
+/* The same for the start of a stream's name, which names its GPU. */
+const char *defs_gpu_name(struct defs *defs, const char *stream, size_t length);
 
 #define DEFS_AT(name, table)                                                           \
     static inline struct name *name##_at(const struct defs *defs, uint32_t id)         \
@@ -272,6 +279,22 @@ static inline bool link_is_message(const struct defs *defs, const struct event *
 static inline bool type_is_derived(const struct type *type)
 {
     return type->role >= TYPE_IS_WAITS;
+}
+
+static inline bool type_tells_activity(const struct type *type)
+{
+    return type->role == TYPE_IS_ACTIVITY || type->role == TYPE_IS_WORKER;
+}
+
+static inline bool value_is_mpi_call(const struct value *value)
+{
+    return value->meaning.construct == CONSTRUCT_MPI_CALL;
+}
+
+/* Of a timeline. */
+static inline bool track_is_on_gpu(const struct track *track)
+{
+    return track->kind == TRACK_DEVICE || track->gpu;
 }
 
 static inline bool track_is_timeline(const struct track *track)

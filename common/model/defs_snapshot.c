@@ -37,7 +37,7 @@ void defs_snapshot(struct defs *defs, struct snapshot *snapshot)
 {
     SNAPSHOT_TABLE(node, nodes, offsetof(struct node, name), offsetof(struct node, type));
     SNAPSHOT_TABLE(process, processes, offsetof(struct process, label));
-    SNAPSHOT_TABLE(track, tracks, offsetof(struct track, label));
+    SNAPSHOT_TABLE(track, tracks, offsetof(struct track, label), offsetof(struct track, gpu));
     SNAPSHOT_TABLE(type, types, offsetof(struct type, name));
     SNAPSHOT_TABLE(value, values, offsetof(struct value, name));
     SNAPSHOT_TABLE(site, sites, offsetof(struct site, function), offsetof(struct site, file));

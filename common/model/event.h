@@ -70,9 +70,10 @@ enum event_flag {
     /* No link, but the receiving side of the whole message with the same `serial`: it goes from the posting
      * of the receive to its completion. */
     FLAG_POSTING = 1024,
-    FLAG_NOTICE = 2048, /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
-    FLAG_SURVEY = 4096, /* A TOUCH from skim() that stands for no record, and is only for the survey. */
-    FLAG_SITE = 8192,   /* An ENTER whose `site` is known. */
+    FLAG_NOTICE = 2048,  /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
+    FLAG_SURVEY = 4096,  /* A TOUCH from skim() that stands for no record, and is only for the survey. */
+    FLAG_FETCHED = 8192, /* A one-sided transfer that its destination has issued, and not its source. */
+    FLAG_SITE = 8192,    /* An ENTER whose `site` is known. */
 };
 
 enum number_form {

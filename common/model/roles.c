@@ -87,6 +87,9 @@ struct state_meaning meaning_by_name(const char *name)
     copy_function_name(word, sizeof word, name);
     if (is_shell(name)) {
         meaning.construct = CONSTRUCT_SHELL;
+    } else if (!strcmp(name, "buffer flush") || !strcmp(name, "measurement off")) { /* Our own names. */
+        meaning_set(&meaning, ROLE_TRACER, *name == 'm' ? CONSTRUCT_TRACING_OFF : CONSTRUCT_NONE);
+        meaning.gpu_role = ROLE_NONE;
     } else if (starts_with(word, "OpenMP") || starts_with(word, "!$omp")) {
         *strchrnul(word, '@') = 0; /* The name of a source file follows. */
         apply_rules(&meaning, openmp_rules, COUNT_OF(openmp_rules),

@@ -20,7 +20,7 @@ static uint64_t end_chain(struct transfers *transfers, struct events *out, uint3
         uint64_t duration = (uint64_t)time - (uint64_t)transfer->start;
         link->link.duration = duration >> LIMIT_TIME_BITS ? 0 : (int64_t)duration;
         link->link.to = transfer->to;
-        link->flags = FLAG_SIZE | FLAG_MARK;
+        link->flags = (uint16_t)(FLAG_SIZE | FLAG_MARK | transfer->flags);
         link->attributes = transfer->attributes;
         transfer->attributes = 0;
         link->link.size = transfer->size;

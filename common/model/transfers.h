@@ -11,7 +11,8 @@ struct transfer {
     uint64_t size, mark;
     uint32_t from, to; /* Tracks. */
     uint32_t attributes;
-    uint32_t next; /* Private. */
+    uint32_t flags; /* FLAG_FETCHED, or 0. */
+    uint32_t next;  /* Private. */
 };
 
 /* Those of one stream. Starts zeroed, apart from `diagnostics`. Each becomes exactly one RMA link. */

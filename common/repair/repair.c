@@ -44,8 +44,9 @@ static uint32_t find_frame(struct repair *repair, const struct event *leave)
     uint32_t at = leave->value == NONE ? stack->depth : stack_find(repair, leave->track, leave->value, false);
     if (at)
         return at;
-    bool renamed = value_at(repair->defs, leave->value)->task &&
-                   value_at(repair->defs, stack->frames[stack->depth].value)->task;
+    bool renamed =
+        value_at(repair->defs, leave->value)->meaning.construct == CONSTRUCT_TASK &&
+        value_at(repair->defs, stack->frames[stack->depth].value)->meaning.construct == CONSTRUCT_TASK;
     return renamed ? stack->depth : 0;
 }
 

@@ -49,8 +49,9 @@ static bool keeps_value(struct select *select, uint32_t id)
         const struct settings *settings = select->settings;
         const struct value *value = value_at(select->defs, id);
         bool matches = !settings->match.count || any_matches(select, &settings->match, id);
-        bool kept = !settings->no_states && !value->hidden && (!settings->only_mpi || value->mpi) &&
-                    matches && !any_matches(select, &settings->exclude, id);
+        bool kept = !settings->no_states && !value->hidden &&
+                    (!settings->only_mpi || value_is_mpi_call(value)) && matches &&
+                    !any_matches(select, &settings->exclude, id);
         select->values[id] = kept ? KEPT : DROPPED;
     }
     return select->values[id] == KEPT;

@@ -24,8 +24,8 @@ static void *memory_open(struct reading *reading)
         reading_add_stream(reading, STREAM_ORDERED, process);
     }
     for (uint32_t i = 0; i < MEMORY_VALUES; i++)
-        value_at(reading->defs, defs_value(reading->defs, MAIN_TYPE, (char[]){(char)('a' + i), 0}))->task =
-            i < 2;
+        value_at(reading->defs, defs_value(reading->defs, MAIN_TYPE, (char[]){(char)('a' + i), 0}))
+            ->meaning.construct = i < 2 ? CONSTRUCT_TASK : CONSTRUCT_NONE;
     defs_link_value(reading->defs, LINK_TYPE, "1TA", LINK_IS_COLLECTIVE, NONE);
     defs_type(reading->defs, TYPE_COUNTER, "counter");
     defs_type(reading->defs, TYPE_INSTANT, "instant");

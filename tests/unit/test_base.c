@@ -119,7 +119,7 @@ START_TEST(mpi_calls_are_known_by_their_function)
     struct diagnostics diagnostics = {0};
     struct defs *defs = defs_open(&diagnostics, true);
     const struct value *value = value_at(defs, defs_value(defs, MAIN_TYPE, calls[_i][0]));
-    ck_assert_int_eq(value->mpi, calls[_i][1] != NULL);
+    ck_assert_int_eq(value_is_mpi_call(value), calls[_i][1] != NULL);
     ck_assert_str_eq(value->name, calls[_i][1] ? calls[_i][1] : calls[_i][0]);
     defs_close(defs);
 }

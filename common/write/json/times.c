@@ -31,7 +31,7 @@ static void emit_state(struct emitter *json, const struct figures *figures, cons
     emit_row(json, NULL);
     emit_text(json, "type", row->type);
     emit_text(json, "name", row->name);
-    emit_bool(json, "mpi", row->value->mpi);
+    emit_bool(json, "mpi", value_is_mpi_call(row->value));
     emit_bool(json, "bookkeeping", type_at(figures->writing->defs, row->value->type)->bookkeeping);
     emit_state_figures(json, &row->all);
     emit_share(json, "share", row->all.exclusive, figures->profile.types[row->value->type].time);

@@ -18,17 +18,6 @@ struct slice {
     struct boundary *begin, *end;
 };
 
-unsigned flows_find_role(struct slices *slices, uint32_t id)
-{
-    const struct value *value = value_at(slices->packets->defs, id);
-    const char *name = value->name;
-    bool receives = (strcasestr(name, "recv") && !strcasestr(name, "irecv")) || strcasestr(name, "wait") ||
-                    strcasestr(name, "mpi_test") || strcasestr(name, "blocking receive");
-    GROW_TO(slices->roles, slices->role_capacity, id);
-    return slices->roles[id] = ROLE_KNOWN | (strcasestr(name, "send") ? ROLE_SENDS : 0) |
-                               (receives ? ROLE_RECEIVES : 0) | (value->mpi ? ROLE_MPI : 0);
-}
-
 /* How many boundaries are at or before the time. Most ends lie near the last, so the search starts there. */
 static size_t count_until(const struct held_track *track, int64_t time)
 {
@@ -66,7 +55,7 @@ static enum outcome find_slice(struct slices *slices, struct held_track *track, 
     for (; slice->begin->depth != depth; slice->begin--)
         if (slice->begin->after_gap || at - slice->begin > MAX_NESTED)
             return NO_SLICE;
-    if (!(flows_role(slices, slice->begin->value) & ROLE_MPI))
+    if (!value_is_mpi_call(value_at(slices->packets->defs, slice->begin->value)))
         return NO_SLICE;
     for (; slice->end->depth != depth; slice->end++) {
         if (slice->end == last)
@@ -86,10 +75,11 @@ static struct boundary *boundary_for(struct slice slice, const struct link_side 
 /* Several slices may touch the time of an end. Their names decide, then their edges, then their flows. */
 static int score(struct slices *slices, struct slice slice, const struct link_side *end)
 {
-    unsigned role = flows_role(slices, slice.begin->value);
-    bool named = role & (end->sends ? ROLE_SENDS : ROLE_RECEIVES);
+    const struct value *value = value_at(slices->packets->defs, slice.begin->value);
+    bool named = end->sends ? value->meaning.sends : value->meaning.receives;
     const struct boundary *boundary = boundary_for(slice, end);
-    return 8 * named + 4 * !!(role & ROLE_MPI) + 2 * (boundary->time == end->link.time) + !boundary->flows;
+    return 8 * named + 4 * value_is_mpi_call(value) + 2 * (boundary->time == end->link.time) +
+           !boundary->flows;
 }
 
 static enum outcome choose_boundary(struct slices *slices, struct held_track *track,

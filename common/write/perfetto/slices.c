@@ -87,7 +87,8 @@ const struct event *slices_take_boundaries(struct slices *slices, const struct e
         struct boundary *boundary = &track->boundaries[track->count++];
         *boundary = (struct boundary){
             event->time, event->value | -leaves, .depth = (uint16_t)depth,
-            .awaits_flow = !leaves & !!(flows_role(slices, event->value & (leaves - 1)) & ROLE_SENDS)};
+            .awaits_flow =
+                !leaves & value_at(slices->packets->defs, event->value & (leaves - 1))->meaning.sends};
         if (UNLIKELY(event->flags || event->attributes || track->lists))
             add_attributes(slices, track, boundary, event);
         if (UNLIKELY(track->count == track->full_at)) {
@@ -209,5 +210,4 @@ void slices_close(struct slices *slices)
         free(new_fields(slices));
     free(slices->held);
     free(slices->full);
-    free(slices->roles);
 }

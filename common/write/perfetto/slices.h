@@ -50,14 +50,6 @@ struct held_track {
     size_t retry_at; /* The count of ends at which they are tried again. */
 };
 
-/* What a state's name tells of it. */
-enum state_role {
-    ROLE_KNOWN = 1,
-    ROLE_SENDS = 2,
-    ROLE_RECEIVES = 4,
-    ROLE_MPI = 8,
-};
-
 struct slices {
     const struct writing *writing;
     struct packets *packets;
@@ -70,8 +62,6 @@ struct slices {
     size_t full_count, full_capacity;
     size_t bytes, waiting_ends; /* Held in all tracks. */
     struct more_fields *spare;  /* Short ones, to be used again. */
-    uint8_t *roles;             /* By value. */
-    size_t role_capacity;
     uint64_t flows, backward, missed;
 };
 
@@ -92,14 +82,6 @@ void slices_add_fields(struct slices *slices, struct boundary *boundary);
 /* Writes what need not be held any longer. All links of the batch have had their turn by then. */
 void slices_end_batch(struct slices *slices);
 void slices_close(struct slices *slices);
-
-unsigned flows_find_role(struct slices *slices, uint32_t value);
-
-static inline unsigned flows_role(struct slices *slices, uint32_t value)
-{
-    return LIKELY(value < slices->role_capacity && slices->roles[value]) ? slices->roles[value]
-                                                                         : flows_find_role(slices, value);
-}
 
 void flows_take_link(struct slices *slices, const struct event *link);
 
