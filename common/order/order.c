@@ -2,8 +2,11 @@
 
 #include <string.h>
 
-/* A whole link is found near its start but belongs at its end. This many wait for it; more count as late. */
+#include "common/base/sorter.h"
+
 enum {
+    LATE_EVENTS_IN_MEMORY = 1 << 18,
+    /* A whole link is found near its start but belongs at its end. This many may wait; more count as late. */
     MAX_HELD_LINKS = 1 << 17,
     RECENT_LINKS = 1 << 11
 };
@@ -35,11 +38,19 @@ static const struct keyed_event *sorted_at(void *sorter, uint64_t position)
     return position ? sorter_next(sorter) : sorter_first(sorter);
 }
 
+static int compare_keys(const void *left, const void *right, void *unused)
+{
+    (void)unused;
+    return COMPARE(((const struct keyed_event *)left)->key, ((const struct keyed_event *)right)->key);
+}
+
 struct order *order_open(enum stream_order kind, struct diagnostics *diagnostics, order_fetch *fetch,
                          void *user)
 {
+    struct sorting by_key = {sizeof(struct keyed_event), LATE_EVENTS_IN_MEMORY, compare_keys,
+                             .diagnostics = diagnostics};
     struct order *order = mem_zeroed(1, sizeof *order);
-    *order = (struct order){kind, fetch, user, sorter_open(diagnostics, SORTER_RUN), .horizon = INT64_MIN};
+    *order = (struct order){kind, fetch, user, sorter_open(by_key), .horizon = INT64_MIN};
     order->list = (struct late_list){sorted_at, order->sorter};
     return order;
 }
@@ -124,7 +135,7 @@ void order_sift(struct order *order, struct events *batch)
         } else if (LIKELY(key == order->horizon) || event->flags & FLAG_SURVEY) {
             continue;
         }
-        sorter_add(order->sorter, key, event);
+        sorter_add(order->sorter, &(struct keyed_event){key, *event});
         batch->items[late++] = *event;
     }
     batch->count = late;

@@ -7,9 +7,13 @@
 #define TOPAJE_ORDER_H
 
 #include "common/model/reader.h"
-#include "common/order/sorter.h"
 
 struct order;
+
+struct keyed_event {
+    int64_t key; /* The time at which it belongs in the order. */
+    struct event event;
+};
 
 /* Replaces the batch with the stream's next events, at least one. False at the end. */
 typedef bool order_fetch(void *user, struct events *batch);

@@ -1,73 +1,14 @@
 #include "common/order/source_stream.h"
 
-#include "common/io/files.h"
-#include "common/order/read_ahead.h"
-
 enum {
     ALL_BATCHES = 1 << 19, /* Events in the batches of all streams, unless that makes them too small. */
     MIN_BATCH = 24,
     MAX_BATCH = 256,
     LONE_BATCH = 1024,
-    PROGRESS_STEP = 1 << 20,
 };
 
 static const struct flaw_kind flaw_before_origin = {
     .what = "events earlier than the first records of all files", .advice = "each takes the time 0"};
-
-void source_stream_decode(struct source_stream *stream, struct events *batch)
-{
-    const struct source *source = stream->source;
-    batch->count = 0;
-    events_room(batch, source->want + 4);
-    stream->ended = source->ahead ? !read_ahead_next(source->ahead, stream->index, batch)
-                                  : !(stream->skimming ? source->format->skim : source->format->read)(
-                                        source->reader, stream->index, batch, source->want);
-}
-
-static bool read_ticks(struct source_stream *stream, struct events *batch)
-{
-    struct source *source = stream->source;
-    batch->count = 0;
-    stream->started = true;
-    while (!batch->count && !stream->ended) {
-        source_stream_decode(stream, batch);
-        source_stream_mend_times(stream, batch);
-        if (source->reading->diagnostics->refusal) {
-            stream->ended = true;
-            batch->count = 0;
-        }
-    }
-    source->events += batch->count;
-    if (source->events % PROGRESS_STEP < batch->count && source->progress.show)
-        source->progress.show(source->progress.user, source->events);
-    return batch->count > 0;
-}
-
-static void to_nanoseconds(struct source *source, struct events *batch)
-{
-    ticks_convert(&source->ticks, batch);
-    if (source->ticks.strayed && !source->strayed && !source->reading->diagnostics->muted) {
-        source->strayed = true;
-        diagnostics_damage(source->reading->diagnostics,
-                           "%s: a time lies more than 36 years from the first record's",
-                           path_shown(source->reading->inputs[0]));
-    }
-    if (source->retiming.apply)
-        source->retiming.apply(source->retiming.user, source->reading->defs, batch);
-}
-
-/* Replaces the batch with the stream's next events, at least one, in nanoseconds. False at the end. */
-static bool fetch(void *user, struct events *batch)
-{
-    struct source_stream *stream = user;
-    struct source *source = stream->source;
-    if (!read_ticks(stream, batch))
-        return false;
-    to_nanoseconds(source, batch);
-    if (source->format->sort_batches)
-        batch_sort(&source->batch_sorter, batch);
-    return true;
-}
 
 static void drop(struct source_stream *stream)
 {
@@ -89,7 +30,7 @@ static void find_last(struct source_stream *stream, struct events *batch)
         (struct event){stream->first.items[0].time, stream->first.items[0].track, .kind = EVENT_TOUCH};
     if (!stream->ended && !(source->format->last_time &&
                             source->format->last_time(source->reader, stream->index, &stream->last.time)))
-        while (read_ticks(stream, batch))
+        while (source_stream_read_ticks(stream, batch))
             stream->last.time = MAX(stream->last.time, batch->items[batch->count - 1].time);
     drop(stream);
 }
@@ -104,7 +45,7 @@ static void peek(struct source_stream *stream, struct events *scratch)
     stream->skipped = source->ranks && info.process != NONE &&
                       !ranges_have(source->ranks, process_at(reading->defs, info.process)->rank);
     reading->diagnostics->muted |= stream->skipped || !ordered;
-    bool any = read_ticks(stream, &stream->first);
+    bool any = source_stream_read_ticks(stream, &stream->first);
     if (any && ordered && source->measuring)
         find_last(stream, scratch);
     else if (ordered && stream->skipped)
@@ -131,7 +72,7 @@ static void survey_unordered(struct source_stream *stream, struct events *batch)
     reading->diagnostics->muted = true;
 
     stream->skimming = source->format->skim && !source->retiming.apply; /* Which would change what is late. */
-    while (fetch(stream, batch)) {
+    while (source_stream_fetch(stream, batch)) {
         survey_note(&source->survey, reading->defs, batch);
         order_sift(stream->order, batch);
         survey_note_late(&source->survey, batch);
@@ -154,7 +95,7 @@ static void survey_ordered(struct source_stream *stream)
     if (source->measuring && stream->first.count)
         events_copy(&stream->first, &stream->last);
     if (stream->first.count) {
-        to_nanoseconds(source, &stream->first);
+        source_to_nanoseconds(source, &stream->first);
         survey_note(&source->survey, source->reading->defs, &stream->first);
     }
 }
@@ -190,12 +131,14 @@ static void survey_streams(struct source *source, bool scan)
             continue;
         }
         events_free(&stream->first);
-        stream->order = order_open(reading->streams[i].order, reading->diagnostics, fetch, stream);
+        stream->order =
+            order_open(reading->streams[i].order, reading->diagnostics, source_stream_fetch, stream);
         if (scan)
             survey_unordered(stream, &scratch);
         if (reading->read_again) {
             order_close(stream->order);
-            stream->order = order_open(reading->streams[i].order, reading->diagnostics, fetch, stream);
+            stream->order =
+                order_open(reading->streams[i].order, reading->diagnostics, source_stream_fetch, stream);
             survey_free(&source->survey);
             source->survey = SURVEY_EMPTY;
             survey_unordered(stream, &scratch);
@@ -227,14 +170,6 @@ void source_start(struct source *source)
     source_survey(source, NULL);
 }
 
-bool source_stream_read_ahead(struct source_stream *stream)
-{
-    if (stream->first.count)
-        return true;
-    return stream->order ? order_read(stream->order, &stream->first, stream->source->want)
-                         : fetch(stream, &stream->first);
-}
-
 int64_t source_earliest_ahead(struct source *source, uint32_t index)
 {
     struct source_stream *stream = &source->streams[index];
@@ -252,12 +187,13 @@ bool source_next(struct source *source, uint32_t index, struct events *batch)
     if (stream->skipped || source->reading->diagnostics->refusal)
         return false;
     if (source->marking)
-        source_stream_mark(stream);
+        source_stream_remember(stream);
     if (stream->first.count) {
         events_free(batch);
         *batch = stream->first;
         stream->first = (struct events){0};
-    } else if (stream->order ? !order_read(stream->order, batch, source->want) : !fetch(stream, batch)) {
+    } else if (stream->order ? !order_read(stream->order, batch, source->want)
+                             : !source_stream_fetch(stream, batch)) {
         return false;
     }
     stream->given += batch->count;

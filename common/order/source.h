@@ -3,9 +3,9 @@
 #define TOPAJE_SOURCE_H
 
 #include "common/model/reader.h"
+#include "common/order/batch_sort.h"
 #include "common/order/order.h"
 #include "common/order/survey.h"
-#include "common/order/tickets.h"
 #include "common/order/ticks.h"
 
 struct progress {

@@ -44,7 +44,7 @@ static void snapshot_stream(struct source_stream *stream, struct snapshot *snaps
     events_snapshot(&stream->first, store, snapshot);
 }
 
-void source_stream_mark(struct source_stream *stream)
+void source_stream_remember(struct source_stream *stream)
 {
     stream->before.size = 0;
     stream->given_before = stream->given;
@@ -54,7 +54,7 @@ void source_stream_mark(struct source_stream *stream)
 void source_keep_start(struct source *source)
 {
     for (size_t i = 0; i < source->reading->stream_count; i++)
-        source_stream_mark(&source->streams[i]);
+        source_stream_remember(&source->streams[i]);
 }
 
 /* Every run peeks at the first batch of a stream, so one that is still in it is not saved. */
@@ -70,7 +70,6 @@ void source_save_stream(struct source *source, uint32_t index, size_t at_hand, s
     if (!at_start && again)
         snapshot_bytes(snapshot, stream->before.bytes, stream->before.size);
     else if (!at_start)
-
         snapshot_stream(stream, snapshot);
 }
 

@@ -7,9 +7,10 @@
 
 struct track_survey {
     int64_t first, last; /* first > last if nothing was seen. */
-    uint32_t depth;      /* Were values pushed and zeros popped. */
+    uint32_t depth;      /* How many values would be open now, if each value is a push and each 0 a pop. */
     bool used;           /* It has more than values of 0. */
-    bool deep, disordered;
+    bool deep;           /* That depth has been more than 1. */
+    bool disordered;     /* Some of its values came late, so the depths may be wrong. */
 };
 
 /* Starts as SURVEY_EMPTY. */
@@ -24,9 +25,9 @@ struct survey {
 void survey_note(struct survey *survey, const struct defs *defs, const struct events *batch);
 /* These were noted out of their order. */
 void survey_note_late(struct survey *survey, const struct events *late);
-/* Whether a guess needs the events noted again, in order. If so, it forgets the depths. */
+/* Whether the events must be noted again, in order, to tell if a type nests. If so, it forgets the depths. */
 bool survey_must_repeat(struct survey *survey, const struct defs *defs);
-/* Starts each timeline with the first of its side tracks, and settles the guesses: a type nests if it
+/* Starts each timeline with the first of its side tracks, and settles which types nest: one does if it
  * reaches depth 2 somewhere and leaves every stack empty. */
 void survey_finish(struct survey *survey, struct defs *defs);
 /* Of all that was noted; both are 0 if nothing was. */

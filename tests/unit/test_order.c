@@ -1,5 +1,5 @@
+#include "common/base/sorter.h"
 #include "common/order/order.h"
-#include "common/order/sorter.h"
 #include "common/order/tournament.h"
 #include "tests/unit/suite.h"
 
@@ -33,15 +33,22 @@ START_TEST(tournament_orders_by_key_then_player)
 }
 END_TEST
 
-static const size_t run_sizes[] = {1, 7, 100, EVENTS - 1, EVENTS, SORTER_RUN};
+static const size_t run_sizes[] = {1, 7, 100, EVENTS - 1, EVENTS, 2 * (size_t)EVENTS};
+
+static int compare_keys(const void *left, const void *right, void *unused)
+{
+    (void)unused;
+    return COMPARE(((const struct keyed_event *)left)->key, ((const struct keyed_event *)right)->key);
+}
 
 START_TEST(sorter_is_stable_in_memory_and_on_disk)
 {
     struct diagnostics diagnostics = {0};
-    struct sorter *sorter = sorter_open(&diagnostics, run_sizes[_i]);
+    struct sorter *sorter = sorter_open((struct sorting){sizeof(struct keyed_event), run_sizes[_i],
+                                                         compare_keys, .diagnostics = &diagnostics});
     uint64_t state = 1;
     for (uint32_t i = 0; i < EVENTS; i++)
-        sorter_add(sorter, (int64_t)test_random(&state, 300) - 150, &(struct event){.value = i});
+        sorter_add(sorter, &(struct keyed_event){(int64_t)test_random(&state, 300) - 150, {.value = i}});
     for (int reading = 0; reading < 2; reading++) {
         struct keyed_event last = {.key = INT64_MIN};
         size_t count = 0, wrong = 0;
