@@ -3,69 +3,18 @@
 #include <string.h>
 
 #include "common/baseline/saved_report.h"
-#include "common/figures/figures.h"
+#include "common/figures/text.h"
 #include "common/run/detect.h"
-
-/* The two writers here have the baseline for their `place`. */
-static void *totals_open(struct writing *writing)
-{
-    return figures_open(writing, (struct figures_plan){.listed_states = 1});
-}
-
-static void totals_close(void *writer)
-{
-    struct figures *figures = writer;
-    figures_finish(figures);
-    figures_fill_totals(figures, &((struct baseline *)figures->writing->place)->totals);
-    figures_close(figures);
-}
-
-static const struct writer totals_writer = {
-    .totals_only = true,
-    .needs = FIGURES_NEEDS,
-    .open = totals_open,
-    .preview = figures_preview,
-    .write = figures_add,
-    .close = totals_close,
-};
-
-static void *timer_open(struct writing *writing)
-{
-    return writing;
-}
-
-static void timer_write(void *writer, const struct event *events, size_t count)
-{
-    (void)writer;
-    (void)events;
-    (void)count;
-}
-
-static void timer_close(void *writer)
-{
-    const struct writing *writing = writer;
-    struct baseline *baseline = writing->place;
-    baseline->time = writing->end - writing->layout->containers[0].start;
-    baseline->timed = true;
-}
-
-static const struct writer timer_writer = {
-    .totals_only = true, .open = timer_open, .write = timer_write, .close = timer_close};
-
-struct job_output baseline_timer(struct baseline *baseline)
-{
-    return (struct job_output){&timer_writer, .place = baseline};
-}
 
 static void note_on_baseline(void *user, const char *text)
 {
     job_note(user, "baseline: %s", text);
 }
 
-static void read_trace(struct baseline *baseline, const struct job *job, const struct format *format)
+static void read_trace(struct gathered_run *baseline, const struct job *job, const struct format *format)
 {
     void *defaults = format == job->format ? NULL : mem_zeroed(1, format->options_size);
-    const struct job_output output = {&totals_writer, .place = baseline};
+    const struct job_output output = gather_totals(baseline);
     struct settings settings = *job->settings;
     settings.index_file = NULL; /* That is the index of the other trace. */
     const struct job other = {.format = format,
@@ -88,7 +37,7 @@ static void read_trace(struct baseline *baseline, const struct job *job, const s
     free(defaults);
 }
 
-static void read_either(struct baseline *baseline, const struct job *job, const struct registry *registry)
+static void read_either(struct gathered_run *baseline, const struct job *job, const struct registry *registry)
 {
     const char *path = job->settings->baseline;
     const struct format *format;
@@ -110,46 +59,30 @@ static void pass_on_trouble(const struct job *job, const struct diagnostics *fou
         diagnostics_refuse(diagnostics, "baseline: %s", found->messages[0]);
     else if (found->damage_count)
         job_note(job, "warning: baseline: %s", found->messages[0]);
-    else if (diagnostics_any_flaw(found))
-        job_note(job, "warning: the baseline has flaws; topaje --dummy %s lists them",
-                 job->settings->baseline);
 }
 
-void baseline_load(struct baseline *baseline, struct job *job, const struct registry *registry)
+static void warn_of_flaws(const struct job *job, const struct total_list *flaws)
+{
+    for (size_t i = 0; i < flaws->count; i++)
+        job_note(job, "warning: baseline: %s: %s", flaws->items[i].name,
+                 figure_whole(flaws->items[i].count).text);
+}
+
+void baseline_load(struct gathered_run *baseline, struct job *job, const struct registry *registry)
 {
     struct diagnostics found = {0}, *diagnostics = job->files->diagnostics;
     struct run_totals *totals = &baseline->totals;
-    totals->name = job->settings->baseline;
     totals->selection = "";
     job->baseline = totals;
     job->files->diagnostics = &found;
     read_either(baseline, job, registry);
     job->files->diagnostics = diagnostics;
+    totals->name = job->settings->baseline;
     pass_on_trouble(job, &found);
     diagnostics_free(&found);
+    if (!diagnostics->refusal)
+        warn_of_flaws(job, &totals->flaws);
     if (!diagnostics->refusal && strcmp(totals->selection, settings_selection(job->settings)) != 0)
         job_note(job, "warning: the baseline was saved with another selection (%s), and is compared as it is",
                  *totals->selection ? totals->selection : "the whole trace");
-}
-
-bool baseline_exceeded(const struct baseline *baseline, const struct settings *settings)
-{
-    __int128_t excess = baseline->time - baseline->totals.time;
-    return baseline->timed && settings->fail_above.text &&
-           excess * PERCENTAGE_WHOLE > (__int128_t)baseline->totals.time * settings->fail_above.parts;
-}
-
-char *baseline_verdict(const struct baseline *baseline, const struct settings *settings)
-{
-    int64_t before = baseline->totals.time;
-    bool exceeded = baseline_exceeded(baseline, settings);
-    return mem_printf(
-        "the run takes %s s and the baseline %s s (%s)%s%s", figure_seconds(baseline->time, 9).text,
-        figure_seconds(before, 9).text, figure_change((uint64_t)before, (uint64_t)baseline->time).text,
-        exceeded ? ", which fails --fail-above " : "", exceeded ? settings->fail_above.text : "");
-}
-
-void baseline_free(struct baseline *baseline)
-{
-    run_totals_free(&baseline->totals);
 }

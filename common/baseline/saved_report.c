@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/baseline/walk_json.h"
+#include "common/baseline/json_values.h"
 #include "common/figures/figures.h"
 
 /* The members that must be there, as bits: of the report, and of a row. */
@@ -20,6 +20,7 @@ enum {
 struct report {
     struct run_totals *run;
     bool ours, damaged;
+    bool tells_doubt, has_records; /* It has the member "run_time_unknown"; its counts are not all 0. */
     __uint128_t version;
     unsigned found, found_in_row;
     const char *row_list; /* Of the last row. */
@@ -103,7 +104,7 @@ static bool visit_list(struct report *report, const struct json_value *value, en
     if (value->depth == 2) {
         end_row(report);
         report->row_list = total_keys[kind].list;
-        run_totals_add(report->run, kind);
+        total_list_add(&report->run->lists[kind]);
     }
     return right;
 }
@@ -119,6 +120,18 @@ static bool visit_analysis(struct report *report, const struct json_value *value
     return value->depth == 1 || is_member(value, "analysis", "efficiency");
 }
 
+static bool visit_flaws(struct report *report, const struct json_value *value)
+{
+    struct total_list *flaws = &report->run->flaws;
+    if (value->depth == 2)
+        total_list_add(flaws);
+    else if (is(value, 2, "what"))
+        flaws->items[flaws->count - 1].name = text_of(report, value);
+    else if (is(value, 2, "count"))
+        flaws->items[flaws->count - 1].count = number_of(report, value, 0, 64);
+    return value->depth < 3;
+}
+
 static bool take_member(void *user, const struct json_value *value)
 {
     struct report *report = user;
@@ -127,12 +140,20 @@ static bool take_member(void *user, const struct json_value *value)
             return visit_list(report, value, kind);
     if (is(value, 0, "analysis"))
         return visit_analysis(report, value);
+    if (is(value, 0, "flaws"))
+        return visit_flaws(report, value);
     if (is(value, 0, "format")) {
         report->ours = !strcmp(value->text, REPORT_FORMAT);
     } else if (is(value, 0, "version")) {
         report->version = number_of(report, value, 0, 64);
     } else if (is(value, 0, "selection")) {
         report->run->selection = text_of(report, value);
+    } else if (is(value, 0, "run_time_unknown")) {
+        report->tells_doubt = true;
+        report->run->time_unknown = value->kind == JSON_NULL ? NULL : text_of(report, value);
+    } else if (is_member(value, "counts", "states") || is_member(value, "counts", "events") ||
+               is_member(value, "counts", "counter_samples")) {
+        report->has_records |= number_of(report, value, 0, 64) > 0;
     } else if (is_member(value, "span", "seconds")) {
         report->run->time = (int64_t)number_of(report, value, 9, 63);
         report->found |= HAS_TIME;
@@ -148,9 +169,33 @@ static bool take_member(void *user, const struct json_value *value)
            (value->depth == 1 && (is(value, 0, "span") || is(value, 0, "counts") || is(value, 0, "damage")));
 }
 
+/* Release 0.1.0 did not say whether the run's time is known. These are its texts for the flaws that hide it.
+ */
+static void doubt_time_of_old_report(const struct report *report)
+{
+    static const char *const hiding[] = {"files or threads with no closing record",
+                                         "ranks of the run with no file",
+                                         "processes that were killed before they knew their rank",
+                                         "empty files",
+                                         "locations with no .evt file",
+                                         "archives with no clock resolution",
+                                         "traces with no timer resolution"};
+    struct run_totals *run = report->run;
+    if (report->damaged)
+        run_totals_doubt_time(run, "the trace is damaged");
+    for (size_t i = 0; i < run->flaws.count; i++)
+        for (size_t k = 0; k < COUNT_OF(hiding); k++)
+            if (!strcmp(run->flaws.items[i].name, hiding[k]))
+                run_totals_doubt_time(run, "there are %s", hiding[k]);
+    if (!run->time || !(report->has_records || run->lists[TOTALS_OF_MESSAGES].count))
+        run_totals_doubt_time(run, *run->selection ? "the selection keeps nothing" : "the trace is empty");
+}
+
 static void judge(struct report *report, struct diagnostics *diagnostics, const char *name)
 {
     end_row(report);
+    if (!report->tells_doubt)
+        doubt_time_of_old_report(report);
     require(report, report->version, "version");
     require(report, report->found & HAS_TIME, "span");
     require(report, report->found & HAS_RANKS, "counts");
@@ -174,7 +219,7 @@ void read_saved_report(struct files *files, const char *path, struct run_totals 
     struct report report = {.run = run};
     struct diagnostics *diagnostics = files->diagnostics;
     struct input *input = input_open(files, path, 1);
-    bool whole = input && walk_json(input, take_member, &report);
+    bool whole = input && json_visit(input, take_member, &report);
     input_close(input);
     if (whole)
         judge(&report, diagnostics, path_shown(path));

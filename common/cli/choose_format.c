@@ -20,7 +20,7 @@ static const char *first_known_input(const struct command *command, struct files
 static bool has_operand(const struct words *words, const char *word)
 {
     for (size_t i = 0; i < words->operand_count; i++)
-        if (words->operands[i] == word)
+        if (!strcmp(words->operands[i], word))
             return true;
     return false;
 }
@@ -52,6 +52,20 @@ static struct words split_for_input(struct command *command, const char *word, i
     return words;
 }
 
+/* Whether the options of some format leave a filter with no operand, so that it reads standard input. */
+static bool may_filter(struct command *command, int argc, char **argv)
+{
+    bool filters = false;
+    for (size_t i = 0; command->writer && !filters && i < command->registry->format_count; i++) {
+        command->format = command->registry->formats[i];
+        struct words trial = split_words(command, argc, argv);
+        filters = has_operand(&trial, "-");
+        words_free(&trial);
+    }
+    command->format = NULL;
+    return filters;
+}
+
 /*
  * Which words are inputs depends on the options, and so on the format. Split by the common options alone, the
  * operands are the inputs and perhaps the values of a format's options. The first true input gives the
@@ -59,15 +73,15 @@ static struct words split_for_input(struct command *command, const char *word, i
  */
 static struct words split_and_find_format(struct command *command, int argc, char **argv, struct files *files)
 {
-    struct words common = split_words(command, argc, argv);
-    for (size_t i = 0; !command->format && i < common.operand_count; i++) {
-        struct words own = split_for_input(command, common.operands[i], argc, argv, files);
-        if (command->format) {
-            words_free(&common);
-            return own;
-        }
-    }
-    return common;
+    struct words common = split_words(command, argc, argv), own = {0};
+    if (command->format)
+        return common;
+    for (size_t i = 0; !command->format && i < common.operand_count; i++)
+        own = split_for_input(command, common.operands[i], argc, argv, files);
+    if (!command->format && common.fault && may_filter(command, argc, argv))
+        own = split_for_input(command, "-", argc, argv, files);
+    words_free(command->format ? &common : &own);
+    return command->format ? own : common;
 }
 
 /* An input of the command's own format is no output, whatever its name. */
@@ -174,9 +188,6 @@ void parse_and_choose_format(struct command *command, const struct registry *reg
     }
     if (files->diagnostics->refusal || !command->input_count)
         return;
-    for (size_t i = 0; i < command->output_count; i++)
-        if (command->outputs[i].path)
-            files_protect(files, command->outputs[i].path);
     check_misplaced_output(command, after_only_mpi, files);
     for (size_t i = 0; i < command->input_count; i++)
         files_check(files, command->inputs[i]);

@@ -7,7 +7,6 @@
 struct output_request {
     const char *path;            /* NULL for standard output. */
     const struct writer *writer; /* NULL until the parsing ends, unless --format gave it. */
-    bool guessed;                /* Nothing asked for this writer: it is the default. */
 };
 
 struct command {

@@ -2,18 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/base/scan.h"
+#include "common/cli/descriptors.h"
+#include "common/cli/overwrite.h"
 #include "common/io/input.h"
-
-enum {
-    MAX_LINKS = 40
-};
 
 struct destination {
     struct destination *older;
@@ -52,20 +49,6 @@ static void catch_signals(void)
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (!sigaction(endings[i], NULL, &before) && before.sa_handler == SIG_DFL)
             signal(endings[i], on_signal);
-}
-
-/* Writing goes through a link, even one to a file that is yet to be, as a shell's > does. */
-static char *follow_links(const char *start)
-{
-    char *path = mem_printf("%s", start), target[PATH_MAX];
-    ssize_t length;
-    for (int i = 0; i < MAX_LINKS && (length = readlink(path, target, sizeof target)) > 0; i++) {
-        int folder = target[0] == '/' ? 0 : (int)(path_base(path) - path);
-        char *next = mem_printf("%.*s%.*s", folder, path, (int)length, target);
-        free(path);
-        path = next;
-    }
-    return path;
 }
 
 static void fail(struct destinations *destinations, const char *shown, int error)
@@ -137,25 +120,32 @@ static void check_named_once(struct destinations *destinations, const struct des
                               destination->shown);
 }
 
-bool is_standard_output(const char *path)
+/* What the program has opened itself is closed on exec, and what it has inherited cannot be. Returns 0, or
+ * errno. */
+static int use_inherited(struct destination *destination, int descriptor)
 {
-    return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+    if (fcntl(descriptor, F_GETFD) != 0)
+        return EBADF;
+    destination->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    return destination->descriptor < 0 ? errno : 0;
 }
 
 /* Returns 0, or errno. */
 static int open_descriptor(struct destination *destination, const char *path)
 {
-    if (is_standard_output(path)) {
-        destination->descriptor = STDOUT_FILENO;
-        return 0;
-    }
+    int inherited = descriptor_named(path);
+    if (inherited >= 0)
+        return use_inherited(destination, inherited);
     struct stat status;
-    bool exists = !stat(path, &status);
-    if (exists && !S_ISREG(status.st_mode)) {
-        destination->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    char *target = follow_links(path);
+    bool exists = !stat(path, &status), missing = !exists && errno == ENOENT;
+    bool in_place = exists && (!S_ISREG(status.st_mode) || is_descriptor_link(target));
+    free(target);
+    if (in_place) {
+        destination->descriptor = open(path, O_WRONLY | O_CLOEXEC | (S_ISREG(status.st_mode) ? O_APPEND : 0));
         return destination->descriptor < 0 ? errno : 0;
     }
-    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
+    if (!missing && access(path, W_OK))
         return errno;
     return create_beside(destination, path, false, exists ? status.st_mode & 0777 : allowed(0666));
 }
@@ -165,21 +155,38 @@ static struct output *open_as(struct destinations *destinations, const char *pat
 {
     struct destination *destination = add_destination(shown);
     signal(SIGXFSZ, SIG_IGN); /* So that a limit on file size is a failed write. */
-    fail(destinations, shown, open_descriptor(destination, path));
+    if (!destinations->files->diagnostics->refusal)
+        fail(destinations, shown, open_descriptor(destination, path));
     check_named_once(destinations, destination);
     return destination->output = output_open(destination->descriptor, gzip, destinations->jobs);
 }
 
-struct output *destination_open(struct destinations *destinations, const char *path)
+/* What goes to an inherited descriptor replaces nothing, but it must not be added to an input. */
+static void check_target(const struct destination_folder *folder, const char *path)
 {
-    return open_as(destinations, path, path ? path : "standard output", path && text_ends_with(path, ".gz"));
+    const struct destinations *destinations = folder->destinations;
+    int inherited = descriptor_named(path);
+    char *link = mem_printf("/proc/self/fd/%d", inherited);
+    if (inherited >= 0)
+        files_protect(destinations->files, link);
+    else if (!path_is_folder(path))
+        check_overwrite(destinations->registry, destinations->files, path, folder->writer);
+    free(link);
 }
 
-struct destination_folder destination_open_folder(struct destinations *destinations, const char *path)
+struct output *destination_open(const struct destination_folder *folder, const char *path)
 {
-    struct destination_folder folder = {destinations, path, path};
+    check_target(folder, path);
+    return open_as(folder->destinations, path, path ? path : "standard output",
+                   path && text_ends_with(path, ".gz"));
+}
+
+void destination_open_folder(struct destination_folder *folder, const char *path)
+{
+    struct destinations *destinations = folder->destinations;
+    folder->path = folder->build = path;
     if (path_is_folder(path))
-        return folder;
+        return;
     size_t length = strlen(path);
     while (length > 1 && path[length - 1] == '/')
         length--;
@@ -189,8 +196,7 @@ struct destination_folder destination_open_folder(struct destinations *destinati
          path_exists(bare) ? ENOTDIR : create_beside(destination, bare, true, allowed(0777)));
     check_named_once(destinations, destination);
     free(bare);
-    folder.build = destination->temporary;
-    return folder;
+    folder->build = destination->temporary;
 }
 
 struct output *destination_open_inside(void *user, const char *name)
@@ -198,7 +204,7 @@ struct output *destination_open_inside(void *user, const char *name)
     const struct destination_folder *folder = user;
     char *path = folder->path ? mem_printf("%s/%s", folder->build, name) : mem_printf("%s", name);
     char *shown = folder->path ? mem_printf("%s/%s", folder->path, name) : mem_printf("%s", name);
-    files_protect(folder->destinations->files, path);
+    check_target(folder, path);
     struct output *output = open_as(folder->destinations, path, shown, text_ends_with(name, ".gz"));
     newest->in_new_folder = folder->build != folder->path;
     free(path);
@@ -208,8 +214,9 @@ struct output *destination_open_inside(void *user, const char *name)
 
 static void close_output(struct destinations *destinations, struct destination *destination)
 {
-    if (destination->output)
-        fail(destinations, destination->shown, output_close(destination->output));
+    int error = destination->output ? output_close(destination->output) : 0;
+    if (destination->descriptor >= 0) /* Else it was never opened, and the cause is known. */
+        fail(destinations, destination->shown, error);
     if (destination->descriptor >= 0 && close(destination->descriptor))
         fail(destinations, destination->shown, errno);
     destination->output = NULL;

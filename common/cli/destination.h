@@ -5,29 +5,31 @@
 
 #include "common/io/files.h"
 #include "common/io/output.h"
-#include "common/model/writer.h"
+#include "common/model/registry.h"
 
-/* All files of a run. Starts zeroed, apart from the first two fields. There is one at a time. */
+/* All files of a run. Starts zeroed, apart from the first three fields. There is one at a time. */
 struct destinations {
+    const struct registry *registry;
     struct files *files;
     unsigned jobs;
     int error;    /* The errno of the first failure, or 0. */
     char *failed; /* Where it was. The caller frees it. */
 };
 
-/* A folder that a writer fills, or the working folder. */
+/* Where the files of one output go: a folder that its writer fills, or else the working folder. Starts
+ * zeroed, apart from the first two fields. */
 struct destination_folder {
     struct destinations *destinations;
-    const char *path;  /* As the user gave it; NULL for the working folder. */
-    const char *build; /* Where its files are made. */
+    const struct writer *writer; /* As for check_overwrite(). */
+    const char *path;            /* As the user gave it; NULL for the working folder. */
+    const char *build;           /* Where its files are made. */
 };
 
-/* NULL, "-" or /dev/stdout. */
-bool is_standard_output(const char *path);
-/* A name in .gz is compressed. After a failure, the bytes are dropped. */
-struct output *destination_open(struct destinations *destinations, const char *path);
+/* NULL is standard output, and a name in .gz is compressed. After a failure or a refusal, the bytes are
+ * dropped. */
+struct output *destination_open(const struct destination_folder *folder, const char *path);
 /* A folder that exists keeps its other files. */
-struct destination_folder destination_open_folder(struct destinations *destinations, const char *path);
+void destination_open_folder(struct destination_folder *folder, const char *path);
 /* destination_open() in a struct destination_folder. */
 struct output *destination_open_inside(void *folder, const char *name);
 /* rewrite_file() of struct writing. */

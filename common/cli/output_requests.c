@@ -1,8 +1,9 @@
 #include "common/cli/output_requests.h"
 
 #include <string.h>
+#include <unistd.h>
 
-#include "common/cli/destination.h"
+#include "common/cli/descriptors.h"
 #include "common/run/detect.h"
 
 static const char *const other_packings[] = {".zst", ".zstd", ".xz", ".bz2", ".lz4", ".lzma",
@@ -18,14 +19,6 @@ const struct writer *writer_named(const struct registry *registry, const char *n
 {
     for (size_t i = 0; i < registry->writer_count; i++)
         if (!registry->writers[i]->tool && !strcmp(registry->writers[i]->name, name))
-            return registry->writers[i];
-    return NULL;
-}
-
-const struct writer *writer_of_path(const struct registry *registry, const char *path)
-{
-    for (size_t i = 0; i < registry->writer_count; i++)
-        if (path_has_suffix(path, registry->writers[i]->suffixes, COUNT_OF(registry->writers[i]->suffixes)))
             return registry->writers[i];
     return NULL;
 }
@@ -65,16 +58,17 @@ const char *parse_format(const char *text, void *field)
 static void check_request(const struct command *command, const struct output_request *request,
                           struct diagnostics *diagnostics)
 {
-    bool standard = is_standard_output(request->path);
-    if (request->writer->folder && standard && !command->settings.dummy)
+    int descriptor = descriptor_named(request->path);
+    if (request->writer->folder && descriptor >= 0 && !command->settings.dummy)
         diagnostics_usage(diagnostics, "--format %s writes a folder; name it with -O", request->writer->name);
     if (command->settings.shard.parts && (command->output_count > 1 || !request->writer->snapshot))
         diagnostics_usage(
             diagnostics,
             "--shard takes one output, in a format whose parts can be joined; for others use --slice");
     for (const struct output_request *other = command->outputs; other < request; other++)
-        if (standard && is_standard_output(other->path))
-            diagnostics_usage(diagnostics, "only one output can go to standard output");
+        if (descriptor >= 0 && descriptor_named(other->path) == descriptor)
+            diagnostics_usage(diagnostics, "only one output can go to %s",
+                              descriptor == STDOUT_FILENO ? "standard output" : request->path);
 }
 
 /* An option of a writer that no output has would do nothing. */
@@ -90,14 +84,44 @@ static void check_writer_options(const struct command *command, const struct wri
             diagnostics_usage(diagnostics, "--%s goes with --format %s", spec->name, writer->name);
 }
 
-/* For an output with no --format. */
-static void choose_writer(const struct command *command, struct output_request *request)
+/* The next step of a script would take the file for what its name says. */
+static void check_unknown_name(const struct command *command, const char *path,
+                               struct diagnostics *diagnostics)
 {
-    const struct writer *named = command->writer;
-    if (!named && request->path)
-        named = writer_of_path(command->registry, request->path);
-    request->guessed = !named;
-    request->writer = named ? named : command->registry->writers[0];
+    const struct registry *registry = command->registry;
+    bool other = path_has_suffix(path, other_formats, COUNT_OF(other_formats));
+    for (size_t i = 0; i < registry->format_count; i++)
+        other |= format_has_name(registry->formats[i], path);
+    if (path_has_suffix(path, other_packings, COUNT_OF(other_packings)))
+        diagnostics_usage(diagnostics,
+                          "-O %s: only a name in .gz is compressed; for another packing, use a pipe", path);
+    else if (other && (command->writer || command->listing))
+        diagnostics_usage(diagnostics, "-O %s: the name promises a format that is not written", path);
+    else if (other)
+        diagnostics_usage(diagnostics,
+                          "-O %s: the name promises a format that is not written; if you mean that name, add "
+                          "--format with %s",
+                          path, command->format_choices);
+}
+
+/* For an output with no --format. */
+static void choose_writer(const struct command *command, struct output_request *request,
+                          struct diagnostics *diagnostics)
+{
+    const struct writer *named = request->path ? writer_of_path(command->registry, request->path) : NULL;
+    if (request->path && !named)
+        check_unknown_name(command, request->path, diagnostics);
+    request->writer = command->writer ? command->writer : named ? named : command->registry->writers[0];
+}
+
+/* A list is plain text, which must not take the place of a report or a trace. */
+static void check_listing(const struct command *command, const struct output_request *request,
+                          struct diagnostics *diagnostics)
+{
+    const char *path = request->path;
+    if (request->writer || (path && path_stem(path, ".txt") < 0 && writer_of_path(command->registry, path)))
+        diagnostics_usage(diagnostics, "--%s prints plain text, which goes to standard output or a .txt file",
+                          command->listing);
 }
 
 void choose_writers(struct command *command, struct diagnostics *diagnostics)
@@ -113,8 +137,10 @@ void choose_writers(struct command *command, struct diagnostics *diagnostics)
         last->writer = command->next_writer;
     bool commented = false;
     for (struct output_request *request = command->outputs; request <= last; request++) {
+        if (command->listing)
+            check_listing(command, request, diagnostics);
         if (!request->writer)
-            choose_writer(command, request);
+            choose_writer(command, request, diagnostics);
         commented |= request->writer->comments;
         check_request(command, request, diagnostics);
     }
@@ -124,23 +150,10 @@ void choose_writers(struct command *command, struct diagnostics *diagnostics)
         diagnostics_usage(diagnostics, "the format %s has no place for a comment", last->writer->name);
 }
 
-char *output_name_warning(const struct registry *registry, const struct output_request *request)
+char *output_name_warning(const struct output_request *request)
 {
-    if (!request->path)
+    if (!request->path || !path_has_suffix(request->path, other_packings, COUNT_OF(other_packings)))
         return NULL;
-    if (path_has_suffix(request->path, other_packings, COUNT_OF(other_packings)))
-        return mem_printf(
-            "warning: %s is written in the format %s, not packed; only a name in .gz is compressed",
-            request->path, request->writer->name);
-    bool other = path_has_suffix(request->path, other_formats, COUNT_OF(other_formats));
-    for (size_t i = 0; i < registry->format_count; i++)
-        other |= format_has_name(registry->formats[i], request->path);
-    if (!request->guessed || !other)
-        return NULL;
-    char *names = writer_names(registry);
-    char *warning =
-        mem_printf("warning: %s is written in the format %s, whatever its name says; --format takes %s",
-                   request->path, request->writer->name, names);
-    free(names);
-    return warning;
+    return mem_printf("warning: %s is written in the format %s, not packed; only a name in .gz is compressed",
+                      request->path, request->writer->name);
 }

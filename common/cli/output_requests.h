@@ -9,12 +9,12 @@ option_parser parse_output, parse_format;
 
 /* When all options are parsed: gives every output its writer. */
 void choose_writers(struct command *command, struct diagnostics *diagnostics);
-/* The writer that has this name, or this path's suffix; or NULL. */
+/* The writer that has this name, or NULL. */
 const struct writer *writer_named(const struct registry *registry, const char *name);
-const struct writer *writer_of_path(const struct registry *registry, const char *path);
 /* "paje, csv or html", for the caller to free. */
 char *writer_names(const struct registry *registry);
-/* If the output's name promises what it will not hold: a warning, for the caller to free. Else NULL. */
-char *output_name_warning(const struct registry *registry, const struct output_request *request);
+/* If the output's name promises a packing that it will not have: a warning, for the caller to free. Else
+ * NULL. */
+char *output_name_warning(const struct output_request *request);
 
 #endif

@@ -1,7 +1,6 @@
 #include "common/cli/parse_command.h"
 
 #include <sched.h>
-#include <unistd.h>
 
 #include "common/cli/option_texts.h"
 #include "common/cli/output_requests.h"
@@ -29,15 +28,11 @@ static void apply_option(struct command *command, const struct given_option *giv
 
 static void take_inputs(struct command *command, const struct words *words, struct diagnostics *diagnostics)
 {
-    command->inputs = mem_zeroed(words->operand_count + 1, sizeof *command->inputs);
+    command->inputs = mem_zeroed(words->operand_count, sizeof *command->inputs);
     /* A pattern of the shell that names a trace's files may also name the index beside them. */
     for (size_t i = 0; i < words->operand_count; i++)
         if (words->operand_count == 1 || !is_index(words->operands[i]))
             command->inputs[command->input_count++] = words->operands[i];
-    /* A writer's own program is a filter. */
-    if (command->writer && !command->input_count && !isatty(STDIN_FILENO) &&
-        !(command->help || command->usage || command->version || diagnostics->refusal))
-        command->inputs[command->input_count++] = "-";
     if (!command->input_count)
         diagnostics_usage(diagnostics, "no input; expected %s",
                           command->format ? command->format->inputs : "a trace's files or their folder");
@@ -49,8 +44,12 @@ static unsigned usable_cores(void)
     return sched_getaffinity(0, sizeof cores, &cores) ? MAX_DEFAULT_JOBS : (unsigned)CPU_COUNT(&cores);
 }
 
-static void check_combinations(const struct settings *settings, struct diagnostics *diagnostics)
+static void check_combinations(const struct command *command, struct diagnostics *diagnostics)
 {
+    const struct settings *settings = &command->settings;
+    if (command->listing && (settings->baseline || settings->index))
+        diagnostics_usage(diagnostics, "--%s converts nothing, so it cannot go with --baseline or --index",
+                          command->listing);
     if (settings->hostfile && settings->group && settings->group != GROUP_HOST)
         diagnostics_usage(diagnostics, "--hostfile groups by host, so it cannot go with another grouping");
     if (settings->shard.parts &&
@@ -71,7 +70,7 @@ void parse_command(struct command *command, const struct words *words, struct di
         apply_option(command, &words->options[i], diagnostics);
     set_option_texts(command, words);
     take_inputs(command, words, diagnostics);
-    check_combinations(settings, diagnostics);
+    check_combinations(command, diagnostics);
     if (!settings->group && command->format)
         settings->group = settings->hostfile ? GROUP_HOST : command->format->group;
     /* A filter shares the cores with the rest of its pipeline, and threads cost CPU time. */

@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     LONG_ONLY = 256
@@ -39,6 +40,17 @@ static char *describe_fault(const struct option_table *table, int code, const ch
                   : mem_printf("unknown or ambiguous option %s", word);
 }
 
+/* A writer's own program is a filter, unless it is asked about itself or its options are wrong. */
+static bool implies_standard_input(const struct command *command, const struct words *words)
+{
+    for (size_t i = 0; i < words->option_count; i++) {
+        const void *field = words->options[i].entry->field;
+        if (field == &command->help || field == &command->usage || field == &command->version)
+            return false;
+    }
+    return command->writer && !words->operand_count && !words->fault && !isatty(STDIN_FILENO);
+}
+
 struct words split_words(struct command *command, int argc, char **argv)
 {
     struct words words = {.table = option_table_of(command)};
@@ -64,6 +76,8 @@ struct words split_words(struct command *command, int argc, char **argv)
     }
     words.operand_count = (size_t)(argc - optind);
     words.operands = memmove(copy, copy + optind, words.operand_count * sizeof *copy);
+    if (implies_standard_input(command, &words))
+        words.operands[words.operand_count++] = "-";
     free(letters);
     free(longs);
     return words;

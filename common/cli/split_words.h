@@ -11,7 +11,7 @@ struct words {
         const char *argument; /* Or NULL. */
     } * options;              /* In the order of the command line. */
     size_t option_count, option_capacity;
-    const char **operands; /* They point into argv. */
+    const char **operands; /* Words of argv, or the "-" that a filter implies. */
     size_t operand_count;
     char *fault;                /* About the first word that is no option of the command; or NULL. */
     const char *after_only_mpi; /* The word that followed a -o, or NULL. */

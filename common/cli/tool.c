@@ -5,8 +5,10 @@
 
 #include "common/base/pool.h"
 #include "common/baseline/baseline.h"
+#include "common/baseline/gate.h"
 #include "common/cli/choose_format.h"
 #include "common/cli/console.h"
+#include "common/cli/descriptors.h"
 #include "common/cli/destination.h"
 #include "common/cli/option_table.h"
 #include "common/cli/output_requests.h"
@@ -58,30 +60,31 @@ static struct job_output open_output(const struct command *command, const struct
                                 .create_file = destination_open_inside, .rewrite_file = destination_rewrite,
                                 .place = folder};
     if (request->writer->folder)
-        *folder = destination_open_folder(folder->destinations, request->path);
+        destination_open_folder(folder, request->path);
     else
-        output.output = destination_open(folder->destinations, request->path);
+        output.output = destination_open(folder, request->path);
     return output;
 }
 
 /* Returns whether the input held anything. */
 static bool write_outputs(const struct command *command, struct job *job, struct destinations *destinations,
-                          struct baseline *baseline)
+                          struct gathered_run *run)
 {
     const struct diagnostics *diagnostics = job->files->diagnostics;
     size_t count = command->settings.dummy || command->settings.index ? 0 : command->output_count;
     struct job_output *outputs = mem_zeroed(count + 1, sizeof *outputs);
     struct destination_folder *folders = mem_zeroed(count, sizeof *folders);
     for (size_t i = 0; i < count; i++) {
-        char *warning = output_name_warning(command->registry, &command->outputs[i]);
+        char *warning = output_name_warning(&command->outputs[i]);
         if (warning)
             job_note(job, "%s", warning);
         free(warning);
-        folders[i].destinations = destinations;
+        folders[i] = (struct destination_folder){
+            destinations, .writer = command->listing ? NULL : command->outputs[i].writer};
         outputs[i] = open_output(command, &command->outputs[i], &folders[i]);
     }
     if (job->baseline)
-        outputs[count++] = baseline_timer(baseline);
+        outputs[count++] = gather_totals(run);
     job->outputs = outputs;
     job->output_count = count;
     struct destination_folder here = {.destinations = destinations};
@@ -103,20 +106,27 @@ static int exit_status(const struct settings *settings, const struct diagnostics
            (settings->strict && diagnostics_any_flaw(diagnostics));
 }
 
-/* Returns 3 if the run is too slow, else 0. The run times are told unless an output has shown them. */
-static int judge_by_baseline(const struct command *command, const struct baseline *baseline,
-                             struct console *console)
+/* What a report shows anyway is told only if it fails a gate. */
+static void tell_failure(void *console, bool failure, const char *line)
 {
-    bool exceeded = baseline_exceeded(baseline, &command->settings), shown = false;
+    if (failure)
+        console_error(console, "%s", line);
+}
+
+static void tell_verdict(void *console, bool failure, const char *line)
+{
+    if (failure)
+        console_error(console, "%s", line);
+    else
+        console_note(console, line);
+}
+
+static bool shows_comparison(const struct command *command)
+{
     for (size_t i = 0; i < command->output_count && !command->settings.dummy; i++)
-        shown |= command->outputs[i].writer->compares;
-    char *verdict = baseline_verdict(baseline, &command->settings);
-    if (exceeded)
-        console_error(console, "%s", verdict);
-    else if (!shown)
-        console_note(console, verdict);
-    free(verdict);
-    return exceeded ? 3 : 0;
+        if (command->outputs[i].writer->compares)
+            return true;
+    return false;
 }
 
 static int run(struct command *command, struct files *files)
@@ -141,11 +151,11 @@ static int run(struct command *command, struct files *files)
         read_hostfile(&job.hostfile, files, settings->hostfile);
     char *comment = diagnostics->refusal ? NULL : read_comment(settings, files);
     job.comment = comment;
-    struct baseline baseline = {0};
+    struct gathered_run baseline = {0}, current = {0};
     if (!diagnostics->refusal && settings->baseline)
         baseline_load(&baseline, &job, command->registry);
-    struct destinations destinations = {.files = files, .jobs = settings->jobs};
-    bool converted = !diagnostics->refusal && write_outputs(command, &job, &destinations, &baseline);
+    struct destinations destinations = {command->registry, files, .jobs = settings->jobs};
+    bool converted = !diagnostics->refusal && write_outputs(command, &job, &destinations, &current);
     if (!destinations.error)
         console_diagnostics(&console, diagnostics, settings->strict);
     else if (destinations.error != EPIPE)
@@ -154,9 +164,12 @@ static int run(struct command *command, struct files *files)
     free(comment);
     hostfile_free(&job.hostfile);
     int status = MAX(exit_status(settings, diagnostics, converted), destinations.error != 0);
-    if (!status && baseline.timed)
-        status = judge_by_baseline(command, &baseline, &console);
-    baseline_free(&baseline);
+    if (!status && job.baseline &&
+        !gate_passes(&current, job.baseline, settings,
+                     shows_comparison(command) ? tell_failure : tell_verdict, &console))
+        status = 3;
+    run_totals_free(&baseline.totals);
+    run_totals_free(&current.totals);
     pool_close(files->pool);
     return status;
 }
@@ -166,6 +179,7 @@ int tool_main(int argc, char **argv, const struct registry *registry)
     struct diagnostics diagnostics = {0};
     struct files files = {.diagnostics = &diagnostics};
     struct command command;
+    hold_standard_descriptors();
     parse_and_choose_format(&command, registry, argc, argv, &files);
     int status =
         command.help || command.usage || command.version ? print_about(&command) : run(&command, &files);

@@ -73,6 +73,27 @@ static void list_efficiencies(struct comparison *comparison)
     }
 }
 
+/* Saved reports name the flaw by this text. */
+static __uint128_t states_left_open(const struct run_totals *run)
+{
+    for (size_t i = 0; i < run->flaws.count; i++)
+        if (!strcmp(run->flaws.items[i].name, "states open at the end"))
+            return run->flaws.items[i].count;
+    return 0;
+}
+
+/*
+ * In a format with no closing record, open states are all that shows a killed run. But some tracers always
+ * leave a few, so they count only against a run that has more of them for each rank than the other.
+ */
+static const char *why_time_is_unknown(const struct run_totals *run, const struct run_totals *other)
+{
+    if (run->time_unknown)
+        return run->time_unknown;
+    bool more = states_left_open(run) * MAX(other->ranks, 1) > states_left_open(other) * MAX(run->ranks, 1);
+    return more ? "it leaves more states open at its end than the other run, as if it was killed" : NULL;
+}
+
 struct comparison *comparison_open(const struct run_totals *before, const struct run_totals *after)
 {
     struct comparison *comparison = mem_zeroed(1, sizeof *comparison);
@@ -81,7 +102,10 @@ struct comparison *comparison_open(const struct run_totals *before, const struct
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
         comparison->lists[kind] = list_changes(&before->lists[kind], &after->lists[kind]);
     list_efficiencies(comparison);
-    comparison->speedup = before->time && after->time ? (double)before->time / (double)after->time : NAN;
+    comparison->before_unknown = why_time_is_unknown(before, after);
+    comparison->after_unknown = why_time_is_unknown(after, before);
+    bool timed = !comparison->before_unknown && !comparison->after_unknown;
+    comparison->speedup = timed ? (double)before->time / (double)after->time : NAN;
     bool scaled = before->ranks && after->ranks && before->ranks != after->ranks;
     comparison->scaling_efficiency =
         scaled ? comparison->speedup * (double)before->ranks / (double)after->ranks : NAN;

@@ -22,7 +22,9 @@ struct comparison {
     /* Those that both runs have, by the size of the change. */
     enum efficiency_kind efficiencies[EFFICIENCY_KINDS];
     size_t efficiency_count;
-    double speedup;            /* NAN if a run takes no time. */
+    /* Why the time of that run is not known, or NULL. */
+    const char *before_unknown, *after_unknown;
+    double speedup;            /* NAN if the time of a run is not known. */
     double scaling_efficiency; /* NAN too unless both have ranks, and their numbers differ. */
 };
 

@@ -46,10 +46,9 @@ void figures_finish(struct figures *figures)
     figures->ranks = rank_list_of(figures->stats, &figures->activity, &figures->tracks);
     figures->balance = balance_of(&figures->ranks);
     figures->collectives = collective_list_of(&figures->activity);
-    if (figures->writing->baseline) {
-        figures_fill_totals(figures, &figures->totals);
+    figures_fill_totals(figures);
+    if (figures->writing->baseline)
         figures->comparison = comparison_open(figures->writing->baseline, &figures->totals);
-    }
 }
 
 void figures_close(struct figures *figures)

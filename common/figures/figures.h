@@ -42,8 +42,8 @@ struct figures {
     struct rank_list ranks;
     struct balance balance;
     struct collective_list collectives;
-    struct run_totals totals;      /* Only with a baseline, like the comparison. */
-    struct comparison *comparison; /* Or NULL. */
+    struct run_totals totals;
+    struct comparison *comparison; /* NULL without a baseline. */
 };
 
 /* These are for a writer's open(), preview(), write() and close(). The second and third can be
@@ -54,7 +54,7 @@ void figures_add(void *writer, const struct event *events, size_t count);
 void figures_finish(struct figures *figures);
 void figures_close(struct figures *figures);
 
-/* Of finished figures. Leaves the name alone. */
-void figures_fill_totals(const struct figures *figures, struct run_totals *run);
+/* The last step of figures_finish(). The lists of the totals stay empty unless runs are compared. */
+void figures_fill_totals(struct figures *figures);
 
 #endif

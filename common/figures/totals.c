@@ -11,7 +11,7 @@ static struct total *add_named(struct run_totals *run, enum total_kind kind, con
                                uint32_t id)
 {
     const struct value *value = value_at(defs, id);
-    struct total *total = run_totals_add(run, kind);
+    struct total *total = total_list_add(&run->lists[kind]);
     total->type = run_totals_text(run, type_at(defs, value->type)->name);
     total->name = run_totals_text(run, value->name);
     total->bookkeeping = type_at(defs, value->type)->bookkeeping;
@@ -41,7 +41,7 @@ static void add_traffic(struct run_totals *run, const struct figures *figures)
     }
     for (size_t i = 0; i < figures->collectives.count; i++) {
         const struct collective_row *row = &figures->collectives.rows[i];
-        struct total *total = run_totals_add(run, TOTALS_OF_COLLECTIVES);
+        struct total *total = total_list_add(&run->lists[TOTALS_OF_COLLECTIVES]);
         total->name = run_totals_text(run, row->name);
         total->count = row->total.calls;
         total->amount = row->total.sent;
@@ -49,12 +49,46 @@ static void add_traffic(struct run_totals *run, const struct figures *figures)
     }
 }
 
-void figures_fill_totals(const struct figures *figures, struct run_totals *run)
+static void add_flaws(struct run_totals *run, const struct diagnostics *diagnostics)
 {
+    if (diagnostics->damage_count || diagnostics->refusal)
+        run_totals_doubt_time(run, "the trace is damaged");
+    for (const struct flaw *flaw = diagnostics->flaws; flaw < diagnostics->flaws + diagnostics->flaw_count;
+         flaw++) {
+        if (flaw->kind->hides_run_time)
+            run_totals_doubt_time(run, "there are %s", flaw->kind->what);
+        if (flaw->kind->harmless)
+            continue;
+        struct total *total = total_list_add(&run->flaws);
+        total->name = run_totals_text(run, flaw->kind->what);
+        total->count = flaw->count;
+    }
+}
+
+/* Links and counters outlive a filter on states, but they do not show that it was spelled right. */
+static void check_emptiness(struct run_totals *run, const struct figures *figures)
+{
+    const struct stats *stats = figures->stats;
+    const struct settings *settings = figures->writing->settings;
+    bool filters_states = !settings->no_states && (settings->match.count || settings->exclude.count ||
+                                                   settings->only_mpi || settings->min_duration);
+    if (!run->time || !(stats->states || stats->instants || stats->samples || stats->traffic_count))
+        run_totals_doubt_time(run, *run->selection ? "the selection keeps nothing" : "the trace is empty");
+    else if (filters_states && !stats->states)
+        run_totals_doubt_time(run, "the selection keeps no state");
+}
+
+void figures_fill_totals(struct figures *figures)
+{
+    struct run_totals *run = &figures->totals;
     const struct analysis *analysis = figures->writing->analysis;
     run->selection = run_totals_text(run, settings_selection(figures->writing->settings));
     run->time = figures->end - figures->start;
     run->ranks = figures->tracks.ranks;
+    add_flaws(run, figures->writing->diagnostics);
+    check_emptiness(run, figures);
+    if (!figures->writing->settings->baseline)
+        return;
     add_states(run, figures->stats);
     add_traffic(run, figures);
     for (size_t kind = 0; analysis && !analysis->absent && kind < EFFICIENCY_KINDS; kind++) {

@@ -12,11 +12,29 @@ enum {
     COPY_BYTES = 1 << 16
 };
 
+enum use {
+    USED_AS_INPUT,
+    USED_AS_OUTPUT,
+};
+
+/* A file is known by its inode, so that no link or other spelling hides it. */
+static void note_use(struct files *files, const char *path, const struct stat *status, enum use use)
+{
+    if (!S_ISREG(status->st_mode))
+        return;
+    struct key identity = {status->st_dev, status->st_ino, 0};
+    uint64_t earlier = map_get(&files->uses, identity);
+    if (earlier != MAP_ABSENT && earlier != use)
+        diagnostics_usage(files->diagnostics, "the output would overwrite %s, which is an input",
+                          path_shown(path));
+    map_set(&files->uses, identity, use);
+}
+
 void files_protect(struct files *files, const char *output)
 {
-    GROW_TO(files->outputs, files->output_capacity, files->output_count);
-    struct stat *status = &files->outputs[files->output_count];
-    files->output_count += !stat(output, status) && S_ISREG(status->st_mode);
+    struct stat status;
+    if (!stat(output, &status))
+        note_use(files, output, &status, USED_AS_OUTPUT);
 }
 
 void files_forget_seen(struct files *files)
@@ -46,10 +64,7 @@ static void note_seen(struct files *files, const char *path, const struct stat *
 static void take_note_of(struct files *files, const char *path, const struct stat *status)
 {
     note_seen(files, path, status);
-    for (size_t i = 0; i < files->output_count; i++)
-        if (status->st_dev == files->outputs[i].st_dev && status->st_ino == files->outputs[i].st_ino)
-            diagnostics_usage(files->diagnostics, "the output would overwrite %s, which is an input",
-                              path_shown(path));
+    note_use(files, path, status, USED_AS_INPUT);
 }
 
 int64_t files_check(struct files *files, const char *path)
@@ -122,6 +137,6 @@ void files_free(struct files *files)
         free(files->spools[i].path);
     }
     free(files->spools);
-    free(files->outputs);
+    map_free(&files->uses);
     files_forget_seen(files);
 }

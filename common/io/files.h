@@ -16,8 +16,7 @@ struct paths {
 struct files {
     struct diagnostics *diagnostics;
     struct pool *pool; /* Its threads may read ahead. NULL for a run on one thread. */
-    struct stat *outputs;
-    size_t output_count, output_capacity;
+    struct map uses;   /* For each regular file so far, whether it is an input or an output. */
     struct spool {
         char *path;
         int descriptor;
@@ -33,7 +32,7 @@ struct files {
     bool seen_compressed;
 };
 
-/* From now on, an input that is this file refuses the run. */
+/* Refuses the run if this file has been an input, or becomes one. */
 void files_protect(struct files *files, const char *output);
 void files_forget_seen(struct files *files);
 /* For an input that may be absent: returns its size, or -1 with errno set. Applies files_protect(). */

@@ -1,10 +1,11 @@
 #include "common/model/run_totals.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
-struct total *run_totals_add(struct run_totals *run, enum total_kind kind)
+struct total *total_list_add(struct total_list *list)
 {
-    struct total_list *list = &run->lists[kind];
     GROW_TO(list->items, list->capacity, list->count);
     list->items[list->count] = (struct total){.type = "", .name = ""};
     return &list->items[list->count++];
@@ -15,9 +16,21 @@ const char *run_totals_text(struct run_totals *run, const char *text)
     return arena_text(&run->arena, text, strlen(text));
 }
 
+void run_totals_doubt_time(struct run_totals *run, const char *format, ...)
+{
+    char reason[BUFSIZ];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    if (!run->time_unknown)
+        run->time_unknown = run_totals_text(run, reason);
+}
+
 void run_totals_free(struct run_totals *run)
 {
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
         free(run->lists[kind].items);
+    free(run->flaws.items);
     arena_free(&run->arena);
 }

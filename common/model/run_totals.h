@@ -26,20 +26,27 @@ struct run_totals {
     const char *name;      /* Of a baseline: its path, as typed. */
     const char *selection; /* The options that chose what it covers. */
     int64_t time;
+    /* Why `time` is not the time that the run took, such as "the trace is empty"; or NULL. No gate passes
+     * then. */
+    const char *time_unknown;
     uint64_t ranks;
     struct total_list {
         struct total *items;
         size_t count, capacity;
     } lists[TOTAL_KINDS];
+    struct total_list
+        flaws; /* Each has its kind's text for a name, and a count. Harmless ones are left out. */
     bool has_efficiency[EFFICIENCY_KINDS];
     double efficiencies[EFFICIENCY_KINDS];
     struct arena arena;
 };
 
 /* Appends a zeroed total, which is valid until the next is added. */
-struct total *run_totals_add(struct run_totals *run, enum total_kind kind);
+struct total *total_list_add(struct total_list *list);
 /* A copy that lives as long as the totals. */
 const char *run_totals_text(struct run_totals *run, const char *text);
+/* Sets `time_unknown`, unless there is a reason already. */
+void run_totals_doubt_time(struct run_totals *run, const char *format, ...) PRINTF_LIKE(2);
 void run_totals_free(struct run_totals *run);
 
 #endif

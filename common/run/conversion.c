@@ -161,7 +161,8 @@ void conversion_start(struct conversion *conversion)
     if (!conversion->outputs)
         return;
     conversion->pass.from = conversion->window.from;
-    conversion->pass.until = time_to_read_until(&conversion->settings, conversion->window.preview_end);
+    if (!conversion->plan.reads_to_end)
+        conversion->pass.until = time_to_read_until(&conversion->settings, conversion->window.preview_end);
     if (conversion->index)
         index_start_window(conversion->index,
                            index_checkpoint_before(conversion->index, conversion->window.from));

@@ -22,6 +22,14 @@ bool format_has_name(const struct format *format, const char *path)
            path_has_suffix(path, format->companions, COUNT_OF(format->companions));
 }
 
+const struct writer *writer_of_path(const struct registry *registry, const char *path)
+{
+    for (size_t i = 0; i < registry->writer_count; i++)
+        if (path_has_suffix(path, registry->writers[i]->suffixes, COUNT_OF(registry->writers[i]->suffixes)))
+            return registry->writers[i];
+    return NULL;
+}
+
 bool is_index(const char *path)
 {
     return text_ends_with(path, ".index") && index_has_title(path);
@@ -56,7 +64,7 @@ static char *read_head(struct files *files, const char *path, size_t *size)
     return head;
 }
 
-static const struct format *by_content(const struct registry *registry, struct files *files, const char *path)
+const struct format *format_by_content(const struct registry *registry, struct files *files, const char *path)
 {
     size_t size;
     char *head = read_head(files, path, &size);
@@ -82,7 +90,7 @@ const struct format *detect_format(const struct registry *registry, struct files
         found = by_names(registry, &names, is_main_file, preferred);
     } else {
         paths_add(&names, path);
-        found = by_content(registry, files, path);
+        found = format_by_content(registry, files, path);
     }
     found = found ? found : by_names(registry, &names, format_has_name, preferred);
     paths_free(&names);

@@ -11,6 +11,11 @@
  */
 const struct format *detect_format(const struct registry *registry, struct files *files, const char *path,
                                    const struct format *preferred);
+/* The same for a file, by its first bytes alone. */
+const struct format *format_by_content(const struct registry *registry, struct files *files,
+                                       const char *path);
+/* The writer whose outputs have names like this one, or NULL. */
+const struct writer *writer_of_path(const struct registry *registry, const char *path);
 /* Whether a file of that name may be part of a trace in the format. */
 bool format_has_name(const struct format *format, const char *path);
 /* For an input in no format: what to do about it, for the caller to free; or NULL. */

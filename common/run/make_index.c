@@ -139,9 +139,6 @@ static struct output *create_index(const struct job *job, const char *path, stru
     free(folder);
     if (text_ends_with(path, ".gz"))
         diagnostics_usage(files->diagnostics, "%s: an index cannot be gzipped; it is packed already", path);
-    files_protect(files, path);
-    for (size_t i = 0; i < files->seen.count; i++)
-        files_check(files, files->seen.items[i]);
     return files->diagnostics->refusal ? NULL : destination.create_file(destination.place, path);
 }
 

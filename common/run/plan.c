@@ -26,6 +26,7 @@ struct plan plan_for_job(const struct job *job)
         .may_use_index = !settings->no_index && !settings->analyse,
         .pairs_links = !settings->no_links || settings->analyse,
         .analyses = settings->analyse,
+        .reads_to_end = settings->fail_above.text != NULL,
     };
     for (size_t i = 0; i < job->output_count; i++) {
         const struct writer *writer = job->outputs[i].writer;

@@ -16,6 +16,7 @@ struct plan {
     bool pairs_links;
     bool analyses;          /* A wait in the window may be for anything, so the whole trace is read. */
     bool analyses_tracks;   /* Some writer shows the analysis over time, and not only its totals. */
+    bool reads_to_end;      /* A gate must see how the run ended, also after the window. */
     bool looks_past_window; /* Some writer draws the links that leave the window. */
 
     /* These also depend on the trace and its index. */

@@ -157,9 +157,9 @@ test_a_bad_baseline_is_a_clear_error() {
     head -c 600 old.json >bad.json && refused bad.json 'ends early'
     : >bad.json && refused bad.json 'ends early'
     sed '3s/,//' old.json >bad.json && refused bad.json 'line 4: not valid JSON'
-    cat old.json old.json >bad.json && refused bad.json 'expected the end of the file'
+    cat old.json old.json >bad.json && refused bad.json 'trailing garbage'
     iconv -t UTF-16 old.json >bad.json && refused bad.json UTF-16
-    printf '[%.0s' {1..65} >bad.json && refused bad.json 'nested more than 64'
+    printf '[%.0s' {1..9999} >bad.json && refused bad.json 'ends early'
     echo '{"traceEvents": []}' >other && refused other 'not one that --format json wrote'
     sed 's/"version": 1/"version": 2/; s/"span"/"extent"/' old.json >bad.json && refused bad.json 'has version 2'
     sed 's/"span"/"extent"/' old.json >bad.json && refused bad.json '"span" is missing or damaged'

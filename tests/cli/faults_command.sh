@@ -25,6 +25,7 @@ test_a_format_is_for_the_next_output_or_else_the_last() {
     cmp want.csv one
     cmp want.paje two
     cmp want.txt out
+    rm two
     run 0 topaje "$P2P" -O one -O two --format csv
     cmp want.paje one
     cmp want.csv two
@@ -58,18 +59,21 @@ test_a_failure_in_one_output_keeps_all_earlier_files() {
     done
 }
 
-test_a_suffix_that_promises_another_format_is_warned_of() {
+test_a_suffix_that_promises_another_format_is_refused() {
     local name
-    for name in a.parquet a.tsv a.SVG a.tsv.gz a.paje.zst a.csv.xz a.otf2 a.prv; do
-        run 0 topaje "$P2P" -O "$name"
-        has err "warning: $name is written in the format"
+    for name in a.parquet a.tsv a.SVG a.tsv.gz a.paje.zst a.csv.xz a.otf a.prv; do
+        run 2 topaje "$P2P" -O "$name"
+        has err "-O $name: "
+        run 2 topaje-dump "$P2P" -O "$name"
+        [ ! -e "$name" ]
     done
     for name in a.paje a.trace a a.paje.gz run.16; do
         run 0 topaje "$P2P" -O "$name"
-        lacks err 'is written in the format'
     done
     run 0 topaje "$P2P" --format csv -O a.tsv
     lacks err 'is written in the format'
+    run 0 topaje "$P2P" --format csv -O a.csv.xz
+    has err 'a.csv.xz is written in the format csv, not packed'
 }
 
 test_a_word_before_the_folder_writes_nothing() {
@@ -81,9 +85,9 @@ test_a_word_before_the_folder_writes_nothing() {
 test_the_value_of_a_bundled_option_is_no_input() {
     topaje -q "$P2P" >want
     has_states want
-    run 0 topaje -qO cut.prv "$P2P"
+    run 0 topaje -qO cut.prv "$P2P" --format paje
     cmp want cut.prv
-    run 0 topaje -qO cut.prv "$P2P" # The file exists this time.
+    run 0 topaje -qO cut.prv "$P2P" --format paje # The file exists this time.
     cmp want cut.prv
     run 0 topaje -qm 'from halo.prv' "$P2P"
     has out 'from halo.prv'

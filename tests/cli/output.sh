@@ -77,8 +77,8 @@ test_output_may_not_be_an_input() {
         rm -rf copy
         cp -r "$trace" copy
         while read -r file; do
-            run 2 topaje copy -O "./copy/../$file"
-            has err 'which is an input'
+            run 2 topaje copy --format paje -O "./copy/../$file"
+            has err 'would overwrite'
         done < <(find copy -type f)
         diff -r "$trace" copy
     done

@@ -1,4 +1,4 @@
-#include "common/baseline/walk_json.h"
+#include "common/baseline/json_values.h"
 #include "common/figures/pairs.h"
 #include "tests/unit/suite.h"
 

@@ -67,6 +67,18 @@ void emit_comparison(struct emitter *json, const struct comparison *comparison)
     emit_object(json, "comparison");
     emit_text(json, "baseline", before->name);
     emit_text(json, "baseline_selection", before->selection);
+    emit_array(json, "baseline_flaws");
+    for (size_t i = 0; i < before->flaws.count; i++) {
+        emit_row(json, NULL);
+        emit_text(json, "what", before->flaws.items[i].name);
+        emit_whole(json, "count", before->flaws.items[i].count);
+        emit_end(json);
+    }
+    emit_end(json);
+    emit_row(json, "run_time_unknown");
+    emit_text(json, "baseline", comparison->before_unknown);
+    emit_text(json, "current", comparison->after_unknown);
+    emit_end(json);
     emit_difference(json, "run_time", true, &(__uint128_t){(uint64_t)before->time},
                     &(__uint128_t){(uint64_t)after->time});
     emit_difference(json, "ranks", false, &(__uint128_t){before->ranks}, &(__uint128_t){after->ranks});

@@ -40,6 +40,16 @@ static void put_run_time(const struct summary *summary, const struct comparison 
                           comparison->scaling_efficiency * 100);
         output_text(summary->output, "\n");
     }
+    if (comparison->after_unknown)
+        summary_put_name(summary, "  This run's true time is not known: ", comparison->after_unknown, "\n");
+    if (comparison->before_unknown)
+        summary_put_name(summary, "  The baseline's true time is not known: ", comparison->before_unknown,
+                         "\n");
+    for (const struct total *flaw = before->flaws.items; flaw < before->flaws.items + before->flaws.count;
+         flaw++) {
+        summary_put_name(summary, "  A flaw of the baseline: ", flaw->name, ": ");
+        output_printf(summary->output, "%s\n", figure_whole(flaw->count).text);
+    }
     if (strcmp(before->selection, after->selection) != 0)
         summary_put_name(summary, "  The baseline was saved with another selection: ",
                          *before->selection ? before->selection : "the whole trace", "\n");

@@ -1,11 +1,11 @@
-/* Reads a JSON text of any length (RFC 8259), and shows each value as it passes. */
-#ifndef TOPAJE_WALK_JSON_H
-#define TOPAJE_WALK_JSON_H
+/* Shows each value of a JSON text with its path, as yajl parses it. */
+#ifndef TOPAJE_JSON_VALUES_H
+#define TOPAJE_JSON_VALUES_H
 
 #include "common/io/input.h"
 
 enum {
-    JSON_DEPTH = 64
+    JSON_DEPTH = 8 /* Deeper values are not shown. */
 };
 
 enum json_kind {
@@ -19,8 +19,9 @@ enum json_kind {
 
 struct json_value {
     enum json_kind kind;
-    const char *text;  /* A string in UTF-8, with byte 1 for a NUL; or a number or a word as it is spelled. */
-    char *const *path; /* The names of the members that lead to it, with NULL for an item of an array. */
+    const char *text; /* A string, or a number or a word as it is spelled. */
+    const char *const
+        *path; /* The names of the members that lead to it, with NULL for an item of an array. */
     size_t depth;
 };
 
@@ -28,7 +29,7 @@ struct json_value {
 typedef bool json_visitor(void *user, const struct json_value *value);
 
 /* Returns false, having reported damage, if the input is not one whole JSON value. */
-bool walk_json(struct input *input, json_visitor *visit, void *user);
+bool json_visit(struct input *input, json_visitor *visitor, void *user);
 
 /* A number times 10^decimals, rounded to the nearest. False if it is negative, or 2^100 or more. */
 bool json_scaled(const char *number, int decimals, __uint128_t *result);
