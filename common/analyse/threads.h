@@ -2,8 +2,8 @@
 #ifndef TOPAJE_THREADS_H
 #define TOPAJE_THREADS_H
 
-#include "common/analyse/journal.h"
 #include "common/analyse/traits.h"
+#include "common/base/journal.h"
 #include "common/model/window.h"
 
 /* An outermost MPI call that has ended. */

@@ -1,4 +1,4 @@
-#include "common/analyse/journal.h"
+#include "common/base/journal.h"
 
 enum {
     BLOCKS_PER_WRITE = 128
