@@ -146,7 +146,7 @@ struct archive {
     bool some_have_local_definitions;
 };
 
-/* False, having reported why, if no events can be found. It is to be closed either way. */
+/* open.c. False, having reported why, if no events can be found. It is to be closed either way. */
 bool archive_open(struct archive *archive, struct reading *reading);
 void archive_close(struct archive *archive);
 
@@ -161,6 +161,8 @@ NEVER_NULL char *archive_name(const struct archive *archive, uint32_t name_ref, 
 const char *archive_string(const struct archive *archive, uint32_t ref);
 /* The region's name, as a value of a state type. */
 uint32_t archive_region_value(struct archive *archive, const struct region *region, uint32_t type);
+/* Gives a region its value, and that value its meaning. */
+void archive_resolve_region(struct archive *archive, struct region *region);
 /* The first time, an undefined region is reported and gets a name made from its id. */
 NEVER_NULL struct region *archive_undefined_region(struct archive *archive, uint32_t ref);
 

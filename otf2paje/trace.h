@@ -65,8 +65,9 @@ struct trace {
 
 /* master.c. False, having reported why, unless the inputs name one trace with some stream. */
 bool trace_read_master(struct trace *trace);
-/* Opens STEM.STREAM.KIND, plain or compressed. NULL if that fails, which is reported unless the file is
- * optional and absent. `deflated` is set if the tracer compressed it. */
+
+/* files.c. Opens STEM.STREAM.KIND, plain or compressed. NULL if that fails, which is reported unless the file
+ * is optional and absent. `deflated` is set if the tracer compressed it. */
 struct input *trace_open_file(struct trace *trace, uint64_t stream, const char *kind, bool optional,
                               bool *deflated);
 /* The next line; NULL at the end, or where a deflated file stops inside a line. */

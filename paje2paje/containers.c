@@ -10,15 +10,6 @@ static const struct flaw_kind flaw_namesake = {
 
 static const struct when never = {INT64_MAX, UINT64_MAX};
 
-void forget_recent_words(struct trace *trace)
-{
-    memset(trace->form_slots, 0, sizeof trace->form_slots);
-    repeats_forget(&trace->repeats);
-    trace->looked_ahead = false;
-    map_free(&trace->recent_series);
-    map_free(&trace->recent_ends);
-}
-
 static uint32_t find_container(struct trace *trace, struct word word)
 {
     const struct binding *binding =

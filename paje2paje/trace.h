@@ -194,6 +194,16 @@ static inline struct word alias_of(const struct trace *trace, const struct form 
     return alias.length ? alias : field_of(trace, form, FIELD_NAME);
 }
 
+/* Empties the caches, since a word has changed its meaning. */
+static inline void forget_recent_words(struct trace *trace)
+{
+    memset(trace->form_slots, 0, sizeof trace->form_slots);
+    repeats_forget(&trace->repeats);
+    trace->looked_ahead = false;
+    map_free(&trace->recent_series);
+    map_free(&trace->recent_ends);
+}
+
 /* Whether no reading has yet learnt anything from this line or a later one. */
 static inline bool line_is_new(const struct trace *trace)
 {
@@ -247,8 +257,6 @@ uint32_t find_container_of_record(struct trace *trace, struct word word, int64_t
 struct series *find_series(struct trace *trace, const struct form *form, int64_t time);
 void create_container(struct trace *trace, struct form *form, int64_t time);
 void destroy_container(struct trace *trace, const struct form *form, int64_t time);
-/* For when a word has changed its meaning. */
-void forget_recent_words(struct trace *trace);
 
 /* lifetimes.c */
 /* After the last line: appends the next events that give the containers their lifetimes. False at the end. */

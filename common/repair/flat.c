@@ -1,6 +1,9 @@
 /* States that a trace gives as intervals, or as a value that holds until the next. */
 #include "common/repair/stack.h"
 
+const struct flaw_kind flaw_overlap = {.what = "states that overlap the next",
+                                       .advice = "each ends where the next begins"};
+
 /* Writes the ENTERs that are due, up to the frame at `depth`. */
 static inline void write_frames(struct repair *repair, uint32_t track, uint32_t depth)
 {

@@ -1,27 +1,15 @@
 #include "common/repair/stack.h"
 
-const struct flaw_kind flaw_step_back = {.what = "state boundaries earlier than the one before",
-                                         .advice = "each takes the time of that one"};
 const struct flaw_kind flaw_stray_leave = {.what = "leaves with no enter", .advice = "they are ignored"};
 const struct flaw_kind flaw_closed_by_outer = {.what = "states closed by the leave of an outer one",
                                                .advice = "the program or its tracer left a region unended"};
 const struct flaw_kind flaw_open_at_end = {.what = "states open at the end",
                                            .advice = "they close at their timeline's last record. Some "
                                                      "tracers never end a few, and a killed run leaves more"};
-const struct flaw_kind flaw_overlap = {.what = "states that overlap the next",
-                                       .advice = "each ends where the next begins"};
 
 enum {
     MANY_TRACKS = 512
 };
-
-void repair_add_stacks(struct repair *repair, uint32_t track)
-{
-    GROW_TO(repair->stacks, repair->capacity, track);
-    while (repair->count <= track)
-        repair->stacks[repair->count++] =
-            (struct stack){.frames = mem_zeroed(2, sizeof(struct frame)), .last = -1, .due = INT64_MAX};
-}
 
 static void enter(struct repair *repair, const struct event *event)
 {
@@ -110,7 +98,8 @@ static inline bool is_boundary_or_half(const struct event *event)
     return kinds >> event->kind & 1;
 }
 
-/* Follows those while they need no repair, with no branch on their kind, which cannot be predicted. */
+/* Follows such events for as long as they need no repair. It has no branch on their kind, since that cannot
+ * be predicted. */
 static const struct event *follow_sound_events(struct repair *repair, const struct event *event,
                                                const struct event *end)
 {
@@ -121,7 +110,7 @@ static const struct event *follow_sound_events(struct repair *repair, const stru
         int64_t move = event_depth_change(event), time = event->time, step = time - stack->boundary;
         uint32_t depth = stack->depth + (uint32_t)move, value = event->value;
         struct frame *top = &stack->frames[stack->depth];
-        if (UNLIKELY(step < 0 || depth >= stack->easy_depths || event->flags & FLAG_REMOTE ||
+        if (UNLIKELY(step < 0 || depth >= stack->quick_limit || event->flags & FLAG_REMOTE ||
                      ((top->value ^ value) & (move >> 1) && value != NONE)))
             break;
         top[1] = (struct frame){.value = value};

@@ -1,8 +1,19 @@
 #include "common/repair/stack.h"
 
+const struct flaw_kind flaw_step_back = {.what = "state boundaries earlier than the one before",
+                                         .advice = "each takes the time of that one"};
+
 enum {
     SHORT_SEARCH = 32 /* Frames that are searched before the index is asked. */
 };
+
+void repair_add_stacks(struct repair *repair, uint32_t track)
+{
+    GROW_TO(repair->stacks, repair->capacity, track);
+    while (repair->count <= track)
+        repair->stacks[repair->count++] =
+            (struct stack){.frames = mem_zeroed(2, sizeof(struct frame)), .last = -1, .due = INT64_MAX};
+}
 
 bool stack_make_room(struct repair *repair, struct stack *stack, uint32_t value)
 {
@@ -14,7 +25,7 @@ bool stack_make_room(struct repair *repair, struct stack *stack, uint32_t value)
     }
     stack->capacity = stack->capacity ? 2 * stack->capacity : 4;
     stack->frames = mem_resize(stack->frames, stack->capacity + 2, sizeof *stack->frames);
-    stack->easy_depths = stack->in_task ? 0 : stack->capacity + 1;
+    stack->quick_limit = stack->in_task ? 0 : stack->capacity + 1;
     return true;
 }
 

@@ -18,7 +18,7 @@ struct stack {
     struct frame *frames; /* From index 1, so that an empty stack has a top to look at. */
     uint32_t depth, capacity;
     uint32_t floor;       /* States up to here are not the running task's. */
-    uint32_t easy_depths; /* A move to a depth below this needs no more than a store; 0 in a task. */
+    uint32_t quick_limit; /* Below this depth, follow_sound_events() may push and pop. 0 in a task. */
     int64_t boundary;     /* The last ENTER or LEAVE. */
     int64_t last;         /* The latest record, or -1. */
     int64_t due;          /* From then on, flat_write_due() has something to write. Else INT64_MAX. */

@@ -41,7 +41,7 @@ static void run_implicit_task(struct stack *stack)
 {
     stack->in_task = false;
     stack->floor = 0;
-    stack->easy_depths = stack->capacity ? stack->capacity + 1 : 0;
+    stack->quick_limit = stack->capacity ? stack->capacity + 1 : 0;
 }
 
 static void leave_task(struct repair *repair, uint32_t track)
@@ -81,7 +81,7 @@ void tasks_switch(struct repair *repair, const struct event *event)
     uint64_t held =
         event->task.nesting == TASK_GOES_ON ? map_take(&repair->suspended, held_key(event)) : MAP_ABSENT;
     stack->floor = (uint32_t)MIN(held, stack->depth);
-    stack->easy_depths = 0;
+    stack->quick_limit = 0;
     stack->team = event->task.team;
     stack->task = event->task.id;
     resume_or_forget(repair, task_key(repair, event->track, event->task.team, event->task.id), event->track);
