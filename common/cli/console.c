@@ -7,7 +7,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "common/base/scan.h"
 #include "common/figures/text.h"
+#include "common/io/files.h"
 
 enum {
     LINE_BYTES = 16384
@@ -22,7 +24,8 @@ static double now(void)
 
 struct console console_open(const char *tool, bool quiet)
 {
-    return (struct console){tool, quiet, false, !quiet && isatty(STDERR_FILENO) ? now() + 1 : INFINITY};
+    return (struct console){tool, .quiet = quiet,
+                            .next_progress = !quiet && isatty(STDERR_FILENO) ? now() + 1 : INFINITY};
 }
 
 static void clear_progress(struct console *console)
@@ -32,13 +35,34 @@ static void clear_progress(struct console *console)
     console->progress_shown = false;
 }
 
+/* A message about damage starts with the path of a file, which is often an input or lies in one. */
+static bool starts_with_input(const struct console *console, const char *text)
+{
+    for (size_t i = 0; i < console->input_count; i++) {
+        const char *input = path_shown(console->inputs[i]), *rest = text;
+        if (scan_literal(&rest, input) && (*rest == ':' || *rest == '/' || text_ends_with(input, "/")))
+            return true;
+    }
+    return false;
+}
+
+static char *with_trace_name(const struct console *console, const char *text)
+{
+    if (!console->input_count || starts_with_input(console, text))
+        return mem_printf("%s", text);
+    if (console->input_count == 1)
+        return mem_printf("%s: %s", path_shown(console->inputs[0]), text);
+    return mem_printf("%s and %zu more: %s", path_shown(console->inputs[0]), console->input_count - 1, text);
+}
+
 void console_error(struct console *console, const char *format, ...)
 {
-    char line[LINE_BYTES];
+    char text[LINE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    char *line = with_trace_name(console, text);
     for (char *at = line, *end = line + strlen(line); at < end;) {
         uint32_t code;
         size_t length = text_character(at, (size_t)(end - at), &code);
@@ -48,6 +72,7 @@ void console_error(struct console *console, const char *format, ...)
     }
     clear_progress(console);
     fprintf(stderr, "%s: %s\n", console->tool, line);
+    free(line);
 }
 
 void console_note(void *console, const char *text)

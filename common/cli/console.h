@@ -6,6 +6,8 @@
 
 struct console {
     const char *tool;
+    const char *const *inputs; /* Each line names them, for those who run a batch. There may be none. */
+    size_t input_count;
     bool quiet, progress_shown;
     double next_progress;
 };

@@ -134,6 +134,10 @@ static int run(struct command *command, struct files *files)
     struct settings *settings = &command->settings;
     struct diagnostics *diagnostics = files->diagnostics;
     struct console console = console_open(command_tool(command), settings->quiet);
+    if (!diagnostics->refusal) { /* In a wrong command line, the words that seem to be inputs need not be. */
+        console.inputs = command->inputs;
+        console.input_count = command->input_count;
+    }
     struct job job = {command->format,
                       command->options,
                       settings,

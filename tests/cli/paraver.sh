@@ -214,7 +214,7 @@ test_configuration_is_not_misread() {
     same 0.000000030 "$(sum 6 ^State 9)"
     echo '<config><filter><states>Running, running</states></filter></config>' >c.xml
     run 0 paraver2paje --config c.xml t.prv
-    same 'states of the configuration that the .pcf lacks (running)' "$(cut -d : -f 3 err | cut -c 2-)"
+    same 'states of the configuration that the .pcf lacks (running)' "$(cut -d : -f 4 err | cut -c 2-)"
     echo '<config><filter><types use="Discard"><type>1</type></types></filter></config>' >c.xml
     run 1 paraver2paje --config c.xml t.prv
     has err 'expected use="keep" or use="discard"'
