@@ -6,8 +6,10 @@ enum {
     BUFFER_DIVISOR = 4, /* Records are short, so wide archives do as well with less than the usual buffer. */
 };
 
-static const struct flaw_kind flaw_no_events = {
-    .what = "locations with no .evt file", .advice = "their timelines are empty; is the archive complete?"};
+static const struct flaw_kind flaw_no_events = {.what = "locations with no .evt file",
+                                                .advice =
+                                                    "their timelines are empty; is the archive complete?",
+                                                .hides_run_time = true};
 
 void decoder_list_rules(struct archive *archive)
 {
@@ -26,6 +28,17 @@ void decoder_list_rules(struct archive *archive)
     }
 }
 
+/* Some tracers announce no number of events at all. Each of their timelines then needs a file. */
+static bool expects_events(struct archive *archive, const struct location *location)
+{
+    if (location->announces_events)
+        return true;
+    for (size_t i = 0; i < archive->locations.count; i++)
+        if (((const struct location *)archive->locations.entries[i])->announces_events)
+            return false;
+    return location->track != NONE;
+}
+
 static bool open_events(struct archive *archive, const struct location *location, struct records *records)
 {
     struct files *files = archive->reading->files;
@@ -33,7 +46,7 @@ static bool open_events(struct archive *archive, const struct location *location
     int64_t size = files_check(files, path);
     if (size < 0 && errno != ENOENT)
         diagnostics_io_error(archive->diagnostics, path, errno);
-    else if (size < 0 && location->announces_events)
+    else if (size < 0 && expects_events(archive, location))
         diagnostics_flaw(archive->diagnostics, &flaw_no_events, 1);
     bool opened = size >= 0 && records_open(records, files, path, (uint64_t)size, archive->anchor.event_chunk,
                                             BUFFER_DIVISOR * archive->locations.count);

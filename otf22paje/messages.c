@@ -7,7 +7,8 @@ enum {
     COMMUNICATOR,
     TAG,
     SIZE,
-    REQUEST
+    REQUEST,
+    MESSAGE = SIZE /* A probe has the id of its message there. */
 };
 
 /* Returns NULL if the peer is unknown. */
@@ -70,6 +71,16 @@ static void on_irecv(struct stream *stream, struct decoded *event)
     receive->half.request = event->values[REQUEST];
 }
 
+/* A matching probe takes its message out of the queue, so the message has arrived here, whichever thread and
+ * call fetch it later. A probe with no id only looks. */
+static void on_probe(struct stream *stream, struct decoded *event)
+{
+    if (event->values[MESSAGE] == UINT64_MAX)
+        stream_touch(stream, event);
+    else
+        on_receive(stream, event);
+}
+
 static void on_isend_complete(struct stream *stream, struct decoded *event)
 {
     add_request(stream, EVENT_SEND_DONE, event->time, event->values[0]);
@@ -95,5 +106,9 @@ const struct event_rule message_rules[] = {
     {18, "MpiRecv", "wCw", on_receive},
     {19, "MpiIrecv", "wCwqq", on_irecv},
     {21, "MpiRequestCancelled", "q", on_cancelled},
+    {89, "MpiProbe", "wCwq", on_probe},
+    {90, "MpiMrecv", "", stream_touch},
+    {91, "MpiImrecvRequest", "", stream_touch},
+    {92, "MpiImrecv", "", stream_touch},
     {0},
 };

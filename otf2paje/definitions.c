@@ -19,7 +19,8 @@ enum {
 static const struct keyword key_name = {"NM", "NAME"}, key_group = {"G", "GROUP"};
 
 static const struct flaw_kind flaw_no_resolution = {.what = "traces with no timer resolution",
-                                                    .advice = "a tick is taken for a microsecond"};
+                                                    .advice = "a tick is taken for a microsecond",
+                                                    .hides_run_time = true};
 
 struct timeline *trace_put_timeline(struct trace *trace, uint64_t id)
 {

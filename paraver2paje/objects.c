@@ -7,8 +7,12 @@
 #include "paraver2paje/labels.h"
 
 /* "END[_UNIT]:". The end itself is no bound on the records. */
-static bool scan_unit(const char **text, struct defs *defs)
+static bool scan_end(const char **text, struct objects *objects, struct defs *defs)
 {
+    const char *digits = *text;
+    uint64_t end;
+    if (scan_unsigned(&digits, &end) && end < 1ULL << LIMIT_TIME_BITS)
+        objects->end = (int64_t)end;
     size_t length = strcspn(*text, ":");
     const char *unit = memchr(*text, '_', length);
     defs->ticks_per_second = !unit                       ? 1e6
@@ -60,7 +64,7 @@ static const char *scan_header(const char *text, struct objects *objects, struct
 {
     uint64_t nodes, applications;
     text += strcspn(text, ")");
-    if (!scan_literal(&text, "):") || !scan_unit(&text, defs))
+    if (!scan_literal(&text, "):") || !scan_end(&text, objects, defs))
         return "(DATE):END_UNIT:";
     if (!scan_resources(&text, &nodes))
         return "the number of nodes";

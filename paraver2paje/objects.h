@@ -17,6 +17,7 @@ struct objects {
         size_t count;
     } * applications, first;
     size_t application_count, application_capacity, thread_count;
+    int64_t end; /* Of the run, as the header announces it; or 0. */
 };
 
 /* Defines the timelines and the unit of time. False once it has reported why it cannot. */

@@ -107,6 +107,7 @@ static void *paraver_open(struct reading *reading)
     if (input && objects_read_header(&paraver->objects, input, reading->defs)) {
         paraver->header_bytes = input_offset(input);
         paraver->header_lines = input->line;
+        paraver->extent.announced = paraver->objects.end;
         read_companions(paraver, &paths);
         types_open(&paraver->types);
         reading_add_stream(reading, STREAM_BY_TIME, NONE);
@@ -142,6 +143,7 @@ static void snapshot_reader(void *reader, struct snapshot *snapshot)
         SNAPSHOT(snapshot, number);
         types_find(&paraver->types, number);
     }
+    SNAPSHOT(snapshot, paraver->extent);
 }
 
 static int compare_types(const void *left, const void *right)

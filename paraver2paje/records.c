@@ -177,10 +177,8 @@ NEVER_INLINE void records_take(struct paraver *paraver, struct record record, st
         take_checked(paraver, record, out);
 }
 
-bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want)
+static bool read_batch(struct paraver *paraver, struct events *out, size_t want)
 {
-    struct paraver *paraver = reader;
-    (void)stream;
     paraver->operations.call.begun = false;
     for (;;) {
         struct lines *lines = &paraver->lines;
@@ -196,4 +194,20 @@ bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want
             return false;
         records_take(paraver, record, out);
     }
+}
+
+/* What the first reading has learnt of the whole file is told at the start of the next, so that a window
+ * which ends early tells it too. */
+bool paraver_read(void *reader, uint32_t stream, struct events *out, size_t want)
+{
+    struct paraver *paraver = reader;
+    struct extent *extent = &paraver->extent;
+    (void)stream;
+    if (extent->whole && lines_number(&paraver->lines) == paraver->header_lines)
+        extent_report(extent, paraver->reading->diagnostics);
+    bool more = read_batch(paraver, out, want);
+    if (!extent->whole)
+        extent_note_events(extent, out->items, out->count);
+    extent->whole |= !more;
+    return more;
 }

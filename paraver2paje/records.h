@@ -2,6 +2,7 @@
 #ifndef TOPAJE_PARAVER_RECORDS_H
 #define TOPAJE_PARAVER_RECORDS_H
 
+#include "paraver2paje/extent.h"
 #include "paraver2paje/lines.h"
 #include "paraver2paje/objects.h"
 #include "paraver2paje/operations.h"
@@ -35,6 +36,7 @@ struct paraver {
     struct objects objects;
     struct types types;
     struct operations operations;
+    struct extent extent;
     struct skim {
         int64_t horizon; /* The latest time so far. */
         int64_t *lasts;  /* For each track that has been seen in use, not 0; for a timeline, its last time

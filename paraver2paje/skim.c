@@ -47,6 +47,7 @@ static NEVER_INLINE void pass_over_lines(struct paraver *restrict paraver, int64
                  !pairs_are_known(&paraver->types, lasts, record, timeline))
             break;
         horizon = time;
+        extent_note(&paraver->extent, end);
         lasts[timeline] = MAX(lasts[timeline], end + 1);
     }
     lines->next = next;
@@ -113,6 +114,7 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
                 0);
         struct record record = lines_next(&paraver->lines);
         if (!record.fields) {
+            paraver->extent.whole = true;
             for (uint32_t track = 0; track < skim->capacity; track++)
                 if (skim->lasts[track] && track_is_timeline(track_at(defs, track)))
                     events_add(out, EVENT_TOUCH, skim->lasts[track] - 1, track, 0)->flags = FLAG_SURVEY;
@@ -120,6 +122,7 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
         }
         size_t first = out->count;
         decode_line(paraver, record, out);
+        extent_note_events(&paraver->extent, out->items + first, out->count - first);
         for (size_t i = first; i < out->count; i++)
             learn(skim, defs, &out->items[i]);
     }

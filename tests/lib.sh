@@ -148,11 +148,12 @@ workload() {
     "$BUILD/bench/gen_$1" "${@:2}"
 }
 
-# prv NAME THREADS LINE...: a Paraver trace in nanoseconds, of that many tasks, and an empty .pcf.
+# prv NAME THREADS LINE...: a Paraver trace in nanoseconds, of that many tasks, and an empty .pcf. Its header
+# tells no end, unless END does.
 prv() {
     local tasks
     tasks=$(seq "$2" | sed 's/.*/1:1/' | paste -sd,)
-    printf '%s\n' "#Paraver (01/01/27 at 00:00):100_ns:1(1):1:$2($tasks)" "${@:3}" >"$1.prv"
+    printf '%s\n' "#Paraver (01/01/27 at 00:00):${END:-0}_ns:1(1):1:$2($tasks)" "${@:3}" >"$1.prv"
     echo STATES >"$1.pcf"
 }
 

@@ -12,8 +12,13 @@ enum {
 
 const struct flaw_kind flaw_not_drawn = {
     .what = "records not drawn", .advice = "they are understood, and have no picture", .harmless = true};
-const struct flaw_kind flaw_not_converted = {.what = "records not converted",
-                                             .advice = "Paje has no counterpart for them"};
+const struct flaw_kind flaw_not_converted = {
+    .what = "records not converted",
+    .advice = "their kind is not known. If they send or receive, other messages may be joined wrongly"};
+const struct flaw_kind flaw_rank_without_file = {
+    .what = "ranks of the run with no file",
+    .advice = "their timelines and messages are missing; gather the files of all hosts in one folder",
+    .hides_run_time = true};
 const struct flaw_kind flaw_undefined = {.what = "definitions missing",
                                          .advice = "their ids stand in for names"};
 const struct flaw_kind flaw_unknown_peer = {.what = "sends and receives whose peer is no rank of the trace",

@@ -9,7 +9,7 @@ enum {
 };
 
 /* In seconds: the least jump that is wild, by how harmless and how likely it is to be real. */
-static const double least_jump = 0.1, least_for_origin = 600, least_for_sample = 3600, year = 31557600;
+static const double least_jump = 0.1, least_for_origin = 600, least_for_sample = 1, year = 31557600;
 
 const struct flaw_kind flaw_wild_time = {
     .what = "records whose time is far from those around them",

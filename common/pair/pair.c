@@ -3,6 +3,10 @@
 const struct flaw_kind flaw_unpaired_send = {
     .what = "sends with no receive",
     .advice = "they get no arrow. Are some ranks' files missing, or was the run killed?"};
+static const struct flaw_kind flaw_send_without_completion = {
+    .what = "sends with no receive",
+    .advice = "they get no arrow. The trace has receives that are posted, but the completion of none, as "
+              "EZTrace records MPI_Irecv"};
 const struct flaw_kind flaw_unpaired_receive = {
     .what = "receives with no send",
     .advice = "they get no arrow. Are some ranks' files missing, or was the run killed?"};
@@ -178,6 +182,7 @@ static void open_request(struct pair *pair, const struct event *event, uint32_t 
 {
     struct key key = request_key(event, process, event->kind == EVENT_POST);
     struct map_slot *slot = map_slot(&pair->requests, key);
+    pair->any_posted |= event->kind == EVENT_POST;
     if (slot->value != MAP_ABSENT)
         abandon(held_at(pair, slot->value));
     map_fill(&pair->requests, slot, key, hold(pair, event, process, STATUS_PENDING));
@@ -190,6 +195,7 @@ static bool close_request(struct pair *pair, const struct event *event, uint32_t
     uint64_t position = map_take(&pair->requests, request_key(event, process, receives));
     if (position == MAP_ABSENT)
         return false;
+    pair->any_completed |= event->kind == EVENT_RECEIVE;
     if (event->kind == EVENT_RECEIVE && wanted) {
         uint64_t receive = hold(pair, event, process, STATUS_VOID);
         held_at(pair, position)->other = receive;
@@ -334,9 +340,10 @@ static void report_unpaired(const struct pair *pair, const struct map_slot *coun
 {
     const struct value *value = value_at(pair->defs, (uint32_t)count->key.a);
     struct diagnostics *diagnostics = pair->context->diagnostics;
+    const struct flaw_kind *of_sends =
+        pair->any_posted && !pair->any_completed ? &flaw_send_without_completion : &flaw_unpaired_send;
     if (value->role == LINK_IS_MESSAGE)
-        diagnostics_flaw(diagnostics, count->key.b ? &flaw_unpaired_receive : &flaw_unpaired_send,
-                         count->value);
+        diagnostics_flaw(diagnostics, count->key.b ? &flaw_unpaired_receive : of_sends, count->value);
     else if (value->role != LINK_IS_COLLECTIVE ||
              !pair->plan.ranks) /* A root cannot know who was left out. */
         diagnostics_named_flaw(diagnostics, &flaw_unpaired_half, value->name, count->value);

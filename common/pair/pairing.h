@@ -34,6 +34,7 @@ struct pair {
     uint64_t head, tail; /* Positions only grow, from 1. */
     struct map requests;
     uint64_t abandoned, late;
+    bool any_posted, any_completed; /* Of the receives that have requests. */
     uint32_t halves, number; /* For notices: the last number given, and that of the half whose turn it is. */
 };
 

@@ -69,6 +69,8 @@ static void snapshot_ring(struct pair *pair, struct snapshot *snapshot)
     snapshot_map(snapshot, &pair->requests);
     SNAPSHOT(snapshot, pair->abandoned);
     SNAPSHOT(snapshot, pair->late);
+    SNAPSHOT(snapshot, pair->any_posted);
+    SNAPSHOT(snapshot, pair->any_completed);
 }
 
 /* A stage that leaves out all links has no state, so it loads none. */
