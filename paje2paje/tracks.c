@@ -8,7 +8,7 @@
 static uint32_t claim(struct trace *trace, uint32_t container, uint32_t id)
 {
     struct track *track = track_at(trace->defs, id);
-    if (track->node && track->node != container)
+    if (track->node != NONE && track->node != container)
         return NONE;
     track->node = container;
     return id;
@@ -99,7 +99,7 @@ static bool recognise_timeline(struct trace *trace, uint32_t index, const struct
     uint32_t process = defs_process(trace->defs, (uint32_t)(application - 1), rank);
     size_t known = trace->defs->tracks.count;
     uint32_t track = (device ? defs_device : defs_thread)(trace->defs, process, number);
-    if (side && track < known && track_at(trace->defs, track)->node - 1 < index - 1)
+    if (side && track < known && track_at(trace->defs, track)->node < index)
         trace->containers[index].beside = track;
     else
         trace->containers[index].namesake = !adopt_timeline(trace, index, track);
@@ -175,7 +175,8 @@ uint32_t track_for_others(struct trace *trace, uint32_t index, bool on_timeline)
     if (container->timeline != NONE)
         return container->timeline;
     if (container->plain == NONE)
-        node_at(trace->defs, index)->track = container->plain = defs_node_track(trace->defs, index);
+        node_at(trace->defs, index)->track = container->plain =
+            claim(trace, index, defs_node_track(trace->defs, index));
     return container->plain;
 }
 

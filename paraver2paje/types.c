@@ -66,12 +66,13 @@ static uint32_t define_type(struct types *types, const struct event_type *type)
     if (type->kind == CLASS_COUNTER || type->kind == CLASS_INSTANT)
         return defs_numbered_type(types->defs, type->kind == CLASS_COUNTER ? TYPE_COUNTER : TYPE_INSTANT,
                                   type->label, type->number + 1);
-    if (types->options->calls && (type->mpi || type->traits & TRAIT_CALL))
+    bool is_call = type->mpi || type->traits & TRAIT_CALL;
+    if (types->options->calls && is_call)
         return MAIN_TYPE;
-    if (type->mpi)
-        return defs_type(types->defs, TYPE_STATE, "MPI");
-    uint32_t id = defs_numbered_type(types->defs, TYPE_STATE, type->label, type->number + 1);
+    uint32_t id = type->mpi ? defs_type(types->defs, TYPE_STATE, "MPI")
+                            : defs_numbered_type(types->defs, TYPE_STATE, type->label, type->number + 1);
     if (!types->defs->sealed) {
+        type_at(types->defs, id)->calls = is_call;
         type_at(types->defs, id)->guessed = type->kind == CLASS_GUESSED;
         type_at(types->defs, id)->bookkeeping = type->traits & TRAIT_BOOKKEEPING;
     }

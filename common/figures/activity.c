@@ -16,7 +16,7 @@ static void meet_track(struct activity *activity, const struct event *first)
         track = track_at(writing->defs, track->owner);
     bool kept = writing->keeps_track(writing->selection, first->track);
     activity->tracks[first->track] = (struct track_activity){.known = true, .kept = kept};
-    if (kept && track->kind == TRACK_THREAD && track->process != NONE && !writing->defs->own_tree &&
+    if (kept && track->kind == TRACK_THREAD && track->process != NONE && track->node == NONE &&
         window_not_past(&writing->window, first->time))
         layout_place(writing->layout, track->owner);
 }

@@ -62,6 +62,7 @@ struct defs *defs_open(struct diagnostics *diagnostics, bool normalize_mpi)
 {
     struct defs *defs = mem_zeroed(1, sizeof *defs);
     defs->ticks_per_second = 1e9;
+    defs->root = NONE;
     defs->time_unit = 1000000000;
     defs->diagnostics = diagnostics;
     defs->normalize_mpi = normalize_mpi;
@@ -134,6 +135,7 @@ static uint32_t add_track(struct defs *defs, struct track track)
     struct key key = {scope(track.kind, track.process), track.number, scope(track.type, track.owner)};
     if (intern(defs, &defs->tracks, &track_table, key, &id)) {
         track.id = id;
+        track.node = NONE;
         track.owner = track.owner == NONE ? id : track.owner;
         *track_at(defs, id) = track;
     }
@@ -176,23 +178,33 @@ uint32_t defs_node_track(struct defs *defs, uint32_t node)
     return add_track(defs, (struct track){TRACK_NODE, NONE, .owner = node});
 }
 
-static size_t trim(const struct defs *defs, const char **name)
+static uint32_t add_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number,
+                         bool exact)
 {
-    return defs->own_tree ? strlen(*name) : name_trim(name);
+    uint32_t id;
+    size_t length = exact ? strlen(name) : name_trim(&name);
+    uint64_t among = scope(SUBJECT_TYPE, kind);
+    struct key key = key_of_text(among, name, length);
+    key.b += number;
+    if (intern(defs, &defs->types, &type_table, key, &id)) {
+        name = exact ? arena_text(&defs->arena, name, length) : names_add(&defs->names, among, name, length);
+        *type_at(defs, id) = (struct type){kind, name, .colour = NONE};
+    }
+    return id;
 }
 
 uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number)
 {
-    uint32_t id;
-    size_t length = trim(defs, &name);
-    uint64_t among = scope(SUBJECT_TYPE, kind);
-    struct key key = key_of_text(among, name, length);
-    key.b += number;
-    if (intern(defs, &defs->types, &type_table, key, &id))
-        *type_at(defs, id) = (struct type){kind,
-                                           defs->own_tree ? arena_text(&defs->arena, name, length)
-                                                          : names_add(&defs->names, among, name, length),
-                                           .colour = NONE};
+    uint32_t id = add_type(defs, kind, name, number, defs->own_tree);
+    if (defs->own_tree)
+        type_at(defs, id)->exact_names = type_at(defs, id)->pmpi_calls = type_at(defs, id)->held = true;
+    return id;
+}
+
+uint32_t defs_exact_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number)
+{
+    uint32_t id = add_type(defs, kind, name, number, true);
+    type_at(defs, id)->exact_names = true;
     return id;
 }
 
@@ -203,10 +215,10 @@ uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name)
 
 uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
 {
-    size_t length = trim(defs, &name);
+    size_t length = type_at(defs, type)->exact_names ? strlen(name) : name_trim(&name);
     const char *call = name;
-    /* SimGrid names the calls PMPI_*. Where ranks are traced, those are frames inside the calls. */
-    size_t call_length = defs->own_tree || strncmp(name, "PMPI_", 5) != 0 ? name_mpi_call(&call, length) : 0;
+    bool may_be_call = type_at(defs, type)->pmpi_calls || strncmp(name, "PMPI_", 5) != 0;
+    size_t call_length = may_be_call ? name_mpi_call(&call, length) : 0;
     if (call_length && defs->normalize_mpi) {
         name = call;
         length = call_length;

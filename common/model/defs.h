@@ -16,16 +16,17 @@
 #include "common/model/names.h"
 #include "common/model/roles.h"
 
-/* A container that the trace itself names: a host, something above or inside a host, or any in its own tree.
+/*
+ * A host, something above or inside a host, or a container that the trace declares. A declared one has a type
+ * and a track, and so have all its ancestors. It is laid out just as it is; see layout.h.
  */
 struct node {
     const char *name;
-    uint32_t parent; /* Or NONE. */
-    const char
-        *type; /* The name of its container's type; NULL if that follows from its place among the hosts. */
-    uint32_t track; /* In a trace's own tree: the one that gives it its lifetime. */
+    uint32_t parent;  /* Or NONE. */
+    const char *type; /* Of its container; NULL if that follows from its place among the hosts. */
+    uint32_t track;   /* The one that gives a declared container its lifetime; else NONE. */
     uint32_t attributes;
-    uint32_t declaration; /* In a trace's own tree: of its type. */
+    uint32_t declaration; /* Of its type, if the trace declares its types. */
 };
 
 struct process {
@@ -48,7 +49,7 @@ struct track {
     uint32_t process; /* NONE for a node. */
     uint32_t owner;   /* The timeline of a SIDE, the node of a NODE, else the track itself. */
     uint32_t type;    /* Of its states. */
-    uint32_t node;    /* In a trace's own tree: its container. If 0, a SIDE has its owner's. */
+    uint32_t node;    /* Set by the reader: its declared container. Read it with track_node(). */
     uint64_t number;
     uint64_t id;       /* For --names=id; the track's index unless the reader sets it. */
     const char *label; /* For --names=trace, or NULL. */
@@ -110,6 +111,10 @@ struct type {
     bool guessed;     /* Set by the reader: whether its SWITCH events nest is to be found out from them. */
     bool nested;      /* What was found. */
     bool bookkeeping; /* Set by the reader: it is about the tracer, and of little use in a picture. */
+    bool calls;       /* Set by the reader: on a side track, its states are part of the call stack. */
+    bool exact_names; /* See defs_exact_type(). */
+    bool pmpi_calls;  /* Set by the reader: its state PMPI_Send is the call, not a frame inside MPI_Send. */
+    bool held;        /* Set by the reader: each of its links has in `tag` the declared node that holds it. */
     enum type_role role;
 };
 
@@ -143,8 +148,8 @@ struct attribute_key {
 };
 
 /*
- * A link of a trace's own tree has in `tag` the node that holds it. With NEED_VERBATIM, it has in `serial`
- * the key that its halves share (short_key.h), and it may have these attributes, which have no names.
+ * Where the definitions are `verbatim`, a link has in `serial` the key that its halves share (short_key.h),
+ * and it may have these attributes, which have no names.
  */
 enum {
     KEY_LINK_KEY = LIMIT_NAMES, /* A key that does not fit. */
@@ -163,7 +168,7 @@ static inline uint64_t field_digest(uint64_t digest, uint32_t key)
     return map_mix(digest ^ (uint64_t)(key + 1) << 32, 0x9e3779b97f4a7c15U);
 }
 
-/* A type as a trace with its own tree declares it, whether or not it is used. The first is the root's. */
+/* A type as the trace declares it, whether or not it is used. The first is the root's. */
 struct declared_type {
     const char *name, *alias;
     uint32_t parent; /* The type of the containers that it is for; NONE in the first. */
@@ -194,8 +199,9 @@ struct defs {
      * sets a power of ten below that, so that they keep the file's own numbers. */
     int64_t time_unit;
     bool literal_times; /* Count from tick 0, not from the first record. */
-    bool own_tree;      /* Set by the reader: its nodes are the containers, node 0 is the root, and names keep
-                           their blanks. */
+    uint32_t root;      /* Set by the reader: the declared node that holds all others; else NONE. */
+    bool own_tree;
+    bool verbatim;       /* Set by a reader that serves NEED_VERBATIM. */
     bool whole_messages; /* Set by the reader: messages come as links, not as halves. */
     bool no_requests;    /* Set by the reader: the tracer records none, not even for non-blocking calls. */
     bool own_serials;    /* Set by the reader: the `request` of each SEND is its link's `serial`. */
@@ -217,8 +223,7 @@ void defs_snapshot(struct defs *defs, struct snapshot *snapshot);
 /* Each returns the id of that definition, and adds it if it is new. Names stay as the trace spells
  * them, without their outer blanks; each writer escapes them for itself. */
 uint32_t defs_node(struct defs *defs, uint32_t parent, const char *name);
-/* A node with a type, which `number` tells from all others. In a trace's own tree, the reader sets its
- * `track`. */
+/* A node with a type, which `number` tells from all others. The reader declares it by setting its `track`. */
 uint32_t defs_container(struct defs *defs, uint64_t number, uint32_t parent, const char *type,
                         const char *name);
 uint32_t defs_process(struct defs *defs, uint32_t application, uint64_t rank);
@@ -231,9 +236,10 @@ uint32_t defs_flush_value(struct defs *defs);
 uint32_t defs_process_track(struct defs *defs, uint32_t process);
 uint32_t defs_node_track(struct defs *defs, uint32_t node);
 uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name);
-/* Types of one name and different numbers, from 1, stay apart. Unless the trace has its own tree, the later
- * ones get marks (names.h). */
+/* Types of one name and different numbers, from 1, stay apart. The later ones get marks (names.h). */
 uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number);
+/* The same, but its name and those of its values stay exactly as they are, with no marks and all blanks. */
+uint32_t defs_exact_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number);
 uint32_t defs_value(struct defs *defs, uint32_t type, const char *name);
 uint32_t defs_link_value(struct defs *defs, uint32_t type, const char *name, enum link_role role,
                          uint32_t colour);
@@ -266,13 +272,12 @@ DEFS_AT(attribute_key, keys)
 DEFS_AT(field_list, field_lists)
 DEFS_AT(declared_type, declarations)
 
-/* Of a link or a half. In a trace's own tree, its ends may be in no process. */
+/* Takes a link or a half. A message goes from one process to another, and a track may be in none. */
 static inline bool link_is_message(const struct defs *defs, const struct event *link)
 {
     uint32_t to = link->kind == EVENT_LINK ? link->link.to : link->track;
     return (link->value == LINK_PTP || value_at(defs, link->value)->role == LINK_IS_MESSAGE) &&
-           (!defs->own_tree ||
-            (track_at(defs, link->track)->process != NONE && track_at(defs, to)->process != NONE));
+           track_at(defs, link->track)->process != NONE && track_at(defs, to)->process != NONE;
 }
 
 /* Whether its states come from --analyse, so that the figures of the trace leave them out. */
@@ -295,6 +300,13 @@ static inline bool value_is_mpi_call(const struct value *value)
 static inline bool track_is_on_gpu(const struct track *track)
 {
     return track->kind == TRACK_DEVICE || track->gpu;
+}
+
+/* The container that the trace declares for the track, or NONE. A side track may share its timeline's. */
+static inline uint32_t track_node(const struct defs *defs, const struct track *track)
+{
+    return track->node == NONE && track->kind == TRACK_SIDE ? track_at(defs, track->owner)->node
+                                                            : track->node;
 }
 
 static inline bool track_is_timeline(const struct track *track)

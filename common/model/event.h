@@ -70,10 +70,11 @@ enum event_flag {
     /* No link, but the receiving side of the whole message with the same `serial`: it goes from the posting
      * of the receive to its completion. */
     FLAG_POSTING = 1024,
-    FLAG_NOTICE = 2048,  /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
-    FLAG_SURVEY = 4096,  /* A TOUCH from skim() that stands for no record, and is only for the survey. */
-    FLAG_FETCHED = 8192, /* A one-sided transfer that its destination has issued, and not its source. */
-    FLAG_SITE = 8192,    /* An ENTER whose `site` is known. */
+    FLAG_NOTICE = 2048,   /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
+    FLAG_SURVEY = 4096,   /* A TOUCH from skim() that stands for no record, and is only for the survey. */
+    FLAG_FETCHED = 8192,  /* A one-sided transfer that its destination has issued, and not its source. */
+    FLAG_SITE = 8192,     /* An ENTER whose `site` is known. */
+    FLAG_CLIPPED = 16384, /* An ENTER that a window has moved to its start; `clipped` is known. */
 };
 
 enum number_form {
@@ -92,10 +93,11 @@ struct number {
 };
 
 struct state {
-    uint64_t size; /* Of the call's message. */
-    uint64_t mark; /* The number that the trace gives that message. */
-    uint64_t task; /* That the state belongs to. */
-    uint32_t site; /* From which the call was made. Read it with event_site(). */
+    uint64_t size;   /* Of the call's message. */
+    uint64_t mark;   /* The number that the trace gives that message. */
+    uint64_t task;   /* That the state belongs to. */
+    int64_t clipped; /* How much earlier the state really began. */
+    uint32_t site;   /* From which the call was made. Read it with event_site(). */
 };
 
 struct flat {

@@ -98,7 +98,7 @@ static void find_branches(struct hosts *hosts)
     uint32_t deepest = 0;
     for (uint32_t i = 0; i < hosts->defs->tracks.count; i++) {
         const struct track *track = track_at(hosts->defs, i);
-        if (!track_is_timeline(track))
+        if (!track_is_timeline(track) || track->node != NONE)
             continue;
         uint32_t host = hosts_of_process(hosts, track->process);
         deepest = MAX(deepest, hosts->domains[host].depth);

@@ -35,9 +35,10 @@ const char *plain_container_name(struct plain_names *plain, uint32_t id)
 {
     while (plain->containers.count <= id) {
         size_t next = plain->containers.count;
-        /* Containers of the trace's own may share a name, so each has a scope to itself. */
-        add_name(plain, &plain->containers, container_scope + (plain->defs->own_tree ? next : 0),
-                 plain->layout->containers[next].name);
+        const struct container *container = &plain->layout->containers[next];
+        /* Declared containers may share a name, so each has a scope to itself. */
+        add_name(plain, &plain->containers,
+                 container_scope + (container_is_declared(container) ? next + 1 : 0), container->name);
     }
     return plain->containers.items[id];
 }

@@ -52,7 +52,7 @@ bool survey_must_repeat(struct survey *survey, const struct defs *defs)
 void survey_finish(struct survey *survey, struct defs *defs)
 {
     for (uint32_t i = 0; i < survey->count; i++) {
-        if (track_at(defs, i)->kind == TRACK_SIDE && !defs->own_tree) {
+        if (track_at(defs, i)->kind == TRACK_SIDE && track_node(defs, track_at(defs, i)) == NONE) {
             struct track_survey *timeline = &survey->tracks[track_at(defs, i)->owner];
             timeline->first = MIN(timeline->first, survey->tracks[i].first);
         }

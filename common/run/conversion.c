@@ -29,10 +29,10 @@ static void open_defs_and_fix_clocks(struct conversion *conversion)
     conversion->defs = defs_open(job->files->diagnostics, job->settings->normalize_mpi);
 }
 
-/* A trace with its own tree may have no container that is plainly a rank. */
+/* A trace that declares its containers may have none that is plainly a rank. */
 static void check_ranks(const struct job *job, const struct defs *defs)
 {
-    if (!defs->own_tree || defs->processes.count || job->files->diagnostics->refusal)
+    if (defs->processes.count || job->files->diagnostics->refusal)
         return;
     if (job->settings->ranks.count)
         diagnostics_usage(job->files->diagnostics,

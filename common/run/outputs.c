@@ -105,7 +105,7 @@ static struct layout *open_layout(struct open_writer *open)
     for (struct container *container = layout->containers; container < layout->containers + layout->count;
          container++) {
         uint32_t id = container->track;
-        if (id != NONE && track_at(layout->defs, id)->kind == TRACK_SIDE && !layout->defs->own_tree)
+        if (id != NONE && track_at(layout->defs, id)->kind == TRACK_SIDE && !container_is_declared(container))
             id = track_at(layout->defs, id)->owner;
         int64_t first = id < source->survey.count ? source->survey.tracks[id].first : INT64_MAX;
         container->start =

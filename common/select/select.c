@@ -1,6 +1,6 @@
 #include "common/select/select.h"
 
-#include "common/model/stacks.h"
+#include "common/model/open_states.h"
 #include "common/select/containers.h"
 
 enum verdict {
@@ -9,11 +9,12 @@ enum verdict {
     DROPPED,
 };
 
-struct view {
+/* What the selection knows of one track. */
+struct track_choice {
     uint8_t verdict;
-    bool plain;          /* All that is open is written, and what comes next can be judged at once. */
-    uint32_t depth;      /* Of the open states that are not dropped. */
-    uint32_t written;    /* How many open states, dropped or not, need no ENTER any more. */
+    bool all_written; /* Every open state is kept and written, and the next can be judged when it begins. */
+    uint32_t depth;   /* How many of the open states are not left out. */
+    uint32_t written; /* How many open states, left out or not, need no ENTER any more. */
     struct events early; /* The last sample of each counter up to the window's start. */
 };
 
@@ -24,9 +25,9 @@ struct select {
     const struct settings *settings;
     struct time_window window;
     struct events out;
-    struct stacks stacks; /* An ENTER there that is left out has FLAG_HIDDEN. */
-    struct view *views;
-    size_t view_capacity;
+    struct open_states states; /* Those that are left out are marked. */
+    struct track_choice *tracks;
+    size_t track_capacity;
     uint8_t *values;
     size_t value_capacity;
     bool *types; /* Whether any value that was defined at the start is kept. */
@@ -57,23 +58,23 @@ static bool keeps_value(struct select *select, uint32_t id)
     return select->values[id] == KEPT;
 }
 
-static struct view *view_of(struct select *select, uint32_t track)
+static struct track_choice *choice_of(struct select *select, uint32_t track)
 {
-    GROW_TO(select->views, select->view_capacity, track);
-    struct view *view = &select->views[track];
-    if (UNLIKELY(view->verdict == UNKNOWN)) {
+    GROW_TO(select->tracks, select->track_capacity, track);
+    struct track_choice *choice = &select->tracks[track];
+    if (UNLIKELY(choice->verdict == UNKNOWN)) {
         uint32_t process = track_at(select->defs, track)->process;
         bool kept =
             process == NONE || settings_keep_rank(select->settings, process_at(select->defs, process)->rank);
         kept = kept && (!select->containers || container_choice_keeps(select->containers, track));
-        view->verdict = kept ? KEPT : DROPPED;
+        choice->verdict = kept ? KEPT : DROPPED;
     }
-    return view;
+    return choice;
 }
 
 bool select_keeps_track(struct stage *stage, uint32_t id)
 {
-    return view_of((struct select *)stage, id)->verdict == KEPT;
+    return choice_of((struct select *)stage, id)->verdict == KEPT;
 }
 
 bool select_wants_track(struct stage *stage, uint32_t id)
@@ -84,7 +85,7 @@ bool select_wants_track(struct stage *stage, uint32_t id)
         return false;
     if (track->kind == TRACK_SIDE)
         return select->types[track->type];
-    return track_is_timeline(track) || select->defs->own_tree ||
+    return track_is_timeline(track) || track_node(select->defs, track) != NONE ||
            (!select->settings->no_counters && !select->settings->ranks.count);
 }
 
@@ -95,40 +96,45 @@ static struct event *keep(struct select *select, const struct event *event)
     return kept;
 }
 
-static void write_early(struct select *select, struct view *view)
+static void write_early(struct select *select, struct track_choice *choice)
 {
-    for (size_t i = 0; i < view->early.count; i++) {
-        const struct event *sample = &view->early.items[i];
+    for (size_t i = 0; i < choice->early.count; i++) {
+        const struct event *sample = &choice->early.items[i];
         map_take(&select->early, (struct key){sample->track, sample->sample.type, 0});
         keep(select, sample);
     }
-    view->early.count = 0;
+    choice->early.count = 0;
 }
 
 /* An ENTER is put off until its state is known to be kept; those around it are then kept too. */
-static void write_enters(struct select *select, struct view *view, const struct events *stack)
+static void write_enters(struct select *select, struct track_choice *choice, const struct state_stack *stack)
 {
-    for (; view->written < stack->count; view->written++) {
-        if (!(stack->items[view->written].flags & FLAG_HIDDEN)) {
-            keep(select, &stack->items[view->written]);
-            select->kept_a_state = true;
+    for (; choice->written < stack->depth; choice->written++) {
+        const struct open_state *state = &stack->items[choice->written];
+        if (state->marked)
+            continue;
+        struct event *kept = keep(select, &state->enter);
+        if (state->enter.time < select->window.from) {
+            kept->flags |= FLAG_CLIPPED;
+            kept->state.clipped = select->window.from - state->enter.time;
         }
+        select->kept_a_state = true;
     }
 }
 
-static void enter(struct select *select, struct view *view, const struct event *event)
+static void enter(struct select *select, struct track_choice *choice, const struct event *event)
 {
     const struct settings *settings = select->settings;
     const struct time_window *window = &select->window;
     bool kept = keeps_value(select, event->value) && !(event->flags & FLAG_HIDDEN) &&
-                (!settings->max_depth || view->depth < settings->max_depth) &&
+                (!settings->max_depth || choice->depth < settings->max_depth) &&
                 window_not_past(window, event->time) &&
                 !(event->flags & FLAG_UNCUT_START && event->time < window->from);
-    stacks_push(&select->stacks, event)->flags |= kept ? 0 : FLAG_HIDDEN;
-    view->depth += kept;
+    open_states_enter(&select->states, event)->marked = !kept;
+    choice->depth += kept;
     bool end_decides = settings->min_duration || event->flags & FLAG_UNCUT_END;
     if (kept && !end_decides && event->time >= window->from && event->time < window->to)
-        write_enters(select, view, stacks_of(&select->stacks, event->track));
+        write_enters(select, choice, open_states_of(&select->states, event->track));
 }
 
 static bool survives(const struct select *select, const struct event *enter, int64_t end)
@@ -140,31 +146,31 @@ static bool survives(const struct select *select, const struct event *enter, int
     return enter->time == end ? window_has(window, end) : end > window->from && enter->time < window->to;
 }
 
-static void leave(struct select *select, struct view *view, const struct event *event)
+static void leave(struct select *select, struct track_choice *choice, const struct event *event)
 {
-    struct events *stack = stacks_of(&select->stacks, event->track);
-    const struct event *top = &stack->items[stack->count - 1];
-    if (!(top->flags & FLAG_HIDDEN)) {
-        view->depth--;
-        if (view->written < stack->count && survives(select, top, event->time))
-            write_enters(select, view, stack);
-        if (view->written == stack->count)
+    struct state_stack *stack = open_states_of(&select->states, event->track);
+    const struct open_state *top = state_stack_top(stack);
+    if (!top->marked) {
+        choice->depth--;
+        if (choice->written < stack->depth && survives(select, &top->enter, event->time))
+            write_enters(select, choice, stack);
+        if (choice->written == stack->depth)
             keep(select, event);
     }
-    stack->count--;
-    view->written = MIN(view->written, (uint32_t)stack->count);
+    open_states_leave(&select->states, event);
+    choice->written = MIN(choice->written, (uint32_t)stack->depth);
 }
 
-static void counter(struct select *select, struct view *view, const struct event *event)
+static void counter(struct select *select, struct track_choice *choice, const struct event *event)
 {
     if (event->time <= select->window.from) {
         struct key key = {event->track, event->sample.type, 0};
         struct map_slot *slot = map_slot(&select->early, key);
         if (slot->value == MAP_ABSENT) {
-            map_fill(&select->early, slot, key, view->early.count);
-            events_copy(&view->early, event);
+            map_fill(&select->early, slot, key, choice->early.count);
+            events_copy(&choice->early, event);
         } else {
-            view->early.items[slot->value] = *event;
+            choice->early.items[slot->value] = *event;
         }
     } else if (window_not_past(&select->window, event->time)) {
         keep(select, event);
@@ -175,24 +181,24 @@ static inline bool keeps_link(struct select *select, const struct event *link)
 {
     return window_has(&select->window, link_start(link)) && window_has(&select->window, link_end(link)) &&
            !(link->flags & FLAG_HIDDEN) && !select->settings->no_links &&
-           view_of(select, link->link.to)->verdict == KEPT;
+           choice_of(select, link->link.to)->verdict == KEPT;
 }
 
-static void take_one(struct select *select, struct view *view, const struct event *event)
+static void take_one(struct select *select, struct track_choice *choice, const struct event *event)
 {
     if (event->kind == EVENT_LINK || event->kind == EVENT_COLLECTIVE) {
         if (event->kind == EVENT_LINK ? keeps_link(select, event) : window_has(&select->window, event->time))
             keep(select, event);
         return;
     }
-    if (UNLIKELY(view->early.count) && event->time > select->window.from)
-        write_early(select, view);
+    if (UNLIKELY(choice->early.count) && event->time > select->window.from)
+        write_early(select, choice);
     if (event->kind == EVENT_ENTER)
-        enter(select, view, event);
+        enter(select, choice, event);
     else if (event->kind == EVENT_LEAVE)
-        leave(select, view, event);
+        leave(select, choice, event);
     else if (event->kind == EVENT_COUNTER && !select->settings->no_counters)
-        counter(select, view, event);
+        counter(select, choice, event);
     else if (event->kind == EVENT_INSTANT && !select->settings->no_events &&
              window_has(&select->window, event->time))
         keep(select, event);
@@ -206,11 +212,11 @@ static const struct event *follow_kept_events(struct select *select, const struc
                                               const struct event *end)
 {
     const int64_t from = select->window.from, to = select->window.to;
-    const size_t tracks = MIN(select->view_capacity, select->stacks.capacity);
-    for (; event < end && event->track < tracks; event++) {
-        struct view *view = &select->views[event->track];
-        struct events *stack = &select->stacks.tracks[event->track];
-        if (UNLIKELY(!view->plain || event->time <= from || event->time >= to))
+    const size_t known_tracks = MIN(select->track_capacity, select->states.capacity);
+    for (; event < end && event->track < known_tracks; event++) {
+        struct track_choice *choice = &select->tracks[event->track];
+        struct state_stack *stack = &select->states.tracks[event->track];
+        if (UNLIKELY(!choice->all_written || event->time <= from || event->time >= to))
             break;
         if (event->kind > EVENT_LEAVE) {
             if (event->kind == EVENT_LINK ? keeps_link(select, event)
@@ -222,23 +228,23 @@ static const struct event *follow_kept_events(struct select *select, const struc
         if (UNLIKELY(event->flags & (FLAG_HIDDEN | FLAG_UNCUT_END) || value >= select->value_capacity ||
                      !(leaves | (select->values[value] == KEPT))))
             break;
-        stack_follow(stack, event);
-        view->written = view->depth = (uint32_t)stack->count;
+        state_stack_follow(stack, event);
+        choice->written = choice->depth = (uint32_t)stack->depth;
         select->kept_a_state = true;
     }
     return event;
 }
 
-static void take_with_care(struct select *select, const struct event *event)
+static void take_any_event(struct select *select, const struct event *event)
 {
     const struct settings *settings = select->settings;
-    if (view_of(select, event->track)->verdict != KEPT)
+    if (choice_of(select, event->track)->verdict != KEPT)
         return;
-    take_one(select, &select->views[event->track], event);
-    struct view *view = &select->views[event->track]; /* A link's other end may have moved them. */
-    size_t open = stacks_of(&select->stacks, event->track)->count;
-    view->plain = !settings->max_depth && !settings->min_duration && !view->early.count &&
-                  view->written == open && view->depth == open;
+    take_one(select, &select->tracks[event->track], event);
+    struct track_choice *choice = &select->tracks[event->track]; /* A link's other end may have moved them. */
+    size_t open = open_states_of(&select->states, event->track)->depth;
+    choice->all_written = !settings->max_depth && !settings->min_duration && !choice->early.count &&
+                          choice->written == open && choice->depth == open;
 }
 
 static void select_take(struct stage *stage, struct events *batch)
@@ -254,7 +260,7 @@ static void select_take(struct stage *stage, struct events *batch)
             events_copy(&select->out, event++)->time -= select->window.rebase;
         if (event == end)
             break;
-        take_with_care(select, event);
+        take_any_event(select, event);
     }
     stage_hand_on(stage, &select->out);
 }
@@ -263,10 +269,10 @@ static void select_take(struct stage *stage, struct events *batch)
 static void select_finish(struct stage *stage)
 {
     struct select *select = (struct select *)stage;
-    for (uint32_t track = 0; track < select->view_capacity; track++)
-        if (select->views[track].early.count &&
+    for (uint32_t track = 0; track < select->track_capacity; track++)
+        if (select->tracks[track].early.count &&
             stage_track_end(select->context, track) >= select->window.from)
-            write_early(select, &select->views[track]);
+            write_early(select, &select->tracks[track]);
     stage_hand_on(stage, &select->out);
 }
 
@@ -278,14 +284,14 @@ bool select_kept_a_state(const struct stage *stage)
 static void select_close(struct stage *stage)
 {
     struct select *select = (struct select *)stage;
-    for (size_t i = 0; i < select->view_capacity; i++)
-        events_free(&select->views[i].early);
-    stacks_free(&select->stacks);
+    for (size_t i = 0; i < select->track_capacity; i++)
+        events_free(&select->tracks[i].early);
+    open_states_free(&select->states);
     events_free(&select->out);
     map_free(&select->early);
     plain_names_free(&select->plain);
     container_choice_close(select->containers);
-    free(select->views);
+    free(select->tracks);
     free(select->values);
     free(select->types);
     free(select);

@@ -32,7 +32,7 @@ size_t plain_fields_read(struct plain_fields *fields, const struct defs *defs, u
 
 void plain_fields_close(struct plain_fields *fields, struct writing *writing)
 {
-    if (writing->defs->own_tree)
+    if (writing->defs->field_lists.count)
         diagnostics_flaw(writing->diagnostics, &flaw_shortened, fields->shortened);
     attribute_list_free(&fields->list);
 }

@@ -72,17 +72,23 @@ size_t plain_fields_read(struct plain_fields *fields, const struct defs *defs, u
 /* Reports what was shortened. */
 void plain_fields_close(struct plain_fields *fields, struct writing *writing);
 
+/* Paje has a container 0 that holds all others. A root that a trace declares may be that very container. */
+static inline bool is_container_zero(const struct container *container)
+{
+    return container->parent == NONE && container_is_declared(container) && !strcmp(container->name, "0");
+}
+
 /* pj_dump loses rows that start at the very end, and reads times as doubles. So the root ends a tick later.
  */
-static inline int64_t row_end(const struct container *container)
+static inline int64_t padded_end(const struct container *container)
 {
     return container->end + (container->track == NONE ? MAX(container->end >> 50, 1) : 0);
 }
 
-/* Where the rows of a container, and of its counters, end. A trace's own tree keeps its times. */
-static inline int64_t shown_end(const struct defs *defs, const struct container *container)
+/* Where the rows of a container, and of its counters, end. A declared container keeps its own time. */
+static inline int64_t shown_end(const struct container *container)
 {
-    return defs->own_tree ? container->end : row_end(container);
+    return container_is_declared(container) ? container->end : padded_end(container);
 }
 
 #endif

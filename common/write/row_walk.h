@@ -84,8 +84,7 @@ static inline void row_walk_close(struct row_walk *walk, const struct row_writer
     for (size_t i = 0; i < walk->samples.events.count; i++) {
         const struct event *sample = &walk->samples.events.items[i];
         uint32_t container = layout_place(walk->layout, sample->track);
-        writers->variable(walk->writer, sample,
-                          shown_end(walk->layout->defs, &walk->layout->containers[container]));
+        writers->variable(walk->writer, sample, shown_end(&walk->layout->containers[container]));
     }
     open_states_free(&walk->states);
     last_samples_free(&walk->samples);

@@ -242,7 +242,9 @@ static NEVER_INLINE void write_link(struct paje *paje, const struct event *link)
 
 static void note_last_start(struct paje_defs *defs, const struct event *events, size_t count)
 {
-    for (size_t i = 0; i < count && defs->writing->defs->own_tree; i++)
+    if (!container_is_declared(defs->writing->layout->containers))
+        return;
+    for (size_t i = 0; i < count; i++)
         defs->last_start = MAX(defs->last_start, events[i].kind == EVENT_LEAVE ? 0 : events[i].time);
 }
 

@@ -86,10 +86,10 @@ static void start_container_line(const struct writing *writing, uint32_t id, int
     writing->output->at = put_in_unit(at, time, writing->defs->time_unit);
 }
 
-/* The root of a trace's own tree is Paje's container 0. Any other root lies in that. */
+/* A root that is not Paje's container 0 lies in that. */
 static struct slot container_alias(const struct paje_defs *defs, uint32_t container)
 {
-    bool zero = container == NONE || (!container && defs->writing->defs->own_tree);
+    bool zero = container == NONE || is_container_zero(&defs->writing->layout->containers[container]);
     return zero ? (struct slot){" 0", 2} : alias_of(container);
 }
 
@@ -148,7 +148,7 @@ void paje_defs_open(struct paje_defs *defs, struct writing *writing)
         (struct paje_defs){.writing = writing, .plain = {.defs = writing->defs, .layout = writing->layout}};
     paje_write_header(defs);
     write_comment(defs, writing->comment);
-    if (writing->defs->own_tree)
+    if (is_container_zero(writing->layout->containers))
         adopt_container_zero(defs);
     create_containers(defs);
     GROW_TO(defs->values, defs->value_capacity, 0);
@@ -267,24 +267,33 @@ static void destroy_container(struct paje_defs *defs, uint32_t id, int64_t time)
                   container_alias(defs, id).text);
 }
 
-/* pj_dump ends all that a container holds with it, and takes the last line's time for the end. */
+/* Corrected clocks may have moved a link past the end of its holder. */
+static void end_container(struct paje_defs *defs, uint32_t id)
+{
+    const struct container *container = &defs->writing->layout->containers[id];
+    int64_t last_link = defs->containers[id].last_link,
+            *above = &defs->containers[container->parent].last_link;
+    *above = MAX(*above, last_link);
+    if (container->track != NONE)
+        destroy_container(defs, id, MAX(container->end, last_link));
+}
+
+/*
+ * pj_dump ends all that a container holds with it. Declared containers with lifetimes may hold each other, so
+ * the inner ones go first. It takes the last line's time for the end, so the root goes last.
+ */
 static void destroy_containers(struct paje_defs *defs)
 {
     const struct layout *layout = defs->writing->layout;
     const struct container *root = layout->containers;
-    bool own_tree = layout->defs->own_tree;
-    for (uint32_t turn = 1; turn < layout->count; turn++) {
-        uint32_t id = own_tree ? (uint32_t)layout->count - turn : turn;
-        const struct container *container = &layout->containers[id];
-        /* Corrected clocks may have moved a link past the end of its holder. */
-        int64_t last_link = defs->containers[id].last_link,
-                *above = &defs->containers[container->parent].last_link;
-        *above = MAX(*above, last_link);
-        if (container->track != NONE)
-            destroy_container(defs, id, MAX(container->end, last_link));
-    }
-    destroy_container(
-        defs, 0, own_tree && defs->last_start < root->end - (root->end >> 50) ? root->end : row_end(root));
+    for (uint32_t id = 1; id < layout->count; id++)
+        if (!container_is_declared(&layout->containers[id]))
+            end_container(defs, id);
+    for (uint32_t id = (uint32_t)layout->count; --id;)
+        if (container_is_declared(&layout->containers[id]))
+            end_container(defs, id);
+    bool keeps_end = container_is_declared(root) && defs->last_start < root->end - (root->end >> 50);
+    destroy_container(defs, 0, keeps_end ? root->end : padded_end(root));
 }
 
 void paje_defs_close(struct paje_defs *defs)

@@ -39,7 +39,7 @@ struct paje_defs {
     uint32_t type_count, value_count;
     struct plain_fields fields;
     struct map field_lines; /* From the digest of a list of fields to the id of its lines. */
-    int64_t last_start;     /* In a trace's own tree: the latest time at which a row starts. */
+    int64_t last_start;     /* Under a declared root: the latest time at which a row starts. */
 };
 
 void paje_write_header(struct paje_defs *defs);

@@ -117,7 +117,7 @@ static const struct heading {
 
 static bool may_have_rows(const struct defs *defs, const struct heading *heading)
 {
-    bool found = !defs->own_tree || heading->type_kind < 0;
+    bool found = !defs->declarations.count || heading->type_kind < 0;
     for (uint32_t i = 0; i < defs->declarations.count && !found; i++) {
         const struct declared_type *declaration = declared_type_at(defs, i);
         found = declaration->used && (int)type_at(defs, declaration->type)->kind == heading->type_kind;
@@ -153,7 +153,7 @@ static void write_header(const struct writing *writing, bool extras)
 
 static struct row_style style_of(const struct writing *writing, const struct dump_options *options)
 {
-    bool verbatim = writing->defs->own_tree;
+    bool verbatim = writing->defs->verbatim;
     int64_t lifted = verbatim && !writing->rebased ? writing->lifted : 0;
     int64_t unit = writing->defs->time_unit;
     return (struct row_style){

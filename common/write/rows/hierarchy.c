@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/io/output.h"
-#include "common/model/plain_names.h"
+#include "common/write/fields.h"
 
 static const struct nature {
     const char *name, *shape;
@@ -50,7 +50,7 @@ void hierarchy_note(struct hierarchy *hierarchy, const struct event *events, siz
     for (const struct event *event = events; event < events + count; event++) {
         bool link = event->kind == EVENT_LINK,
              sample = event->kind == EVENT_COUNTER || event->kind == EVENT_INSTANT;
-        if (!link && (hierarchy->defs->own_tree || !(sample || event->kind == EVENT_ENTER)))
+        if (!link && (hierarchy->defs->declarations.count || !(sample || event->kind == EVENT_ENTER)))
             continue;
         uint32_t type = sample ? event->sample.type : value_at(hierarchy->defs, event->value)->type;
         uint32_t container = layout_place(hierarchy->layout, event->track);
@@ -106,7 +106,7 @@ void hierarchy_finish(struct hierarchy *hierarchy)
 {
     const struct defs *defs = hierarchy->defs;
     hierarchy->of_container = mem_zeroed(hierarchy->layout->count, sizeof *hierarchy->of_container);
-    if (!defs->own_tree) {
+    if (!defs->declarations.count) {
         derive_branches(hierarchy);
         return;
     }
@@ -135,7 +135,8 @@ static void write_texts(struct output *output, const char *const *texts)
 static bool has_value(const struct hierarchy *hierarchy, uint32_t id)
 {
     return map_get(&hierarchy->used, (struct key){USED_VALUE, id, 0}) != MAP_ABSENT ||
-           (hierarchy->defs->own_tree && (id > LINK_FORK || value_at(hierarchy->defs, id)->own_colour));
+           (hierarchy->defs->declarations.count &&
+            (id > LINK_FORK || value_at(hierarchy->defs, id)->own_colour));
 }
 
 void hierarchy_write_types(struct hierarchy *hierarchy, struct output *output)
@@ -154,9 +155,9 @@ void hierarchy_write_types(struct hierarchy *hierarchy, struct output *output)
         const struct value *value = value_at(defs, id);
         for (uint32_t copy = 0; copy < copies[value->type] && has_value(hierarchy, id); copy++)
             WRITE(output,
-                  defs->own_tree ? type_at(defs, value->type)->name
+                  defs->verbatim ? type_at(defs, value->type)->name
                                  : plain_type_name(&hierarchy->plain, value->type),
-                  ", ", defs->own_tree ? value->name : plain_value_name(&hierarchy->plain, id), ", Value\n");
+                  ", ", defs->verbatim ? value->name : plain_value_name(&hierarchy->plain, id), ", Value\n");
     }
     free(copies);
 }
@@ -164,13 +165,14 @@ void hierarchy_write_types(struct hierarchy *hierarchy, struct output *output)
 static const char *container_name(struct hierarchy *hierarchy, uint32_t id)
 {
     return id == NONE                  ? "0"
-           : hierarchy->defs->own_tree ? hierarchy->layout->containers[id].name
+           : hierarchy->defs->verbatim ? hierarchy->layout->containers[id].name
                                        : plain_container_name(&hierarchy->plain, id);
 }
 
 void hierarchy_write_entities(struct hierarchy *hierarchy, struct output *output)
 {
-    WRITE(output, "Parent, Name, Type, Nature\n", hierarchy->defs->own_tree ? "" : "0, 0, 0, Container\n");
+    WRITE(output, "Parent, Name, Type, Nature\n",
+          is_container_zero(hierarchy->layout->containers) ? "" : "0, 0, 0, Container\n");
     for (uint32_t i = 0; i < hierarchy->layout->count; i++) {
         const struct branch *branch = &hierarchy->branches[hierarchy->of_container[i]];
         const char *name = container_name(hierarchy, i);
@@ -219,9 +221,9 @@ void hierarchy_write_containers(struct hierarchy *hierarchy, struct output *outp
 {
     const struct layout *layout = hierarchy->layout;
     uint32_t *depths = mem_zeroed(layout->count, sizeof *depths);
-    WRITE(output, hierarchy->defs->own_tree ? "" : "reportContainer |0 (0)\n");
+    WRITE(output, is_container_zero(layout->containers) ? "" : "reportContainer |0 (0)\n");
     for (uint32_t i = 0; i < layout->count; i++) {
-        depths[i] = i ? depths[layout->containers[i].parent] + 1 : !hierarchy->defs->own_tree;
+        depths[i] = i ? depths[layout->containers[i].parent] + 1 : !is_container_zero(layout->containers);
         int width = (int)MIN(depths[i], LIMIT_NAME_BYTES);
         output_printf(output, "reportContainer |%*.*s", width, width, "| ");
         WRITE(output, container_name(hierarchy, i), " (", container_name(hierarchy, i), ")\n");

@@ -287,9 +287,8 @@ static void write_container(struct rows *rows, const char *parent, const struct 
     char plain[NAME_BUFFER];
     name_plain(plain, container->type, strlen(container->type));
     const char *type = cells->style.verbatim ? container->type : plain;
-    bool zero = rows->defs->own_tree && container->parent == NONE; /* Paje's container 0 starts at 0. */
-    double start = zero ? 0 : cells_shown_time(cells, container->start);
-    double end = cells_shown_time(cells, shown_end(rows->defs, container));
+    double start = is_container_zero(container) ? 0 : cells_shown_time(cells, container->start);
+    double end = cells_shown_time(cells, shown_end(container));
     char *at = put_text(cells, stpcpy(output_room(cells->output), "Container"), parent, strlen(parent));
     cells->output->at = put_text(cells, at, type, strlen(type));
     output_printf(cells->output, ", %g, %g, %g", start, end, end - start);
@@ -316,9 +315,10 @@ void rows_close(void *writer)
     struct rows *rows = writer;
     struct layout *layout = rows->writing->layout;
     row_walk_close(&rows->walk, &row_writers);
-    if (!rows->defs->own_tree)
-        write_container(rows, "0", &(struct container){.type = "0", .track = NONE, .end = rows->writing->end},
-                        "0");
+    if (!is_container_zero(layout->containers))
+        write_container(
+            rows, "0",
+            &(struct container){.type = "0", .track = NONE, .node = NONE, .end = rows->writing->end}, "0");
     for (uint32_t i = 0; i < layout->count; i++)
         write_container(rows, i ? shown_container_name(rows, layout->containers[i].parent) : "0",
                         &layout->containers[i], shown_container_name(rows, i));

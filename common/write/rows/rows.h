@@ -9,7 +9,7 @@ struct row_style {
     unsigned decimals;
     bool extras;
     bool for_spreadsheets; /* No text looks like a formula, and a counter's value keeps all its digits. */
-    bool verbatim;         /* Names, fields, keys and times are the very ones of a trace with its own tree. */
+    bool verbatim;    /* Names, fields, keys and times are the very ones of the file; see NEED_VERBATIM. */
     bool flat;        /* A state's row ends where an inner one starts, and another starts where that ends. */
     int64_t from, to; /* Only rows that touch this span are written, whole. */
     int64_t lifted;   /* Taken from every time that is shown. */

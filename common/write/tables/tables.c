@@ -127,7 +127,7 @@ static void write_container(struct tables *tables, uint32_t id)
     char *at = put_name(sheet, 0, sheet_start_row(sheet), name_cell(&tables->names, container->name));
     at = put_name(sheet, 1, at, name_cell(&tables->names, id ? all[container->parent].name : ""));
     at = put_span(put_name(sheet, 2, at, name_cell(&tables->names, container->type)), container->start,
-                  shown_end(tables->defs, container));
+                  shown_end(container));
     if (container->process != NONE)
         at = put_whole(at, process_at(tables->defs, container->process)->rank);
     if (tables->with_ids) {
@@ -150,9 +150,9 @@ static void tables_write(void *writer, const struct event *events, size_t count)
 static bool has_namesakes(const struct layout *layout)
 {
     struct map names = {0};
-    for (size_t i = 0; layout->defs->own_tree && i < layout->count; i++)
+    for (size_t i = 0; i < layout->count; i++)
         map_set(&names, key_of_text(0, layout->containers[i].name, strlen(layout->containers[i].name)), 0);
-    bool found = names.count && names.count < layout->count;
+    bool found = names.count < layout->count;
     map_free(&names);
     return found;
 }
