@@ -34,11 +34,12 @@ static void offer(struct matrices *matrices, const struct matrix *matrix)
 static void choose_kinds(struct matrices *matrices, struct pairs *pairs)
 {
     for (const struct pair *pair = pairs_first(pairs); pair;) {
-        struct matrix matrix = {.value = pair->value, .of_ranks = pair->of_ranks};
+        struct matrix matrix = {.value = pair->value, .of_ranks = pair->of_ranks, .busiest.by_count = true};
         for (; is_of_kind(pair, &matrix); pair = pairs_next(pairs)) {
             volume_add(&matrix.total, pair->volume);
             matrix.pair_count++;
             heaviest_offer(&matrix.heaviest, pair);
+            heaviest_offer(&matrix.busiest, pair);
         }
         offer(matrices, &matrix);
     }

@@ -15,7 +15,7 @@ struct matrix {
     bool of_ranks;
     struct volume total;
     uint64_t pair_count;
-    struct heaviest heaviest;
+    struct heaviest heaviest, busiest; /* By bytes, and by the number of links. */
 
     uint32_t *parties; /* All processes, or the containers that the links join, in the order of the pairs. */
     size_t party_count;

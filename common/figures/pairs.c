@@ -182,15 +182,17 @@ void pairs_close(struct pairs *pairs, struct diagnostics *diagnostics)
     free(pairs);
 }
 
-static bool is_heavier(const struct volume *a, const struct volume *b)
+static bool is_heavier(const struct volume *a, const struct volume *b, bool by_count)
 {
-    return a->bytes != b->bytes ? a->bytes > b->bytes : a->count > b->count;
+    if (a->bytes == b->bytes || (by_count && a->count != b->count))
+        return a->count > b->count;
+    return a->bytes > b->bytes;
 }
 
 void heaviest_offer(struct heaviest *heaviest, const struct pair *pair)
 {
     size_t at = heaviest->count;
-    while (at && is_heavier(&pair->volume, &heaviest->pairs[at - 1].volume))
+    while (at && is_heavier(&pair->volume, &heaviest->pairs[at - 1].volume, heaviest->by_count))
         at--;
     if (at == HEAVIEST_PAIRS)
         return;

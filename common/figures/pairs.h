@@ -37,8 +37,9 @@ static inline bool pairs_are_of_one_kind(const struct pair *a, const struct pair
     return a->value == b->value && a->of_ranks == b->of_ranks;
 }
 
-/* The pairs with most bytes, then with most links, heaviest first. Starts zeroed. */
+/* The pairs with most bytes, then with most links, heaviest first. Starts zeroed, apart from `by_count`. */
 struct heaviest {
+    bool by_count; /* The number of links decides before the bytes do. */
     struct pair pairs[HEAVIEST_PAIRS];
     size_t count;
 };

@@ -73,14 +73,19 @@ export class Chromium {
 
   async mouse(steps, modifier) {
     const types = { move: "mouseMoved", down: "mousePressed", up: "mouseReleased", wheel: "mouseWheel" };
-    for (const { action, x, y, deltaY } of steps)
+    for (const { action, x, y, deltaY, clickCount = 1 } of steps)
       await this.send("Input.dispatchMouseEvent", {
         type: types[action],
         x,
         y,
         modifiers: MODIFIERS[modifier],
-        ...(action === "wheel" ? { deltaX: 0, deltaY } : action !== "move" && { button: "left", clickCount: 1 }),
+        ...(action === "wheel" ? { deltaX: 0, deltaY } : action !== "move" && { button: "left", clickCount }),
       });
+  }
+
+  async tap(point) {
+    await this.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [point] });
+    await this.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   }
 
   async press(keys, modifier) {
@@ -105,6 +110,10 @@ export class Chromium {
 
   async screenshot() {
     return (await this.send("Page.captureScreenshot")).data;
+  }
+
+  async printToA4() {
+    return (await this.send("Page.printToPDF", { paperWidth: 8.27, paperHeight: 11.69 })).data;
   }
 
   async stop() {

@@ -124,6 +124,15 @@ export class Firefox {
     await this.#perform({ type, id: type, actions }, modifier);
   }
 
+  async tap(point) {
+    const actions = [
+      { type: "pointerMove", ...point },
+      { type: "pointerDown", button: 0 },
+      { type: "pointerUp", button: 0 },
+    ];
+    await this.#perform({ type: "pointer", id: "finger", parameters: { pointerType: "touch" }, actions });
+  }
+
   async press(keys, modifier) {
     const actions = keys.flatMap(key => [keyAction("keyDown", key), keyAction("keyUp", key)]);
     await this.#perform({ type: "key", id: "keys", actions }, modifier);
@@ -131,6 +140,10 @@ export class Firefox {
 
   async screenshot() {
     return (await this.send("WebDriver:TakeScreenshot", { full: false })).value;
+  }
+
+  async printToA4() {
+    return (await this.send("WebDriver:Print", { page: { width: 21, height: 29.7 } })).value;
   }
 
   async stop() {

@@ -1,6 +1,6 @@
 // What the checks do with a page. A place in an element is given as fractions of its width and its height.
-// A driver has start(), stop(), open(url), evaluate(expression), resize(width, height), screenshot(),
-// mouse(steps, modifier) and press(keys, modifier). The last two make the events of a real mouse and keyboard.
+// A driver has start(), stop(), open(url), evaluate(expression), resize(width, height), screenshot(), printToA4(),
+// mouse(steps, modifier), tap(point) and press(keys, modifier). The last three make the events of real devices.
 import { deepStrictEqual, ok } from "node:assert";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -134,6 +134,37 @@ export class Page {
   async click(selector, x = 0.5, y = 0.5) {
     const [point] = await this.run(pointsIn, selector, [[x, y]]);
     await this.driver.mouse(["move", "down", "up"].map(action => ({ action, ...point })));
+  }
+
+  async doubleClick(selector, x, y) {
+    const [point] = await this.run(pointsIn, selector, [[x, y]]);
+    const clicks = [1, 2].flatMap(clickCount => ["down", "up"].map(action => ({ action, ...point, clickCount })));
+    await this.driver.mouse([{ action: "move", ...point }, ...clicks]);
+  }
+
+  async tap(selector, x, y) {
+    await this.driver.tap((await this.run(pointsIn, selector, [[x, y]]))[0]);
+  }
+
+  // Clicks the link that has this text.
+  async follow(container, text) {
+    await this.run(
+      (within, wanted) => {
+        document.getElementById("followed")?.removeAttribute("id");
+        [...document.querySelectorAll(`${within} button`)].find(each => each.textContent === wanted).id = "followed";
+      },
+      container,
+      text,
+    );
+    await this.click("#followed");
+  }
+
+  // Whether it begins inside the window, below the bar of contents.
+  isInSight(selector) {
+    return this.run(one => {
+      const { top, height } = document.querySelector(one).getBoundingClientRect();
+      return height > 0 && top >= 0 && top < innerHeight - 20;
+    }, selector);
   }
 
   async drag(from, to, modifier) {

@@ -44,14 +44,55 @@ late_trace() {
     name_mpi_calls
 }
 
+# Two ranks take 2500 turns, so the critical path has as many stretches.
+turns_trace() {
+    awk 'BEGIN { for (t = 0; t < 2.5e6; t += 1000) {
+                     from = t / 1000 % 2 + 1; to = 3 - from
+                     printf "2:1:1:%d:1:%d:50000001:2\n2:1:1:%d:1:%d:50000001:1\n", to, t + 10, from, t + 900
+                     printf "3:1:1:%d:1:%d:%d:1:1:%d:1:%d:%d:8:1\n", from, t + 900, t + 900, to, t + 10, t + 990
+                     printf "2:1:1:%d:1:%d:50000001:0\n2:1:1:%d:1:%d:50000001:0\n", from, t + 920, to, t + 990 }
+                 for (task = 1; task <= 2; task++) printf "2:1:1:%d:1:%d:50000001:3\n2:1:1:%d:1:%d:50000001:0\n", task, t, task, t + 9 }' |
+        piped_prv 2
+    name_mpi_calls
+}
+
 name_mpi_calls() {
-    printf '%s\n' EVENT_TYPE '9 50000001 MPI Point-to-point' VALUES '0 Outside MPI' '1 MPI_Send' '2 MPI_Recv' >t.pcf
+    printf '%s\n' EVENT_TYPE '9 50000001 MPI Point-to-point' VALUES '0 Outside MPI' '1 MPI_Send' '2 MPI_Recv' \
+        '3 MPI_Finalize' >t.pcf
 }
 
 # wide_trace RANKS: each has a state of its own, and sends the last one 2^53 + 1 bytes.
 wide_trace() {
     seq "$1" | awk -v last="$1" '{ print "1:1:1:" $1 ":1:0:" 1000 + $1 ":" $1
                                    print "3:1:1:" $1 ":1:0:0:1:1:" last ":1:9:9:9007199254740993:1" }' | piped_prv "$1"
+}
+
+# Of 1024 ranks, all wait for rank701, and rank1 longest. rank703 makes the longest send.
+straggler_trace() {
+    awk 'BEGIN { for (task = 1; task <= 1024; task++) {
+                     print "1:1:1:" task ":1:0:10000:1"
+                     if (task == 702) continue
+                     start = task == 2 ? 100 : 1000
+                     printf "2:1:1:%d:1:%d:50000001:2\n2:1:1:%d:1:9100:50000001:0\n", task, start, task
+                     printf "3:1:1:702:1:9000:9000:1:1:%d:1:%d:9100:8:1\n", task, start }
+                 print "2:1:1:702:1:9000:50000001:1\n2:1:1:702:1:9020:50000001:0"
+                 print "2:1:1:704:1:9200:50000001:1\n2:1:1:704:1:9290:50000001:0" }' | piped_prv 1024
+    name_mpi_calls
+}
+
+# rank0 is red, then blue, and sends rank1 500 bytes one by one. Eleven other pairs send more bytes, at the very end.
+dense_trace() {
+    awk 'BEGIN { print "1:1:1:1:1:0:500000:1\n1:1:1:1:1:500000:1000000:2"
+                 for (t = 0; t < 1e6; t += 2000) printf "3:1:1:1:1:%d:%d:1:1:2:1:%d:%d:1:1\n", t, t, t + 9, t + 9
+                 for (to = 1; to <= 11; to++) printf "3:1:1:12:1:999000:999000:1:1:%d:1:999009:999009:999:1\n", to }' | piped_prv 12
+    printf 'STATES\n1 red\n2 blue\n' >t.pcf
+}
+
+# Names that differ only at their ends.
+names_trace() {
+    local long=MODULE_SOLVER_CONJUGATE_GRADIENT::apply_preconditioner
+    paje_trace names.paje '1 T 0 T' '2 S T S' '4 L 0 T T L' '5 0 a T 0 MEMORYMANAGER_NODE0' '5 0 b T 0 MEMORYMANAGER_NODE1' \
+        "6 0 a S ${long}_left" "6 0 b S ${long}_right" '8 1 0 L a copy k' '9 2 0 L b copy k'
 }
 
 # paje_trace FILE LINE...: containers, states, links and variables, in the order of their fields below.
@@ -108,10 +149,21 @@ make_pages() {
     page long t.prv
     late_trace
     page late t.prv --analyse --calls
+    turns_trace
+    page turns t.prv --analyse --calls
     wide_trace 260
     page 260 t.prv
     wide_trace 1200
     page 1200 t.prv
+    straggler_trace
+    page straggler t.prv --analyse --calls
+    dense_trace
+    page dense t.prv
+    names_trace
+    page names names.paje
+    prv four 4 1:1:1:{1..4}:1:0:100:1
+    prv two 2 1:1:1:{1..2}:1:0:150:1
+    page scaled two.prv --baseline "$PWD/four.prv"
     starpu_trace
     page starpu starpu.paje
     hostile_trace

@@ -4,13 +4,13 @@
 . "$ROOT/tests/browser/pages.sh"
 
 test_page_in_chromium() {
-    need node chromium
+    need node chromium pdftotext
     make_pages
     node "$ROOT/tests/browser/run.js" chromium
 }
 
 test_page_in_firefox() {
-    need node firefox-esr
+    need node firefox-esr pdftotext
     make_pages
     node "$ROOT/tests/browser/run.js" firefox
 }

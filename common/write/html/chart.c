@@ -22,20 +22,25 @@ static enum row_role role_of(const struct defs *defs, const struct track *track)
     return type->bookkeeping ? ROW_BOOKKEEPING : ROW_SIDE;
 }
 
-static uint32_t allot_row(struct chart *chart, uint32_t id)
+/* Returns 1 + the row, or NONE if there is no room. */
+static uint32_t new_row(struct chart *chart, uint32_t id)
 {
-    const struct track *track = track_at(chart->defs, id);
-    if (track_is_timeline(track) ? !chart_draws_rank(chart, track->process)
-                                 : track->kind != TRACK_SIDE || !row_for(chart, track->owner))
-        return NONE;
-    enum row_role role = role_of(chart->defs, track);
-    if (chart->by_role[role] == (role == ROW_SIDE ? 2 * CHART_TIMELINES : CHART_TIMELINES)) {
+    enum row_role role = role_of(chart->defs, track_at(chart->defs, id));
+    if (chart->by_role[role] == (role == ROW_SIDE ? 2 * chart->room : chart->room)) {
         chart->sides_full |= role != ROW_TIMELINE;
         return NONE;
     }
     chart->by_role[role]++;
     chart->rows[chart->count] = (struct chart_row){.track = id, .role = role};
     return (uint32_t)++chart->count;
+}
+
+static uint32_t allot_row(struct chart *chart, uint32_t id)
+{
+    const struct track *track = track_at(chart->defs, id);
+    bool drawn = track_is_timeline(track) ? chart_draws_rank(chart, track->process)
+                                          : track->kind == TRACK_SIDE && row_for(chart, track->owner);
+    return drawn ? new_row(chart, id) : NONE;
 }
 
 static struct chart_row *row_for(struct chart *chart, uint32_t id)
@@ -60,11 +65,40 @@ struct chart *chart_open(const struct defs *defs, const struct track_list *list,
     struct chart *chart = mem_zeroed(1, sizeof *chart);
     chart->defs = defs;
     chart->origin = origin;
+    chart->room = CHART_TIMELINES;
     chart->stride = MAX((list->timelines + CHART_TIMELINES - 1) / CHART_TIMELINES, 1);
     for (size_t i = 0; i < list->count; i++)
         if (list->members[i].timeline)
             row_for(chart, list->members[i].track);
     return chart;
+}
+
+static void add_rank(struct chart *chart, const struct track_list *list, uint32_t process, size_t most_rows)
+{
+    for (const struct member *member = list->members; member < list->members + list->count; member++) {
+        if (member->timeline && member->process == process && most_rows && !row_for(chart, member->track)) {
+            chart->rows_by_track[member->track] = new_row(chart, member->track);
+            most_rows--;
+        }
+    }
+}
+
+bool chart_add_ranks(struct chart *chart, const struct track_list *list, const uint32_t *processes,
+                     size_t count)
+{
+    size_t before = chart->count;
+    chart->room = (size_t)2 * CHART_TIMELINES;
+    for (size_t i = 0; i < count; i++)
+        if (processes[i] != NONE)
+            add_rank(chart, list, processes[i], CHART_TIMELINES / count);
+    /* The side tracks of the new timelines were turned down, and may now ask again. */
+    for (uint32_t id = 0; id < chart->track_capacity; id++) {
+        const struct chart_row *owner =
+            chart->rows_by_track[id] == NONE ? chart_row_of(chart, track_at(chart->defs, id)->owner) : NULL;
+        if (owner && owner >= chart->rows + before)
+            chart->rows_by_track[id] = 0;
+    }
+    return chart->count > before;
 }
 
 static inline void bin_mark(struct chart_row *row, struct mark mark)

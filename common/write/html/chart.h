@@ -47,7 +47,9 @@ struct chart_row {
 struct chart {
     const struct defs *defs;
     int64_t origin;
-    struct chart_row rows[(ROW_ROLES + 1) * CHART_TIMELINES]; /* Side tracks have twice the room. */
+    struct chart_row rows[2 * (ROW_ROLES + 1) * CHART_TIMELINES];
+    size_t
+        room; /* For the rows of each role; side tracks have twice as much. chart_add_ranks() doubles it. */
     size_t count, binned, marks;
     size_t by_role[ROW_ROLES];
     bool sides_full;    /* A side track of a drawn timeline has got no row. */
@@ -62,9 +64,13 @@ struct chart {
 /* The list is that of the tracks known so far; later ones get rows while there is room. */
 struct chart *chart_open(const struct defs *defs, const struct track_list *list, int64_t origin);
 void chart_add(struct chart *chart, const struct event *events, size_t count);
+/* Gives rows to the timelines of these processes, whose events can then be added. NONE is passed over.
+ * Returns whether there is any new row. */
+bool chart_add_ranks(struct chart *chart, const struct track_list *list, const uint32_t *processes,
+                     size_t count);
 void chart_close(struct chart *chart);
 
-/* True for NONE. */
+/* Whether it is one of the ranks that are drawn from the start. True for NONE. */
 bool chart_draws_rank(struct chart *chart, uint32_t process);
 /* NULL if the track is not drawn. A side track gets its row with its first state. */
 const struct chart_row *chart_row_of(const struct chart *chart, uint32_t track);

@@ -31,20 +31,52 @@ static void html_preview(void *writer, const struct event *events, size_t count)
         arrows_add_across_edge(&page->chart->arrows, page->writing, events, count);
 }
 
+static void draw(struct page *page, const struct event *events, size_t count)
+{
+    chart_add(page->chart, events, count);
+    if (page->writing->analysis)
+        close_ups_add(&page->close_ups, page->chart, events, count);
+}
+
 static void html_write(void *writer, const struct event *events, size_t count)
 {
     struct page *page = writer;
     figures_add(page->figures, events, count);
-    chart_add(page->chart, events, count);
-    if (page->writing->analysis)
-        close_ups_add(&page->close_ups, page->chart, events, count);
+    draw(page, events, count);
+    if (page->chart->stride > 1 || page->chart->by_role[ROW_TIMELINE] == CHART_TIMELINES)
+        set_aside_add(&page->aside, page->chart, events, count);
     for (const struct event *event = events; event < events + count; event++) {
+        page->links += event->kind == EVENT_LINK;
         if (event->kind == EVENT_LINK)
             type_pairs_add(&page->by_type, page->writing->layout, event);
         else if (event->kind == EVENT_COUNTER &&
                  chart_draws_rank(page->chart, track_at(page->writing->defs, event->track)->process))
             counters_add(&page->counters, event);
     }
+}
+
+static void draw_one(void *page, const void *event)
+{
+    draw(page, event, 1);
+}
+
+/* However wide the trace is, the chart has the ranks that the findings and the table of imbalance name. */
+static void draw_named_ranks(struct page *page)
+{
+    const struct analysis *analysis = page->writing->analysis;
+    const struct balance *balance = &page->figures->balance;
+    uint32_t named[2 * (MAX_FINDINGS + BALANCE_ROWS)];
+    size_t count = 0;
+    for (size_t i = 0; analysis && i < analysis->finding_count; i++) {
+        named[count++] = analysis->findings[i].cause;
+        named[count++] = analysis->findings[i].worst.waiter;
+    }
+    for (size_t i = 0; i < balance->count; i++) {
+        named[count++] = balance->rows[i].least_on->process;
+        named[count++] = balance->rows[i].most_on->process;
+    }
+    if (!page->aside.marks.lost && chart_add_ranks(page->chart, &page->figures->tracks, named, count))
+        set_aside_play(&page->aside, draw_one, page);
 }
 
 static void put_comment(struct emitter *json, const char *comment)
@@ -94,6 +126,10 @@ static void put_counts(struct emitter *json, const struct figures *figures)
     emit_whole(json, "timelines", figures->tracks.timelines);
     emit_whole(json, "devices", figures->tracks.devices);
     emit_whole(json, "states", figures->stats->states);
+    if (figures->ranks.count)
+        emit_whole(
+            json, "lastRank",
+            process_at(figures->writing->defs, figures->ranks.rows[figures->ranks.count - 1].process)->rank);
     emit_whole(json, "exactDurations", DURATIONS_EXACT);
     emit_end(json);
 }
@@ -119,8 +155,10 @@ static void html_close(void *writer)
 {
     struct page *page = writer;
     figures_finish(page->figures);
+    draw_named_ranks(page);
     put_page(page);
 
+    set_aside_free(&page->aside, page->writing->diagnostics);
     type_pairs_close(&page->by_type, page->writing->diagnostics);
     counters_free(&page->counters);
     close_ups_free(&page->close_ups, page->chart, page->writing->diagnostics);

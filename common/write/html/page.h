@@ -6,6 +6,7 @@
 #include "common/figures/matrix.h"
 #include "common/write/html/close_ups.h"
 #include "common/write/html/counters.h"
+#include "common/write/html/set_aside.h"
 #include "common/write/json/emit.h"
 
 enum {
@@ -17,9 +18,11 @@ struct page {
     struct writing *writing;
     struct figures *figures;
     struct chart *chart;
+    struct set_aside aside;
     struct close_ups close_ups;
     struct counters counters;
     struct type_pairs by_type;
+    uint64_t links;
 };
 
 void page_begin(struct output *output);

@@ -55,6 +55,7 @@ void page_put_arrows(struct emitter *json, const struct page *page)
     struct map kinds = {0};
     page_limit_names(json, PAGE_ROWS);
     emit_object(json, "arrows");
+    emit_whole(json, "count", page->links);
     if (window->preview_end < INT64_MAX)
         emit_integer(json, "reach", window->preview_end - window->rebase - chart->origin);
     emit_list(json, "kinds");

@@ -123,6 +123,8 @@ static void put_row(const struct packer *packer, const struct chart *chart, cons
     emit_text(json, "type", type_at(chart->defs, track->type)->name);
     if (track->process != NONE)
         emit_whole(json, "rank", process_at(chart->defs, track->process)->rank);
+    if (track_at(chart->defs, track->owner)->kind == TRACK_DEVICE)
+        emit_bool(json, "gpu", true);
     packed_begin(json, row->bins ? "bins" : "marks");
     if (row->bins)
         pack_bins(packer, row->bins);

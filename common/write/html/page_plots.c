@@ -1,7 +1,7 @@
 /*
  * The data of the histograms, the matrices and the counters. The packed numbers are:
- *   a bar:  its place on the axis, calls, time, shortest, longest; then of the longest call its start, and
- *           1 + its row or 0
+ *   a bar:  its place on the axis, calls, time, shortest, longest; then of the longest call its start,
+ *           1 + its row or 0, and 1 + its rank or 0
  *   a cell: sender, receiver, links, then the bytes in three parts of 48 bits, lowest first
  */
 #include <inttypes.h>
@@ -25,6 +25,7 @@ static void put_histogram(struct emitter *json, const char *key, const struct hi
     packed_begin(json, "bars");
     for (const struct bar *bar = histogram->bars; bar < histogram->bars + histogram->count; bar++) {
         const struct chart_row *row = chart_row_of(chart, bar->track);
+        uint32_t process = track_at(chart->defs, bar->track)->process;
         packed_add(json, bar->step >> histogram->shift);
         packed_add(json, bar->count);
         packed_add(json, bar->time);
@@ -32,6 +33,7 @@ static void put_histogram(struct emitter *json, const char *key, const struct hi
         packed_add(json, (uint64_t)bar->most);
         packed_add(json, (uint64_t)(bar->start - chart->origin));
         packed_add(json, row ? (uint64_t)(row - chart->rows) + 1 : 0);
+        packed_add(json, process == NONE ? 0 : process_at(chart->defs, process)->rank + 1);
     }
     packed_end(json);
     emit_end(json);
@@ -89,6 +91,20 @@ static void put_cells(struct emitter *json, const struct matrix *matrix)
     packed_end(json);
 }
 
+static void put_top_pairs(struct emitter *json, const char *key, const struct figures *figures,
+                          const struct matrix *matrix, const struct heaviest *top)
+{
+    emit_array(json, key);
+    for (const struct pair *pair = top->pairs; pair < top->pairs + top->count; pair++) {
+        emit_row(json, NULL);
+        put_party(json, "from", figures, matrix, pair->from);
+        put_party(json, "to", figures, matrix, pair->to);
+        emit_volume(json, &pair->volume);
+        emit_end(json);
+    }
+    emit_end(json);
+}
+
 /* That of a whole type has no kind. */
 static void put_matrix(struct emitter *json, const struct figures *figures, const struct matrix *matrix,
                        bool of_type)
@@ -104,16 +120,8 @@ static void put_matrix(struct emitter *json, const struct figures *figures, cons
     emit_whole(json, "groupSize", matrix->group_size);
     put_groups(json, figures, matrix);
     put_cells(json, matrix);
-    emit_array(json, "heaviest");
-    for (size_t i = 0; i < matrix->heaviest.count; i++) {
-        const struct pair *pair = &matrix->heaviest.pairs[i];
-        emit_row(json, NULL);
-        put_party(json, "from", figures, matrix, pair->from);
-        put_party(json, "to", figures, matrix, pair->to);
-        emit_volume(json, &pair->volume);
-        emit_end(json);
-    }
-    emit_end(json);
+    put_top_pairs(json, "heaviest", figures, matrix, &matrix->heaviest);
+    put_top_pairs(json, "busiest", figures, matrix, &matrix->busiest);
     emit_end(json);
 }
 

@@ -89,9 +89,9 @@ export const checks = {
     same(await page.press("ArrowRight"), ["blue", "rank0", "600 ns, from 0.0000004 to 0.000001 s"]);
     same(await page.press("ArrowDown", "ArrowLeft"), ["brief", "rank1", "1 ns, from 0.0000001 to 0.000000101 s"]);
     same((await page.press(".", "."))[2], "7 bytes");
-    await page.press("+");
+    same((await page.press("+"))[2], "7 bytes");
     await page.driver.press(["ArrowRight"], "Shift");
-    same(await edges(page), [180, 680]);
+    same(await edges(page), [380, 880]);
     await page.press("Escape");
     same(await page.text("#window"), "");
     await page.focus("#cells");

@@ -75,6 +75,24 @@ export const checks = {
     same(sorted((await page.rows("state-table")).map(row => [0, 1, 3, 8].map(column => row[column]))), sorted(wanted));
   },
 
+  async "picks a kernel without its stub"(page) {
+    await page.open("gpu");
+    const kernel = page.report.states.find(state => state.cpu && state.gpu);
+    await page.click("#filter");
+    await page.press(...kernel.name.slice(0, 12));
+    const row = (await page.rows("state-table")).findIndex(([name]) => name === `${kernel.name}GPU`);
+    await page.click(`#state-table tr:nth-child(${row + 1}) .link`);
+    match(await page.text("#picked"), new RegExp(`: ${kernel.gpu.count} calls? on GPUs,`));
+    const stressed = await page.run(() => {
+      const canvas = document.getElementById("states"),
+        isPicked = y => canvas.getContext("2d").getImageData(0, y, canvas.width, 1).data.includes(255);
+      return [...document.querySelectorAll("#labels div")]
+        .filter(label => isPicked(parseInt(label.style.top, 10)))
+        .map(label => label.textContent);
+    });
+    ok(stressed.length && stressed.every(name => name.includes("gpu")), String(stressed));
+  },
+
   async "opens a StarPU trace on its workers, with a histogram for each codelet"(page) {
     await page.open("starpu");
     same(await page.texts("#labels div"), ["CPU0", "CUDA0"]);

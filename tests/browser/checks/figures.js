@@ -33,6 +33,8 @@ async function expectFirstFindingShown(page, rebased) {
   const x = (worst.from + worst.seconds / 2 - from) / (to - from),
     before = await page.pixel("#states", x, y);
   match(await page.text("#marked"), new RegExp(`in ${call}, on rank${worst.rank}:`));
+  const [start, end] = numbersIn((await page.text("#marked")).split("from")[1]);
+  same(seconds(end - start), seconds(worst.seconds));
   same(numbersIn((await page.text("#marked")).split("from")[1])[0] < worst.from, rebased);
   await page.choose("#arrow-kind", "No arrows");
   await page.click("#show-waits");
@@ -196,6 +198,29 @@ export const checks = {
       [1, 2],
       efficiencies.map(row => [percent(row.baseline), percent(row.current)]),
     );
+  },
+
+  async "grades the change per rank when the runs differ in ranks"(page) {
+    const { ranks, states } = (await openExact(page, "scaled")).comparison,
+      [{ exclusive }] = states;
+    ok(exclusive.change < 0 && ranks.current < ranks.baseline);
+    same(await page.texts("#changed-states .good"), []);
+    same(await page.texts("#changed-states .bad"), [
+      signed(exclusive.current / ranks.current - exclusive.baseline / ranks.baseline, seconds),
+    ]);
+    match(await page.text("#comparison-notes"), /sums over 4 ranks before and 2 now/);
+  },
+
+  async "gives a picked state a colour that no wait has"(page) {
+    const colours = () =>
+      page.run(() =>
+        [...document.querySelectorAll("#legend .swatch")].map(each => getComputedStyle(each).backgroundColor),
+      );
+    await page.open("halo");
+    await page.click("#legend button:nth-child(2)");
+    await page.click("#show-waits");
+    const [picked, ...waits] = await colours();
+    ok(waits.length > 1 && !waits.includes(picked), `${picked} among ${waits}`);
   },
 
   async "opens an Extrae trace on its states and its MPI calls"(page) {

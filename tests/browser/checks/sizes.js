@@ -1,5 +1,5 @@
 // Traces that are too long or too wide to be drawn whole.
-import { deepStrictEqual as same, match } from "node:assert";
+import { deepStrictEqual as same, match, ok } from "node:assert";
 
 // The place of each label's pointer, as a fraction of the plot's height.
 const labelPlaces = page =>
@@ -26,7 +26,7 @@ export const checks = {
     await page.open("260");
     await page.click("#go-to");
     await page.press(..."999", "Enter");
-    same(await page.text("#go-to-answer"), 'No drawn timeline matches "999".');
+    same(await page.text("#go-to-answer"), 'No rank or drawn timeline matches "999".');
     await page.press("Escape");
     await page.run(() => (document.getElementById("go-to").value = ""));
     await page.press(..."137", "Enter");
@@ -43,7 +43,8 @@ export const checks = {
 
   async "says what it leaves out of a wide trace"(page) {
     await page.open("1200");
-    match(await page.text("#chart-notes"), /^400 of 1,200 timelines are drawn, from one rank in 3;/);
+    match(await page.text("#chart-notes"), /^401 of 1,200 timelines are drawn: one rank in 3, and those/);
+    match(await page.text("#chart-notes"), /on a timeline that is not drawn: 799 of 1,200 arrows/);
     match(await page.text("#table-notes"), /Not listed: 200 more/);
     match(await page.text("#matrix-notes"), /Each stands for up to 3 ranks/);
     await page.focus("#cells");
@@ -52,6 +53,50 @@ export const checks = {
       "3 arrows, 27,021,597,764,222,979 bytes (24 PiB)",
     ]);
     same((await page.rows("traffic"))[0][2], (1200n * (2n ** 53n + 1n)).toLocaleString("en-US"));
+  },
+
+  async "draws the ranks that a finding and the imbalance name"(page) {
+    await page.open("straggler");
+    await page.click("#findings button");
+    same((await page.texts(".label.marked")).sort(), ["rank1", "rank701"]);
+    const [, y] = (await labelPlaces(page)).find(([name]) => name === "rank1");
+    await page.choose("#arrow-kind", "No arrows");
+    same((await page.hover("#plot", 0.5, y)).slice(0, 2), ["MPI_Recv", "rank1"]);
+    await page.follow("#balance", page.report.imbalance.in_mpi.min_on);
+    same(await page.texts(".label.marked"), ["rank701"]);
+    await page.choose("#arrow-kind", "All arrows");
+    await page.focus("#plot");
+    match((await page.press("."))[0], /^PTP: rank701 → /);
+  },
+
+  async "says how to draw a rank that is left out"(page) {
+    const advice = /rank703 is not drawn on this page. Convert with --ranks 703 to draw it/;
+    await page.open("straggler");
+    await page.click("#go-to");
+    await page.press(..."703", "Enter");
+    match(await page.text("#go-to-answer"), advice);
+    await page.click("#rank-filter");
+    await page.press(..."703");
+    await page.follow("#rank-table", "rank703");
+    match(await page.text("#marked"), advice);
+    await page.click("#filter");
+    await page.press(..."Send");
+    await page.focus(".histogram");
+    match((await page.press("End")).at(-1), /on rank703, which is not drawn/);
+    await page.press("Enter");
+    match(await page.text("#marked"), /^Marked: a call, on rank703: 90 ns.*--ranks 703/);
+  },
+
+  async "says above the chart that the path is too long to draw"(page) {
+    await page.open("turns");
+    await page.click("#show-path");
+    const notes = await page.run(() =>
+      ["chart-notes", "plot"].map(id => document.getElementById(id).getBoundingClientRect().top),
+    );
+    ok(notes[0] < notes[1]);
+    match(await page.text("#chart-notes"), /Zoom in to see the critical path as a line; it has 2,50\d stretches/);
+    await page.drag(0.3, 0.4);
+    same(await page.text("#chart-notes"), "");
   },
 
   async "shows each state and arrow around a finding of a long trace"(page) {

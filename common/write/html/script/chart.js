@@ -26,7 +26,21 @@ const CHART_HEIGHT = 600,
   THINNEST_ROW = 1,
   TALL_ROW = 15,
   TALLEST_ROW = 34; // Pixels.
-const CHART_KEYS = ["from", "to", "tall", "top", "rows", "mark", "about", "arrows", "waits", "path", "exact", "width"];
+const CHART_KEYS = [
+  "from",
+  "to",
+  "tall",
+  "top",
+  "rows",
+  "mark",
+  "about",
+  "undrawn",
+  "arrows",
+  "waits",
+  "path",
+  "exact",
+  "width",
+];
 
 export class Chart {
   constructor(trace) {
@@ -78,9 +92,9 @@ export class Chart {
     byId("all-rows").style.height = `${this.rows.length * this.rowHeight}px`;
     byId("stage").style.height = `${this.height}px`;
     byId("scroller").style.height = `${this.height}px`;
-    const wanted = 14 + 7.5 * largestOf(this.rows, row => this.labelOf(row).length);
+    const wanted = 16 + 7.5 * largestOf(this.rows, row => this.labelOf(row).length);
     section.style.setProperty("--labels", `${Math.round(clamp(wanted, 56, section.clientWidth / 5))}px`);
-    section.style.setProperty("--plot", `${this.plot.clientWidth}px`);
+    section.style.setProperty("--scrollbar", `${byId("scroller").offsetWidth - byId("scroller").clientWidth}px`);
   }
 
   // Until the reader scrolls, the marked rows are in the middle.
@@ -114,7 +128,8 @@ export class Chart {
     this.lines = this.crowd ? [] : lines;
     paintAllArrows(context, this.lines, this.rowHeight);
     context.setLineDash([]);
-    if (view.has("path")) paintPathLine(context, this, pathStretches(this.trace));
+    this.path = view.has("path") ? pathStretches(this) : [];
+    if (this.path?.length <= ARROWS_IN_VIEW) paintPathLine(context, this, this.path);
   }
 
   drawLabels(marked) {

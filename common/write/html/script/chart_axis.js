@@ -26,7 +26,7 @@ export function drawTimeAxis(scale) {
     ...timeTicks(scale).map(({ time, text }) => {
       const x = scale.xOf(time),
         fits = x + CHARACTER_WIDTH * text.length < scale.width;
-      return styled(element("span", {}, fits ? text : "\u00a0"), { left: `${x}px` });
+      return styled(element("span", {}, fits ? text : "\u00a0"), { left: percentOf(x / scale.width) });
     }),
   );
   styled(byId("overview"), { visibility: scale.length < whole ? "" : "hidden" });

@@ -1,5 +1,6 @@
 // The buttons and menus above the chart, and the Escape key.
 import { byId, option } from "./dom.js";
+import { NO_PICK } from "./pick.js";
 import { NO_PLACE, bindGoTo } from "./places.js";
 import { wholeSpan } from "./range.js";
 import { showTrackMenu } from "./tracks.js";
@@ -20,9 +21,11 @@ function bindZoomButtons(chart) {
   view.watch(["from", "to"], () => {
     const { from, to, length } = chart.scale,
       whole = wholeSpan(chart.trace);
+    const focused = document.activeElement;
     byId("reset").disabled = byId("zoom-out").disabled = length === whole;
     byId("earlier").disabled = from === 0;
     byId("later").disabled = to === whole;
+    if (focused?.disabled) chart.plot.focus({ preventScroll: true });
   });
 }
 
@@ -39,8 +42,8 @@ function bindArrowMenu(trace) {
 function undo(event) {
   if (byId("tracks").open) byId("tracks").open = false;
   else if (event.target.type === "search" && event.target.value) return;
-  else if (view.has("pick")) view.set({ pick: null });
-  else if (view.has("rows") || view.has("mark")) view.set(NO_PLACE);
+  else if (view.has("pick")) view.set(NO_PICK);
+  else if (Object.keys(NO_PLACE).some(key => view.has(key))) view.set(NO_PLACE);
   else if (event.target === byId("plot")) view.set(WHOLE_TRACE);
 }
 

@@ -1,13 +1,14 @@
 // The arrows and the line of the critical path. Both have a rim, so that they show on any colour.
 // A line is { x0, y0, x1, y1 }, in pixels.
 import { themeColour } from "./dom.js";
-import { clamp, leastBy } from "./numbers.js";
+import { clamp, leastBy, sumOf } from "./numbers.js";
 import { PATH_COLOUR } from "./palette.js";
 import { view } from "./view.js";
 
 export const ARROWS_IN_VIEW = 2000;
 const ARROWS_WITH_HEADS = 400;
 const ARROW_REACH = 3; // Pixels from which the pointer is on an arrow.
+const DENSE_SHARE = 0.1;
 const HEAD_LENGTH = 7;
 
 export const isBackward = arrow => arrow.end < arrow.start;
@@ -76,25 +77,24 @@ export function paintAllArrows(context, lines, rowHeight) {
   paintArrows(context, lines, { colour: themeColour("ink"), width: 1, opacity, heads });
 }
 
-// The path's stretches in order of time, each with its timeline. None if any are binned.
-export function pathStretches(trace) {
+// The path's stretches around the view in order of time, each with its timeline. Null if any are binned.
+export function pathStretches({ trace, scale, places }) {
   const rows = trace.timelines.filter(row => row.path);
-  if (rows.some(row => row.path.binned)) return [];
+  if (rows.some(row => row.path.binned)) return null;
   return rows
     .flatMap(row => row.path.pieces.map(({ from, to }) => ({ row, from, to })))
-    .sort((a, b) => a.from - b.from);
+    .sort((a, b) => a.from - b.from)
+    .filter(
+      ({ row }, index, all) =>
+        places.has(row) &&
+        (all[index + 1]?.from ?? Infinity) >= scale.from &&
+        (all[index - 1]?.to ?? -Infinity) <= scale.to,
+    );
 }
 
-export function paintPathLine(context, chart, stretches) {
+export function paintPathLine(context, chart, near) {
   const { scale } = chart,
     xOf = time => clamp(scale.xOf(time), -9, scale.width + 9);
-  const near = stretches.filter(
-    ({ row }, index) =>
-      chart.places.has(row) &&
-      (stretches[index + 1]?.from ?? Infinity) >= scale.from &&
-      (stretches[index - 1]?.to ?? -Infinity) <= scale.to,
-  );
-  if (near.length > ARROWS_IN_VIEW) return;
   context.beginPath();
   for (const { row, from, to } of near) for (const time of [from, to]) context.lineTo(xOf(time), chart.middleOf(row));
   const width = near.length > 100 ? 1 : 2.5;
@@ -116,4 +116,10 @@ function distanceToLine({ x0, y0, x1, y1 }, { x, y }) {
 export function lineAt(lines, point) {
   const near = lines.filter(line => distanceToLine(line, point) <= ARROW_REACH);
   return { line: leastBy(near, line => distanceToLine(line, point)), others: near.length - 1 };
+}
+
+// Whether the arrows would take the pointer from the states on much of the chart.
+export function areDense({ lines, scale, height }) {
+  const covered = 2 * ARROW_REACH * sumOf(lines, ({ x0, y0, x1, y1 }) => Math.hypot(x1 - x0, y1 - y0));
+  return covered > DENSE_SHARE * scale.width * height;
 }

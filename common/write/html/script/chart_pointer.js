@@ -1,12 +1,12 @@
 // Pointing, clicking and dragging in the chart.
 import { WHOLE_TRACE } from "./chart_controls.js";
-import { lineAt } from "./chart_lines.js";
+import { areDense, lineAt } from "./chart_lines.js";
 import { aboutArrow, aboutPiece } from "./chart_text.js";
-import { byId, pointIn, styled } from "./dom.js";
+import { byId, element, pointIn, styled } from "./dom.js";
 import { clamp } from "./numbers.js";
-import { togglePick } from "./palette.js";
+import { processorOf, toggledPick } from "./pick.js";
 import { rangeChanges } from "./range.js";
-import { hideOnLeaving, hideTooltip, showTooltip } from "./tooltip.js";
+import { explainPoints, hideTooltip, showTooltip } from "./tooltip.js";
 import { view } from "./view.js";
 
 const CLICK_REACH = 3; // Pixels that a click may move.
@@ -16,29 +16,38 @@ export function explainLine(chart, point, line, others) {
   showTooltip(chart.plot, point, aboutArrow(chart.trace, line.arrow, others));
 }
 
-export function explainTime(chart, point, row, time) {
-  const piece = row.pieceAt(time);
-  chart.drawMarks({ row, stretch: piece?.call ? { from: piece.call.start, to: piece.call.end } : piece });
-  showTooltip(chart.plot, point, aboutPiece(chart.trace, row, time, piece));
+// `near` is what lineAt() has found, if an arrow is to be described after the state.
+export function explainTime(chart, point, row, time, near = {}) {
+  const { trace } = chart,
+    { line, others } = near,
+    piece = row.pieceAt(time);
+  chart.drawMarks({ row, line, stretch: piece?.call ? { from: piece.call.start, to: piece.call.end } : piece });
+  showTooltip(chart.plot, point, [
+    ...aboutPiece(trace, row, time, piece),
+    ...(line ? [element("hr"), ...aboutArrow(trace, line.arrow, others)] : []),
+  ]);
 }
 
-// Picks the row's state at that time, or the longest of its bin.
-export function pickAt(row, time) {
+// The changes of the view that pick the row's state at that time, or the longest of its bin.
+export function pickChangesAt(row, time) {
   const state = row?.pieceAt(time)?.parts[0].state;
-  if (state?.type) togglePick(state);
+  return state?.type ? toggledPick(state, processorOf(row)) : {};
 }
 
 export class ChartPointer {
   constructor(chart) {
     const { plot } = chart;
-    Object.assign(this, { chart, drag: null });
+    Object.assign(this, { chart, drag: null, dragged: false });
     plot.onpointerdown = event => {
       if (event.button === 0) this.drag = { x: this.pointOf(event).x, scale: chart.scale, moves: event.shiftKey };
     };
-    plot.onpointermove = event => this.drag || this.explain(this.pointOf(event));
-    plot.ondblclick = () => view.set(WHOLE_TRACE);
+    plot.onclick = event => this.dragged || this.click(event);
     plot.addEventListener("wheel", event => this.turnWheel(event), { passive: false });
-    hideOnLeaving(plot, () => chart.drawMarks());
+    explainPoints(
+      plot,
+      point => this.drag || this.explain(point),
+      () => chart.drawMarks(),
+    );
     addEventListener("pointermove", event => this.drag && this.dragTo(this.pointOf(event).x));
     addEventListener("pointerup", event => this.drag && this.dropAt(this.pointOf(event)));
     addEventListener("pointercancel", () => this.endDrag());
@@ -57,8 +66,17 @@ export class ChartPointer {
     const { chart } = this,
       { line, others } = lineAt(chart.lines, point),
       row = this.rowAt(point);
-    if (line) explainLine(chart, point, line, others);
-    else if (row) explainTime(chart, point, row, chart.scale.timeAt(point.x));
+    if (line && !areDense(chart)) explainLine(chart, point, line, others);
+    else if (row) explainTime(chart, point, row, chart.scale.timeAt(point.x), { line, others });
+  }
+
+  // A second click takes back the pick of the first, so that the two are one step: to the whole trace.
+  click(event) {
+    const point = this.pointOf(event);
+    if (event.detail > 1) return view.setGradually({ ...this.pickBefore, ...WHOLE_TRACE });
+    this.pickBefore = { pick: view.get("pick"), on: view.get("on") };
+    view.endGesture();
+    return view.setGradually(pickChangesAt(this.rowAt(point), this.chart.scale.timeAt(point.x)));
   }
 
   turnWheel(event) {
@@ -85,12 +103,8 @@ export class ChartPointer {
   dropAt(point) {
     const { x, scale, moves } = this.drag;
     this.endDrag();
-    if (moves) return;
-    if (Math.abs(point.x - x) > CLICK_REACH) {
+    this.dragged = moves || Math.abs(point.x - x) > CLICK_REACH;
+    if (this.dragged && !moves)
       view.set(rangeChanges(scale.trace, scale.timeAt(Math.min(point.x, x)), scale.timeAt(Math.max(point.x, x))));
-      return;
-    }
-    if (!lineAt(this.chart.lines, point).line) pickAt(this.rowAt(point), scale.timeAt(point.x));
-    this.explain(point);
   }
 }

@@ -1,21 +1,28 @@
 // The chart's picture of the states. A pick, the waits and the critical path stand out against faded states.
 import { byId } from "./dom.js";
 import { Layer } from "./paint.js";
-import { pickedState } from "./palette.js";
+import { isPickedOn, pickedState } from "./pick.js";
 import { view } from "./view.js";
 
 const opaque = state => [...(state.rgb ?? [0, 0, 0]), 1];
 const faded = state => [128, 136, 150, 0.1 + 0.06 * (state.code % 3)];
 
 // Paints the row that `rowFor` gives for each one in sight, if it gives any.
-function paintLayer(chart, colourOf, rowFor, stressed) {
+function paintLayer(chart, colourOf, rowFor, picked) {
   const { width, height } = byId("states"),
     { rowHeight, scale, trace } = chart;
-  const layer = new Layer(width, height, trace.byCode.map(colourOf), stressed);
+  const layer = new Layer(width, height, trace.byCode.length),
+    colours = trace.byCode.map(colourOf);
   const gap = Math.floor(Math.min(rowHeight / 6, 4));
   chart.rowsInSight.forEach((row, index) => {
     const painted = rowFor(row);
-    if (painted) layer.paint(painted, scale, index * rowHeight + (gap >> 1), rowHeight - gap);
+    if (painted)
+      layer.paint(painted, scale, {
+        top: index * rowHeight + (gap >> 1),
+        height: rowHeight - gap,
+        colours,
+        stressed: isPickedOn(row) && picked,
+      });
   });
   return layer;
 }

@@ -1,7 +1,8 @@
 // What the chart says: its tooltips, and the notes under it.
-import { isBackward } from "./chart_lines.js";
+import { ARROWS_IN_VIEW, isBackward } from "./chart_lines.js";
 import { byId, setNotes, swatch } from "./dom.js";
 import { counted, formatBytes, formatCount, formatDecimal, formatDuration } from "./format.js";
+import { aboutUndrawn } from "./places.js";
 import { secondsText, wholeSpan } from "./range.js";
 import { view } from "./view.js";
 
@@ -49,35 +50,44 @@ export function aboutPiece(trace, row, time, piece) {
   return [row.fullName, intervalText(trace, piece.from, piece.to), ...aboutShares(piece), ...derived];
 }
 
-function describeMark({
-  trace,
-  place: {
-    rows: [row],
-    stretch,
-  },
-}) {
-  const finding = trace.analysis?.findings[view.get("about") - 1];
-  byId("marked").hidden = !stretch;
-  if (!stretch) return;
+function describeMark({ trace, place }) {
+  const finding = trace.analysis?.findings[view.get("about") - 1],
+    undrawn = parseInt(view.get("undrawn"), 10);
   const what = finding ? `the worst wait of finding ${view.get("about")}, in ${finding.call}` : "a call";
-  byId("marked").textContent =
-    `Marked: ${what}, on ${row?.fullName ?? "a timeline that is not drawn"}: ` +
-    `${intervalText(trace, stretch.from, stretch.to)}.${finding ? ` It waits for rank${finding.rank}.` : ""}`;
+  const where = place.rows[0]?.fullName ?? (undrawn >= 0 ? `rank${undrawn}` : "a timeline that is not drawn");
+  setNotes("marked", [
+    place.stretch && `Marked: ${what}, on ${where}: ${intervalText(trace, place.stretch.from, place.stretch.to)}.`,
+    place.stretch && finding && `It waits for rank${finding.rank}.`,
+    undrawn >= 0 && aboutUndrawn(undrawn),
+  ]);
 }
 
-function notesOnRows({ trace, rows }) {
+function notesOnRows({ trace, rows, first, count }) {
   const { chart, counts, timelines } = trace,
     binned = rows.filter(row => row.binned).length;
   const binnedOver = ["waits", "path"].some(role => view.has(role) && timelines.some(row => row[role]?.binned));
+  const choice = `: one rank in ${chart.stride}, and those that the findings and the imbalance name; --ranks draws others`;
   return [
     timelines.length < counts.timelines &&
-      `${formatCount(timelines.length)} of ${formatCount(counts.timelines)} ` +
-        `timelines are drawn${chart.stride > 1 && counts.ranks ? `, from one rank in ${chart.stride}` : ""}; a selection draws others.`,
+      `${formatCount(timelines.length)} of ${formatCount(counts.timelines)} timelines are drawn` +
+        `${chart.stride > 1 && counts.ranks ? choice : "; --containers draws others"}.`,
     !rows.length && "There is no timeline to draw.",
+    count < rows.length && `Rows ${first + 1} to ${first + count} of ${formatCount(rows.length)} are in sight.`,
     chart.sidesFull && "Further side tracks are not drawn.",
     (binned || binnedOver) &&
       `${binned ? `In ${binned} of ${counted(rows.length, "row")}, states` : "Waits and the path"} are ` +
         `shown as shares of bins of ${formatDuration(chart.binWidth)}; the page of a shorter window has each one.`,
+  ];
+}
+
+function notesOnPath({ trace, path }) {
+  return [
+    !path && "The critical path is too long to draw as a line; the page of a shorter window has it.",
+    path?.length > ARROWS_IN_VIEW &&
+      `Zoom in to see the critical path as a line; it has ${formatCount(path.length)} stretches here.`,
+    view.has("path") &&
+      trace.timelines.length < trace.counts.timelines &&
+      "The path has gaps where it is on a rank that is not drawn.",
   ];
 }
 
@@ -88,7 +98,10 @@ function notesOnArrows({ trace, crowd, lines }) {
     messages.dropped && counted(messages.count, "message"),
     others.dropped && `${counted(others.count, "arrow")} of other kinds`,
   ].filter(Boolean);
+  const undrawn = arrows.count - messages.count - others.count;
   return [
+    undrawn &&
+      `Left out, with an end on a timeline that is not drawn: ${formatCount(undrawn)} of ${counted(arrows.count, "arrow")}.`,
     dropped.length &&
       !closeUp?.hasArrows &&
       `Too many to draw: ${dropped.join(" and ")}; the page of a shorter window has them.`,
@@ -106,5 +119,5 @@ export function describeView(chart) {
   byId("extract").hidden = scale.length === wholeSpan(trace);
   byId("window").textContent = `--from ${edge(scale.from)} --to ${edge(scale.to)}`;
   describeMark(chart);
-  setNotes("chart-notes", [...notesOnRows(chart), ...notesOnArrows(chart)]);
+  setNotes("chart-notes", [...notesOnRows(chart), ...notesOnPath(chart), ...notesOnArrows(chart)]);
 }

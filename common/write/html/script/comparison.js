@@ -1,13 +1,14 @@
 // What changed since the baseline. A difference is { baseline, current, change, relative }.
 import { byId, element, meter, setNotes } from "./dom.js";
 import { formatCount, formatPercent, formatSeconds, withSign, wordsOf } from "./format.js";
+import { stateLink } from "./links.js";
 import { largestOf } from "./numbers.js";
 import { Table, bytesColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
 import { view } from "./view.js";
 
 const gradeOf = worsening => (worsening > 0 ? "bad" : worsening < 0 ? "good" : "");
 
-// The same column with a sign and a colour. `worse` is 1 if more is worse, and -1 if less is.
+// The same column with a sign and a colour. `worse` is 1 if more is worse, -1 if less is, and 0 if neither.
 function signedColumn(column, worse = 1) {
   const show = row => {
     const value = column.valueOf(row);
@@ -33,28 +34,42 @@ function changeBars(rows, changeOf) {
   return { title: "", drawn: true, show };
 }
 
-// `keys` names the members of a row: its name, its count and its amount.
-function showChanges(id, heading, rows, keys, amountColumn) {
+// `keys` names the members of a row: its name, its count and its amount. Sums over different numbers of ranks
+// are neither better nor worse, so then the change for each rank is what is graded.
+function showChanges(trace, id, { heading, rows, keys, amountColumn }) {
   const amount = row => row[keys.amount],
     count = row => row[keys.count],
-    relative = percentColumn("Relative", row => amount(row).relative);
+    { ranks } = trace.report.comparison;
+  const scaled = ranks.change && ranks.baseline && ranks.current,
+    perRank = row => amount(row).current / ranks.current - amount(row).baseline / ranks.baseline;
   const mainType = ["STATE", "LINK"].find(type => rows.some(row => row.type === type)) ?? rows[0]?.type,
-    signed = signedColumn(relative);
-  const fate = row => (!Number(count(row).baseline) ? "new" : !Number(count(row).current) ? "gone" : signed.show(row));
-  const change = signedColumn(amountColumn("Change", row => amount(row).change));
+    labelOf = row => row[keys.name] + (row.type !== mainType ? ` (${row.type})` : "");
+  const worse = scaled ? 0 : 1,
+    relative = signedColumn(
+      percentColumn("Relative", row => amount(row).relative),
+      worse,
+    );
+  const fate = row =>
+    !Number(count(row).baseline) ? "new" : !Number(count(row).current) ? "gone" : relative.show(row);
+  const change = signedColumn(
+      amountColumn("Change", row => amount(row).change),
+      worse,
+    ),
+    isTime = amountColumn === timeColumn;
   new Table(id, {
     heading,
     rows,
     sorted: "Change",
     columns: [
-      nameColumn("Name", row => row[keys.name] + (row.type !== mainType ? ` (${row.type})` : "")),
+      nameColumn("Name", labelOf, row => [stateLink(trace, row[keys.name], { type: row.type, text: labelOf(row) })]),
       countColumn("Count before", row => count(row).baseline),
       countColumn("Count now", row => count(row).current),
       amountColumn("Before", row => amount(row).baseline),
       amountColumn("Now", row => amount(row).current),
       { ...change, valueOf: row => Math.abs(amount(row).change) },
       { ...relative, show: fate },
-      amountColumn === timeColumn && changeBars(rows, row => Number(amount(row).change)),
+      isTime && scaled && signedColumn(timeColumn("Change per rank", perRank)),
+      isTime && changeBars(rows, scaled ? perRank : row => Number(amount(row).change)),
     ],
   });
 }
@@ -76,22 +91,20 @@ function verdictTiles({ run_time: time, ranks, speedup, scaling_efficiency: scal
   ].filter(Boolean);
 }
 
-function showOtherChanges(comparison) {
+function showOtherChanges(trace, comparison) {
   byId("changes-section").hidden = !["efficiencies", "messages", "collectives"].some(list => comparison[list].length);
-  showChanges(
-    "changed-messages",
-    "Bytes of messages",
-    comparison.messages,
-    { name: "kind", count: "count", amount: "bytes" },
-    bytesColumn,
-  );
-  showChanges(
-    "changed-collectives",
-    "Bytes sent in collectives",
-    comparison.collectives,
-    { name: "operation", count: "calls", amount: "sent" },
-    bytesColumn,
-  );
+  showChanges(trace, "changed-messages", {
+    heading: "Bytes of messages, summed over all ranks",
+    rows: comparison.messages,
+    keys: { name: "kind", count: "count", amount: "bytes" },
+    amountColumn: bytesColumn,
+  });
+  showChanges(trace, "changed-collectives", {
+    heading: "Bytes sent in collectives, summed over all ranks",
+    rows: comparison.collectives,
+    keys: { name: "operation", count: "calls", amount: "sent" },
+    amountColumn: bytesColumn,
+  });
   new Table("changed-efficiencies", {
     heading: "Efficiency",
     rows: comparison.efficiencies,
@@ -112,15 +125,16 @@ export function showComparison(trace) {
   byId("comparison-section").hidden = false;
   byId("baseline").textContent = `with ${comparison.baseline}`;
   view.watch(["exact"], () => byId("verdict").replaceChildren(...verdictTiles(comparison)));
-  showChanges(
-    "changed-states",
-    "Exclusive time of each state",
-    comparison.states,
-    { name: "name", count: "count", amount: "exclusive" },
-    timeColumn,
-  );
-  showOtherChanges(comparison);
+  showChanges(trace, "changed-states", {
+    heading: "Exclusive time of each state, summed over all timelines",
+    rows: comparison.states,
+    keys: { name: "name", count: "count", amount: "exclusive" },
+    amountColumn: timeColumn,
+  });
+  showOtherChanges(trace, comparison);
   setNotes("comparison-notes", [
+    comparison.ranks.change &&
+      `These are sums over ${comparison.ranks.baseline} ranks before and ${comparison.ranks.current} now, so compare the change per rank.`,
     comparison.baseline_selection !== selection &&
       `The baseline was saved with another selection: ${comparison.baseline_selection || "the whole trace"}.`,
     trace.analysis &&

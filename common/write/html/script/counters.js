@@ -1,12 +1,12 @@
 // The plot of one counter under the timelines, with a line for each place that has it.
-import { byId, element, freshContext, onKeys, option, pointIn, setNotes, swatch, themeColour } from "./dom.js";
+import { byId, element, freshContext, onKeys, option, setNotes, swatch, themeColour } from "./dom.js";
 import { formatCompact, formatCount, formatDuration } from "./format.js";
 import { labelAt } from "./labels.js";
 import { clamp, firstIndex, groupBy, largestOf, leastBy, multiplesBetween, roundStep, sumOf } from "./numbers.js";
 import { DISTINCT_COLOURS } from "./palette.js";
 import { secondsText } from "./range.js";
 import { NATURAL_ORDER } from "./table.js";
-import { hideOnLeaving, showTooltip } from "./tooltip.js";
+import { explainPoints, showTooltip } from "./tooltip.js";
 import { view } from "./view.js";
 
 const PLOT_HEIGHT = 130,
@@ -61,12 +61,12 @@ export class CounterPlot {
     view.bind(byId("rate"), "rate");
     view.watch(["counter", "rate", "exact"], () => this.choose());
     view.watch(["counter", "rate", "from", "to", "theme", "tracks", "tall", "rows", "width"], () => this.draw());
-    this.canvas.onpointermove = event => {
-      const { x, y } = pointIn(this.canvas, event);
-      this.explain(chart.scale.timeAt(x), y);
-    };
     onKeys(this.canvas, { ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1) });
-    hideOnLeaving(this.canvas, () => this.draw());
+    explainPoints(
+      this.canvas,
+      ({ x, y }) => this.explain(chart.scale.timeAt(x), y),
+      () => this.draw(),
+    );
   }
 
   choose() {

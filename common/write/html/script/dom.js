@@ -19,11 +19,33 @@ export const badge = text => element("span", { className: "badge" }, text);
 export const option = (value, text) => element("option", { value }, text);
 export const percentOf = share => `${100 * share}%`;
 
+// Puts the two halves of a name in elements of their own, so that it loses its middle where it does not fit.
+export function splitName(holder) {
+  const letters = [...holder.textContent],
+    middle = letters.length >> 1;
+  holder.classList.add("split");
+  holder.replaceChildren(
+    element("span", {}, letters.slice(0, middle).join("")),
+    element("span", {}, letters.slice(middle).join("")),
+  );
+  return holder;
+}
+
+// A name that fits stays in one piece, since the browser's search cannot find one that is split.
+const tooLongNames = new ResizeObserver(entries => {
+  for (const { target } of entries.filter(entry => entry.target.scrollWidth > entry.target.clientWidth)) {
+    tooLongNames.unobserve(target);
+    splitName(target);
+  }
+});
+
 // A name that is cut short where it does not fit. With an action, it is a button.
 export function clipped(name, action) {
-  return action
-    ? element("button", { className: "plain clipped", title: name, onclick: action }, name)
+  const made = action
+    ? element("button", { className: "plain link clipped", title: name, onclick: action }, name)
     : element("span", { className: "clipped", title: name }, name);
+  tooLongNames.observe(made);
+  return made;
 }
 
 // Parts are { share, colour }, side by side.

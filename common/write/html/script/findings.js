@@ -1,6 +1,7 @@
 // The findings of --analyse and the efficiencies, at the top of the page.
 import { byId, element, meter, setNotes, styled } from "./dom.js";
 import { counted, formatCount, formatPercent, formatSeconds, nanosecondsOf, wordsOf } from "./format.js";
+import { NO_PICK } from "./pick.js";
 import { goTo, stretchChanges } from "./places.js";
 import { rowOfRank } from "./trace.js";
 import { view } from "./view.js";
@@ -17,14 +18,17 @@ const EFFICIENCY_MEANINGS = {
 
 export const shareOfRun = ({ analysis, report }, seconds) => seconds / (analysis.run_time * report.analysed_ranks);
 
+// The view holds the whole call, and the mark is on the part of it that waits.
 function goToFinding(trace, { worst, rank }, number) {
-  const [from, to] = [worst.from, worst.to].map(seconds =>
-    Number(nanosecondsOf(seconds) - trace.rebased - trace.origin),
-  );
+  const timeOf = seconds => Number(nanosecondsOf(seconds) - trace.rebased - trace.origin);
+  const call = { from: timeOf(worst.from), to: timeOf(worst.to) },
+    from = timeOf(worst.wait_from ?? worst.from);
+  const wait = { from, to: from + Number(nanosecondsOf(worst.seconds)) },
+    ranks = [worst.rank, rank];
   goTo(
     trace,
-    [worst.rank, rank].map(each => rowOfRank(trace, each)),
-    { ...stretchChanges(trace, from, to, number), pick: null },
+    ranks.map(each => rowOfRank(trace, each)),
+    { ...stretchChanges(trace, wait, number, call), ...NO_PICK, undrawn: ranks.find(each => !rowOfRank(trace, each)) },
   );
 }
 

@@ -1,5 +1,5 @@
 // A histogram of durations for each row of the table of states.
-import { byId, clipped, element, onKeys, percentOf, pointIn, styled, swatch } from "./dom.js";
+import { byId, clipped, element, onKeys, percentOf, styled, swatch } from "./dom.js";
 import {
   counted,
   formatCompact,
@@ -12,9 +12,9 @@ import {
 import { HistogramAxis } from "./histogram_axis.js";
 import { clamp, largestOf, leastBy, sumOf } from "./numbers.js";
 import { unpack } from "./packed.js";
+import { NO_PICK, processorBadge } from "./pick.js";
 import { goTo, stretchChanges } from "./places.js";
-import { processorBadge } from "./states.js";
-import { hideOnLeaving, showTooltip } from "./tooltip.js";
+import { explainPoints, showTooltip } from "./tooltip.js";
 
 const FIRST_HISTOGRAMS = 12,
   HISTOGRAMS_AT_ONCE = 48;
@@ -29,6 +29,7 @@ function unpackBars(trace, packed) {
     most: numbers.next(),
     start: numbers.next(),
     row: trace.rowsById.get(numbers.next() - 1),
+    rank: numbers.next() - 1, // It is -1 for a timeline of no rank.
   }));
 }
 
@@ -102,11 +103,12 @@ class Histogram {
 
   bind() {
     const step = by => () => this.point(clamp(this.pointed + by, 0, this.bars.length - 1));
-    this.plot.onpointermove = event => this.pointAt(event);
-    this.plot.onclick = event => {
-      this.pointAt(event);
-      this.goToCall();
-    };
+    explainPoints(
+      this.plot,
+      point => this.pointAt(point),
+      () => this.columns[this.pointed]?.classList.remove("pointed"),
+    );
+    this.plot.addEventListener("click", () => this.goToCall());
     onKeys(this.plot, {
       ArrowLeft: step(-1),
       ArrowRight: step(1),
@@ -114,7 +116,6 @@ class Histogram {
       End: step(Infinity),
       Enter: () => this.goToCall(),
     });
-    hideOnLeaving(this.plot, () => this.columns[this.pointed]?.classList.remove("pointed"));
   }
 
   middleOf(bar) {
@@ -123,27 +124,31 @@ class Histogram {
   }
 
   // The nearest bar counts, since one may be thin.
-  pointAt(event) {
-    const { x } = pointIn(this.plot, event);
+  pointAt({ x }) {
     this.point(this.bars.indexOf(leastBy(this.bars, bar => Math.abs(this.middleOf(bar) - x))));
   }
 
   point(index) {
     const bar = this.bars[index],
-      { count, time, least, most, row } = bar;
+      { count, time, least, most, row, rank } = bar;
+    const where = row?.fullName ?? `${rank < 0 ? "a timeline that" : `rank${rank}, which`} is not drawn`;
     this.pointed = index;
     this.columns.forEach((column, at) => column.classList.toggle("pointed", at === index));
     showTooltip(this.plot, { x: this.middleOf(bar), y: this.plot.clientHeight }, [
       `${counted(count, "call")} of ${least < most ? `${formatDuration(least)} to ` : ""}${formatDuration(most)}`,
       `${formatPercent(count / this.row.count)} of the calls, ${formatPercent(time / (this.time || 1))} of the time (${formatDuration(time)})`,
-      `Click or Enter goes to the longest, on ${row?.fullName ?? "a timeline that is not drawn"}.`,
+      `Click or Enter goes to the longest, on ${where}.`,
     ]);
   }
 
   goToCall() {
     const bar = this.bars[this.pointed];
-    if (bar)
-      goTo(this.trace, [bar.row], { ...stretchChanges(this.trace, bar.start, bar.start + bar.most), pick: null });
+    if (!bar) return;
+    goTo(this.trace, [bar.row], {
+      ...stretchChanges(this.trace, { from: bar.start, to: bar.start + bar.most }),
+      ...NO_PICK,
+      undrawn: !bar.row && bar.rank >= 0 && bar.rank,
+    });
   }
 }
 
@@ -160,9 +165,10 @@ export function showHistograms(trace, rows, limit = FIRST_HISTOGRAMS) {
   );
   if (!every.length)
     byId("histograms").append(rows.length ? "Too many names to keep their durations." : "No state matches the filter.");
-  Object.assign(byId("more-histograms"), {
-    hidden: chosen.size === every.length,
-    textContent: `Show more of the ${formatCount(every.length)}`,
-    onclick: () => showHistograms(trace, rows, chosen.size + HISTOGRAMS_AT_ONCE),
-  });
+  byId("more-histograms").hidden = chosen.size === every.length;
+  byId("more-histograms").firstChild.textContent = `These are ${chosen.size} of ${formatCount(every.length)} states. `;
+  byId("more-histograms").lastChild.onclick = () => {
+    showHistograms(trace, rows, chosen.size + HISTOGRAMS_AT_ONCE);
+    byId("histograms").children[chosen.size].lastChild.focus();
+  };
 }

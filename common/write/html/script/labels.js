@@ -1,8 +1,9 @@
 // Labels along an edge of the chart or the matrix. Each points at the middle of its own row.
-import { element, styled } from "./dom.js";
+import { element, splitName, styled } from "./dom.js";
 import { roundStep } from "./numbers.js";
 
 const LABEL_HEIGHT = 14; // Pixels.
+const ALWAYS_FITS = 8; // Characters.
 
 // The places that get a label: those in `wanted`, and as many of the others as fit, at even steps.
 export function labelledPlaces(first, count, size, wanted = []) {
@@ -15,7 +16,8 @@ export function labelledPlaces(first, count, size, wanted = []) {
 }
 
 export function labelAt(text, edge, pixels, className = "") {
-  return styled(element("div", { className: `label clipped ${className}`, title: text }, text), {
+  const label = styled(element("div", { className: `label clipped ${className}`, title: text }, text), {
     [edge]: `${pixels}px`,
   });
+  return text.length > ALWAYS_FITS ? splitName(label) : label;
 }

@@ -1,11 +1,11 @@
 // The matrix of one kind of arrow: a row for each sender and a column for each receiver.
-import { byId, element, freshContext, onKeys, pointIn, styled, themeColour } from "./dom.js";
+import { byId, element, freshContext, onKeys, styled, themeColour } from "./dom.js";
 import { counted, formatBytes, formatCompact, formatCount, roundBytes } from "./format.js";
 import { labelAt, labelledPlaces } from "./labels.js";
 import { clamp, largestOf, leastBy } from "./numbers.js";
 import { unpack } from "./packed.js";
 import { isDark } from "./palette.js";
-import { hideOnLeaving, showTooltip } from "./tooltip.js";
+import { explainPoints, showTooltip } from "./tooltip.js";
 import { view } from "./view.js";
 
 const MATRIX_WIDTH = 540,
@@ -42,17 +42,21 @@ function unpackCells(packed) {
 export class Matrix {
   constructor() {
     this.canvas = byId("cells");
-    this.canvas.onpointermove = event => this.pointAt(pointIn(this.canvas, event));
     onKeys(this.canvas, {
       ArrowLeft: () => this.stepCell(-1),
       ArrowRight: () => this.stepCell(1),
       ArrowUp: () => this.stepSender(-1),
       ArrowDown: () => this.stepSender(1),
     });
-    hideOnLeaving(this.canvas, () => this.drawPointed(null));
+    explainPoints(
+      this.canvas,
+      point => this.pointAt(point),
+      () => this.drawPointed(null),
+    );
   }
 
-  show(kind) {
+  // `measure` is "count" or "bytes".
+  show(kind, measure) {
     if (kind !== this.kind) Object.assign(this, { kind, cells: unpackCells(kind.cells), pointed: null });
     const side = kind.groups.length,
       room = Math.min(byId("matrix").parentNode.clientWidth - SENDERS_WIDTH, MATRIX_WIDTH);
@@ -68,7 +72,7 @@ export class Matrix {
           labelAt(kind.groups[place][0], edge, (place + 0.5) * this.size),
         ),
       );
-    this.paint(kind.bytes === null || view.get("measure") === "count" ? "count" : "bytes");
+    this.paint(measure);
   }
 
   paint(measure) {

@@ -1,6 +1,7 @@
 // The tables of messages and collectives, and the choice of the matrix.
 import { byId, option, setNotes } from "./dom.js";
 import { formatCount } from "./format.js";
+import { placeColumn, stateColumn } from "./links.js";
 import { Matrix } from "./matrix.js";
 import { groupBy } from "./numbers.js";
 import { Table, bytesColumn, countColumn, nameColumn, percentColumn } from "./table.js";
@@ -23,7 +24,8 @@ function kindNamer({ report, matrices }) {
   };
 }
 
-function showTotals({ messages, collectives, unlisted_messages: unlisted }, nameOf) {
+function showTotals(trace, nameOf) {
+  const { messages, collectives, unlisted_messages: unlisted } = trace.report;
   new Table("traffic", {
     heading: "Arrows",
     ...heaviestFirst(messages, ["bytes", "Bytes"], ["count", "Count"]),
@@ -38,7 +40,7 @@ function showTotals({ messages, collectives, unlisted_messages: unlisted }, name
     heading: "Collectives",
     ...heaviestFirst(collectives, ["sent", "Bytes sent"], ["calls", "Calls"]),
     columns: [
-      nameColumn("Operation", row => row.operation),
+      stateColumn(trace, "Operation", row => row.operation),
       countColumn("Calls", row => row.calls),
       bytesColumn("Bytes sent", row => row.sent),
       bytesColumn("Bytes received", row => row.received),
@@ -46,16 +48,19 @@ function showTotals({ messages, collectives, unlisted_messages: unlisted }, name
   });
   const rows = [...messages, ...collectives];
   setNotes("traffic-notes", [
+    messages.some(row => row.backward) && "A backward arrow ends before it starts, since the clocks disagree.",
     rows.some(row => !row.sized) && "A dash: the trace gives no sizes.",
     rows.some(row => row.sized && row.sized !== (row.count ?? row.calls)) && "Some have no size, and add no bytes.",
     unlisted && `Not listed: ${formatCount(unlisted)} more kinds.`,
   ]);
 }
 
-function describeKind(trace, { groupSize, between, bytes, count, heaviest }, table) {
-  const pairs = heaviest.map(pair => ({ ...pair, share: Number(bytes) ? pair.bytes / bytes : pair.count / count }));
+function describeKind(trace, { groupSize, between, bytes, count, heaviest, busiest }, measure, table) {
+  const byBytes = measure === "bytes",
+    shareOf = pair => (byBytes && Number(bytes) ? pair.bytes / bytes : pair.count / count);
+  const pairs = (byBytes ? heaviest : busiest).map(pair => ({ ...pair, share: shareOf(pair) }));
   byId("measure").hidden = bytes === null;
-  table.setRows(pairs, { sorted: bytes === null ? "Count" : "Bytes" });
+  table.setRows(pairs, byBytes ? "Bytes" : "Count");
   setNotes("matrix-notes", [
     "Senders are rows and receivers are columns.",
     groupSize > 1 && `Each stands for up to ${formatCount(groupSize)} ${between}.`,
@@ -72,28 +77,29 @@ function showPairs(trace, nameOf) {
   const kinds = trace.matrices.toSorted((a, b) => b.messages - a.messages),
     menu = byId("kind"),
     matrix = new Matrix();
-  const chosen = () => kinds[menu.selectedIndex];
+  const chosen = () => kinds[menu.selectedIndex],
+    measure = () => (chosen().bytes === null || view.get("measure") === "count" ? "count" : "bytes");
   menu.append(...kinds.map((kind, index) => option(index || "", `${nameOf(kind)}, between ${kind.between}`)));
   for (const key of ["kind", "measure", "log"]) view.bind(byId(key), key);
   const table = new Table("heaviest", {
     heading: "Heaviest pairs",
     rows: chosen().heaviest,
     columns: [
-      nameColumn("From", pair => pair.from),
-      nameColumn("To", pair => pair.to),
+      placeColumn(trace, "From", pair => pair.from),
+      placeColumn(trace, "To", pair => pair.to),
       countColumn("Count", pair => pair.count),
       bytesColumn("Bytes", pair => pair.bytes),
       percentColumn("Share", pair => pair.share),
     ],
   });
-  view.watch(["kind"], () => describeKind(trace, chosen(), table));
-  view.watch(["kind", "measure", "log", "theme", "width"], () => matrix.show(chosen()));
+  view.watch(["kind", "measure"], () => describeKind(trace, chosen(), measure(), table));
+  view.watch(["kind", "measure", "log", "theme", "width"], () => matrix.show(chosen(), measure()));
 }
 
 export function showMessages(trace) {
   const nameOf = kindNamer(trace);
   byId("messages-section").hidden = false;
   byId("pairs").hidden = !trace.matrices.length;
-  showTotals(trace.report, nameOf);
+  showTotals(trace, nameOf);
   if (trace.matrices.length) showPairs(trace, nameOf);
 }

@@ -13,6 +13,7 @@ import { keepColours } from "./palette.js";
 import { showRanks } from "./ranks.js";
 import { showStates } from "./states.js";
 import { loadTrace } from "./trace.js";
+import { view } from "./view.js";
 import { showPath, showWaits } from "./waits.js";
 
 function showChart(trace) {
@@ -35,6 +36,7 @@ function showPage(trace) {
   if (report.messages.length || report.collectives.length) showMessages(trace);
   if (report.ranks.length > 1) showRanks(trace);
   showContents();
+  view.latestPlace(byId("chart-section"))?.scrollIntoView();
 }
 
 addEventListener("DOMContentLoaded", () => showPage(loadTrace(byId("data").textContent)));

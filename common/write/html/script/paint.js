@@ -8,18 +8,18 @@ const LEAST_STRESSED_SHARE = 0.3;
 
 // One picture of some rows, transparent where they have no state.
 export class Layer {
-  // `colours` has red, green, blue and opacity by code. The `stressed` state stays visible however short it is.
-  constructor(width, height, colours, stressed) {
+  constructor(width, height, stateCount) {
     this.image = new ImageData(width, height);
     this.pixels = new Uint32Array(this.image.data.buffer);
-    Object.assign(this, { colours, stressed, shares: new Float64Array(colours.length), codes: [], shown: new Set() });
+    Object.assign(this, { shares: new Float64Array(stateCount), codes: [], shown: new Set() });
   }
 
-  paint(row, scale, top, height) {
+  // `colours` has red, green, blue and opacity by code. The `stressed` state stays visible however short it is.
+  paint(row, scale, { top, height, colours, stressed }) {
     const width = this.image.width,
       perTime = width / scale.length,
       pieces = row.pieces;
-    Object.assign(this, { top, height, column: -1, binned: row.binned, lastStressed: -Infinity });
+    Object.assign(this, { top, height, colours, stressed, column: -1, binned: row.binned, lastStressed: -Infinity });
     for (let at = row.indexAfter(scale.from); at < pieces.length && pieces[at].from < scale.to; at++) {
       const piece = pieces[at];
       const left = Math.max((piece.from - scale.from) * perTime, 0);

@@ -1,5 +1,7 @@
 // The theme and the states' colours. A state's `colour` is a CSS variable, and its `rgb` is for painting.
 import { byId } from "./dom.js";
+import { pickedState } from "./pick.js";
+import { isPrinting } from "./print.js";
 import { shownTypes } from "./tracks.js";
 import { view } from "./view.js";
 
@@ -17,8 +19,7 @@ export const DISTINCT_COLOURS = [
   "#c9c45e",
   "#6f5f86",
 ];
-const VIVID_COLOURS = 8;
-const PICKED_COLOUR = "#e0189c";
+const PICKED_COLOUR = "#e0189c"; // Nothing else has it.
 
 // By the kind's name in the JSON. None is near the path's colour.
 export const WAIT_COLOURS = {
@@ -33,11 +34,9 @@ export const WAIT_COLOURS = {
 export const PATH_COLOUR = "#00a872";
 
 // The keys of the view that colours depend on.
-export const PALETTE_KEYS = ["theme", "tracks", "colours", "pick"];
+export const PALETTE_KEYS = ["theme", "tracks", "colours", "pick", "on"];
 
 export const isDark = () => document.documentElement.dataset.theme === "dark";
-export const pickedState = trace => trace.states.find(state => state.label === view.get("pick"));
-export const togglePick = state => view.set({ pick: view.get("pick") !== state.label && state.label });
 
 const rgbOf = colour => [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
 const isIdle = state => /^(idle|sleeping|not created)$/i.test(state.name);
@@ -62,8 +61,7 @@ function colourStates(trace) {
   });
   if (idle) idle.rgb = rgbOf(isDark() ? "#2f3845" : "#e2e6ec");
   if (view.has("colours")) for (const state of ranked) state.rgb = rgbOf(state.ownColour);
-  if (picked && (view.has("colours") || !busy.slice(0, VIVID_COLOURS).includes(picked)))
-    picked.rgb = rgbOf(PICKED_COLOUR);
+  if (picked) picked.rgb = rgbOf(PICKED_COLOUR);
   trace.others.rgb = rgbOf(isDark() ? "#505c6d" : "#c0c6d0");
 }
 
@@ -76,7 +74,8 @@ export function keepColours(trace) {
   view.bind(byId("own-colours"), "colours");
   systemIsDark.onchange = () => view.refresh("theme");
   view.watch(PALETTE_KEYS, () => {
-    root.dataset.theme = byId("theme").value || (systemIsDark.matches ? "dark" : "light");
+    const theme = byId("theme").value || (systemIsDark.matches ? "dark" : "light");
+    root.dataset.theme = isPrinting() ? "light" : theme;
     colourStates(trace);
     const text = `:root { ${trace.byCode
       .slice(1)

@@ -1,5 +1,6 @@
 // Going to a place in the timelines: some rows, and perhaps a stretch of the first of them.
-import { byId, clipped } from "./dom.js";
+import { byId } from "./dom.js";
+import { pickChanges } from "./pick.js";
 import { rangeChanges, secondsText, timeOfText } from "./range.js";
 import { rowOfRank } from "./trace.js";
 import { shownTypes, tracksValue } from "./tracks.js";
@@ -7,34 +8,50 @@ import { view } from "./view.js";
 
 const NEARBY_TIMELINES = 20; // So many fit in the chart as tall rows.
 
-export const NO_PLACE = { rows: null, mark: null, about: null };
+// `undrawn` is the number of a rank that was asked for and has no row.
+export const NO_PLACE = { rows: null, mark: null, about: null, undrawn: null };
+
+export const aboutUndrawn = rank => `rank${rank} is not drawn on this page. Convert with --ranks ${rank} to draw it.`;
+
+function trackChanges(trace, wanted) {
+  const types = shownTypes(trace);
+  return wanted.every(type => types.has(type)) ? {} : { tracks: tracksValue(new Set([...types, ...wanted])) };
+}
 
 // `rows` may hold undefined for one that is not drawn.
 function rowChanges(trace, rows) {
   const drawn = rows.filter(Boolean),
-    types = shownTypes(trace),
-    hidden = drawn.filter(row => !types.has(row.type));
-  const places = drawn.map(row => trace.timelines.indexOf(row.timeline));
+    places = drawn.map(row => trace.timelines.indexOf(row.timeline));
   return {
     ...NO_PLACE,
-    ...(hidden.length && { tracks: tracksValue(new Set([...types, ...hidden.map(row => row.type)])) }),
+    ...trackChanges(
+      trace,
+      drawn.map(row => row.type),
+    ),
     rows: rows.map(row => row?.id).join("-"),
     tall: drawn.length > 0 && Math.max(...places) - Math.min(...places) < NEARBY_TIMELINES && 1,
     top: null,
   };
 }
 
-export function goTo(trace, rows, changes) {
-  view.set({ ...rowChanges(trace, rows), ...changes });
+function showInChart(changes) {
+  view.set(changes);
   byId("chart-section").scrollIntoView();
   byId("plot").focus({ preventScroll: true });
 }
 
-// The changes of the view that mark a stretch, with some room around it. `about` is a finding's number.
-export function stretchChanges(trace, from, to, about) {
-  const room = Math.max((to - from) * 0.6, 50);
+export const goTo = (trace, rows, changes) => showInChart({ ...rowChanges(trace, rows), ...changes });
+
+// `on` is "cpu", "gpu", or undefined for both.
+export function goToState(trace, state, on) {
+  showInChart({ ...trackChanges(trace, [state.type]), ...pickChanges(state, on) });
+}
+
+// The changes of the view that mark a stretch, with some room around `within`. `about` is a finding's number.
+export function stretchChanges(trace, { from, to }, about, within = { from, to }) {
+  const room = Math.max((within.to - within.from) * 0.6, 50);
   return {
-    ...rangeChanges(trace, from - room, to + room),
+    ...rangeChanges(trace, within.from - room, within.to + room),
     mark: `${secondsText(trace, from)}_${secondsText(trace, to)}`,
     about,
   };
@@ -47,18 +64,33 @@ export function markedPlace(trace) {
   return { rows, stretch: from === null || to === null ? null : { from, to } };
 }
 
-// A rank's name, which leads to its timeline if that is drawn.
-export function rankLink(trace, rank, name = `rank${rank}`) {
-  const row = rowOfRank(trace, rank);
-  return clipped(name, row && (() => goTo(trace, [row])));
+// The number in a name such as "rank3", if the page has that rank. Only the first ranks are listed by name.
+function rankNamed({ ranksByName, report, counts }, name) {
+  const rank = Number(/^(?:rank\W?)?(\d+)$/i.exec(name)?.[1]),
+    unlisted = report.ranks.length < counts.ranks && rank > report.ranks.at(-1).rank && rank <= counts.lastRank;
+  return ranksByName.get(name) ?? (unlisted || report.ranks.some(row => Number(row.rank) === rank) ? rank : undefined);
 }
 
-function findRow(trace, text) {
-  const rank = /^(?:rank\W?)?(\d+)$/i.exec(text),
-    nameOf = row => row.name.toLowerCase();
-  const named = trace.timelines.find(row => nameOf(row) === text);
-  if (rank && trace.counts.ranks) return rowOfRank(trace, Number(rank[1])) ?? named;
-  return named ?? trace.timelines.find(row => nameOf(row).includes(text));
+export const isPlace = (trace, name) => trace.timelinesByName.has(name) || rankNamed(trace, name) !== undefined;
+
+export function goToNamed(trace, name) {
+  const rank = rankNamed(trace, name),
+    row = trace.timelinesByName.get(name)?.[0] ?? rowOfRank(trace, rank);
+  goTo(trace, [row], { undrawn: !row && rank });
+}
+
+// Returns what to say if there is no such timeline.
+function goToTyped(trace, text) {
+  const rank = rankNamed(trace, text),
+    named = test => trace.timelines.find(row => test(row.name.toLowerCase(), text.toLowerCase()));
+  const isNumber = rank !== undefined || (trace.counts.ranks && /^(rank\W?)?\d+$/i.test(text));
+  const row =
+    (rank !== undefined && rowOfRank(trace, rank)) ||
+    named((name, wanted) => name === wanted) ||
+    (!isNumber && named((name, wanted) => name.includes(wanted)));
+  if (!row) return rank === undefined ? `No rank or drawn timeline matches "${text}".` : aboutUndrawn(rank);
+  view.set(rowChanges(trace, [row]));
+  return "";
 }
 
 export function bindGoTo(trace) {
@@ -68,10 +100,7 @@ export function bindGoTo(trace) {
   field.hidden = trace.timelines.length < 2;
   field.onkeydown = event => {
     const text = field.value.trim();
-    if (event.key !== "Enter" || !text) return;
-    const row = findRow(trace, text.toLowerCase());
-    if (row) view.set(rowChanges(trace, [row]));
-    answer.textContent = row ? "" : `No drawn timeline matches "${text}".`;
+    if (event.key === "Enter" && text) answer.textContent = goToTyped(trace, text);
   };
   view.watch(["rows"], () => {
     field.value = answer.textContent = "";

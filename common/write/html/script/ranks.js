@@ -1,11 +1,11 @@
 // The imbalance, and a row for each rank.
 import { byId, setNotes } from "./dom.js";
 import { formatCount } from "./format.js";
+import { placeColumn } from "./links.js";
 import { DISTINCT_COLOURS } from "./palette.js";
-import { rankLink } from "./places.js";
 import { Table, barColumn, bytesColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
 
-function showBalance({ outside_mpi: outside, in_mpi: inside }) {
+function showBalance(trace, { outside_mpi: outside, in_mpi: inside }) {
   const rows = [outside && { ...outside, what: "outside MPI" }, inside && { ...inside, what: "in MPI" }].filter(
     Boolean,
   );
@@ -14,10 +14,10 @@ function showBalance({ outside_mpi: outside, in_mpi: inside }) {
     columns: [
       nameColumn("Time", row => row.what),
       timeColumn("Min", row => row.min),
-      nameColumn("Min on", row => row.min_on),
+      placeColumn(trace, "Min on", row => row.min_on),
       timeColumn("Mean", row => row.mean),
       timeColumn("Max", row => row.max),
-      nameColumn("Max on", row => row.max_on),
+      placeColumn(trace, "Max on", row => row.max_on),
       percentColumn("Max over mean", row => row.max_over_mean),
     ],
   });
@@ -29,13 +29,14 @@ export function showRanks(trace) {
   const parts = rank =>
     [rank.outside_mpi, rank.in_mpi].map((amount, index) => ({ amount, colour: DISTINCT_COLOURS[index] }));
   byId("ranks-section").hidden = false;
-  showBalance(imbalance);
+  showBalance(trace, imbalance);
   new Table("rank-table", {
     rows: ranks,
     sorted: "Rank",
+    search: { field: "rank-filter", noun: "listed rank", nameOf: rank => rank.name },
     columns: [
       {
-        ...nameColumn("Rank", null, rank => [rankLink(trace, rank.rank, rank.name)]),
+        ...placeColumn(trace, "Rank", rank => rank.name),
         valueOf: rank => rank.application * 2 ** 32 + Number(rank.rank),
       },
       timeColumn("Outside MPI", rank => rank.outside_mpi),

@@ -1,10 +1,11 @@
 // The table of states. Its order and its filter are those of the histograms too.
-import { badge, byId, clipped, setNotes, swatch } from "./dom.js";
+import { byId, setNotes, swatch } from "./dom.js";
 import { formatCount, formatPercent, formatSeconds } from "./format.js";
 import { showHistograms } from "./histograms.js";
-import { togglePick } from "./palette.js";
+import { stateLink } from "./links.js";
+import { processorBadge } from "./pick.js";
 import { Table, barColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
-import { openingTypes, shownTypes, tracksValue, typeOrder } from "./tracks.js";
+import { openingTypes, typeOrder } from "./tracks.js";
 import { view } from "./view.js";
 
 // A row is the figures of a state `on` "cpu" or "gpu" timelines, so a kernel and its stub stand apart.
@@ -25,15 +26,6 @@ function stateRows(trace) {
   return trace.states.flatMap(rowsOf).sort((a, b) => a.typePlace - b.typePlace || b.exclusive - a.exclusive);
 }
 
-export const processorBadge = ({ state, on }) => state.gpu && badge(on === "gpu" ? "GPU" : "host");
-
-function pickFromTable(trace, state) {
-  const types = shownTypes(trace);
-  if (types.has(state.type)) togglePick(state);
-  else view.set({ pick: state.label, tracks: tracksValue([...types, state.type]) });
-  if (view.has("pick")) byId("chart-section").scrollIntoView();
-}
-
 function stateColumns(trace, rows) {
   return [
     nameColumn(
@@ -41,7 +33,7 @@ function stateColumns(trace, rows) {
       row => row.state.name,
       row => [
         swatch(row.state.colour),
-        clipped(row.state.name, () => pickFromTable(trace, row.state)),
+        stateLink(trace, row.state.name, { type: row.state.type, on: row.on }),
         processorBadge(row),
       ],
     ),
@@ -80,15 +72,12 @@ export function showStates(trace) {
   const rows = stateRows(trace),
     sorted = trace.report.state_types.length > 1 ? "Type" : "Exclusive";
   byId("states-section").hidden = byId("histograms-section").hidden = false;
-  const table = new Table("state-table", { columns: stateColumns(trace, rows), rows, sorted });
-  table.onShow = shown => showHistograms(trace, shown);
-  view.bind(byId("filter"), "filter");
-  view.watch(["exact"], () => setNotes("table-notes", notesOnStates(trace, rows)));
-  view.watch(["filter"], () => {
-    const text = view.get("filter") ?? "";
-    table.setRows(
-      rows.filter(row => row.state.name.toLowerCase().includes(text.toLowerCase())),
-      { sorted, ifEmpty: `No state has "${text}" in its name.` },
-    );
+  new Table("state-table", {
+    columns: stateColumns(trace, rows),
+    rows,
+    sorted,
+    search: { field: "filter", noun: "state", nameOf: row => row.state.name },
+    onShow: shown => showHistograms(trace, shown),
   });
+  view.watch(["exact"], () => setNotes("table-notes", notesOnStates(trace, rows)));
 }

@@ -42,8 +42,17 @@ const compareValues = (a, b) => (typeof a === "string" ? NATURAL_ORDER.compare(a
 
 export class Table {
   // The rows come in the order of the column `sorted`, if one is named. `onShow` gets them as they are shown.
-  constructor(id, { heading, columns, rows, sorted, onShow }) {
-    Object.assign(this, { rows, onShow, columns: columns.filter(Boolean), key: `sort-${id}`, limit: FIRST_ROWS });
+  // `search` is { field, noun, nameOf }: the id of a text field, which is its key in the view too, keeps the rows
+  // whose names hold its text.
+  constructor(id, { heading, columns, rows, sorted, onShow, search }) {
+    Object.assign(this, {
+      rows,
+      onShow,
+      search,
+      columns: columns.filter(Boolean),
+      key: `sort-${id}`,
+      limit: FIRST_ROWS,
+    });
     this.given = this.columns.find(column => column.title === sorted);
     this.heads = this.columns.map(column =>
       element(
@@ -56,11 +65,13 @@ export class Table {
     );
     this.body = element("tbody");
     const table = element("table", {}, element("thead", {}, element("tr", {}, ...this.heads)), this.body);
+    this.scroller = element("div", { className: "scroll" }, table);
     Object.assign(byId(id), { className: "table", hidden: !rows.length });
-    byId(id).append(
-      ...[heading && element("h3", {}, heading), element("div", { className: "scroll" }, table)].filter(Boolean),
-    );
-    view.watch([this.key, "exact"], () => this.show());
+    byId(id).append(...[heading && element("h3", {}, heading), this.scroller].filter(Boolean));
+    view.locate(this.key, byId(id).closest("section"));
+    if (search) view.bind(byId(search.field), search.field);
+    view.watch([this.key, search?.field], () => this.scroller.scrollTo({ top: 0 }));
+    view.watch([this.key, search?.field, "exact"], () => this.show());
   }
 
   // The view has a column's title, after a minus sign if the order is falling.
@@ -77,8 +88,8 @@ export class Table {
     view.set({ [this.key]: (rising ? "" : "-") + column.title });
   }
 
-  setRows(rows, { ifEmpty, sorted }) {
-    Object.assign(this, { rows, ifEmpty });
+  setRows(rows, sorted) {
+    this.rows = rows;
     this.given = this.columns.find(column => column.title === sorted);
     this.show();
   }
@@ -99,29 +110,34 @@ export class Table {
     );
   }
 
-  remark(content) {
-    return element("tr", {}, element("td", { className: "empty", colSpan: this.columns.length }, content));
+  remark(...content) {
+    return element("tr", {}, element("td", { className: "empty", colSpan: this.columns.length }, ...content));
   }
 
   show() {
     const { column, rising, chosen } = this.order,
       direction = rising ? 1 : -1;
-    const rows = chosen
-      ? this.rows.toSorted((a, b) => direction * compareValues(column.valueOf(a), column.valueOf(b)))
-      : this.rows;
+    const text = (this.search && view.get(this.search.field)) ?? "",
+      rows = this.rows.filter(row => !text || this.search.nameOf(row).toLowerCase().includes(text.toLowerCase()));
+    if (chosen) rows.sort((a, b) => direction * compareValues(column.valueOf(a), column.valueOf(b)));
     for (const head of this.heads) head.removeAttribute("aria-sort");
     this.heads[this.columns.indexOf(column)]?.setAttribute("aria-sort", rising ? "ascending" : "descending");
     this.body.replaceChildren(...rows.slice(0, this.limit).map(row => this.rowElement(row)));
-    if (!rows.length) this.body.append(this.remark(this.ifEmpty));
+    if (text && !rows.length) this.body.append(this.remark(`No ${this.search.noun} has "${text}" in its name.`));
     if (rows.length > this.limit)
       this.body.append(
-        this.remark(element("button", { onclick: () => this.showAll() }, `Show all ${formatCount(rows.length)}`)),
+        this.remark(
+          `These are the first ${this.limit} of ${formatCount(rows.length)} rows. `,
+          element("button", { onclick: () => this.showAll() }, "Show all"),
+        ),
       );
     this.onShow?.(rows);
   }
 
+  // The focus goes from the button to the first new row.
   showAll() {
     this.limit = Infinity;
     this.show();
+    Object.assign(this.body.children[FIRST_ROWS], { tabIndex: -1 }).focus();
   }
 }

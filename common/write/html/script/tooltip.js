@@ -1,5 +1,5 @@
 // The box that gives the values under the pointer, or at the place that the keys have reached.
-import { byId, element, styled } from "./dom.js";
+import { byId, element, pointIn, styled } from "./dom.js";
 import { clamp } from "./numbers.js";
 
 const TOOLTIP_GAP = 14; // Pixels.
@@ -23,10 +23,17 @@ export function hideTooltip() {
   byId("tooltip").hidden = true;
 }
 
-// When the pointer or the focus leaves the target, the tooltip goes and `forget` is called.
-export function hideOnLeaving(target, forget) {
-  target.onpointerleave = target.onblur = () => {
+// Calls `explain` with the point of the target that is under the pointer, or that is tapped. When the pointer or the
+// focus leaves the target, the tooltip goes and `forget` is called. A finger leaves before its click comes.
+export function explainPoints(target, explain, forget) {
+  const leave = () => {
     hideTooltip();
     forget();
   };
+  for (const type of ["pointermove", "click"]) target.addEventListener(type, event => explain(pointIn(target, event)));
+  target.onblur = target.onpointerleave = leave;
+  target.addEventListener("keydown", event => event.key === "Escape" && forget());
 }
+
+addEventListener("keydown", event => event.key === "Escape" && hideTooltip());
+addEventListener("pointercancel", hideTooltip); // A finger has begun to scroll.

@@ -13,6 +13,10 @@ function loadStates(trace) {
     ownColour: "#" + colours[index].toString(16).padStart(6, "0"),
     histograms: trace.histograms[index],
   }));
+  trace.statesByName = groupBy(
+    trace.states.toSorted((a, b) => b.exclusive - a.exclusive),
+    state => state.name,
+  );
   trace.others = { label: "other states" };
   trace.derived = trace.chart.derived.map(label => ({ label }));
   trace.byCode = [{}, trace.others, ...trace.states, ...trace.derived];
@@ -30,6 +34,8 @@ function loadRows(trace) {
     else trace.rows.push(row);
   }
   trace.timelines = trace.rows.filter(row => row === row.timeline);
+  trace.timelinesByName = groupBy(trace.timelines, row => row.name);
+  trace.ranksByName = new Map(trace.report.ranks.map(rank => [rank.name, Number(rank.rank)]));
 }
 
 function loadArrows({ arrows, rowsById }, { packed }, acrossEdge) {

@@ -1,7 +1,7 @@
 // All that the reader has chosen. It is kept in the address, so that a view can be sent and Back restores it.
 // Each value is a text, and a default is left out.
 
-const GESTURE_PAUSE = 300; // Milliseconds.
+const GESTURE_PAUSE = 600; // Milliseconds. The clicks of a double-click are closer than that.
 
 const readAddress = () => new URLSearchParams(location.hash.slice(1));
 
@@ -9,6 +9,7 @@ class View {
   #values = readAddress();
   #watchers = [];
   #pending = null;
+  #places = new Map();
 
   constructor() {
     addEventListener("popstate", () => {
@@ -28,9 +29,25 @@ class View {
 
   // Null, false and "" take a key out. One call is one step of the history.
   set(changes) {
-    if (this.#pending) this.#record();
+    this.endGesture();
     this.#change(changes);
     this.#record();
+  }
+
+  endGesture() {
+    if (this.#pending) this.#record();
+  }
+
+  // Says where on the page a key shows. Null is for a key that changes the whole page.
+  locate(key, place) {
+    this.#places.set(key, place);
+  }
+
+  // Where the latest choice in the address shows, or undefined. A key that was never located is at `otherwise`.
+  latestPlace(otherwise) {
+    return [...this.#values.keys()]
+      .map(key => (this.#places.has(key) ? this.#places.get(key) : otherwise))
+      .findLast(Boolean);
   }
 
   // For a drag, a wheel or typing: the calls until a pause are one step.
@@ -56,6 +73,7 @@ class View {
     const isBox = control.type === "checkbox",
       isMenu = control.type === "select-one";
     control.autocomplete = "off";
+    this.locate(key, control.closest("#counters, #pairs, section"));
     control.oninput = () => {
       if (isBox || isMenu) this.set({ [key]: isBox ? control.checked && 1 : control.value });
       else this.setGradually({ [key]: control.value });
@@ -70,8 +88,8 @@ class View {
   #change(changes) {
     const values = new URLSearchParams(this.#values);
     for (const [key, value] of Object.entries(changes)) {
+      values.delete(key); // So that the latest choice comes last.
       if (value || value === 0) values.set(key, value);
-      else values.delete(key);
     }
     this.#adopt(values);
   }
@@ -83,10 +101,12 @@ class View {
   }
 
   #record() {
-    const text = String(this.#values);
+    const text = String(this.#values),
+      inOrder = values => String([...values].sort());
     clearTimeout(this.#pending);
     this.#pending = null;
-    if (text !== String(readAddress())) history.pushState(null, "", location.href.split("#")[0] + (text && `#${text}`));
+    if (inOrder(this.#values) !== inOrder(readAddress()))
+      history.pushState(null, "", location.href.split("#")[0] + (text && `#${text}`));
   }
 }
 

@@ -2,9 +2,9 @@
 import { byId, clipped, setNotes, swatch } from "./dom.js";
 import { shareOfRun } from "./findings.js";
 import { formatCount, formatSeconds, wordsOf } from "./format.js";
+import { placeLink, stateLink } from "./links.js";
 import { groupBy, sumOf } from "./numbers.js";
 import { PATH_COLOUR, WAIT_COLOURS } from "./palette.js";
-import { rankLink } from "./places.js";
 import { Table, barColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
 import { view } from "./view.js";
 
@@ -32,7 +32,7 @@ function showParts(trace, id, [heading, title], parts, whole) {
       nameColumn(
         title,
         row => row.name,
-        row => ["rank" in row ? rankLink(trace, row.rank) : clipped(row.name)],
+        row => [("rank" in row ? placeLink : stateLink)(trace, row.name)],
       ),
       timeColumn("Time", row => row.seconds),
       percentColumn("Share", row => row.seconds / whole),

@@ -1,0 +1,12 @@
+// For printing, the page is drawn again in the light theme, at the width that print.css gives it on paper.
+import { view } from "./view.js";
+
+export const isPrinting = () => document.documentElement.classList.contains("printing");
+
+function setPrinting(printing) {
+  document.documentElement.classList.toggle("printing", printing);
+  view.refresh("theme", "width");
+}
+
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
