@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/base/scan.h"
+#include "common/cli/archive_parts.h"
 #include "common/cli/descriptors.h"
 #include "common/cli/overwrite.h"
 #include "common/io/input.h"
@@ -18,20 +19,20 @@ struct destination {
     char *path;      /* Once links are followed. NULL if it is written in place, as a pipe or a device is. */
     char *temporary; /* What it is called until then. */
     int descriptor;
-    struct output *output; /* NULL for a folder. */
-    bool in_new_folder;    /* It is unfinished for as long as its folder is. */
+    struct output *output;        /* NULL for a folder. */
+    bool in_new_folder;           /* It is unfinished for as long as its folder is. */
+    const struct writer *archive; /* The writer that makes its parts in the temporary folder, or NULL. */
 };
 
 /* For the signal handler. A destination is whole before it is listed, and is freed while signals are blocked.
  */
 static struct destination *volatile newest;
 
-/* A folder is older than its files, so it is empty by its turn. */
 static void remove_unfinished(void)
 {
     for (const struct destination *destination = newest; destination; destination = destination->older)
-        if (destination->temporary && unlink(destination->temporary))
-            rmdir(destination->temporary);
+        if (destination->temporary)
+            remove_tree(destination->temporary);
 }
 
 static void on_signal(int number)
@@ -199,6 +200,20 @@ void destination_open_folder(struct destination_folder *folder, const char *path
     folder->build = destination->temporary;
 }
 
+void destination_open_archive(struct destination_folder *folder, const char *path)
+{
+    struct destinations *destinations = folder->destinations;
+    struct destination *destination = add_destination(path);
+    destination->archive = folder->writer;
+    signal(SIGXFSZ, SIG_IGN);
+    archive_parts_check(destinations->registry, destinations->files, path, folder->writer);
+    if (!destinations->files->diagnostics->refusal)
+        fail(destinations, path, create_beside(destination, path, true, 0700));
+    check_named_once(destinations, destination);
+    folder->path = path;
+    folder->build = destination->temporary;
+}
+
 struct output *destination_open_inside(void *user, const char *name)
 {
     const struct destination_folder *folder = user;
@@ -267,7 +282,11 @@ static void finish(struct destinations *destinations, struct destination *destin
 {
     if (!destination->temporary || !destination->path)
         return;
-    if (rename(destination->temporary, destination->path)) {
+    if (destination->archive) {
+        fail(destinations, destination->shown,
+             archive_parts_install(destination->temporary, destination->path, destination->archive));
+        remove_tree(destination->temporary);
+    } else if (rename(destination->temporary, destination->path)) {
         fail(destinations, destination->shown, errno);
         return;
     }
@@ -277,8 +296,13 @@ static void finish(struct destinations *destinations, struct destination *destin
 
 void destinations_close(struct destinations *destinations, bool keep)
 {
-    for (struct destination *destination = newest; destination; destination = destination->older)
+    for (struct destination *destination = newest; destination; destination = destination->older) {
         close_output(destinations, destination);
+        if (keep && destination->archive) /* Its folder may have got other files during the run. */
+            archive_parts_check(destinations->registry, destinations->files, destination->shown,
+                                destination->archive);
+        keep = keep && !destinations->files->diagnostics->refusal;
+    }
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);

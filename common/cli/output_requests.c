@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/base/scan.h"
 #include "common/cli/descriptors.h"
 #include "common/run/detect.h"
 
@@ -55,10 +56,24 @@ const char *parse_format(const char *text, void *field)
     return command->next_writer ? NULL : command->format_choices;
 }
 
+static void check_archive_name(const struct output_request *request, struct diagnostics *diagnostics)
+{
+    const char *suffix = request->writer->parts[0], *name = request->path ? path_base(request->path) : "";
+    if (!text_ends_with(name, suffix) || strspn(name, ".") > strlen(name) - strlen(suffix))
+        diagnostics_usage(diagnostics, "the format %s is an archive of several files; name it with -O NAME%s",
+                          request->writer->name, suffix);
+}
+
 static void check_request(const struct command *command, const struct output_request *request,
                           struct diagnostics *diagnostics)
 {
     int descriptor = descriptor_named(request->path);
+    if (request->writer->lacks)
+        diagnostics_usage(diagnostics,
+                          "the format %s needs %s, which was missing when this program was built",
+                          request->writer->name, request->writer->lacks);
+    if (request->writer->parts[0] && !command->settings.dummy)
+        check_archive_name(request, diagnostics);
     if (request->writer->folder && descriptor >= 0 && !command->settings.dummy)
         diagnostics_usage(diagnostics, "--format %s writes a folder; name it with -O", request->writer->name);
     if (command->settings.shard.parts && (command->output_count > 1 || !request->writer->snapshot))

@@ -61,8 +61,12 @@ static struct job_output open_output(const struct command *command, const struct
                                 .place = folder};
     if (request->writer->folder)
         destination_open_folder(folder, request->path);
+    else if (request->writer->parts[0])
+        destination_open_archive(folder, request->path);
     else
         output.output = destination_open(folder, request->path);
+    output.path = request->path;
+    output.temporary_folder = folder->build;
     return output;
 }
 

@@ -39,6 +39,8 @@ struct writing {
     /* Starts such a file afresh: replaces its `*output`, then hands all that it held, unpacked, to `take`. */
     void (*rewrite_file)(void *place, struct output **output, file_taker *take, void *user);
     void *place;
+    /* For an archive: its path as the user gave it, and the temporary folder to make its parts in. */
+    const char *path, *temporary_folder;
     bool failed; /* Set by the writer when one of those files has an error, so that the run stops. */
 
     /* In write(): whether the stages still hold back a link or a state from that time or earlier, which is
@@ -65,6 +67,12 @@ struct writer {
     bool looks_past_window;  /* It draws the links that leave a window, so reading goes on for a while. */
     bool totals_only;        /* It shows no timelines, so it has no use for the tracks of --analyse. */
     unsigned needs;          /* See enum need. */
+    const char *lacks;       /* The library without which this build cannot write the format; else NULL. */
+
+    /* For an archive, whose parts the writer makes by itself: what follows the common name in each, and then
+     * NULL. The first is the output's own suffix, and an empty one is a folder. */
+    const char *parts[4];
+    bool (*owns_file)(const char *name); /* Whether an archive may have a file of that name in its folder. */
 
     /* If not NULL, the program of this name writes nothing else, and only it has the options. They then take
      * the place of any others of the same name or letter. */

@@ -6,7 +6,7 @@
 #include "common/model/registry.h"
 #include "common/order/source.h"
 
-/* One thing to write. The last four fields are as in struct writing. */
+/* One thing to write. All but the first field are as in struct writing. */
 struct job_output {
     const struct writer *writer;
     const void *options;
@@ -14,6 +14,7 @@ struct job_output {
     struct output *(*create_file)(void *place, const char *name);
     void (*rewrite_file)(void *place, struct output **output, file_taker *take, void *user);
     void *place;
+    const char *path, *temporary_folder;
 };
 
 struct job {
