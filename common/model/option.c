@@ -1,5 +1,6 @@
 #include "common/model/option.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <string.h>
 
@@ -24,6 +25,13 @@ const char *parse_text(const char *text, void *field)
 const char *parse_path(const char *text, void *field)
 {
     return *text ? parse_text(text, field) : "a file name";
+}
+
+const char *parse_paths(const char *text, void *field)
+{
+    struct path_list *list = field;
+    GROW_TO(list->items, list->capacity, list->count);
+    return parse_path(text, &list->items[list->count++]);
 }
 
 const char *parse_count(const char *text, void *field)
@@ -57,7 +65,17 @@ const char *parse_pattern(const char *text, void *field)
     if (regcomp(&patterns->items[patterns->count], text, REG_EXTENDED | REG_NOSUB))
         return "an extended regular expression";
     patterns->count++;
+    patterns->last = text;
     return NULL;
+}
+
+bool patterns_match(const struct patterns *patterns, const char *name, const char *plain)
+{
+    for (size_t i = 0; i < patterns->count; i++)
+        if (!regexec(&patterns->items[i], name, 0, NULL, 0) ||
+            !regexec(&patterns->items[i], plain, 0, NULL, 0))
+            return true;
+    return false;
 }
 
 /* Multiplies a decimal number by `scale`. A long double holds every nanosecond up to the limit. */
@@ -115,6 +133,35 @@ const char *parse_percentage(const char *text, void *field)
     percentage->text = text;
     bool valid = end != text && !*sign && scaled(number, PERCENTAGE_WHOLE / 100, &percentage->parts);
     return valid ? NULL : "a percentage from 0, such as 5% or 2.5%";
+}
+
+const char *parse_size(const char *text, void *field)
+{
+    static const char prefixes[] = "KMGT";
+    char *end;
+    long double number = strtold(text, &end);
+    const char *unit = end;
+    scan_blanks(&unit);
+    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    unit += prefix != NULL;
+    int64_t base = prefix && scan_literal(&unit, "i") ? 1024 : 1000, scale = 1, bytes;
+    for (const char *step = prefixes; prefix && step <= prefix; step++)
+        scale *= base;
+    scan_literal(&unit, "B");
+    if (*unit || !scaled(number, scale, &bytes) || !bytes)
+        return "a number of bytes, or a size such as 500k, 100MB or 2GiB";
+    *(struct byte_limit *)field = (struct byte_limit){text, (uint64_t)bytes};
+    return NULL;
+}
+
+const char *parse_ordinals(const char *text, void *field)
+{
+    struct range *range = field;
+    bool valid = scan_unsigned(&text, &range->first);
+    range->last = range->first;
+    if (scan_literal(&text, "-"))
+        valid &= scan_unsigned(&text, &range->last);
+    return valid && !*text && range->first && range->first <= range->last ? NULL : "N or N-M, counted from 1";
 }
 
 const char *parse_shard(const char *text, void *field)
@@ -188,6 +235,8 @@ void settings_free(struct settings *settings)
     free(settings->shaping_options);
     ranges_free(&settings->ranks);
     patterns_free(&settings->containers);
+    free(settings->baselines.items);
+    patterns_free(&settings->during);
     patterns_free(&settings->match);
     patterns_free(&settings->exclude);
 }

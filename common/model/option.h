@@ -25,6 +25,7 @@ struct option_spec {
 option_parser parse_flag;       /* bool */
 option_parser parse_text;       /* const char * */
 option_parser parse_path;       /* const char *, not empty */
+option_parser parse_paths;      /* struct path_list, added to */
 option_parser parse_count;      /* unsigned, from 1 */
 option_parser parse_rate;       /* double: ticks per second */
 option_parser parse_ranges;     /* struct ranges, added to */
@@ -34,6 +35,8 @@ option_parser parse_moment;     /* struct moment */
 option_parser parse_slice;      /* struct settings */
 option_parser parse_shard;      /* struct shard */
 option_parser parse_percentage; /* struct percentage */
+option_parser parse_size;       /* struct byte_limit */
+option_parser parse_ordinals;   /* struct range */
 option_parser parse_flat;       /* enum grouping */
 option_parser parse_grouping;   /* enum grouping */
 option_parser parse_naming;     /* enum naming */

@@ -40,6 +40,20 @@ static inline int64_t moment_nanoseconds(struct moment moment, int64_t time_unit
 struct patterns {
     regex_t *items;
     size_t count, capacity;
+    const char *last; /* As typed. */
+};
+
+/* A pattern may spell a name as the trace does, or in its plain form, as Paje and the summary do. */
+bool patterns_match(const struct patterns *patterns, const char *name, const char *plain);
+
+struct path_list {
+    const char **items;
+    size_t count, capacity;
+};
+
+struct byte_limit {
+    const char *text; /* As typed; NULL if it is not given. */
+    uint64_t bytes;
 };
 
 /* The K-th of N, from 1. */
@@ -69,11 +83,18 @@ struct settings {
     struct shard shard; /* Zero for the whole output. */
 
     const char *baseline;
+    struct path_list baselines;
     struct percentage fail_above;
+    bool fail_on_change;
+
+    struct byte_limit max_size;
 
     char *selection; /* The options that set the fields below, as a text; or NULL. */
     struct moment from, to;
     bool before_to; /* What happens at the very instant `to` belongs to the next slice. */
+    struct patterns
+        during;       /* The window is that of the states that match; a first reading sets `from` and `to`. */
+    struct range nth; /* Of those states on each timeline, from 1. Zero for all. */
     bool rebase;
     struct ranges ranks; /* Empty for all. */
     bool no_states, no_links, no_counters, no_events, only_mpi;
@@ -85,6 +106,11 @@ struct settings {
 static inline const char *settings_selection(const struct settings *settings)
 {
     return settings->selection ? settings->selection : "";
+}
+
+static inline bool settings_have_gate(const struct settings *settings)
+{
+    return settings->fail_above.text || settings->fail_on_change;
 }
 
 static inline bool settings_keep_rank(const struct settings *settings, uint64_t rank)

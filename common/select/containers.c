@@ -7,15 +7,6 @@ struct container_choice {
     size_t judged, capacity;
 };
 
-bool patterns_match(const struct patterns *patterns, const char *name, const char *plain)
-{
-    for (size_t i = 0; i < patterns->count; i++)
-        if (!regexec(&patterns->items[i], name, 0, NULL, 0) ||
-            !regexec(&patterns->items[i], plain, 0, NULL, 0))
-            return true;
-    return false;
-}
-
 static bool want_all(void *user, uint32_t track)
 {
     (void)user;

@@ -12,7 +12,4 @@ struct container_choice *container_choice_open(const struct defs *defs, const st
 bool container_choice_keeps(struct container_choice *choice, uint32_t track);
 void container_choice_close(struct container_choice *choice);
 
-/* A pattern may spell a name as the trace does, or in its plain form, as Paje and the summary do. */
-bool patterns_match(const struct patterns *patterns, const char *name, const char *plain);
-
 #endif
