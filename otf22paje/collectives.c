@@ -12,7 +12,8 @@ enum {
     ITS_COMMUNICATOR,
     ROOT,
     SENT,
-    RECEIVED
+    RECEIVED,
+    ITS_REQUEST
 };
 
 /* In the order of OTF2's numbers. */
@@ -50,27 +51,23 @@ static uint32_t root_process(struct stream *stream, uint32_t communicator, uint3
     return root ? root->owner->process : NONE;
 }
 
-static void describe_members(struct stream *stream, uint32_t ref, struct collective *collective)
-{
-    const struct communicator_record *communicator = catalog_get(&stream->archive->communicators, ref);
-    const struct group *group = archive_team(stream->archive, ref);
-    collective->comm = ref;
-    if (!group || communicator->other_group_ref != NONE)
-        return;
-    collective->members = group->size;
-    /* All processes share one id for their own communicators. */
-    if (group->type == GROUP_COMM_SELF) {
-        collective->members = 1;
-        collective->comm |= (stream_process(stream) + UINT64_C(1)) << 32;
-    }
-}
-
 static void on_begin(struct stream *stream, struct decoded *event)
 {
     if (is_needed(stream))
         stream_add(stream, EVENT_COLLECTIVE_BEGIN, event->time, 0);
     else
         stream_touch(stream, event);
+}
+
+static void on_request(struct stream *stream, struct decoded *event)
+{
+    if (!is_needed(stream)) {
+        stream_touch(stream, event);
+        return;
+    }
+    struct event *begin = stream_add(stream, EVENT_COLLECTIVE_BEGIN, event->time, 0);
+    begin->flags = FLAG_REQUEST;
+    begin->collective.request = (uint32_t)event->values[0];
 }
 
 static void add_collective(struct stream *stream, struct decoded *event, bool nonblocking)
@@ -81,16 +78,21 @@ static void add_collective(struct stream *stream, struct decoded *event, bool no
     }
     const uint64_t *values = event->values;
     struct event *end = stream_add(stream, EVENT_COLLECTIVE, event->time, 0);
-    end->flags = FLAG_SIZE;
+    const struct communicator *communicator =
+        communicators_find(&stream->archive->defs->communicators, values[ITS_COMMUNICATOR]);
+    end->flags = nonblocking ? FLAG_SIZE | FLAG_REQUEST : FLAG_SIZE;
     end->collective = (struct collective){
         .sent = values[SENT],
         .received = values[RECEIVED],
+        .comm = values[ITS_COMMUNICATOR],
+        .members = communicator ? communicator_size(communicator) : 0,
         .root = root_process(stream, (uint32_t)values[ITS_COMMUNICATOR], (uint32_t)values[ROOT]),
+        .request = nonblocking ? (uint32_t)values[ITS_REQUEST] : 0,
         .operation =
             values[OPERATION] < COUNT_OF(operations) ? operations[values[OPERATION]] : OPERATION_OTHER,
         .nonblocking = nonblocking,
+        .inter = communicator && communicator->second,
     };
-    describe_members(stream, (uint32_t)values[ITS_COMMUNICATOR], &end->collective);
 }
 
 static void on_end(struct stream *stream, struct decoded *event)
@@ -106,6 +108,7 @@ static void on_complete(struct stream *stream, struct decoded *event)
 const struct event_rule collective_rules[] = {
     {22, "MpiCollectiveBegin", "", on_begin},
     {23, "MpiCollectiveEnd", "bCwqq", on_end},
-    {86, "NonBlockingCollectiveComplete", "bCwqq", on_complete},
+    {85, "NonBlockingCollectiveRequest", "q", on_request},
+    {86, "NonBlockingCollectiveComplete", "bCwqqq", on_complete},
     {0},
 };

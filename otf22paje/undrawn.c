@@ -33,7 +33,6 @@ const struct event_rule undrawn_rules[] = {
     {65, "ThreadEnd", "", stream_touch},
     {83, "ProgramBegin", "", stream_touch},
     {84, "ProgramEnd", "", stream_touch},
-    {85, "NonBlockingCollectiveRequest", "", stream_touch},
     {87, "CommCreate", "", stream_touch},
     {88, "CommDestroy", "", stream_touch},
 

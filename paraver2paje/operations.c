@@ -83,6 +83,7 @@ static void take_argument(struct operations *operations, const struct defs *defs
         collective->comm = communicator_number(application, alias == MAP_ABSENT ? value : alias);
         const struct communicator *communicator = communicators_find(&defs->communicators, collective->comm);
         collective->members = communicator ? communicator_size(communicator) : 0;
+        collective->inter = communicator && communicator->second;
         call->has_comm = true;
     } else if (type == EXTRAE_IS_ROOT) {
         collective->root = value ? process : NONE;

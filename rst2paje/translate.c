@@ -114,6 +114,17 @@ static bool add_request(struct translation *current, enum event_kind kind)
     return current->record.l_count;
 }
 
+static bool add_collective_done(struct translation *current)
+{
+    if (!current->record.l_count)
+        return false;
+    bool needed = collective_kind(current) == EVENT_COLLECTIVE;
+    struct event *event = add(current, needed ? EVENT_COLLECTIVE_DONE : EVENT_TOUCH, 0);
+    event->flags = FLAG_REQUEST;
+    event->collective.request = (uint32_t)current->record.l[0];
+    return true;
+}
+
 /* Returns false for a record that the file's format version does not have. */
 static bool add_libaky_record(struct translation *current, const struct rastro_fields *fields)
 {
@@ -122,7 +133,8 @@ static bool add_libaky_record(struct translation *current, const struct rastro_f
     case RASTRO_FORMAT:
     case RASTRO_CLOCK:
         return true;
-    case RASTRO_COLLECTIVE_DONE: /* No output waits for a non-blocking collective. */
+    case RASTRO_COLLECTIVE_DONE:
+        return current->file->version >= 2 && add_collective_done(current);
     case RASTRO_WITHDRAWN:
         return current->file->version >= 2;
     case RASTRO_POSTED:

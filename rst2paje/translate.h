@@ -144,8 +144,7 @@ static ALWAYS_INLINE uint8_t operation_of(struct rastro_reader *reader, uint32_t
     if (UNLIKELY(call >= RASTRO_TYPES || !rastro_call_names[call]))
         return OPERATION_OTHER;
     if (UNLIKELY(!reader->operations[call]))
-        reader->operations[call] =
-            (uint8_t)(MIN(operation_of_call(rastro_call_names[call]), OPERATION_OTHER) + 1);
+        reader->operations[call] = (uint8_t)(mpi_call_named(rastro_call_names[call]).operation + 1);
     return (uint8_t)(reader->operations[call] - 1);
 }
 
@@ -166,15 +165,18 @@ static ALWAYS_INLINE void add_collective(struct translation *current)
 {
     const struct rastro_record *record = &current->record;
     struct event *event = add(current, collective_kind(current), 0);
-    event->flags = FLAG_SIZE;
+    bool nonblocking = record->l_count > 3;
+    event->flags = nonblocking ? FLAG_SIZE | FLAG_REQUEST : FLAG_SIZE;
     event->collective = (struct collective){
         .comm = record->l[0],
         .sent = record->l[1],
         .received = record->l[2],
-        .members = record->w[1] & RASTRO_COLLECTIVE_INTER ? 0 : record->i[0],
+        .members = record->i[0],
         .root = record->i[1] > INT32_MAX ? NONE : process_of(current->reader, record->i[1]),
+        .request = nonblocking ? (uint32_t)record->l[3] : 0,
         .operation = operation_of(current->reader, record->w[0]),
-        .nonblocking = record->l_count > 3,
+        .nonblocking = nonblocking,
+        .inter = record->w[1] & RASTRO_COLLECTIVE_INTER,
     };
 }
 

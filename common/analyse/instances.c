@@ -162,7 +162,9 @@ void instances_join(struct instances *instances, const struct call_notes *notes)
     uint32_t process = call->thread->process;
     bool finalizes = call->traits.wait == WAIT_FINALIZE;
     struct instance like = {.traits = call->traits, .latest_ideal = INT64_MIN};
-    like.size = notes->has_collective && !finalizes ? notes->collective.collective.members : 0;
+    like.size = notes->has_collective && !finalizes && !notes->collective.collective.inter
+                    ? notes->collective.collective.members
+                    : 0;
     if (like.size == 1)
         return;
     if (like.size) {

@@ -194,7 +194,7 @@ void threads_note(struct threads *threads, const struct event *event)
     if (!thread)
         return;
     struct call_notes *notes = &thread->notes;
-    if (event->kind == EVENT_COLLECTIVE_BEGIN) {
+    if (event->kind == EVENT_COLLECTIVE_BEGIN && !(event->flags & FLAG_REQUEST)) {
         notes->has_begin = true;
         notes->begin = event->time;
     } else if (event->kind == EVENT_COLLECTIVE && !event->collective.nonblocking) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/model/names.h"
+#include "common/base/mem.h"
 
 const char *const operation_names[OPERATIONS] = {
     "Barrier",   "Bcast",     "Gather",     "Gatherv",        "Scatter",
@@ -10,19 +10,6 @@ const char *const operation_names[OPERATIONS] = {
     "Alltoallw", "Allreduce", "Reduce",     "Reduce_scatter", "Reduce_scatter_block",
     "Scan",      "Exscan",    "other",
 };
-
-enum operation operation_of_call(const char *name)
-{
-    const size_t prefix = strlen("MPI_");
-    size_t length = name_mpi_call(&name, strlen(name));
-    if (length > prefix + 2 && !memcmp(name + length - 2, "_c", 2)) /* The variant for large counts. */
-        length -= 2;
-    for (enum operation operation = 0; length && operation < OPERATION_OTHER; operation++)
-        if (strlen(operation_names[operation]) == length - prefix &&
-            !strncasecmp(name + prefix, operation_names[operation], length - prefix))
-            return operation;
-    return OPERATIONS;
-}
 
 const char *collective_link_meaning(const char *name)
 {

@@ -27,9 +27,6 @@ enum operation {
 /* "Barrier", "Reduce_scatter", and so on. */
 extern const char *const operation_names[OPERATIONS];
 
-/* Of a call such as "MPI_Bcast" or "int MPI_Bcast(void *) C"; OPERATIONS if it is no blocking collective. */
-enum operation operation_of_call(const char *name);
-
 /* What a link named 1TN, NT1, 1TA or AT1 stands for, such as "one to all, as in Bcast"; else NULL. */
 const char *collective_link_meaning(const char *name);
 

@@ -29,10 +29,16 @@ enum event_kind {
     EVENT_COUNTER, /* sample. */
     EVENT_INSTANT, /* sample. It is named by `value`, or by its number if that is NONE. */
 
-    /* These two lie inside the state of a collective call, on its track. BEGIN is optional, and has no
-     * fields. Without it, the member's part lasts as long as the call, wherever in it COLLECTIVE comes. */
+    /* collective. These lie inside the state of a call, on its track. BEGIN is optional. Without it, the
+     * member's part lasts as long as the call, wherever in it COLLECTIVE comes. The COLLECTIVE of a
+     * non-blocking operation lies either in the call that completes it, and then a BEGIN lies in the call
+     * that starts it; or in the call that starts it, and then a DONE may lie in the other. These share a
+     * `request`, with FLAG_REQUEST, which is the only field of BEGIN and DONE. */
     EVENT_COLLECTIVE_BEGIN,
-    EVENT_COLLECTIVE, /* collective. This member's part of the operation has ended. */
+    EVENT_COLLECTIVE,
+    EVENT_COLLECTIVE_DONE,
+
+    EVENT_ENVELOPE, /* envelope. With NEED_ENVELOPES, it comes right after each link of a message. */
 
     /* half. The ends of a link named `value`. They pair first in, first out on the value, `comm`, `tag` and
      * both processes; or, if `peer` is NONE, on `comm` and `tag` alone. */
@@ -132,7 +138,7 @@ struct sample {
 
 struct half {
     uint64_t size, mark;
-    uint64_t comm;
+    uint64_t comm;    /* In a message, its low 32 bits are the communicator's number. */
     uint64_t request; /* Its id in the process, which may be used again. */
     uint32_t peer;    /* The process at the other end, or NONE. */
     uint32_t tag;
@@ -148,11 +154,20 @@ struct group_half {
 
 struct collective {
     uint64_t sent, received; /* Bytes, with FLAG_SIZE. */
-    uint64_t comm;           /* The same on all members, and on no other communicator that is in use. */
-    uint32_t members;        /* 0 if they are not known, or are those of an inter-communicator. */
-    uint32_t root;           /* A process; NONE if there is none, or this member does not tell. */
-    uint8_t operation;       /* See collective.h. */
-    bool nonblocking;
+    uint64_t comm;     /* The communicator's number, which all its members share; see communicators.h. */
+    uint32_t members;  /* How many there are, in both groups of an inter-communicator; 0 if not known. */
+    uint32_t root;     /* A process; NONE if there is none, or this member does not tell. */
+    uint32_t request;  /* Its id in the process, which may be used again. */
+    uint8_t operation; /* See collective.h. */
+    bool nonblocking, inter;
+};
+
+/* What a link has no room for. Its times are relative to the link's, so that they move with it. */
+struct envelope {
+    int64_t send_lasts;    /* From the link's start until the send's request completes. */
+    int64_t receive_lasts; /* From the posting of the receive until the link's end. */
+    uint32_t comm;         /* The communicator's number, or NONE if the trace does not tell. */
+    bool send_has_request, receive_has_request; /* Without one, the time above means nothing. */
 };
 
 struct link {
@@ -186,6 +201,7 @@ struct event {
         struct group_half group;
         struct collective collective;
         struct link link;
+        struct envelope envelope;
         struct paired paired;
     };
 };

@@ -9,7 +9,8 @@
 struct link_end {
     int64_t time;
     uint64_t size, mark;
-    uint64_t serial; /* Of a send: how many came before it. Of a receive: its owner's business. */
+    uint64_t serial;      /* Of a send: how many came before it. Of a receive: its owner's business. */
+    int64_t request_time; /* When a send completed or a receive was posted, with FLAG_REQUEST. */
     uint32_t track, value, tag, attributes;
     uint32_t next, birth;
     uint32_t number; /* See struct paired. */

@@ -50,6 +50,7 @@ static inline struct link_end end_of(const struct pair *pair, const struct event
                              .mark = (event->flags & (FLAG_TAG | FLAG_MARK)) == FLAG_TAG ? event->half.tag
                                                                                          : event->half.mark,
                              .serial = serial,
+                             .request_time = pair->request_time,
                              .track = event->track,
                              .value = event->value,
                              .tag = event->half.tag,
@@ -66,8 +67,27 @@ static inline struct key channel_of(const struct event *event, uint32_t from, ui
                : channel_key(NONE, event->half.comm, NONE, NONE, event->half.tag);
 }
 
-/* A receive's `serial` is its position, if it was held. */
-static ALWAYS_INLINE void join(struct pair *pair, const struct link_end *send, const struct link_end *receive)
+static struct envelope envelope_of(const struct event *half, const struct link_end *send,
+                                   const struct link_end *receive)
+{
+    return (struct envelope){.send_lasts = send->request_time - send->time,
+                             .receive_lasts = receive->time - receive->request_time,
+                             .comm = half->half.peer == NONE ? NONE : (uint32_t)half->half.comm,
+                             .send_has_request = send->flags & FLAG_REQUEST,
+                             .receive_has_request = receive->flags & FLAG_REQUEST};
+}
+
+/* Puts the envelope behind the link that was added last, if that is a message. */
+static NEVER_INLINE void add_envelope(struct pair *pair, struct envelope envelope)
+{
+    struct event link = pair->links.out.items[pair->links.out.count - 1];
+    if (link_is_message(pair->defs, &link))
+        events_add(&pair->links.out, EVENT_ENVELOPE, link.time, link.track, link.value)->envelope = envelope;
+}
+
+/* A receive's `serial` is its position, if it was held. `event` is the later of the two halves. */
+static ALWAYS_INLINE void join(struct pair *pair, const struct event *event, const struct link_end *send,
+                               const struct link_end *receive)
 {
     if (UNLIKELY(pair->plan.notices)) {
         struct event *notice =
@@ -77,9 +97,13 @@ static ALWAYS_INLINE void join(struct pair *pair, const struct link_end *send, c
     }
     if (receive->serial < pair->head) {
         links_add(&pair->links, send, receive);
+        if (UNLIKELY(pair->plan.envelopes))
+            add_envelope(pair, envelope_of(event, send, receive));
         return;
     }
     struct held *held = held_at(pair, receive->serial);
+    if (UNLIKELY(pair->plan.envelopes))
+        held->envelope = envelope_of(event, send, receive);
     links_join(&pair->links, &held->event, send, receive);
     held->status = STATUS_MATCHED;
 }
@@ -96,7 +120,7 @@ static ALWAYS_INLINE void meet(struct pair *pair, struct key key, const struct e
     }
     struct link_end half = end_of(pair, event, serial);
     if (LIKELY(!partner->placeholder))
-        join(pair, receives ? partner : &half, receives ? &half : partner);
+        join(pair, event, receives ? partner : &half, receives ? &half : partner);
     channels_take_partner(&pair->channels, queue);
 }
 
@@ -123,6 +147,17 @@ static void take_link(struct pair *pair, struct event *link)
     links_count(&pair->links, link);
 }
 
+/* A whole message comes right after its posting, unless it ends before it starts. */
+static void take_whole_link(struct pair *pair, const struct event *link)
+{
+    bool posted = pair->posting.kind == EVENT_LINK && pair->posting.link.serial == link->link.serial;
+    take_link(pair, events_copy(&pair->links.out, link));
+    if (pair->plan.envelopes)
+        add_envelope(pair, (struct envelope){.receive_lasts = posted ? pair->posting.link.duration : 0,
+                                             .comm = NONE,
+                                             .receive_has_request = posted});
+}
+
 static NEVER_INLINE void take_in_turn(struct pair *pair, const struct event *event, uint32_t process)
 {
     if (event->kind == EVENT_SEND)
@@ -130,7 +165,7 @@ static NEVER_INLINE void take_in_turn(struct pair *pair, const struct event *eve
     else if (event->kind == EVENT_RECEIVE)
         take_receive(pair, event, process, 0);
     else if (event->kind == EVENT_LINK)
-        take_link(pair, events_copy(&pair->links.out, event));
+        take_whole_link(pair, event);
     else
         collectives_take(&pair->collectives, event);
 }
@@ -139,6 +174,13 @@ static NEVER_INLINE void take_in_turn(struct pair *pair, const struct event *eve
 static void abandon(struct held *held)
 {
     held->status = held->event.kind == EVENT_POST ? STATUS_VOID : STATUS_READY;
+}
+
+static void hand_on_link(struct pair *pair, const struct held *held)
+{
+    links_count(&pair->links, events_copy(&pair->links.out, &held->event));
+    if (pair->plan.envelopes)
+        add_envelope(pair, held->envelope);
 }
 
 /* Lets go of what no longer waits for a request, and of more until only `keep` events are held. */
@@ -156,12 +198,13 @@ static void drain(struct pair *pair, size_t keep)
         }
         pair->head++;
         pair->number = held->number;
+        pair->request_time = held->request_time;
         if (held->status == STATUS_READY)
             take_in_turn(pair, &held->event, held->process);
         else if (held->status == STATUS_POSTED)
             take_receive(pair, &held_at(pair, held->other)->event, held->process, held->other);
         else if (held->status == STATUS_MATCHED)
-            links_count(&pair->links, events_copy(&pair->links.out, &held->event));
+            hand_on_link(pair, held);
     }
 }
 
@@ -174,7 +217,8 @@ static uint64_t hold(struct pair *pair, const struct event *event, uint32_t proc
         for (uint64_t position = pair->head; position < pair->tail; position++)
             *held_at(pair, position) = pair->ring[position & (old - 1)];
     }
-    *held_at(pair, pair->tail) = (struct held){*event, 0, status, process, pair->halves};
+    *held_at(pair, pair->tail) = (struct held){*event, .request_time = event->time, .status = status,
+                                               .process = process, .number = pair->halves};
     return pair->tail++;
 }
 
@@ -202,6 +246,7 @@ static bool close_request(struct pair *pair, const struct event *event, uint32_t
         held_at(pair, position)->number = pair->halves;
         held_at(pair, position)->status = STATUS_POSTED;
     } else {
+        held_at(pair, position)->request_time = event->time;
         held_at(pair, position)->status = event->kind == EVENT_SEND_DONE ? STATUS_READY : STATUS_VOID;
     }
     return true;
@@ -230,6 +275,7 @@ static NEVER_INLINE void take_half(struct pair *pair, const struct event *event)
                wanted) {
         pair->late += request && pair->late < pair->abandoned;
         if (pair->head == pair->tail) {
+            pair->request_time = event->time;
             take_in_turn(pair, event, process);
             return;
         }
@@ -238,12 +284,16 @@ static NEVER_INLINE void take_half(struct pair *pair, const struct event *event)
     drain(pair, pair->plan.look_ahead - 1);
 }
 
-static void take_with_notice(struct pair *pair, const struct event *event)
+static void take_with_care(struct pair *pair, const struct event *event)
 {
-    events_copy(&pair->links.out, event)->flags |= FLAG_NOTICE;
-    pair->halves += event->kind == EVENT_SEND || event->kind == EVENT_RECEIVE;
-    pair->number = pair->halves;
-    if (!(event->flags & FLAG_POSTING))
+    if (pair->plan.notices) {
+        events_copy(&pair->links.out, event)->flags |= FLAG_NOTICE;
+        pair->halves += event->kind == EVENT_SEND || event->kind == EVENT_RECEIVE;
+        pair->number = pair->halves;
+    }
+    if (event->flags & FLAG_POSTING)
+        pair->posting = *event;
+    else
         take_half(pair, event);
 }
 
@@ -272,7 +322,8 @@ static void prefetch_channels(const struct pair *pair, const struct event *event
 /* Whether take_half() would take any event but a request's at once. */
 static inline bool is_plain(const struct pair *pair)
 {
-    return pair->head == pair->tail && !pair->plan.ranks && !pair->plan.notices && !pair->plan.no_links;
+    return pair->head == pair->tail && !pair->plan.ranks && !pair->plan.notices && !pair->plan.envelopes &&
+           !pair->plan.no_links;
 }
 
 /* Takes events where they stand, for as long as their only links are whole ones. Returns where it stops. */
@@ -319,7 +370,7 @@ static void pair_take(struct stage *stage, struct events *batch)
             drain(pair, 0);
             pair->plan.no_links = true;
         } else if (!pair->plan.no_links) {
-            (pair->plan.notices ? take_with_notice : take_half)(pair, event);
+            take_with_care(pair, event);
         }
     }
     stage_hand_on(stage, out);

@@ -17,6 +17,7 @@ struct pair_plan {
     /* Also hands on, with FLAG_NOTICE, all that it takes for pairing as it comes, and an EVENT_PAIRED for
      * each two halves. */
     bool notices;
+    bool envelopes; /* An EVENT_ENVELOPE follows each link of a message. */
 };
 
 struct stage *pair_open(struct stage_context *context, struct pair_plan plan);

@@ -43,7 +43,8 @@ void pass_add_common_stages(struct pass *pass, bool links)
     size_t streams = MIN(pass->reading.stream_count, LOOK_AHEAD_STREAMS);
     struct pair_plan plan = {LIMIT_UNPAIRED, MAX(LIMIT_LOOK_AHEAD, LOOK_AHEAD_PER_STREAM * streams),
                              pass->source.ranks, .no_links = !links,
-                             .notices = pass->reading.needs & NEED_POSTINGS};
+                             .notices =
+                                 pass->reading.needs & NEED_POSTINGS && pass->context.settings->analyse};
     pass_add_stage(pass, repair_open(&pass->context));
     pass_add_stage(pass, pass->last_common = pair_open(&pass->context, plan));
 }

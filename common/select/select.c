@@ -186,6 +186,11 @@ static inline bool keeps_link(struct select *select, const struct event *link)
 
 static void take_one(struct select *select, struct track_choice *choice, const struct event *event)
 {
+    if (UNLIKELY(event->kind == EVENT_ENVELOPE)) {
+        if (keeps_link(select, event - 1))
+            keep(select, event);
+        return;
+    }
     if (event->kind == EVENT_LINK || event->kind == EVENT_COLLECTIVE) {
         if (event->kind == EVENT_LINK ? keeps_link(select, event) : window_has(&select->window, event->time))
             keep(select, event);

@@ -508,10 +508,10 @@ END
 0 1 COLLECTIVE_BEGIN
 0 2 COLLECTIVE Bcast comm 2 of 2 root 1 bytes 0 8
 0 3 COLLECTIVE Allreduce comm 0 of 2 root -1 bytes 4 4 nonblocking
-0 4 COLLECTIVE Barrier comm 4294967299 of 1 root -1 bytes 0 0
-0 5 COLLECTIVE Reduce comm 4 of 0 root 0 bytes 0 2
-1 4 COLLECTIVE Barrier comm 8589934595 of 1 root -1 bytes 0 0
-1 5 COLLECTIVE Reduce comm 4 of 0 root 0 bytes 2 0
+0 4 COLLECTIVE Barrier comm 3 of 1 root -1 bytes 0 0
+0 5 COLLECTIVE Reduce comm 4 of 2 root 0 bytes 0 2
+1 4 COLLECTIVE Barrier comm 3 of 1 root -1 bytes 0 0
+1 5 COLLECTIVE Reduce comm 4 of 2 root 0 bytes 2 0
 END
 }
 

@@ -49,7 +49,7 @@ function describe() {
     if ($1 ~ /^MPI_I?SEND$/) return half("SEND", "Receiver", number("Length"))
     if ($1 ~ /^MPI_I?RECV$/) return half("RECEIVE", "Sender", 0)
     if ($1 ~ /^MPI_(ISEND_COMPLETE|IRECV_REQUEST|REQUEST_CANCELLED)$/) return "REQUEST " number("Request")
-    if ($1 == "MPI_COLLECTIVE_BEGIN") return "COLLECTIVE_BEGIN"
+    if ($1 ~ /^(MPI_COLLECTIVE_BEGIN|NON_BLOCKING_COLLECTIVE_REQUEST)$/) return "COLLECTIVE_BEGIN"
     if ($1 ~ /^(MPI_COLLECTIVE_END|NON_BLOCKING_COLLECTIVE_COMPLETE)$/) return collective()
     if ($1 == "METRIC") return "COUNTER " name($0) " " value($0)
     if ($1 == "PARAMETER_STRING") return "INSTANT " name($0) " " name(after("Value"))

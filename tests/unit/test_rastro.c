@@ -89,7 +89,7 @@ static const struct {
 } collectives[] = {
     {"v2-collectives", 1, "Bcast 3 1 8 0, Reduce 3 1 12 12, Scatter 3 1 48 16, Gather 3 1 20 60, Scatterv"},
     {"v2-collectives", 2, "Alltoallw 3 -1 7 12, other 3 -1 4 4, "},
-    {"v2-collectives", 1, "Bcast 2 2 0 36, Gather 0 -1 0 0, "},
+    {"v2-collectives", 1, "Bcast 2 2 0 36, Gather 3 -1 0 0, "},
     {"v2-nonblocking", 0, "*Barrier 3 -1 0 0, *Allreduce 3 -1 24 24, "},
     {"v1-messages", 1, "Bcast 0 0, Scatter 0 0, Gather 0 0, Reduce 0 0, "},
     {"v1-messages", 0, "Bcast 0 0, Scatter 0 0, Gather 0 0, Reduce 0 0, "},
