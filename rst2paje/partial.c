@@ -7,6 +7,7 @@ static const struct flaw_kind flaw_later_run = {
 static const struct flaw_kind flaw_unknown_rank = {
     .what = "processes that were killed before they knew their rank",
     .advice = "their numbers are not those of MPI, and they may be from several runs",
+    .hides_run_time = true,
 };
 
 static bool is_partial(const char *path)

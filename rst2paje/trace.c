@@ -7,10 +7,7 @@
 static const struct flaw_kind flaw_empty = {
     .what = "empty files",
     .advice = "their ranks ended before saving anything, as Akypuera's tracer does when a short run aborts",
-};
-static const struct flaw_kind flaw_missing_ranks = {
-    .what = "ranks of the run with no file",
-    .advice = "their messages have no arrows; gather the files of all hosts in one folder",
+    .hides_run_time = true,
 };
 static const struct flaw_kind flaw_unsynchronized = {
     .what = "files from hosts that the --sync file does not name",
@@ -115,8 +112,12 @@ static void complete_ranks(struct rastro_trace *trace, struct diagnostics *diagn
             announced = MAX(announced, next->ranks);
         share_within_rank(first, next);
     }
+    /* Akypuera's files do not tell the number of ranks, so only a gap shows. Other programs that use its
+     * library put any numbers there, so most ranks must be present. */
+    if (!announced && end[-1].rank < 2 * found && !end[-1].version)
+        announced = end[-1].rank + 1;
     if (announced > found)
-        diagnostics_flaw(diagnostics, &flaw_missing_ranks, announced - found);
+        diagnostics_flaw(diagnostics, &flaw_rank_without_file, announced - found);
 }
 
 /* rastro_timesync printed microseconds while the files had the narrow layout. */

@@ -41,6 +41,13 @@ test_a_lost_otf2_or_rastro_file_is_a_flaw() {
     has err 'ranks of the run with no file: 1;'
 }
 
+test_a_gap_in_the_ranks_of_akypueras_own_files() {
+    cp -r "$FIXTURES/rastro/subcomm" run
+    rm run/*-1-*.rst
+    run 1 topaje --strict --no-links --dummy run
+    has err 'ranks of the run with no file: 1;'
+}
+
 # steps COUNT: that many states of 1000 ns, one after the other.
 steps() {
     seq 0 $(($1 - 1)) | awk '{ print "1:1:1:1:1:" $1 * 1000 ":" $1 * 1000 + 1000 ":1" }'
