@@ -87,6 +87,7 @@ struct window {
 struct metric_member {
     uint32_t id, name_ref;
     bool looks_back;  /* A value is for the time since the one before. */
+    bool is_amount;   /* A value was spent, or is a change, between two samples. */
     bool shares_name; /* With another member. */
     bool binary;
     int64_t exponent;

@@ -15,6 +15,9 @@ enum {
     BASE_BINARY = 0,
     TIMING_BITS = 0xf0,
     TIMING_LAST = 0x20,
+    TIMING_NEXT = 0x30,
+    VALUE_BITS = 0x0f,
+    VALUE_ABSOLUTE = 1,
 };
 
 /* Until OTF2 1.1 a region had one type in place of a role and a paradigm, and until 1.2 so had a group. */
@@ -183,10 +186,13 @@ static void on_window(struct archive *archive, const struct definition *definiti
 static void on_metric_member(struct archive *archive, const struct definition *definition)
 {
     struct metric_member *member = catalog_put(&archive->metric_members, word(definition, 0), sizeof *member);
+    uint32_t mode = word(definition, 4), timing = mode & TIMING_BITS;
     *member = (struct metric_member){
         .id = word(definition, 0),
         .name_ref = word(definition, 1),
-        .looks_back = (word(definition, 4) & TIMING_BITS) == TIMING_LAST,
+        .looks_back = timing == TIMING_LAST,
+        .is_amount =
+            (timing == TIMING_LAST || timing == TIMING_NEXT) && (mode & VALUE_BITS) != VALUE_ABSOLUTE,
         .binary = word(definition, 6) == BASE_BINARY,
         .exponent = (int64_t)definition->values[7],
     };

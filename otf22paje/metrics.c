@@ -18,6 +18,9 @@ static uint32_t define_counter(struct archive *archive, const struct metric_memb
 {
     char *name = archive_name(archive, member->name_ref, "metric", member->id);
     uint32_t type = defs_numbered_type(archive->defs, TYPE_COUNTER, name, number);
+    /* A value that looks back is moved to the start of its interval. */
+    if (member->is_amount && !type_at(archive->defs, type)->samples)
+        type_at(archive->defs, type)->samples = SAMPLE_AMOUNT_UNTIL;
     free(name);
     return type;
 }

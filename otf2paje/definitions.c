@@ -10,10 +10,13 @@ enum {
     GENERATIONS = 16
 };
 
-/* The bits of a counter's properties that tell which time a value is for. */
+/* The bits of a counter's properties that tell whether a value is accumulated, and which time it is for. */
 enum {
+    KIND_BITS = 3,
+    KIND_ACCUMULATED = 0,
     SCOPE_BITS = 12,
-    SCOPE_LAST = 8
+    SCOPE_LAST = 8,
+    SCOPE_NEXT = 12,
 };
 
 static const struct keyword key_name = {"NM", "NAME"}, key_group = {"G", "GROUP"};
@@ -102,6 +105,10 @@ static bool parse_counter_definition(struct trace *trace, char *text)
     *counter = (struct counter){properties, define_counter(trace, id, name),
                                 .looks_back = (properties & SCOPE_BITS) == SCOPE_LAST};
     trace->looks_back |= counter->looks_back;
+    /* A value that looks back is moved to the start of its interval. */
+    if ((properties & KIND_BITS) == KIND_ACCUMULATED &&
+        (counter->looks_back || (properties & SCOPE_BITS) == SCOPE_NEXT))
+        type_at(trace->defs, counter->type)->samples = SAMPLE_AMOUNT_UNTIL;
     return true;
 }
 

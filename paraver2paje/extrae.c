@@ -54,6 +54,24 @@ const struct extrae_type *extrae_type(uint64_t number)
     return NULL;
 }
 
+/* The numbers between these ranges are of running totals and of the memory in use. */
+bool extrae_counts_amounts(uint64_t number)
+{
+    static const struct {
+        uint32_t first, last;
+    } amounts[] = {
+        {42000000, 42999999}, /* PAPI's presets */
+        {44000000, 44999999}, /* its native events */
+        {45000000, 45000015}, /* resource usage */
+        {46000005, 46999999}, /* uncore events */
+        {54000000, 54000999}, /* the MPI statistics of burst mode */
+    };
+    for (size_t i = 0; i < COUNT_OF(amounts); i++)
+        if (number >= amounts[i].first && number <= amounts[i].last)
+            return true;
+    return false;
+}
+
 /* The labels have had the same numbers since 2004. */
 static const char *const assumed_states[] = {"Idle",
                                              "Running",

@@ -15,6 +15,7 @@ enum type_class {
 
 enum {
     EXTRAE_RUNNING = 1, /* A state. The others are types. */
+    EXTRAE_COUNTER_SET = 41999999,
     EXTRAE_FIRST_MPI = 50000001,
     EXTRAE_COLLECTIVE = 50000002,
     EXTRAE_LAST_MPI = 50000005,
@@ -38,6 +39,8 @@ struct extrae_type {
 
 /* NULL if the type is none of Extrae's. */
 const struct extrae_type *extrae_type(uint64_t number);
+/* Whether each value of that counter is an amount since its thread's previous reading. */
+bool extrae_counts_amounts(uint64_t number);
 /* For a trace that has lost its .pcf. */
 void extrae_assume_labels(struct labels *labels);
 

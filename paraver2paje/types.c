@@ -61,11 +61,20 @@ static enum type_class classify(const struct types *types, struct event_type *ty
     return known ? known->kind : type->mpi ? CLASS_FLAT : has_values ? CLASS_GUESSED : CLASS_COUNTER;
 }
 
+static uint32_t define_counter(struct defs *defs, const struct event_type *type)
+{
+    uint32_t id = defs_numbered_type(defs, TYPE_COUNTER, type->label, type->number + 1);
+    if (!type_at(defs, id)->samples && extrae_counts_amounts(type->number))
+        type_at(defs, id)->samples = SAMPLE_AMOUNT_SINCE;
+    return id;
+}
+
 static uint32_t define_type(struct types *types, const struct event_type *type)
 {
-    if (type->kind == CLASS_COUNTER || type->kind == CLASS_INSTANT)
-        return defs_numbered_type(types->defs, type->kind == CLASS_COUNTER ? TYPE_COUNTER : TYPE_INSTANT,
-                                  type->label, type->number + 1);
+    if (type->kind == CLASS_COUNTER)
+        return define_counter(types->defs, type);
+    if (type->kind == CLASS_INSTANT)
+        return defs_numbered_type(types->defs, TYPE_INSTANT, type->label, type->number + 1);
     bool is_call = type->mpi || type->traits & TRAIT_CALL;
     if (types->options->calls && is_call)
         return MAIN_TYPE;

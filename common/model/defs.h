@@ -103,6 +103,13 @@ enum type_role {
     TYPE_IS_PATH,      /* The same: the stretches of the critical path. */
 };
 
+/* How the samples of a counter are meant. An amount, such as of cycles, was spent during an interval. */
+enum sample_meaning {
+    SAMPLE_HOLDS,        /* A level or a running total, which holds from its time on. */
+    SAMPLE_AMOUNT_SINCE, /* The amount since the counter's previous sample on that track. */
+    SAMPLE_AMOUNT_UNTIL, /* The amount from its time until the next sample. */
+};
+
 struct type {
     enum type_kind kind;
     const char *name;
@@ -116,6 +123,7 @@ struct type {
     bool pmpi_calls;  /* Set by the reader: its state PMPI_Send is the call, not a frame inside MPI_Send. */
     bool held;        /* Set by the reader: each of its links has in `tag` the declared node that holds it. */
     enum type_role role;
+    enum sample_meaning samples; /* Of a counter. */
 };
 
 /* A place in the program's source: where a call was made, or where a region begins. See also site.h. */
