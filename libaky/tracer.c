@@ -172,7 +172,7 @@ static uint64_t new_process_id(void)
     return now / NANOSECONDS << 32 | (uint32_t)(now % NANOSECONDS ^ (uint64_t)getpid() * 0x9E3779B1);
 }
 
-static void start_once(void)
+static void prepare_once(void)
 {
     int program_errno = errno;
     read_settings();
@@ -181,6 +181,19 @@ static void start_once(void)
     tracer.identity = (struct identity){.run = tracer.process_id, .ranks = 1};
     tracer.counts_ticks = stopwatch_is_possible();
     folder_choose();
+    errno = program_errno;
+}
+
+void tracer_prepare(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_once);
+}
+
+static void start_once(void)
+{
+    int program_errno = errno;
+    tracer_prepare();
     if (!SIMULATED) {
         int error = pthread_key_create(&tracer.thread_end, stream_end);
         if (error)

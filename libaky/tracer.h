@@ -49,7 +49,10 @@ struct tracer {
 
 extern struct tracer tracer;
 
-/* Reads the environment and arranges for the trace to be saved. Only the first call does anything. */
+/* Reads the environment and makes the folder, which may be slow. Only the first call does anything. */
+void tracer_prepare(void);
+
+/* Prepares, and arranges for the trace to be saved at any end. Only the first call does anything. */
 void tracer_start(void);
 
 /* Saves all, under the names and with the headers of a new identity. */

@@ -26,7 +26,7 @@ AKY_LINK = $(if $(AKY_HAS_FORTRAN),$(MPIFC) -Xlinker --no-as-needed,$(AKY_CC) $(
 AKY_CORE := $(wildcard libaky/*.c)
 AKY_HOOKS := $(wildcard libaky/mpi/*.c)
 AKY_OBJECTS := $(patsubst libaky/%.c,$(AKY)/native/%.o,$(AKY_CORE) $(if $(AKY_HAS_MPI),$(AKY_HOOKS) libaky/wrappers.c))
-AKY_SMPI_OBJECTS := $(patsubst libaky/%.c,$(AKY)/smpi/%.o,$(filter-out %/fortran.c %/exec.c,$(AKY_CORE) $(AKY_HOOKS)) libaky/wrappers.c)
+AKY_SMPI_OBJECTS := $(patsubst libaky/%.c,$(AKY)/smpi/%.o,$(filter-out %/fortran.c %/library.c %/exec.c,$(AKY_CORE) $(AKY_HOOKS)) libaky/wrappers.c)
 AKY_TABLES := libaky/calls.def libaky/mpi/hooks.txt
 
 .PHONY: libaky install-libaky uninstall-libaky tidy-libaky aky-always
@@ -43,17 +43,17 @@ $(AKY)/choice: aky-always
 	@choice="$(realpath $(shell command -v '$(firstword $(MPICC))')) $(MPICC) $(MPIFC) $(AKY_HAS_FORTRAN)"; \
 	    [ "$$choice" = "$$(cat $@ 2>/dev/null)" ] || echo "$$choice" >$@
 
-# $(call aky_generate,COMPILER,FORTRAN)
+# $(call aky_generate,COMPILER,AWK_OPTIONS)
 define aky_generate
 @mkdir -p $(@D)
 echo '#include <mpi.h>' >$(@D)/mpi_h.c && $1 -E -P $(@D)/mpi_h.c >$(@D)/mpi_h.i
-awk -v fortran=$2 -f libaky/mpi/wrappers.awk $(AKY_TABLES) $(@D)/mpi_h.i >$@.tmp && mv $@.tmp $@
+awk $2 -f libaky/mpi/wrappers.awk $(AKY_TABLES) $(@D)/mpi_h.i >$@.tmp && mv $@.tmp $@
 endef
 
 $(AKY)/native/wrappers.c: libaky/mpi/wrappers.awk $(AKY_TABLES) $(AKY)/choice
-	$(call aky_generate,$(AKY_CC),$(if $(AKY_HAS_FORTRAN),1,0))
+	$(call aky_generate,$(AKY_CC),-v fortran=$(if $(AKY_HAS_FORTRAN),1,0))
 $(AKY)/smpi/wrappers.c: libaky/mpi/wrappers.awk $(AKY_TABLES)
-	$(call aky_generate,$(AKY_SMPI_CC),0)
+	$(call aky_generate,$(AKY_SMPI_CC),-v simulated=1)
 
 $(AKY)/native/%.o: libaky/%.c $(AKY)/choice
 	@mkdir -p $(@D)

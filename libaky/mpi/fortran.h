@@ -8,21 +8,6 @@
 
 #include "libaky/mpi/call.h"
 
-typedef void (*any_function)(void);
-
-/* The definition that libaky's own hides. Without one the program cannot run, and is aborted. */
-any_function fortran_find_hidden(const char *name);
-
-static inline any_function fortran_hidden(_Atomic any_function *cache, const char *name)
-{
-    any_function function = atomic_load_explicit(cache, memory_order_relaxed);
-    if (UNLIKELY(!function)) {
-        function = fortran_find_hidden(name);
-        atomic_store_explicit(cache, function, memory_order_relaxed);
-    }
-    return function;
-}
-
 /* The depth hides the plain calls that a binding makes for its own needs. */
 static inline void fortran_expect(uint32_t type)
 {

@@ -11,6 +11,7 @@ static struct {
     atomic_bool cleared; /* The folder holds no file of an earlier run. */
     struct hosts hosts;  /* Open from MPI_Init to MPI_Finalize if `keeps_hosts`. */
     bool keeps_hosts;
+    bool agrees_at_finalize;
 } own = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static struct identity current(void)
@@ -70,34 +71,46 @@ static void agree(struct identity *identity, struct hosts *hosts, MPI_Comm every
     identity->named = true;
 }
 
-void identity_agree_at_init(void)
+static void agree_and_publish(struct identity *identity, MPI_Comm everyone)
+{
+    struct hosts hosts;
+    agree(identity, &hosts, everyone);
+    hosts_close(&hosts);
+    publish(identity);
+}
+
+void identity_agree_at_init(bool spawned)
 {
     struct identity identity = current();
+    identity.spawned = spawned;
+    own.agrees_at_finalize = spawned && tracer.synchronizes;
     if (SIMULATED) {
         agree_in_simulation(&identity);
-    } else {
-        MPI_Comm parent;
-        PMPI_Comm_get_parent(&parent);
-        identity.spawned = parent != MPI_COMM_NULL;
-        if (tracer.synchronizes) {
-            agree(&identity, &own.hosts, MPI_COMM_WORLD);
-            own.keeps_hosts = own.hosts.several;
-            if (!own.keeps_hosts)
-                hosts_close(&own.hosts);
-        }
+    } else if (tracer.synchronizes && !spawned) {
+        agree(&identity, &own.hosts, MPI_COMM_WORLD);
+        own.keeps_hosts = own.hosts.several;
+        if (!own.keeps_hosts)
+            hosts_close(&own.hosts);
     }
     publish(&identity);
 }
 
-void identity_compare_clocks_again(void)
+static void compare_clocks_again(void)
 {
-    if (!own.keeps_hosts)
-        return;
     own.keeps_hosts = false;
     struct identity identity = current();
     identity.last = hosts_compare_clocks(&own.hosts);
     publish(&identity);
     hosts_close(&own.hosts);
+}
+
+void identity_agree_at_finalize(void)
+{
+    struct identity identity = current();
+    if (own.agrees_at_finalize)
+        agree_and_publish(&identity, MPI_COMM_WORLD);
+    else if (own.keeps_hosts)
+        compare_clocks_again();
 }
 
 void identity_agree_on_new_comm(int result, const MPI_Comm *created)
@@ -110,10 +123,6 @@ void identity_agree_on_new_comm(int result, const MPI_Comm *created)
         return;
     /* Threads may make two such communicators at once, so what one rank knows does not decide. */
     PMPI_Allreduce(MPI_IN_PLACE, &agreed, 1, MPI_INT, MPI_MIN, *created);
-    if (agreed)
-        return;
-    struct hosts hosts;
-    agree(&identity, &hosts, *created);
-    hosts_close(&hosts);
-    publish(&identity);
+    if (!agreed)
+        agree_and_publish(&identity, *created);
 }

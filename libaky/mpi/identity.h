@@ -9,9 +9,10 @@
 /* Local. Only the first call does anything. */
 void identity_set_rank(int rank, int ranks);
 
-/* Collective over MPI_COMM_WORLD: at the end of MPI_Init, and in MPI_Finalize. */
-void identity_agree_at_init(void);
-void identity_compare_clocks_again(void);
+/* Collective over MPI_COMM_WORLD: at the end of MPI_Init, and in MPI_Finalize. A spawned world agrees only at
+ * the second, and any other compares its clocks again there. */
+void identity_agree_at_init(bool spawned);
+void identity_agree_at_finalize(void);
 
 /* For a program with sessions: agrees if the new communicator has all the ranks, and they have not yet. */
 void identity_agree_on_new_comm(int result, const MPI_Comm *created);

@@ -25,11 +25,12 @@ static void add_user(bool threads)
     pthread_mutex_unlock(&mpi.lock);
 }
 
-/* A rank's timeline starts here, and its file exists from here on. */
-static void start_recording(void)
+/* A rank's timeline starts here. Its file exists from here on, unless it must not wait for that. */
+static void start_recording(bool in_a_hurry)
 {
     stream_get();
-    tracer_save(false);
+    if (!in_a_hurry)
+        tracer_save(false);
     tracer.in_mpi = true;
 }
 
@@ -41,10 +42,26 @@ static int after_program_callbacks(MPI_Comm comm, int keyval, void *value, void 
     orphans_release_all();
     /* Another rank may fail while this one waits for it. */
     tracer_save(false);
-    identity_compare_clocks_again();
+    identity_agree_at_finalize();
     return MPI_SUCCESS;
 }
 
+void init_enter(void)
+{
+    tracer_prepare();
+}
+
+static bool was_spawned(void)
+{
+    MPI_Comm parent = MPI_COMM_NULL;
+    if (!SIMULATED)
+        PMPI_Comm_get_parent(&parent);
+    return parent != MPI_COMM_NULL;
+}
+
+/* The parents of a spawned process are already sending to it. If their messages arrive before its first
+ * receive with a wildcard is posted, MPICH 5 loses one. So it neither communicates nor waits for a file here.
+ */
 void init_returned(int result)
 {
     if (result != MPI_SUCCESS || mpi.initialized)
@@ -54,12 +71,13 @@ void init_returned(int result)
     mpi.initialized = true;
     world_set_initialized(true);
     add_user(level == MPI_THREAD_MULTIPLE);
-    identity_agree_at_init();
+    bool spawned = was_spawned();
+    identity_agree_at_init(spawned);
     if (!SIMULATED) {
         PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, after_program_callbacks, &keyval, NULL);
         PMPI_Comm_set_attr(MPI_COMM_SELF, keyval, NULL);
     }
-    start_recording();
+    start_recording(spawned);
 }
 
 static void enter(struct ending *ending, uint32_t type, bool known)
@@ -106,7 +124,7 @@ void session_init_returned(int result, const MPI_Session *session)
         return;
     world_add_session(*session);
     add_user(true);
-    start_recording();
+    start_recording(false);
 }
 
 void session_finalize_enter(struct ending *ending, const MPI_Session *session)

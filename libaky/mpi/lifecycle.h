@@ -9,6 +9,7 @@ struct ending {
     bool known;       /* The tracer saw the start of what ends. */
 };
 
+void init_enter(void);
 void init_returned(int result);
 void finalize_enter(struct ending *ending);
 void finalize_returned(struct ending *ending, int result);

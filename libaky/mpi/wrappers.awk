@@ -1,6 +1,8 @@
 # Writes the C source of the wrappers: one for each call in calls.def that this MPI declares, with the
 # parameter types of its own mpi.h. A large-count variant MPI_X_c is recorded as MPI_X.
-# usage: awk -v fortran=0|1 -f wrappers.awk calls.def hooks.txt PREPROCESSED_MPI_H
+# Each name that libaky exports is an entry, which takes its arguments as plain words, so that it can hand them
+# whole to another MPI (library.h). Under SMPI, which links statically, there is no other.
+# usage: awk -v fortran=0|1 -v simulated=0|1 -f wrappers.awk calls.def hooks.txt PREPROCESSED_MPI_H
 
 function trim(text) {
     gsub(/^[ \t]+|[ \t]+$/, "", text)
@@ -68,20 +70,23 @@ function rename(text, name,    brackets, bare) {
     return trim(text) " " name brackets
 }
 
-# Sets parameters, arguments, parameter_count, and the number of Fortran arguments: C's, ierror, and each string's length.
+# Sets parameters, arguments, the casts that make those of words, parameter_count, and the number of Fortran
+# arguments: C's, ierror, and each string's length.
 function parse(name,    list, count, i) {
     count = declared[name] == "void" ? 0 : split(declared[name], list, ",")
     parameters = count ? "" : "void"
-    arguments = ""
+    arguments = casts = ""
     parameter_count = count
     fortran_count = count + 1
     for (i = 1; i <= count; i++) {
         if (list[i] ~ /\.\.\./) {
             parameters = parameters ", ..."
+            parameter_count--
             break
         }
         parameters = parameters (i > 1 ? ", " : "") rename(list[i], "a" i)
         arguments = arguments (i > 1 ? ", " : "") "a" i
+        casts = casts (i > 1 ? ", " : "") "FROM_WORD(" (list[i] ~ /\[/ ? "void *" : rename(list[i], "")) ", a" i ")"
         fortran_count += list[i] ~ /(^| )char[ *]/
     }
 }
@@ -91,14 +96,49 @@ function statement(text) {
         print "    " text ";"
 }
 
+# Sets word_parameters and word_arguments, for that many arguments.
+function list_words(count,    i) {
+    word_parameters = count ? "" : "void"
+    word_arguments = ""
+    for (i = 1; i <= count; i++) {
+        word_parameters = word_parameters (i > 1 ? ", " : "") "any_word a" i
+        word_arguments = word_arguments (i > 1 ? ", " : "") "a" i
+    }
+}
+
+# Calls an any_function with the words.
+function call_with_words(type, function_value) {
+    return "((" type " (*)(" word_parameters "))" function_value ")(" word_arguments ")"
+}
+
+function hidden(symbol) {
+    return "library_function(&hidden, \"" symbol "\")"
+}
+
+# The C function `name`, which runs `traced` unless the program's MPI is foreign or `unless` is true.
+function write_entry(name, type, traced, unless) {
+    type = type == "double" ? type : "any_word"
+    list_words(parameter_count)
+    print "EXPORT " type " entry_" name "(" word_parameters ") __asm__(\"" name "\");"
+    print type " entry_" name "(" word_parameters ")\n{"
+    if (!simulated) {
+        statement("static _Atomic any_function hidden")
+        print "    if (" (unless ? unless " || " : "") "library_is_foreign())"
+        statement("    return " call_with_words(type, hidden(name)))
+    }
+    statement("return (" type ")" traced "(" casts ")")
+    print "}"
+}
+
 # Weak, since an mpi.h may declare what its library lacks: MPICH 4.0 does.
 function write_plain(name, call) {
     print "#pragma weak P" name
-    print "EXPORT " returns[name] " " name "(" parameters ")\n{"
+    print "static " returns[name] " traced_" name "(" parameters ")\n{"
     statement("struct stream *stream = plain_enter(" record[call] ")")
     statement(returns[name] " result = P" name "(" arguments ")")
     statement("plain_leave(stream, " record[call] ")")
     print "    return result;\n}"
+    write_entry(name, returns[name], "traced_" name)
 }
 
 function write_collective(call,    after_comm) {
@@ -125,6 +165,7 @@ function write_recorded(call, real) {
 
 function write_traced(name, call, real) {
     print "static __attribute__((noinline)) int traced_" name "(" parameters ")\n{"
+    statement(fortran ? "static _Atomic any_function hidden" : "")
     statement("int result")
     if ((call, "state") in hook)
         statement(hook[call, "state"] " state")
@@ -138,29 +179,19 @@ function write_traced(name, call, real) {
     print "    return result;\n}"
 }
 
-function write_hooked(name, call,    real, traced) {
-    real = "P" name "(" arguments ")"
-    traced = "traced_" name "(" arguments ")"
-    if (fortran) {
-        print "static _Atomic any_function hidden_" name ";"
-        real = "((int (*)(" parameters "))fortran_hidden(&hidden_" name ", \"P" name "\"))(" arguments ")"
-    }
-    write_traced(name, call, real)
-    print "EXPORT int " name "(" parameters ")\n{\n    return " traced ";\n}"
-    if (fortran) {
-        print "EXPORT int P" name "(" parameters ")\n{"
-        print "    return this_thread.expected == " record[call] " ? " traced " : " real ";\n}"
-    }
+function write_hooked(name, call,    real) {
+    real = fortran ? "((int (*)(" parameters "))" hidden("P" name) ")" : "P" name
+    write_traced(name, call, real "(" arguments ")")
+    write_entry(name, "int", "traced_" name)
+    if (fortran)
+        write_entry("P" name, "int", "traced_" name, "this_thread.expected != " record[call])
 }
 
-function write_fortran(symbol, call,    type, list, names, i, real) {
+function write_fortran(symbol, call,    type, real) {
     type = returns[call] == "int" ? "void" : returns[call]
-    for (i = 1; i <= fortran_count; i++) {
-        list = list (i > 1 ? ", " : "") "void *a" i
-        names = names (i > 1 ? ", " : "") "a" i
-    }
-    real = "((" type " (*)(" list "))fortran_hidden(&hidden, \"" symbol "\"))(" names ")"
-    print "EXPORT " type " " symbol "(" list ")\n{"
+    list_words(fortran_count)
+    real = call_with_words(type, hidden(symbol))
+    print "EXPORT " type " " symbol "(" word_parameters ")\n{"
     statement("static _Atomic any_function hidden")
     statement((call in hooked ? "fortran_expect(" : "struct stream *stream = plain_enter(") record[call] ")")
     statement((type == "void" ? "" : type " result = ") real)
@@ -168,12 +199,15 @@ function write_fortran(symbol, call,    type, list, names, i, real) {
     print (type == "void" ? "" : "    return result;\n") "}"
 }
 
-# The linker names of mpif.h and `use mpi`, then those of `use mpi_f08` without and with descriptors.
+# The linker names of mpif.h and `use mpi`, then those of `use mpi_f08` without and with descriptors. Large-count
+# calls have the standard's names in MPICH 5, and names that end in "large_" in MPICH 4.0.
 function write_fortran_names(name, call,    symbol) {
     if (name ~ /^MPI_T_|_(c2f|f2c|c2f08|f082c|toint|fromint)$/)
         return
     symbol = tolower(call)
     if (name != call) {
+        write_fortran(symbol "_c_f08_", call)
+        write_fortran(symbol "_c_f08ts_", call)
         write_fortran(symbol "_f08_large_", call)
         write_fortran(symbol "_f08ts_large_", call)
         return
@@ -218,7 +252,7 @@ END {
     add_call("MPI_Init", "RASTRO_MPI_START")
     add_call("MPI_Init_thread", "RASTRO_MPI_START")
     print "/* Written by wrappers.awk. */"
-    count = split("comms completion fortran identity lifecycle orphans posting rooted volumes", headers, " ")
+    count = split("comms completion fortran identity library lifecycle orphans posting rooted volumes", headers, " ")
     for (i = 1; i <= count; i++)
         print "#include \"libaky/mpi/" headers[i] ".h\""
     print "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\""

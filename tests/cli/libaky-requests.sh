@@ -4,13 +4,19 @@
 # shellcheck source=tests/mpi/lib.sh
 . "$ROOT/tests/mpi/lib.sh"
 
+has_macro() {
+    "mpicc$MPI" -E -dM -include mpi.h -x c /dev/null | grep -E "^#define $1" >/dev/null
+}
+
+# Open MPI 5 calls itself MPI 3.1, although it has all of MPI 4 but the large counts.
 has_mpi_4() {
-    "mpicc$MPI" -E -dM -include mpi.h -x c /dev/null | grep -E '^#define MPI_VERSION +[4-9]' >/dev/null
+    has_macro 'MPI_SESSION_NULL '
 }
 
 collectives() {
     local form rank forms=(0 1)
-    ! has_mpi_4 || forms+=(2 3)
+    ! has_mpi_4 || forms+=(2)
+    ! has_macro 'MPI_VERSION +[4-9]' || forms+=(3)
     for form in "${forms[@]}"; do
         "mpicc$MPI" -w -DFORM="$form" "$PROGRAMS/collectives.c" -o program "${LINK[@]}"
         launch 3 ./program
@@ -24,7 +30,7 @@ collectives() {
 }
 
 test_every_collective_has_its_communicator_root_and_bytes() {
-    each_mpi collectives
+    each_mpi collectives openmpi mpich openmpi5
 }
 
 requests() {
@@ -91,23 +97,25 @@ test_with_no_synchronization_some_ranks_may_run_untraced() {
 }
 
 mpi_4_messages() {
-    has_mpi_4 || return 0
     compile "$PROGRAMS/mpi4.c"
     launch 2 ./program messages
     same 12 "$(promised_arrows)"
-    # MPICH does not say whose message a wildcard took, and a guess would give wrong arrows.
     run 0 "mpirun$MPI" -n 2 ./program wildcards
     rows rst2paje .
-    has err "sends with no receive: 2"
-    same "rank0,rank1,14 rank1,rank0,14" "$(columns Link 8,9,11 | xargs)"
+    if has_macro 'MPICH '; then
+        # MPICH does not say whose message a wildcard took, and a guess would give wrong arrows.
+        has err "sends with no receive: 2"
+        same "rank0,rank1,14 rank1,rank0,14" "$(columns Link 8,9,11 | xargs)"
+    else
+        same "rank0,rank1,13 rank0,rank1,14 rank1,rank0,13 rank1,rank0,14" "$(columns Link 8,9,11 | xargs)"
+    fi
 }
 
 test_the_messages_of_mpi_4_get_their_arrows() {
-    each_mpi mpi_4_messages
+    each_mpi mpi_4_messages mpich mpich5 openmpi5
 }
 
 sessions() {
-    has_mpi_4 || return 0
     compile "$PROGRAMS/mpi4.c"
     launch 2 ./program sessions
     same 4 "$(promised_arrows)"
@@ -119,5 +127,5 @@ sessions() {
 }
 
 test_sessions_are_traced_with_or_without_mpi_init() {
-    each_mpi sessions
+    each_mpi sessions mpich mpich5 openmpi5
 }

@@ -58,7 +58,7 @@ MPI_Win_fence MPI_Put MPI_Win_fence MPI_Iallreduce MPI_Wait MPI_Win_free MPI_Pco
 }
 
 test_every_function_is_wrapped_and_recorded_once() {
-    each_mpi wrapped
+    each_mpi wrapped openmpi mpich openmpi5 mpich5
 }
 
 bindings() {
@@ -75,7 +75,7 @@ MPI_Isend MPI_Isend MPI_Waitall MPI_Waitall MPI_Allreduce MPI_Allgatherv MPI_Bca
 }
 
 test_three_fortran_bindings_record_each_call_once() {
-    each_mpi bindings
+    each_mpi bindings openmpi mpich openmpi5 mpich5
 }
 
 preloaded() {

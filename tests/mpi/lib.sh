@@ -22,7 +22,26 @@ use_mpi() {
     LINK+=("$BUILD/obj/tests/mpi/yield.o" -ldl)
 }
 
+# add_conda_mpi NAME: puts conda-forge's mpich5 or openmpi5 on the path, under names like those that Debian gives
+# its MPIs, such as mpicc.mpich5. The Fortran modules of MPICH 5 need a newer gfortran than Debian 12 has.
+add_conda_mpi() {
+    local prefix fortran=gfortran command folder=$BUILD/conda-$1
+    need micromamba
+    prefix=$("$ROOT/scripts/conda-prefix" "${1%5}=5" 2>conda.log) || fail "$(cat conda.log)"
+    [ "$1" != mpich5 ] || fortran=$("$ROOT/scripts/conda-prefix" gfortran=15)/bin/gfortran
+    [ "$1" != openmpi5 ] || unshare -rn ip link set lo up || skip "Open MPI 5 cannot be kept to the loopback device"
+    mkdir -p "$folder"
+    for command in mpicc mpicxx mpif90 mpirun mpiexec; do
+        printf '#!/bin/sh\nexec "%s" "%s" "%s" %s "$@"\n' "$(realpath "$PROGRAMS/conda-command")" "$prefix" "$fortran" \
+            $command >"$folder/new.$$"
+        chmod +x "$folder/new.$$"
+        mv "$folder/new.$$" "$folder/$command.$1"
+    done
+    PATH=$PATH:$folder
+}
+
 # each_mpi FUNCTION [NAME]...: runs it in a folder for each of those MPIs (default: $MPIS, or Debian's two).
+# The names are openmpi and mpich for Debian's, and openmpi5 and mpich5 for conda-forge's.
 each_mpi() {
     local body=$1 name suffixes=()
     shift
@@ -30,6 +49,7 @@ each_mpi() {
     # shellcheck disable=SC2086
     [ $# -gt 0 ] || set -- ${MPIS:-openmpi mpich}
     for name; do
+        [[ $name != *5 ]] || add_conda_mpi "$name"
         if command -v "mpicc.$name" >/dev/null; then
             suffixes+=(".$name")
         elif [ -n "${CI:-}" ]; then

@@ -2,9 +2,11 @@
  *   MOCK_HOST        the host's name
  *   MOCK_SKEW        seconds by which the real-time clock is off; it then also runs 10 % fast
  *   MOCK_DISK        bytes that fit in a trace file
+ *   MOCK_SLOW_DISK   if set, making a trace file takes a second and a half
  *   MOCK_OLD_KERNEL  if set, there is no close_range */
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -62,6 +64,8 @@ long syscall(long number, ...)
         errno = ENOSYS;
         return -1;
     }
+    if (number == SYS_openat && a[2] & O_CREAT && getenv("MOCK_SLOW_DISK"))
+        usleep(1500000);
     if (!disk)
         return real(number, a[0], a[1], a[2], a[3], a[4], a[5]);
     struct iovec *given;

@@ -2,8 +2,14 @@
  * usage: mpi4 NAME */
 #include "scene.h"
 
-#if MPI_VERSION >= 4
+#ifdef MPI_SESSION_NULL
 #include <stdio.h>
+
+/* Open MPI 5 has the rest of what is used here, but calls itself MPI 3.1 and has no large counts. */
+#if MPI_VERSION < 4
+#define MPI_Isend_c MPI_Isend
+#define MPI_Recv_c MPI_Recv
+#endif
 
 static int rank;
 static char out[64], in[4][64];
