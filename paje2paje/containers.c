@@ -129,8 +129,8 @@ static void keep_apart(struct trace *trace, struct series *series)
     struct key key = {SUBJECT_TYPE_ID, series->container, series->type_id};
     if (map_get(&trace->index, key) != MAP_ABSENT) {
         series->value_scope = LIMIT_NAMES + series->type;
-        series->type_id = defs_numbered_type(
-            trace->defs, series->kind, type_at(trace->defs, series->type_id)->name, series->value_scope);
+        series->type_id =
+            model_type(trace, series->kind, type_at(trace->defs, series->type_id)->name, series->value_scope);
     }
     map_set(&trace->index, key, 0);
 }

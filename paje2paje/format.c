@@ -64,7 +64,7 @@ static void *paje_open(struct reading *reading)
     trace->earliest = INT64_MAX;
     trace->latest = INT64_MIN;
     reading->defs->root = 0;
-    reading->defs->own_tree = reading->defs->literal_times = true;
+    reading->defs->literal_times = true;
     reading->defs->verbatim = reading->needs & NEED_VERBATIM;
     add_root_type(trace);
     add_root_container(trace);

@@ -242,6 +242,8 @@ struct form *find_form(struct trace *trace);
 bool mend_word_count(struct trace *trace, const struct form *form, size_t count);
 
 /* types.c */
+/* Returns the model's type, whose names stay as the file has them. `number` tells namesakes apart. */
+uint32_t model_type(struct trace *trace, enum type_kind kind, const char *name, uint64_t number);
 void add_root_type(struct trace *trace);
 /* `kinds` has a bit for each that will do. */
 uint32_t find_type(struct trace *trace, struct word word, unsigned kinds);

@@ -31,6 +31,14 @@ uint32_t find_type(struct trace *trace, struct word word, unsigned kinds)
     return NONE;
 }
 
+uint32_t model_type(struct trace *trace, enum type_kind kind, const char *name, uint64_t number)
+{
+    uint32_t id = defs_exact_type(trace->defs, kind, name, number);
+    type_at(trace->defs, id)->pmpi_calls = true; /* That is how SimGrid names the calls. */
+    type_at(trace->defs, id)->held = kind == TYPE_LINK;
+    return id;
+}
+
 /*
  * Paje needs a type for each type of container, where we need one for them all. So types of one name are one,
  * unless they can meet in a container. Links never get in each other's way.
@@ -42,7 +50,7 @@ static uint32_t type_id_of(struct trace *trace, const struct paje_type *type, st
     uint64_t namesakes = type->kind == TYPE_LINK ? 0 : map_get(&trace->index, key) + 1;
     map_set(&trace->index, key, namesakes);
     uint32_t known = trace->defs->types.count;
-    uint32_t id = defs_numbered_type(trace->defs, type->kind, name, namesakes);
+    uint32_t id = model_type(trace, type->kind, name, namesakes);
     if (id == known)
         starpu_mean_type(type_at(trace->defs, id));
     return id;

@@ -195,10 +195,7 @@ static uint32_t add_type(struct defs *defs, enum type_kind kind, const char *nam
 
 uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number)
 {
-    uint32_t id = add_type(defs, kind, name, number, defs->own_tree);
-    if (defs->own_tree)
-        type_at(defs, id)->exact_names = type_at(defs, id)->pmpi_calls = type_at(defs, id)->held = true;
-    return id;
+    return add_type(defs, kind, name, number, false);
 }
 
 uint32_t defs_exact_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number)

@@ -206,9 +206,8 @@ struct defs {
     /* The nanoseconds in one unit of the times that Paje and its rows show. It is a second unless the reader
      * sets a power of ten below that, so that they keep the file's own numbers. */
     int64_t time_unit;
-    bool literal_times; /* Count from tick 0, not from the first record. */
-    uint32_t root;      /* Set by the reader: the declared node that holds all others; else NONE. */
-    bool own_tree;
+    bool literal_times;  /* Count from tick 0, not from the first record. */
+    uint32_t root;       /* Set by the reader: the declared node that holds all others; else NONE. */
     bool verbatim;       /* Set by a reader that serves NEED_VERBATIM. */
     bool whole_messages; /* Set by the reader: messages come as links, not as halves. */
     bool no_requests;    /* Set by the reader: the tracer records none, not even for non-blocking calls. */

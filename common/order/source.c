@@ -115,7 +115,7 @@ void source_peek(struct source *source)
     source_mend_origin(source);
     /* Times that are kept as they are need no shifting back and forth, if they start near 0. */
     int64_t base = earliest_tick(source);
-    bool near_zero = reading->defs->own_tree && reading->defs->literal_times && (uint64_t)base < 1ULL << 50;
+    bool near_zero = reading->defs->literal_times && (uint64_t)base < 1ULL << 50;
     source->ticks = ticks_at_rate(reading->defs->ticks_per_second, near_zero ? 0 : base);
     events_free(&scratch);
 }

@@ -159,7 +159,8 @@ static uint32_t timeline_of(const struct repair *repair, uint32_t id)
     return track->kind == TRACK_SIDE ? track->owner : id;
 }
 
-/* The counters of a host or a process tell nothing of its lifetime, unless the trace has its own tree. */
+/* The counters of a host or a process tell nothing of its lifetime, unless the trace declares its container.
+ */
 static void find_track_ends(struct repair *repair)
 {
     struct stage_context *context = repair->context;
@@ -174,8 +175,9 @@ static void find_track_ends(struct repair *repair)
     context->track_ends = mem_zeroed(context->track_count, sizeof *context->track_ends);
     for (uint32_t track = 0; track < context->track_count; track++) {
         int64_t last = repair->stacks[timeline_of(repair, track)].last;
-        bool mortal = track_at(repair->defs, track)->kind <= TRACK_SIDE || repair->defs->own_tree;
-        context->track_ends[track] = mortal ? last : -1;
+        const struct track *own = track_at(repair->defs, track);
+        bool has_lifetime = own->kind <= TRACK_SIDE || own->node != NONE;
+        context->track_ends[track] = has_lifetime ? last : -1;
         context->end = MAX(context->end, last);
     }
 }
