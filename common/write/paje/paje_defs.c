@@ -5,32 +5,6 @@
 
 #include "common/model/colour.h"
 
-/* The words that pj_dump's other parser takes for its own. */
-static bool is_keyword(const char *name, size_t length)
-{
-    static const char keywords[] =
-        " Time Name Type Container StartContainerType EndContainerType StartContainer EndContainer Color "
-        "Value"
-        " Key Alias Line File ContainerType EntityType SourceContainerType DestContainerType SourceContainer"
-        " DestContainer string float double int hex date color ";
-    if (!isalpha((unsigned char)*name))
-        return false;
-    if (!strncmp(name, "Paje", 4))
-        return true;
-    for (const char *at = keywords; (at = strstr(at, name)); at++)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
-
-char *paje_put_name(char *at, const char *name)
-{
-    size_t length = strlen(name);
-    bool quoted = strpbrk(name, " #'%") || is_keyword(name, length);
-    at = mempcpy(at, " \"", 1 + (size_t)quoted);
-    return mempcpy(mempcpy(at, name, length), "\"", quoted);
-}
-
 /* " @" and the number in base 62. No name looks like that (names.h). */
 static struct slot alias_of(size_t number)
 {

@@ -1,4 +1,6 @@
-/* The header of a Paje file, and the lines that carry a trace's own extra fields. */
+/* The header of a Paje file, the quoting of names, and the lines that carry a trace's own extra fields. */
+#include <ctype.h>
+
 #include "common/write/paje/paje_defs.h"
 
 static const struct definition {
@@ -36,6 +38,32 @@ enum {
 static const uint8_t plain_definitions[] = {
     [EVENT_ENTER] = 0,   [EVENT_LEAVE] = 1, [EVENT_RECEIVE] = 3, [EVENT_COUNTER] = 4,
     [EVENT_INSTANT] = 5, [EVENT_TOUCH] = 6, [EVENT_SEND] = 8};
+
+/* The words that pj_dump's other parser takes for its own. */
+static bool is_keyword(const char *name, size_t length)
+{
+    static const char keywords[] =
+        " Time Name Type Container StartContainerType EndContainerType StartContainer EndContainer Color "
+        "Value"
+        " Key Alias Line File ContainerType EntityType SourceContainerType DestContainerType SourceContainer"
+        " DestContainer string float double int hex date color ";
+    if (!isalpha((unsigned char)*name))
+        return false;
+    if (!strncmp(name, "Paje", 4))
+        return true;
+    for (const char *at = keywords; (at = strstr(at, name)); at++)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
+}
+
+char *paje_put_name(char *at, const char *name)
+{
+    size_t length = strlen(name);
+    bool quoted = strpbrk(name, " #'%") || is_keyword(name, length);
+    at = mempcpy(at, " \"", 1 + (size_t)quoted);
+    return mempcpy(mempcpy(at, name, length), "\"", quoted);
+}
 
 static void start_definition(struct output *output, const struct definition *one, int id)
 {

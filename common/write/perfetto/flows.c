@@ -1,10 +1,19 @@
-/* Finds the slice that each end of a link hangs on. */
-#include "common/write/perfetto/slices.h"
+#include "common/write/perfetto/flows.h"
 
 enum {
-    MAX_NESTED = 16,  /* Boundaries on either side of an end, inside the MPI call that it hangs on. */
-    MAX_TIES = 64,    /* Boundaries at the very time of an end that are looked at. */
-    MAX_FLOWS = 4096, /* On one boundary. */
+    MAX_NESTED = 16,      /* Boundaries on either side of an end, inside the MPI call that it hangs on. */
+    MAX_TIES = 64,        /* Boundaries at the very time of an end that are looked at. */
+    MAX_FLOWS = 4096,     /* On one boundary. */
+    MAX_BYTES = 64 << 20, /* Of the boundaries that all tracks hold. */
+    MAX_BYTES_OF_ONE = 8 << 10, /* The bound with very many tracks. */
+    MAX_WAITING = 1 << 16,      /* Ends that wait for later boundaries, in all tracks. */
+    MAX_WAITING_OF_ONE = 32,
+};
+
+enum patience {
+    KEEP_WAITING,
+    STOP_WAITING, /* Memory is short. */
+    TRACK_HAS_ENDED,
 };
 
 enum outcome {
@@ -127,8 +136,8 @@ static void write_instant(struct slices *slices, const struct held_track *track,
 }
 
 /* False if the end has to wait. */
-static bool hang(struct slices *slices, struct held_track *track, const struct link_side *end,
-                 enum patience patience)
+static bool attach_end(struct slices *slices, struct held_track *track, const struct link_side *end,
+                       enum patience patience)
 {
     struct boundary *boundary = NULL;
     enum outcome outcome = choose_boundary(slices, track, end, patience == TRACK_HAS_ENDED, &boundary);
@@ -146,13 +155,14 @@ static bool hang(struct slices *slices, struct held_track *track, const struct l
     return true;
 }
 
-void flows_retry(struct slices *slices, struct held_track *track, enum patience patience)
+/* Tries again to find the slices for the ends that wait on a track. */
+static void retry_ends(struct slices *slices, struct held_track *track, enum patience patience)
 {
     size_t kept = 0;
     for (size_t i = 0; i < track->end_count; i++) {
         /* The latest may lie in a call that is about to end. */
-        bool spared = patience == STOP_WAITING && i >= track->end_count / 2;
-        if (!hang(slices, track, &track->ends[i], spared ? KEEP_WAITING : patience))
+        bool waits_on = patience == STOP_WAITING && i >= track->end_count / 2;
+        if (!attach_end(slices, track, &track->ends[i], waits_on ? KEEP_WAITING : patience))
             track->ends[kept++] = track->ends[i];
     }
     slices->waiting_ends -= track->end_count - kept;
@@ -165,12 +175,12 @@ static void take_end(struct slices *slices, const struct link_side *end, bool as
     struct held_track *track = slices_track(slices, end->link.track);
     if (as_instant) {
         write_instant(slices, track, end);
-    } else if (!hang(slices, track, end, KEEP_WAITING)) {
+    } else if (!attach_end(slices, track, end, KEEP_WAITING)) {
         GROW_TO(track->ends, track->end_capacity, track->end_count);
         track->ends[track->end_count++] = *end;
         slices->waiting_ends++;
         if (track->end_count >= track->retry_at)
-            flows_retry(slices, track, KEEP_WAITING);
+            retry_ends(slices, track, KEEP_WAITING);
     }
 }
 
@@ -190,4 +200,28 @@ void flows_take_link(struct slices *slices, const struct event *link)
     end.link.time = link->time;
     end.link.track = link->link.to;
     take_end(slices, &end, slices->instants_only);
+}
+
+void flows_end_batch(struct slices *slices)
+{
+    for (size_t i = 0; i < slices->full_count; i++) {
+        retry_ends(slices, &slices->held[slices->full[i]], KEEP_WAITING);
+        slices_relieve_track(slices, slices->full[i]);
+    }
+    slices->full_count = 0;
+    bool too_big = slices->bytes > MAX(MAX_BYTES, MAX_BYTES_OF_ONE * slices->used);
+    bool too_many = slices->waiting_ends > MAX(MAX_WAITING, MAX_WAITING_OF_ONE * slices->used);
+    for (uint32_t id = 0; (too_big || too_many) && id < slices->capacity; id++) {
+        retry_ends(slices, &slices->held[id], too_many ? STOP_WAITING : KEEP_WAITING);
+        if (too_big && slices->held[id].count)
+            slices_write_oldest(slices, id, slices->held[id].count / 2);
+    }
+}
+
+void flows_finish(struct slices *slices)
+{
+    for (uint32_t id = 0; id < slices->capacity; id++) {
+        retry_ends(slices, &slices->held[id], TRACK_HAS_ENDED);
+        slices_write_oldest(slices, id, slices->held[id].count);
+    }
 }

@@ -1,6 +1,6 @@
 /* Perfetto's native trace: a protobuf of packets, each with one track's description or one event. */
 #include "common/write/digits.h"
-#include "common/write/perfetto/slices.h"
+#include "common/write/perfetto/flows.h"
 
 static const struct flaw_kind flaw_backward_flow = {
     .what = "links that end before they start",
@@ -70,13 +70,14 @@ static void perfetto_write(void *writer, const struct event *events, size_t coun
         else if (event->kind == EVENT_COUNTER || event->kind == EVENT_INSTANT)
             write_sample(perfetto, event);
     }
-    slices_end_batch(&perfetto->slices);
+    flows_end_batch(&perfetto->slices);
 }
 
 static void perfetto_close(void *writer)
 {
     struct perfetto *perfetto = writer;
     struct diagnostics *diagnostics = perfetto->slices.writing->diagnostics;
+    flows_finish(&perfetto->slices);
     slices_close(&perfetto->slices);
     diagnostics_flaw(diagnostics, &flaw_backward_flow, perfetto->slices.backward);
     diagnostics_flaw(diagnostics, &note_missed_slice, perfetto->slices.missed);

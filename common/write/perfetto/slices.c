@@ -3,10 +3,6 @@
 enum {
     RECENT_OF_ALL = 1 << 14, /* The boundaries that stay because they are recent: so many in all tracks, */
     RECENT_OF_ONE = 40,      /* but at least so many in each. As many again may stay for their sends. */
-    MAX_BYTES = 64 << 20,
-    MAX_BYTES_OF_ONE = 8 << 10, /* The bound with very many tracks. */
-    MAX_WAITING = 1 << 16,
-    MAX_WAITING_OF_ONE = 32,
     PREFETCHED = 16,
 };
 
@@ -60,17 +56,13 @@ void slices_add_fields(struct slices *slices, struct boundary *boundary)
     fields->size = 0;
 }
 
-static NEVER_INLINE void add_attributes(struct slices *slices, struct held_track *track,
+static NEVER_INLINE void add_attributes(struct slices *slices, const struct held_track *track,
                                         struct boundary *boundary, const struct event *event)
 {
-    uint32_t of_enter = 0;
-    if (event->attributes || boundary->depth < track->list_capacity) {
-        GROW_TO(track->lists, track->list_capacity, boundary->depth);
-        of_enter = track->lists[boundary->depth];
-        track->lists[boundary->depth] = event->kind == EVENT_ENTER ? event->attributes : 0;
-    }
     if (!event->attributes && !extras_flags(event))
         return;
+    uint32_t of_enter =
+        event->kind == EVENT_LEAVE ? track->open.items[track->open.depth].enter.attributes : 0;
     packets_add_attributes(slices->packets, event, of_enter);
     slices_add_fields(slices, boundary);
 }
@@ -81,15 +73,15 @@ const struct event *slices_take_boundaries(struct slices *slices, const struct e
     const struct event *first = event;
     for (; event < end && event->kind <= EVENT_LEAVE; event++) {
         struct held_track *track = slices_track(slices, event->track);
-        uint32_t leaves = event->kind, depth = track->depth - leaves;
-        track->depth = depth + 1 - leaves;
+        uint32_t leaves = event->kind, depth = (uint32_t)track->open.depth - leaves;
+        state_stack_follow(&track->open, event);
         GROW_TO(track->boundaries, track->capacity, track->count);
         struct boundary *boundary = &track->boundaries[track->count++];
         *boundary = (struct boundary){
             event->time, event->value | -leaves, .depth = (uint16_t)depth,
             .awaits_flow =
                 !leaves & value_at(slices->packets->defs, event->value & (leaves - 1))->meaning.sends};
-        if (UNLIKELY(event->flags || event->attributes || track->lists))
+        if (UNLIKELY(event->flags || event->attributes))
             add_attributes(slices, track, boundary, event);
         if (UNLIKELY(track->count == track->full_at)) {
             GROW_TO(slices->full, slices->full_capacity, slices->full_count);
@@ -140,8 +132,7 @@ static void mark_sends(struct held_track *track, size_t cut, size_t limit)
     }
 }
 
-/* Writes the boundaries before `cut` that are not marked to stay. */
-static void write_oldest(struct slices *slices, uint32_t id, size_t cut)
+void slices_write_oldest(struct slices *slices, uint32_t id, size_t cut)
 {
     struct held_track *track = &slices->held[id];
     struct boundary *all = track->boundaries;
@@ -169,42 +160,25 @@ static void write_oldest(struct slices *slices, uint32_t id, size_t cut)
 }
 
 /* While a request is open, the pairing holds back all later links, and their slices must stay too. */
-static void relieve_track(struct slices *slices, uint32_t id)
+void slices_relieve_track(struct slices *slices, uint32_t id)
 {
     const struct writing *writing = slices->writing;
     struct held_track *track = &slices->held[id];
     size_t recent = recent_count(slices), cut = track->count - MIN(recent, track->count);
-    flows_retry(slices, track, KEEP_WAITING);
     if (!slices->instants_only &&
         writing->holds(writing->pass, track->boundaries[cut].time + writing->rebased))
         cut = 0;
     mark_sends(track, cut, recent);
-    write_oldest(slices, id, cut);
-}
-
-void slices_end_batch(struct slices *slices)
-{
-    for (size_t i = 0; i < slices->full_count; i++)
-        relieve_track(slices, slices->full[i]);
-    slices->full_count = 0;
-    bool too_big = slices->bytes > MAX(MAX_BYTES, MAX_BYTES_OF_ONE * slices->used);
-    bool too_many = slices->waiting_ends > MAX(MAX_WAITING, MAX_WAITING_OF_ONE * slices->used);
-    for (uint32_t id = 0; (too_big || too_many) && id < slices->capacity; id++) {
-        flows_retry(slices, &slices->held[id], too_many ? STOP_WAITING : KEEP_WAITING);
-        if (too_big && slices->held[id].count)
-            write_oldest(slices, id, slices->held[id].count / 2);
-    }
+    slices_write_oldest(slices, id, cut);
 }
 
 void slices_close(struct slices *slices)
 {
     for (uint32_t id = 0; id < slices->capacity; id++) {
         struct held_track *track = &slices->held[id];
-        flows_retry(slices, track, TRACK_HAS_ENDED);
-        write_oldest(slices, id, track->count);
         free(track->ends);
         free(track->boundaries);
-        free(track->lists);
+        free(track->open.items);
     }
     while (slices->spare)
         free(new_fields(slices));

@@ -9,6 +9,7 @@
 #ifndef TOPAJE_PERFETTO_SLICES_H
 #define TOPAJE_PERFETTO_SLICES_H
 
+#include "common/model/open_states.h"
 #include "common/write/perfetto/tracks.h"
 
 /* The annotations and flows of a boundary, already encoded. */
@@ -42,9 +43,7 @@ struct held_track {
     size_t count, capacity;
     size_t full_at; /* The count at which some are written. */
     uint64_t uuid;
-    uint32_t depth;
-    uint32_t *lists; /* The attributes of the open states, by depth. */
-    size_t list_capacity;
+    struct state_stack open;
     struct link_side *ends; /* That wait for later boundaries. */
     size_t end_count, end_capacity;
     size_t retry_at; /* The count of ends at which they are tried again. */
@@ -79,19 +78,11 @@ const struct event *slices_take_boundaries(struct slices *slices, const struct e
                                            const struct event *end);
 /* Moves the gathered fields of the packets to the boundary. */
 void slices_add_fields(struct slices *slices, struct boundary *boundary);
-/* Writes what need not be held any longer. All links of the batch have had their turn by then. */
-void slices_end_batch(struct slices *slices);
+/* Writes the track's boundaries before `cut`, except those that are marked to stay. */
+void slices_write_oldest(struct slices *slices, uint32_t track, size_t cut);
+/* Writes those boundaries of a full track that no link is likely to need any more. */
+void slices_relieve_track(struct slices *slices, uint32_t track);
+/* Releases all. Nothing may be held any more. */
 void slices_close(struct slices *slices);
-
-void flows_take_link(struct slices *slices, const struct event *link);
-
-enum patience {
-    KEEP_WAITING,
-    STOP_WAITING, /* Memory is short. */
-    TRACK_HAS_ENDED,
-};
-
-/* Tries the waiting ends of a track again. */
-void flows_retry(struct slices *slices, struct held_track *track, enum patience patience);
 
 #endif
