@@ -4,11 +4,11 @@ enum {
     BLOCKS_PER_WRITE = 128
 };
 
-/* Returns its number. */
-static uint64_t store(struct journal_file *file, struct journal *journal)
+/* Returns the block's number. */
+static uint64_t store_block(struct journal_file *file, struct journal *journal)
 {
     struct journal_block *block = journal->block;
-    block->used = journal->used;
+    block->used = journal->place.used;
     if (!file->unwritten)
         file->unwritten = mem_resize(NULL, BLOCKS_PER_WRITE, sizeof *block);
     if (file->count == BLOCKS_PER_WRITE) {
@@ -19,38 +19,52 @@ static uint64_t store(struct journal_file *file, struct journal *journal)
     return file->spill.size / sizeof *block + file->count;
 }
 
+/* Once the file has failed, every journal seems to be empty. */
+static void load_block(struct journal_file *file, struct journal *journal, uint64_t number)
+{
+    struct journal_block *block = journal->block;
+    uint64_t index = number - 1, written = file->spill.size / sizeof *block;
+    if (index >= written && !file->spill.diagnostics->refusal)
+        *block = file->unwritten[index - written];
+    else if (file->spill.diagnostics->refusal ||
+             !spill_read(&file->spill, index * sizeof *block, block, sizeof *block))
+        block->used = block->previous = 0;
+    journal->place = (struct journal_place){number, block->used};
+}
+
 void journal_next_block(struct journal_file *file, struct journal *journal)
 {
     if (!journal->block) {
         journal->block = mem_zeroed(1, sizeof *journal->block);
         return;
     }
-    journal->block->previous = store(file, journal);
-    journal->used = 0;
+    journal->block->previous = store_block(file, journal);
+    journal->place.used = 0;
 }
 
 bool journal_previous_block(struct journal_file *file, struct journal *journal)
 {
-    struct journal_block *block = journal->block;
-    if (!block->previous || file->spill.diagnostics->refusal)
-        return false;
-    uint64_t index = block->previous - 1, written = file->spill.size / sizeof *block;
-    if (index >= written)
-        *block = file->unwritten[index - written];
-    else if (!spill_read(&file->spill, index * sizeof *block, block, sizeof *block))
-        block->used = 0;
-    journal->used = block->used;
-    return journal->used > 0;
+    if (journal->block->previous)
+        load_block(file, journal, journal->block->previous);
+    return journal->place.used > 0;
+}
+
+void journal_go_to(struct journal_file *file, struct journal *journal, struct journal_place place)
+{
+    if (!journal->block)
+        return;
+    if (place.number != journal->place.number)
+        load_block(file, journal, place.number);
+    journal->place.used = MIN(place.used, journal->block->used);
 }
 
 void journal_rewind(struct journal_file *file, struct journal *journal)
 {
-    if (!journal->block)
-        return;
-    if (!journal->last)
-        journal->last = store(file, journal);
-    journal->block->previous = journal->last;
-    journal->used = 0;
+    if (journal->block && !journal->end.number) {
+        journal->place.number = store_block(file, journal);
+        journal->end = journal->place;
+    }
+    journal_go_to(file, journal, journal->end);
 }
 
 void journal_free(struct journal *journal)

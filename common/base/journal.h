@@ -8,7 +8,7 @@ enum {
     JOURNAL_BYTES = 2032
 };
 
-/* Shared by many journals. Starts zeroed, apart from the spill's `diagnostics`. */
+/* Many journals share one. It starts zeroed, apart from the spill's `diagnostics`. */
 struct journal_file {
     struct spill spill;
     struct journal_block *unwritten;
@@ -17,53 +17,61 @@ struct journal_file {
 
 struct journal_block {
     uint64_t previous; /* The number of the block before, from 1; or 0. */
-    uint64_t used;     /* Once it is stored. */
+    uint64_t used;     /* It is set when the block is stored. */
     uint8_t entries[JOURNAL_BYTES];
+};
+
+/* How far a journal has been read. */
+struct journal_place {
+    uint64_t number; /* Of the block; 0 for one that is not stored. */
+    size_t used;     /* The bytes of that block that come before this place. */
 };
 
 /* Starts zeroed. All its entries have one size. */
 struct journal {
     struct journal_block *block;
-    size_t used;   /* Here, and not in the block, so that adding an entry touches no other memory. */
-    uint64_t last; /* Once it has been rewound: the number of its last block. */
+    struct journal_place place;
+    struct journal_place end; /* It is known from the first rewind on. */
 };
 
-/* For the functions below. */
+/* These two serve the inline functions below. */
 void journal_next_block(struct journal_file *file, struct journal *journal);
 bool journal_previous_block(struct journal_file *file, struct journal *journal);
 
-/* Room for one more entry, which the caller fills. */
+/* Returns room for one more entry, which the caller fills. */
 static inline void *journal_add(struct journal_file *file, struct journal *journal, size_t size)
 {
-    if (UNLIKELY(!journal->block || journal->used + size > JOURNAL_BYTES))
+    if (UNLIKELY(!journal->block || journal->place.used + size > JOURNAL_BYTES))
         journal_next_block(file, journal);
-    journal->used += size;
-    return journal->block->entries + journal->used - size;
+    journal->place.used += size;
+    return journal->block->entries + journal->place.used - size;
 }
 
 static inline void journal_prefetch(const struct journal *journal)
 {
     if (journal->block)
-        __builtin_prefetch(journal->block->entries + journal->used, 1);
+        __builtin_prefetch(journal->block->entries + journal->place.used, 1);
 }
 
 /* Goes to the last entry, for another reading. No entry may be added afterwards. */
 void journal_rewind(struct journal_file *file, struct journal *journal);
+/* Returns to a `place` that the journal has had since its first rewind. */
+void journal_go_to(struct journal_file *file, struct journal *journal, struct journal_place place);
 
-/* The last entry that has not been passed, or NULL. It is valid until the next call. */
+/* Returns the last entry that has not been passed, or NULL. It is valid until the next call. */
 static inline const void *journal_peek(struct journal_file *file, struct journal *journal, size_t size)
 {
-    if (!journal->block || (!journal->used && !journal_previous_block(file, journal)))
+    if (!journal->block || (!journal->place.used && !journal_previous_block(file, journal)))
         return NULL;
-    return journal->block->entries + journal->used - size;
+    return journal->block->entries + journal->place.used - size;
 }
 
-/* The same, and passes it. */
+/* Does the same, and passes that entry. */
 static inline const void *journal_take(struct journal_file *file, struct journal *journal, size_t size)
 {
     const void *entry = journal_peek(file, journal, size);
     if (entry)
-        journal->used -= size;
+        journal->place.used -= size;
     return entry;
 }
 

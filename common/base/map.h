@@ -59,11 +59,15 @@ static inline uint64_t map_get(const struct map *map, struct key key)
     return map->count ? map_probe(map, key)->value : MAP_ABSENT;
 }
 
-/* For a map whose values are addresses. Returns NULL if the key is absent. */
+/* For a map whose values are addresses. These return NULL for an absent one. */
+static inline void *map_pointer(uint64_t value)
+{
+    return value == MAP_ABSENT ? NULL : (void *)(uintptr_t)value; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 static inline void *map_get_pointer(const struct map *map, struct key key)
 {
-    uint64_t value = map_get(map, key);
-    return value == MAP_ABSENT ? NULL : (void *)(uintptr_t)value; /* NOLINT(performance-no-int-to-ptr) */
+    return map_pointer(map_get(map, key));
 }
 
 /* The key's slot, valid until the map changes. If its value is MAP_ABSENT, map_fill() may claim it. */

@@ -31,4 +31,10 @@ static inline int64_t window_clip(const struct time_window *window, int64_t time
     return MAX(MIN(time, window->to), window->from) - window->rebase;
 }
 
+/* How much of a span lies in the window. */
+static inline int64_t window_overlap(const struct time_window *window, int64_t from, int64_t to)
+{
+    return window_clip(window, to) - window_clip(window, from);
+}
+
 #endif
