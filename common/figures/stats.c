@@ -4,12 +4,6 @@ enum {
     SEARCHED_DEPTH = 16
 };
 
-struct frame {
-    int64_t start, in_children;
-    uint32_t tally;
-    bool outermost; /* Of its name. */
-};
-
 struct stats *stats_open(const struct defs *defs, struct layout *layout)
 {
     struct stats *stats = mem_zeroed(1, sizeof *stats);
@@ -18,7 +12,7 @@ struct stats *stats_open(const struct defs *defs, struct layout *layout)
     return stats;
 }
 
-static uint32_t tally_of(struct stats *stats, uint32_t value)
+static void meet_state(struct stats *stats, uint32_t value)
 {
     GROW_TO(stats->slots, stats->slot_capacity, value);
     if (UNLIKELY(!stats->slots[value])) {
@@ -26,7 +20,6 @@ static uint32_t tally_of(struct stats *stats, uint32_t value)
         stats->tallies[stats->tally_count++].value = value;
         stats->slots[value] = (uint32_t)stats->tally_count;
     }
-    return stats->slots[value] - 1;
 }
 
 static struct track_totals *totals_of(struct stats *stats, const struct event *enter)
@@ -44,16 +37,17 @@ static struct track_totals *totals_of(struct stats *stats, const struct event *e
     return totals;
 }
 
-/* Whether no state of this name is open on the track. If so, a deep one is noted as open. */
-static bool claim_outermost(struct stats *stats, const struct track_totals *totals, uint32_t track,
-                            uint32_t tally)
+/* Whether the state that has just begun lies in none of its own name. If so, a deep one is noted as open. */
+static bool claim_outermost(struct stats *stats, const struct event *enter)
 {
-    for (size_t i = 0; i < MIN(totals->depth, SEARCHED_DEPTH); i++)
-        if (totals->frames[i].tally == tally)
+    const struct state_stack *stack = &stats->open.tracks[enter->track];
+    size_t depth = stack->depth - 1;
+    for (size_t i = 0; i < MIN(depth, SEARCHED_DEPTH); i++)
+        if (stack->items[i].enter.value == enter->value)
             return false;
-    if (LIKELY(totals->depth < SEARCHED_DEPTH))
+    if (LIKELY(depth < SEARCHED_DEPTH))
         return true;
-    struct key key = {track, tally, 0};
+    struct key key = {enter->track, enter->value, 0};
     struct map_slot *slot = map_slot(&stats->deep, key);
     bool absent = slot->value == MAP_ABSENT;
     map_fill(&stats->deep, slot, key, 0);
@@ -62,34 +56,30 @@ static bool claim_outermost(struct stats *stats, const struct track_totals *tota
 
 static void add_enter(struct stats *stats, const struct event *enter)
 {
-    struct track_totals *totals = totals_of(stats, enter);
-    uint32_t tally = tally_of(stats, enter->value);
-    bool outermost = claim_outermost(stats, totals, enter->track, tally);
-    GROW_TO(totals->frames, totals->capacity, totals->depth);
-    totals->frames[totals->depth++] = (struct frame){enter->time, 0, tally, outermost};
+    totals_of(stats, enter);
+    meet_state(stats, enter->value);
+    struct open_state *state = open_states_enter(&stats->open, enter);
+    state->marked = claim_outermost(stats, enter);
 }
 
 static void add_leave(struct stats *stats, const struct event *leave)
 {
     struct track_totals *totals = &stats->tracks[leave->track];
-    const struct frame *frame = &totals->frames[--totals->depth];
-    struct tally *tally = &stats->tallies[frame->tally];
-    int64_t duration = leave->time - frame->start;
+    struct closed_state closed = open_states_leave(&stats->open, leave);
+    uint32_t value = closed.state->enter.value, index = stats->slots[value] - 1;
+    struct tally *tally = &stats->tallies[index];
 
-    tally->exclusive[totals->processor] += (uint64_t)(duration - frame->in_children);
-    tally->inclusive[totals->processor] += frame->outermost ? (uint64_t)duration : 0;
-    durations_add(&tally->durations[totals->processor], duration, &stats->duration_bytes);
+    tally->exclusive[totals->processor] += (uint64_t)closed.exclusive;
+    tally->inclusive[totals->processor] += closed.state->marked ? (uint64_t)closed.duration : 0;
+    durations_add(&tally->durations[totals->processor], closed.duration, &stats->duration_bytes);
     if (stats->with_histograms) {
-        GROW_TO(stats->histograms, stats->histogram_capacity, frame->tally);
-        histogram_add(&stats->histograms[frame->tally][totals->processor], leave->track, frame->start,
-                      leave->time, &stats->histogram_bytes);
+        GROW_TO(stats->histograms, stats->histogram_capacity, index);
+        histogram_add(&stats->histograms[index][totals->processor], leave->track, closed.start, leave->time,
+                      &stats->histogram_bytes);
     }
-    if (totals->depth)
-        totals->frames[totals->depth - 1].in_children += duration;
-    else
-        totals->in_states += duration;
-    if (UNLIKELY(totals->depth >= SEARCHED_DEPTH) && frame->outermost)
-        map_take(&stats->deep, (struct key){leave->track, frame->tally, 0});
+    totals->in_states += closed.exclusive;
+    if (UNLIKELY(closed.depth >= SEARCHED_DEPTH) && closed.state->marked)
+        map_take(&stats->deep, (struct key){leave->track, value, 0});
     stats->states++;
 }
 
@@ -159,8 +149,7 @@ void stats_close(struct stats *stats)
     for (size_t i = 0; i < stats->histogram_capacity; i++)
         for (size_t on = 0; on < PROCESSORS; on++)
             free(stats->histograms[i][on].bars);
-    for (size_t i = 0; i < stats->track_capacity; i++)
-        free(stats->tracks[i].frames);
+    open_states_free(&stats->open);
     free(stats->tallies);
     free(stats->histograms);
     free(stats->traffic);

@@ -6,6 +6,7 @@
 #include "common/figures/histogram.h"
 #include "common/figures/volume.h"
 #include "common/model/layout.h"
+#include "common/model/open_states.h"
 
 enum processor {
     ON_CPU,
@@ -26,8 +27,6 @@ struct track_totals {
     bool used; /* It has had a state. */
     enum processor processor;
     int64_t in_states;
-    struct frame *frames;
-    size_t depth, capacity;
 };
 
 /* Of the links of one value. */
@@ -58,9 +57,10 @@ struct stats {
     struct histogram (*histograms)[PROCESSORS]; /* By tally. */
     size_t histogram_capacity;
 
+    struct open_states open; /* A state is marked if it is the outermost of its name. */
     uint32_t *slots; /* By value: 1 + the index of its tally or its traffic, or 0. Until stats_finish(). */
     size_t slot_capacity;
-    struct map deep; /* The (track, tally) of open states that lie too deep to be searched for. */
+    struct map deep; /* The track and the value of open states that lie too deep to be searched for. */
     size_t duration_bytes, histogram_bytes;
 };
 
