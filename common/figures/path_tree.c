@@ -1,0 +1,71 @@
+#include "common/figures/path_tree.h"
+
+#include <string.h>
+
+/* Returns a row for each path but the empty one. Their parents are ids of paths. */
+static struct path_row *rows_by_path(const struct path_times *times)
+{
+    const struct call_paths *paths = times->paths;
+    struct path_row *rows = mem_zeroed(paths->count, sizeof *rows);
+    for (size_t id = paths->count; --id;) {
+        struct path_row *row = &rows[id];
+        row->path = &paths->items[id];
+        row->calls = times->items[id].calls;
+        row->exclusive = times->items[id].exclusive;
+        row->inclusive += row->exclusive;
+        rows[row->path->parent].inclusive += row->inclusive;
+    }
+    return rows;
+}
+
+/* A path comes after its parent, which has at least as much time, and fewer frames. */
+static int compare_by_time(const void *left, const void *right)
+{
+    const struct path_row *a = left, *b = right;
+    if (a->inclusive != b->inclusive)
+        return COMPARE(b->inclusive, a->inclusive);
+    int order = COMPARE(a->path->frames, b->path->frames);
+    order = order ? order : strcmp(a->path->name, b->path->name);
+    return order ? order : COMPARE(a->path, b->path);
+}
+
+/* Copies rows that are sorted by time into the order of the tree. */
+static void arrange_rows(struct path_tree *tree, const struct path_row *sorted,
+                         const struct call_paths *paths)
+{
+    struct subtree {
+        uint32_t row, descendants, next_free;
+    } *subtrees = mem_zeroed(paths->count, sizeof *subtrees);
+    for (size_t i = tree->count; i--;)
+        subtrees[sorted[i].path->parent].descendants +=
+            subtrees[sorted[i].path - paths->items].descendants + 1;
+    subtrees[EMPTY_PATH].row = NONE;
+    for (size_t i = 0; i < tree->count; i++) {
+        struct subtree *own = &subtrees[sorted[i].path - paths->items];
+        struct subtree *parent = &subtrees[sorted[i].path->parent];
+        own->row = parent->next_free;
+        own->next_free = own->row + 1;
+        parent->next_free += own->descendants + 1;
+        tree->rows[own->row] = sorted[i];
+        tree->rows[own->row].parent = parent->row;
+    }
+    free(subtrees);
+}
+
+struct path_tree path_tree_of(const struct path_times *times, size_t limit)
+{
+    size_t all = times->paths->count - 1, count = MIN(all, limit);
+    struct path_row *rows = rows_by_path(times);
+    struct path_tree tree = {mem_zeroed(count, sizeof *rows), count, all - count, .time = rows->inclusive};
+    for (size_t id = 1; id <= all; id++)
+        tree.cut_calls += rows[id].path->cut ? rows[id].calls : 0;
+    qsort(rows + 1, all, sizeof *rows, compare_by_time);
+    arrange_rows(&tree, rows + 1, times->paths);
+    free(rows);
+    return tree;
+}
+
+void path_tree_free(struct path_tree *tree)
+{
+    free(tree->rows);
+}
