@@ -80,10 +80,11 @@ static void add_collective(struct stream *stream, struct decoded *event, bool no
     struct event *end = stream_add(stream, EVENT_COLLECTIVE, event->time, 0);
     const struct communicator *communicator =
         communicators_find(&stream->archive->defs->communicators, values[ITS_COMMUNICATOR]);
-    end->flags = nonblocking ? FLAG_SIZE | FLAG_REQUEST : FLAG_SIZE;
+    bool has_sizes = values[SENT] != UINT64_MAX && values[RECEIVED] != UINT64_MAX;
+    end->flags = (has_sizes ? FLAG_SIZE : 0) | (nonblocking ? FLAG_REQUEST : 0);
     end->collective = (struct collective){
-        .sent = values[SENT],
-        .received = values[RECEIVED],
+        .sent = has_sizes ? values[SENT] : 0,
+        .received = has_sizes ? values[RECEIVED] : 0,
         .comm = values[ITS_COMMUNICATOR],
         .members = communicator ? communicator_size(communicator) : 0,
         .root = root_process(stream, (uint32_t)values[ITS_COMMUNICATOR], (uint32_t)values[ROOT]),

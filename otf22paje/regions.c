@@ -23,6 +23,7 @@ enum {
     PARADIGM_MEASUREMENT_SYSTEM = 6,
     PARADIGM_OPENACC = 18,
     PARADIGM_OPENCL = 19,
+    PARADIGM_NONE = 22,
     PARADIGM_HIP = 23,
 };
 
@@ -71,6 +72,11 @@ void region_mean_on_thread(struct value *value, struct region_kind kind)
         meaning_set(meaning, ROLE_TRACER, meaning->construct);
     else if (region_is_of_gpu_library(kind))
         meaning_set(meaning, ROLE_DEVICE, meaning->construct);
+    else if (kind.paradigm == PARADIGM_NONE &&
+             kind.role == REGION_ARTIFICIAL) /* Only our own archives have these two. */
+        meaning_set(meaning, ROLE_IDLE, CONSTRUCT_NONE);
+    else if (kind.paradigm == PARADIGM_NONE && kind.role == REGION_DATA_TRANSFER)
+        meaning_set(meaning, ROLE_COPY, CONSTRUCT_NONE);
     else if (rule)
         meaning_set(meaning, rule->role, rule->construct);
     else if (meaning->role == ROLE_DEVICE) /* A kernel of the same name may have come first. */

@@ -2,6 +2,8 @@
 #ifndef TOPAJE_COLLECTIVE_H
 #define TOPAJE_COLLECTIVE_H
 
+#include <stdbool.h>
+
 enum operation {
     OPERATION_BARRIER,
     OPERATION_BCAST,
@@ -26,6 +28,16 @@ enum operation {
 
 /* "Barrier", "Reduce_scatter", and so on. */
 extern const char *const operation_names[OPERATIONS];
+
+static inline bool operation_has_root(enum operation operation)
+{
+    return (operation >= OPERATION_BCAST && operation <= OPERATION_SCATTERV) || operation == OPERATION_REDUCE;
+}
+
+static inline bool operation_starts_at_root(enum operation operation)
+{
+    return operation == OPERATION_BCAST || operation == OPERATION_SCATTER || operation == OPERATION_SCATTERV;
+}
 
 /* What a link named 1TN, NT1, 1TA or AT1 stands for, such as "one to all, as in Bcast"; else NULL. */
 const char *collective_link_meaning(const char *name);

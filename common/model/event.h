@@ -81,6 +81,8 @@ enum event_flag {
     FLAG_FETCHED = 8192,  /* A one-sided transfer that its destination has issued, and not its source. */
     FLAG_SITE = 8192,     /* An ENTER whose `site` is known. */
     FLAG_CLIPPED = 16384, /* An ENTER that a window has moved to its start; `clipped` is known. */
+    /* Within the pairing: an MPI call has begun on the half's timeline at this very time, and before it. */
+    FLAG_IN_NEW_CALL = 32768,
 };
 
 enum number_form {
@@ -162,12 +164,24 @@ struct collective {
     bool nonblocking, inter;
 };
 
+/* The records of a message, in their order on each side. Only a non-blocking side has both. */
+enum message_step {
+    MESSAGE_SEND,
+    MESSAGE_SEND_DONE,
+    MESSAGE_POST,
+    MESSAGE_RECEIVE,
+    MESSAGE_STEPS,
+};
+
 /* What a link has no room for. Its times are relative to the link's, so that they move with it. */
 struct envelope {
-    int64_t send_lasts;    /* From the link's start until the send's request completes. */
-    int64_t receive_lasts; /* From the posting of the receive until the link's end. */
-    uint32_t comm;         /* The communicator's number, or NONE if the trace does not tell. */
-    bool send_has_request, receive_has_request; /* Without one, the time above means nothing. */
+    int64_t send_lasts;              /* From the link's start until the send's request completes. */
+    int64_t receive_lasts;           /* From the posting of the receive until the link's end. */
+    uint32_t done_track, post_track; /* Those of these two steps; NONE if there is no such request. */
+    uint32_t comm;                   /* The communicator's number, or NONE if the trace does not tell. */
+    /* For each step, its FLAG_IN_NEW_CALL. It means nothing without `comm`, since such a trace has its
+     * messages apart from its calls. */
+    bool in_new_call[MESSAGE_STEPS];
 };
 
 struct link {

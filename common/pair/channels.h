@@ -5,12 +5,19 @@
 #include "common/base/map.h"
 #include "common/model/event.h"
 
+/* The record that completes a send's request, or that posts a receive. */
+struct request_step {
+    int64_t time;
+    uint32_t track; /* NONE if there was no such record. */
+    bool in_new_call;
+};
+
 /* One end of a link. */
 struct link_end {
     int64_t time;
     uint64_t size, mark;
-    uint64_t serial;      /* Of a send: how many came before it. Of a receive: its owner's business. */
-    int64_t request_time; /* When a send completed or a receive was posted, with FLAG_REQUEST. */
+    uint64_t serial; /* Of a send: how many came before it. Of a receive: its owner's business. */
+    struct request_step request;
     uint32_t track, value, tag, attributes;
     uint32_t next, birth;
     uint32_t number; /* See struct paired. */

@@ -50,7 +50,7 @@ static inline struct link_end end_of(const struct pair *pair, const struct event
                              .mark = (event->flags & (FLAG_TAG | FLAG_MARK)) == FLAG_TAG ? event->half.tag
                                                                                          : event->half.mark,
                              .serial = serial,
-                             .request_time = pair->request_time,
+                             .request = pair->request,
                              .track = event->track,
                              .value = event->value,
                              .tag = event->half.tag,
@@ -70,11 +70,14 @@ static inline struct key channel_of(const struct event *event, uint32_t from, ui
 static struct envelope envelope_of(const struct event *half, const struct link_end *send,
                                    const struct link_end *receive)
 {
-    return (struct envelope){.send_lasts = send->request_time - send->time,
-                             .receive_lasts = receive->time - receive->request_time,
+    return (struct envelope){.send_lasts = send->request.time - send->time,
+                             .receive_lasts = receive->time - receive->request.time,
+                             .done_track = send->request.track,
+                             .post_track = receive->request.track,
                              .comm = half->half.peer == NONE ? NONE : (uint32_t)half->half.comm,
-                             .send_has_request = send->flags & FLAG_REQUEST,
-                             .receive_has_request = receive->flags & FLAG_REQUEST};
+                             .in_new_call = {send->flags & FLAG_IN_NEW_CALL, send->request.in_new_call,
+                                             receive->request.in_new_call,
+                                             receive->flags & FLAG_IN_NEW_CALL}};
 }
 
 /* Puts the envelope behind the link that was added last, if that is a message. */
@@ -154,8 +157,9 @@ static void take_whole_link(struct pair *pair, const struct event *link)
     take_link(pair, events_copy(&pair->links.out, link));
     if (pair->plan.envelopes)
         add_envelope(pair, (struct envelope){.receive_lasts = posted ? pair->posting.link.duration : 0,
-                                             .comm = NONE,
-                                             .receive_has_request = posted});
+                                             .done_track = NONE,
+                                             .post_track = posted ? link->link.to : NONE,
+                                             .comm = NONE});
 }
 
 static NEVER_INLINE void take_in_turn(struct pair *pair, const struct event *event, uint32_t process)
@@ -198,7 +202,7 @@ static void drain(struct pair *pair, size_t keep)
         }
         pair->head++;
         pair->number = held->number;
-        pair->request_time = held->request_time;
+        pair->request = held->request;
         if (held->status == STATUS_READY)
             take_in_turn(pair, &held->event, held->process);
         else if (held->status == STATUS_POSTED)
@@ -217,7 +221,7 @@ static uint64_t hold(struct pair *pair, const struct event *event, uint32_t proc
         for (uint64_t position = pair->head; position < pair->tail; position++)
             *held_at(pair, position) = pair->ring[position & (old - 1)];
     }
-    *held_at(pair, pair->tail) = (struct held){*event, .request_time = event->time, .status = status,
+    *held_at(pair, pair->tail) = (struct held){*event, .request.track = NONE, .status = status,
                                                .process = process, .number = pair->halves};
     return pair->tail++;
 }
@@ -232,6 +236,11 @@ static void open_request(struct pair *pair, const struct event *event, uint32_t 
     map_fill(&pair->requests, slot, key, hold(pair, event, process, STATUS_PENDING));
 }
 
+static struct request_step request_step_of(const struct event *event)
+{
+    return (struct request_step){event->time, event->track, event->flags & FLAG_IN_NEW_CALL};
+}
+
 /* Returns false if the request is not known. */
 static bool close_request(struct pair *pair, const struct event *event, uint32_t process, bool wanted)
 {
@@ -244,9 +253,10 @@ static bool close_request(struct pair *pair, const struct event *event, uint32_t
         uint64_t receive = hold(pair, event, process, STATUS_VOID);
         held_at(pair, position)->other = receive;
         held_at(pair, position)->number = pair->halves;
+        held_at(pair, position)->request = request_step_of(&held_at(pair, position)->event);
         held_at(pair, position)->status = STATUS_POSTED;
     } else {
-        held_at(pair, position)->request_time = event->time;
+        held_at(pair, position)->request = request_step_of(event);
         held_at(pair, position)->status = event->kind == EVENT_SEND_DONE ? STATUS_READY : STATUS_VOID;
     }
     return true;
@@ -275,7 +285,7 @@ static NEVER_INLINE void take_half(struct pair *pair, const struct event *event)
                wanted) {
         pair->late += request && pair->late < pair->abandoned;
         if (pair->head == pair->tail) {
-            pair->request_time = event->time;
+            pair->request.track = NONE;
             take_in_turn(pair, event, process);
             return;
         }
@@ -340,12 +350,28 @@ static inline bool is_plain_half(const struct pair *pair, const struct event *ev
     return event->kind <= EVENT_RECEIVE && !(event->flags & FLAG_REQUEST) && is_plain(pair);
 }
 
+/* Where one call ends as the next begins, only the order of the records tells which of them a half lies in.
+ */
+static void mark_halves_in_new_calls(struct pair *pair, struct events *batch)
+{
+    for (struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
+        GROW_TO(pair->last_calls, pair->last_call_capacity, event->track);
+        int64_t *last_call = &pair->last_calls[event->track];
+        if (event->kind == EVENT_ENTER && value_is_mpi_call(value_at(pair->defs, event->value)))
+            *last_call = event->time + 1;
+        else if (event->kind >= EVENT_SEND && event->kind <= EVENT_SEND_DONE && *last_call == event->time + 1)
+            event->flags |= FLAG_IN_NEW_CALL;
+    }
+}
+
 static void pair_take(struct stage *stage, struct events *batch)
 {
     struct pair *pair = (struct pair *)stage;
     struct events *out = &pair->links.out;
     if (pair->channels.queues.capacity > MANY_SLOTS)
         prefetch_channels(pair, batch->items, batch->count);
+    if (pair->plan.envelopes)
+        mark_halves_in_new_calls(pair, batch);
     const struct event *end = batch->items + batch->count;
     const struct event *event = is_plain(pair) ? take_in_place(pair, batch->items, end) : batch->items;
     if (event == end) {
@@ -429,6 +455,7 @@ static void pair_close(struct stage *stage)
     map_free(&pair->requests);
     links_free(&pair->links);
     free(pair->ring);
+    free(pair->last_calls);
     free(pair);
 }
 

@@ -16,7 +16,7 @@ enum status {
 struct held {
     struct event event;
     uint64_t other;
-    int64_t request_time;     /* As in struct link_end. */
+    struct request_step request;
     struct envelope envelope; /* Of a link. */
     enum status status;
     uint32_t process, number;
@@ -37,8 +37,11 @@ struct pair {
     struct map requests;
     uint64_t abandoned, late;
     bool any_posted, any_completed; /* Of the receives that have requests. */
-    int64_t request_time;           /* Of the half whose turn it is. */
-    struct event posting;           /* The last link with FLAG_POSTING. */
+    int64_t *last_calls; /* For envelopes: by timeline, one more than the time at which its latest MPI call
+                            began. */
+    size_t last_call_capacity;
+    struct request_step request; /* Of the half whose turn it is. */
+    struct event posting;        /* The last link with FLAG_POSTING. */
     uint32_t halves, number; /* For notices: the last number given, and that of the half whose turn it is. */
 };
 

@@ -122,14 +122,19 @@ static void write_enters(struct select *select, struct track_choice *choice, con
     }
 }
 
+/* Whether the state is kept, as far as its depth and its end allow. */
+static bool may_keep(struct select *select, const struct event *enter)
+{
+    return keeps_value(select, enter->value) && !(enter->flags & FLAG_HIDDEN) &&
+           window_not_past(&select->window, enter->time) &&
+           !(enter->flags & FLAG_UNCUT_START && enter->time < select->window.from);
+}
+
 static void enter(struct select *select, struct track_choice *choice, const struct event *event)
 {
     const struct settings *settings = select->settings;
     const struct time_window *window = &select->window;
-    bool kept = keeps_value(select, event->value) && !(event->flags & FLAG_HIDDEN) &&
-                (!settings->max_depth || choice->depth < settings->max_depth) &&
-                window_not_past(window, event->time) &&
-                !(event->flags & FLAG_UNCUT_START && event->time < window->from);
+    bool kept = may_keep(select, event) && (!settings->max_depth || choice->depth < settings->max_depth);
     open_states_enter(&select->states, event)->marked = !kept;
     choice->depth += kept;
     bool end_decides = settings->min_duration || event->flags & FLAG_UNCUT_END;
@@ -144,6 +149,14 @@ static bool survives(const struct select *select, const struct event *enter, int
         (enter->flags & FLAG_UNCUT_END && end > window->to))
         return false;
     return enter->time == end ? window_has(window, end) : end > window->from && enter->time < window->to;
+}
+
+bool select_keeps_state(struct stage *stage, const struct event *enter, int64_t end, size_t depth)
+{
+    struct select *select = (struct select *)stage;
+    unsigned max_depth = select->settings->max_depth;
+    return select_keeps_track(stage, enter->track) && may_keep(select, enter) &&
+           (!max_depth || depth < max_depth) && survives(select, enter, end);
 }
 
 static void leave(struct select *select, struct track_choice *choice, const struct event *event)

@@ -14,5 +14,8 @@ bool select_wants_track(struct stage *stage, uint32_t track);
 /* Whether --ranks and --containers keep the track. */
 bool select_keeps_track(struct stage *stage, uint32_t track);
 bool select_kept_a_state(const struct stage *stage);
+/* Whether the state with that ENTER, end and depth in the trace is sure to be kept. Under --max-depth a
+ * deeper one may be kept too, if states around it are left out. */
+bool select_keeps_state(struct stage *select, const struct event *enter, int64_t end, size_t depth);
 
 #endif
