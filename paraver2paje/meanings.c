@@ -7,17 +7,20 @@
 
 enum {
     STATE_TRACING_OFF = 14,
+    VALUE_BURST_MODE = 2,
     VALUE_LOCK_REQUEST = 3,
 };
 
 enum {
     COMPSS_TASK = 8000000,
     EXTRAE_FLUSH = 40000003,
+    EXTRAE_TRACING_MODE = 40000018,
     EXTRAE_PARALLEL = 60000001,
     EXTRAE_BARRIER = 60000005,
     EXTRAE_NAMED_LOCK = 60000006,
     EXTRAE_UNNAMED_LOCK = 60000007,
     EXTRAE_PARALLEL_FUNCTION = 60000018,
+    EXTRAE_TASK_FUNCTION = 60000023,
 };
 
 bool meanings_are_of_compss(const struct labels *labels)
@@ -43,7 +46,8 @@ static bool is_gpu_call(uint64_t type)
 
 bool meanings_tell_time(uint64_t type, bool of_compss)
 {
-    return type == EXTRAE_FLUSH || is_gpu_call(type) || (type == COMPSS_TASK && of_compss);
+    return type == EXTRAE_FLUSH || type == EXTRAE_TRACING_MODE || is_gpu_call(type) ||
+           (type == COMPSS_TASK && of_compss);
 }
 
 static enum time_role role_of_state(uint64_t state)
@@ -90,8 +94,12 @@ void meanings_set_event(struct value *value, uint64_t type, uint64_t number, boo
         meaning_set(meaning, ROLE_WORK, CONSTRUCT_NONE);
     else if (is_gpu_call(type))
         meaning_set(meaning, ROLE_DEVICE, meaning->construct);
+    else if (type == EXTRAE_TRACING_MODE)
+        meaning_set(meaning, ROLE_NONE, number == VALUE_BURST_MODE ? CONSTRUCT_BURST_MODE : CONSTRUCT_NONE);
     else if (type == EXTRAE_PARALLEL || type == EXTRAE_PARALLEL_FUNCTION)
-        meaning_set(meaning, ROLE_WORK, CONSTRUCT_PARALLEL);
+        meaning_set(meaning, type == EXTRAE_PARALLEL ? ROLE_NONE : ROLE_WORK, CONSTRUCT_PARALLEL);
+    else if (type == EXTRAE_TASK_FUNCTION)
+        meaning_set(meaning, ROLE_WORK, CONSTRUCT_TASK);
     else if (type == EXTRAE_BARRIER)
         meaning_set(meaning, ROLE_SYNC, CONSTRUCT_BARRIER);
     else if (type == EXTRAE_NAMED_LOCK || type == EXTRAE_UNNAMED_LOCK)

@@ -81,7 +81,7 @@ static void check_emptiness(struct run_totals *run, const struct figures *figure
 void figures_fill_totals(struct figures *figures)
 {
     struct run_totals *run = &figures->totals;
-    const struct analysis *analysis = figures->writing->analysis;
+    const struct account *account = figures->writing->account;
     run->selection = run_totals_text(run, settings_selection(figures->writing->settings));
     run->time = figures->end - figures->start;
     run->ranks = figures->tracks.ranks;
@@ -91,8 +91,8 @@ void figures_fill_totals(struct figures *figures)
         return;
     add_states(run, figures->stats);
     add_traffic(run, figures);
-    for (size_t kind = 0; analysis && !analysis->absent && kind < EFFICIENCY_KINDS; kind++) {
-        run->has_efficiency[kind] = !analysis->efficiencies[kind].absent;
-        run->efficiencies[kind] = analysis->efficiencies[kind].value;
+    for (size_t kind = 0; account && kind < EFFICIENCY_KINDS; kind++) {
+        run->has_efficiency[kind] = !account->levels[LEVEL_ALL_THREADS].factors[kind].absent;
+        run->efficiencies[kind] = account->levels[LEVEL_ALL_THREADS].factors[kind].value;
     }
 }

@@ -33,6 +33,7 @@ enum construct {
     CONSTRUCT_SHELL,       /* It only says that its thread exists, like ".TAU application". */
     CONSTRUCT_NOT_CREATED, /* Its thread does not exist yet. */
     CONSTRUCT_TRACING_OFF, /* Nothing is recorded. */
+    CONSTRUCT_BURST_MODE,  /* Only long stretches of work are recorded, and no MPI calls. */
     CONSTRUCT_TASK,        /* The end of one task may close another, since tasks are renamed as they run. */
     CONSTRUCT_PARALLEL,    /* A parallel region. */
     CONSTRUCT_BARRIER,     /* The thread waits for the others of its team. */

@@ -2,7 +2,7 @@
 #ifndef TOPAJE_STAGE_H
 #define TOPAJE_STAGE_H
 
-#include "common/model/analysis.h"
+#include "common/model/account.h"
 #include "common/model/settings.h"
 
 /* What the stages of one pass share. They all run on one thread. */
@@ -20,6 +20,7 @@ struct stage_context {
     size_t track_count;
     int64_t end;                     /* The latest time of anything. */
     const struct analysis *analysis; /* NULL without --analyse. */
+    const struct account *account;   /* The same. */
 };
 
 struct stage {

@@ -2,7 +2,7 @@
 #ifndef TOPAJE_WRITER_H
 #define TOPAJE_WRITER_H
 
-#include "common/model/analysis.h"
+#include "common/model/account.h"
 #include "common/model/layout.h"
 #include "common/model/option.h"
 #include "common/model/run_totals.h"
@@ -54,6 +54,7 @@ struct writing {
     struct diagnostics *diagnostics;   /* For open() and close() only. By close(), it holds all flaws. */
     int64_t end;                       /* Of the trace or the window; known by close(). */
     const struct analysis *analysis;   /* NULL without --analyse; filled by close(). */
+    const struct account *account;     /* The same. */
     const struct run_totals *baseline; /* NULL without --baseline. */
 };
 

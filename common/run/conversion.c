@@ -1,5 +1,6 @@
 #include "common/run/conversion.h"
 
+#include "common/account/accounting.h"
 #include "common/analyse/analyse.h"
 #include "common/io/output.h"
 #include "common/run/choose_window.h"
@@ -122,6 +123,8 @@ static void add_analysis(struct conversion *conversion)
                                 .tracks = conversion->plan.analyses_tracks};
     pass_add_stage(pass, analyse_open(&pass->context, plan));
     pass->context.analysis = analyse_results(pass->last);
+    pass_add_stage(pass, accounting_open(&pass->context, conversion->window, &conversion->job.hostfile));
+    pass->context.account = accounting_results(pass->last);
 }
 
 static void add_stages(struct conversion *conversion)

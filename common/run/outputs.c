@@ -168,6 +168,7 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .place = output->place,
                                          .diagnostics = job->files->diagnostics,
                                          .analysis = pass->context.analysis,
+                                         .account = pass->context.account,
                                          .holds = stages_hold,
                                          .pass = pass,
                                          .keeps_track = keeps_track,

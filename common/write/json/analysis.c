@@ -68,16 +68,22 @@ static void emit_waits(struct emitter *json, const struct writing *writing, enum
     emit_end(json);
 }
 
-static void emit_efficiencies(struct emitter *json, const struct analysis *analysis)
+static void emit_findings(struct emitter *json, const struct writing *writing)
 {
-    emit_object(json, "efficiency");
-    for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++) {
-        if (analysis->efficiencies[kind].absent)
-            emit_null(json, efficiency_names[kind].key);
+    struct any_finding findings[MAX_FINDINGS];
+    size_t count = merge_findings(findings, writing->analysis, writing->account);
+    emit_array(json, "findings");
+    for (size_t i = 0; i < count; i++) {
+        if (findings[i].loss)
+            emit_loss(json, writing->defs, findings[i].loss);
         else
-            emit_real(json, efficiency_names[kind].key, analysis->efficiencies[kind].value);
+            emit_finding(json, writing->defs, findings[i].wait);
     }
     emit_end(json);
+}
+
+static void emit_run_of_ranks(struct emitter *json, const struct analysis *analysis)
+{
     if (analysis->absent)
         return;
     emit_seconds(json, "run_time", analysis->run_time);
@@ -98,15 +104,13 @@ static void emit_path(struct emitter *json, const struct writing *writing)
     emit_end(json);
 }
 
-static void emit_reasons(struct emitter *json, const struct analysis *analysis)
+static void emit_reasons(struct emitter *json, const struct analysis *analysis, const struct account *account)
 {
     emit_object(json, "absent");
     for (size_t kind = 0; kind < WAIT_KINDS; kind++)
         if (analysis->waits[kind].absent)
             emit_text(json, wait_names[kind].key, analysis->waits[kind].absent);
-    for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++)
-        if (analysis->efficiencies[kind].absent)
-            emit_text(json, efficiency_names[kind].key, analysis->efficiencies[kind].absent);
+    emit_account_reasons(json, account);
     if (analysis->path.absent)
         emit_text(json, "critical_path", analysis->path.absent);
     emit_end(json);
@@ -118,10 +122,8 @@ void emit_analysis(struct emitter *json, const struct writing *writing)
     if (!analysis)
         return;
     emit_object(json, "analysis");
-    emit_array(json, "findings");
-    for (size_t i = 0; i < analysis->finding_count; i++)
-        emit_finding(json, writing->defs, &analysis->findings[i]);
-    emit_end(json);
+    emit_time_account(json, writing);
+    emit_findings(json, writing);
     emit_list(json, "ranks");
     for (size_t i = 0; i < analysis->rank_count; i++)
         emit_whole(json, NULL, process_at(writing->defs, analysis->processes[i])->rank);
@@ -130,9 +132,11 @@ void emit_analysis(struct emitter *json, const struct writing *writing)
     for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
         emit_waits(json, writing, kind);
     emit_end(json);
-    emit_efficiencies(json, analysis);
+    emit_efficiency(json, writing->account);
+    emit_gpu_account(json, writing);
+    emit_run_of_ranks(json, analysis);
     emit_path(json, writing);
     emit_whole(json, "clock_violations", analysis->clock_violations);
-    emit_reasons(json, analysis);
+    emit_reasons(json, analysis, writing->account);
     emit_end(json);
 }

@@ -17,6 +17,14 @@ void emit_collectives(struct emitter *json, const struct figures *figures);
 void emit_matrix(struct emitter *json, const struct figures *figures);
 void emit_comparison(struct emitter *json, const struct comparison *comparison);
 
+/* The parts of "analysis" that come from the account: "time", "efficiency" and "gpu"; one of its findings;
+ * and the members of its "absent". */
+void emit_time_account(struct emitter *json, const struct writing *writing);
+void emit_efficiency(struct emitter *json, const struct account *account);
+void emit_gpu_account(struct emitter *json, const struct writing *writing);
+void emit_loss(struct emitter *json, const struct defs *defs, const struct loss *loss);
+void emit_account_reasons(struct emitter *json, const struct account *account);
+
 /* "count" and "bytes", which is null if there are links and none has a size. */
 void emit_volume(struct emitter *json, const struct volume *volume);
 

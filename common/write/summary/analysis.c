@@ -32,26 +32,36 @@ static const char *name_of(const struct summary *summary, uint32_t value)
     return value == NONE ? "(outside any state)" : plain_value_name(summary->plain, value);
 }
 
+static void put_finding(const struct summary *summary, const struct finding *finding)
+{
+    summary_put_name(summary, "", finding->text, "\n");
+    output_printf(summary->output, "     The worst of %" PRIu64 " (%s s", finding->count,
+                  summary_seconds(summary, finding->worst.time).text);
+    if (finding->worst.caller != NONE)
+        summary_put_name(summary, ", called from ", name_of(summary, finding->worst.caller), "");
+    output_printf(summary->output, "): %s\n", finding->options);
+}
+
 void summary_put_findings(const struct summary *summary)
 {
     const struct analysis *analysis = analysis_of(summary);
+    const struct account *account = summary->figures->writing->account;
     if (!analysis)
         return;
-    if (!analysis->finding_count)
-        summary_put_name(summary, "Findings: none, since ",
-                         analysis->absent ? analysis->absent : "no known wait costs 0.1 % of the ranks' time",
-                         "\n");
-    else
+    struct any_finding findings[MAX_FINDINGS];
+    size_t count = merge_findings(findings, analysis, account);
+    if (count)
         output_text(summary->output, "Findings\n");
-    for (size_t i = 0; i < analysis->finding_count; i++) {
-        const struct finding *finding = &analysis->findings[i];
+    else
+        summary_put_name(
+            summary, "Findings: none, since ",
+            analysis->absent ? why_no_losses(account) : "no known wait costs 0.1 % of the ranks' time", "\n");
+    for (size_t i = 0; i < count; i++) {
         output_printf(summary->output, "  %zu. ", i + 1);
-        summary_put_name(summary, "", finding->text, "\n");
-        output_printf(summary->output, "     The worst of %" PRIu64 " (%s s", finding->count,
-                      summary_seconds(summary, finding->worst.time).text);
-        if (finding->worst.caller != NONE)
-            summary_put_name(summary, ", called from ", name_of(summary, finding->worst.caller), "");
-        output_printf(summary->output, "): %s\n", finding->options);
+        if (findings[i].loss)
+            summary_put_loss(summary, findings[i].loss);
+        else
+            put_finding(summary, findings[i].wait);
     }
     if (analysis->clock_violations)
         output_printf(summary->output,
@@ -59,23 +69,6 @@ void summary_put_findings(const struct summary *summary)
                       " messages or calls, so waits may be wrong; try --fix-clocks.\n",
                       analysis->clock_violations);
     output_text(summary->output, "\n");
-}
-
-static void put_efficiencies(const struct summary *summary)
-{
-    static const int depths[EFFICIENCY_KINDS] = {0, 1, 1, 2, 2}; /* Each is the product of those below it. */
-    const struct analysis *analysis = analysis_of(summary);
-    output_printf(summary->output, "\nEfficiency of %zu rank%s\n", analysis->rank_count,
-                  analysis->rank_count == 1 ? "" : "s");
-    for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++) {
-        const struct efficiency *efficiency = &analysis->efficiencies[kind];
-        output_printf(summary->output, "  %*s%-*s", 2 * depths[kind], "", 19 - 2 * depths[kind],
-                      efficiency_names[kind].words);
-        if (efficiency->absent)
-            output_printf(summary->output, "absent: %s\n", efficiency->absent);
-        else
-            output_printf(summary->output, "%5.1f %%\n", 100 * efficiency->value);
-    }
 }
 
 static void put_kinds(const struct summary *summary)
@@ -223,7 +216,6 @@ void summary_put_analysis(const struct summary *summary)
 {
     if (!analysis_of(summary) || analysis_of(summary)->absent)
         return;
-    put_efficiencies(summary);
     put_waits(summary);
     put_path(summary);
 }

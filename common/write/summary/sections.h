@@ -28,9 +28,13 @@ static inline struct figure summary_bytes(const struct volume *volume)
 void summary_put_name(const struct summary *summary, const char *before, const char *name, const char *after);
 
 int summary_decimals(const struct figures *figures);
-/* These two write nothing without --analyse. The findings come first, and end with the blank line. */
+/* These four write nothing without --analyse. The first two open the summary, and end with the blank line. */
+void summary_put_account(const struct summary *summary);
 void summary_put_findings(const struct summary *summary);
+void summary_put_efficiencies(const struct summary *summary);
 void summary_put_analysis(const struct summary *summary);
+/* A finding of the account, after its number. */
+void summary_put_loss(const struct summary *summary, const struct loss *loss);
 void summary_put_comparison(const struct summary *summary);
 void summary_put_states(const struct summary *summary);
 void summary_put_shares(const struct summary *summary);

@@ -1,0 +1,60 @@
+/*
+ * Records what each track of states does, as the events pass. The tracks of one timeline do not come in step,
+ * and which threads count is known only at the end, so the account is made from these logs afterwards.
+ */
+#ifndef TOPAJE_TRACK_LOGS_H
+#define TOPAJE_TRACK_LOGS_H
+
+#include "common/base/journal.h"
+#include "common/model/defs.h"
+#include "common/model/open_states.h"
+
+/* What a track or a timeline is doing. */
+struct doing {
+    uint32_t state;    /* The value of the state that gives the role, or NONE. */
+    uint32_t function; /* That of the innermost state that is work and no shell, or NONE. */
+    uint8_t role;
+    uint8_t construct; /* That of `state`. */
+    bool in_call;      /* Of MPI. The role is then MPI, or the tracer's. */
+    bool in_parallel;
+};
+
+#define DOING_NOTHING ((struct doing){NONE, NONE, ROLE_NONE, CONSTRUCT_NONE, false, false})
+
+/* An entry of a log: the track does this from `time` on. */
+struct __attribute__((packed)) log_entry {
+    int64_t time;
+    struct doing doing;
+};
+
+struct track_log {
+    struct journal entries;
+    struct log_entry *latest; /* NULL if there is no entry. */
+    int64_t first, last;      /* The start of its first state, and the end of its last. */
+    /* The depths, from 1, of the outermost open states of these kinds; or 0. */
+    size_t call_depth, tracer_depth, parallel_depth;
+    uint64_t calls;
+    bool known, ignored, on_gpu;
+    bool initializes, has_parallel;
+};
+
+/* Starts zeroed, apart from `defs` and the `diagnostics` of the file's spill. */
+struct track_logs {
+    const struct defs *defs;
+    struct journal_file file;
+    struct open_states open;
+    struct track_log *states; /* By track. */
+    size_t state_capacity;
+    /* By track: the one-sided transfers that a GPU's stream issues. They are in the order of their ends, and
+     * may overlap. */
+    struct track_log *copies;
+    size_t copy_capacity;
+};
+
+void track_logs_take(struct track_logs *logs, const struct event *events, size_t count);
+/* Each returns NULL if the track has nothing of the kind. */
+struct track_log *track_logs_states(const struct track_logs *logs, uint32_t track);
+struct track_log *track_logs_copies(const struct track_logs *logs, uint32_t track);
+void track_logs_free(struct track_logs *logs);
+
+#endif
