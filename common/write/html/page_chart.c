@@ -123,8 +123,10 @@ static void put_row(const struct packer *packer, const struct chart *chart, cons
     emit_text(json, "type", type_at(chart->defs, track->type)->name);
     if (track->process != NONE)
         emit_whole(json, "rank", process_at(chart->defs, track->process)->rank);
-    if (track_at(chart->defs, track->owner)->kind == TRACK_DEVICE)
+    if (track_is_on_gpu(track_at(chart->defs, track->owner)))
         emit_bool(json, "gpu", true);
+    if (type_at(chart->defs, track->type)->role == TYPE_IS_WORKER)
+        emit_bool(json, "worker", true);
     packed_begin(json, row->bins ? "bins" : "marks");
     if (row->bins)
         pack_bins(packer, row->bins);
@@ -188,6 +190,12 @@ static void put_codes(struct emitter *json, struct packer *packer, const struct 
         packed_add(json, profile->rows[i].value->colour & 0xffffff);
     }
     packed_end(json);
+    emit_list(json, "roles"); /* Of each state on a thread, then on a GPU. */
+    for (size_t i = 0; i < profile->count; i++) {
+        emit_text(json, NULL, role_keys[profile->rows[i].value->meaning.role]);
+        emit_text(json, NULL, role_keys[profile->rows[i].value->meaning.gpu_role]);
+    }
+    emit_end(json);
     emit_list(json, "derived");
     for (uint32_t value = 0; value < defs->values.count; value++) {
         if (type_is_derived(type_at(defs, value_at(defs, value)->type))) {

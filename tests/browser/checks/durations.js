@@ -93,6 +93,34 @@ export const checks = {
     ok(stressed.length && stressed.every(name => name.includes("gpu")), String(stressed));
   },
 
+  async "keeps the states of one role"(page) {
+    await page.open("jacobi");
+    const calls = page.report.states.filter(state => state.mpi).map(state => state.name),
+      opaque = () =>
+        page.run(() => {
+          const canvas = document.getElementById("states");
+          return canvas
+            .getContext("2d")
+            .getImageData(0, 9, canvas.width, 1)
+            .data.filter((level, at) => at % 4 === 3 && level === 255).length;
+        });
+    const before = await opaque();
+    ok(calls.length > 3 && calls.length < page.report.states.length);
+    await page.choose("#role", "Only MPI");
+    same((await page.rows("state-table")).map(row => row[0]).sort(), calls.sort());
+    same((await page.texts("#legend button")).sort(), calls);
+    const after = await opaque();
+    ok(after > 0 && after < before, `${after} of ${before} pixels`);
+    await page.choose("#role", "Only work");
+    same(
+      (await page.texts("#legend button, figcaption")).filter(name => calls.includes(name)),
+      [],
+    );
+    await page.open("halo");
+    await page.choose("#role", "Only tracer");
+    ok((await page.texts("#legend button")).length > 0);
+  },
+
   async "opens a StarPU trace on its workers, with a histogram for each codelet"(page) {
     await page.open("starpu");
     same(await page.texts("#labels div"), ["CPU0", "CUDA0"]);

@@ -50,7 +50,7 @@ export class Chart {
     byId("scroller").onscroll = () => {
       if (this.scrolledTo !== this.first) view.setGradually({ top: this.scrolledTo });
     };
-    view.watch(["tracks", "tall", "width"], () => this.layOut());
+    view.watch(["tracks", "role", "tall", "width"], () => this.layOut());
     view.watch([...PALETTE_KEYS, ...CHART_KEYS], () => this.draw());
     onWidthChange(byId("chart-section"), () => view.refresh("width"));
   }

@@ -10,7 +10,7 @@ export class ChartKeys {
     this.chart = chart;
     this.cursor = null; // { row, time }
     this.arrow = null;
-    view.watch(["rows", "mark", "tracks"], () => {
+    view.watch(["rows", "mark", "tracks", "role"], () => {
       this.cursor = this.arrow = null;
     });
     const zoom = factor => () => this.change(chart.scale.zoomed(factor, this.cursor ? this.timeInView : undefined));

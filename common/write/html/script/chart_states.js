@@ -1,18 +1,21 @@
-// The chart's picture of the states. A pick, the waits and the critical path stand out against faded states.
+// The chart's picture of the states. A pick, a role, the waits and the critical path stand out against faded states.
 import { byId } from "./dom.js";
 import { Layer } from "./paint.js";
-import { isPickedOn, pickedState } from "./pick.js";
+import { isPickedOn, pickedState, processorOf } from "./pick.js";
+import { hasChosenRole } from "./roles.js";
 import { view } from "./view.js";
 
 const opaque = state => [...(state.rgb ?? [0, 0, 0]), 1];
 const faded = state => [128, 136, 150, 0.1 + 0.06 * (state.code % 3)];
+const byRole = (state, on) => (hasChosenRole(state, on) ? opaque : faded)(state);
 
 // Paints the row that `rowFor` gives for each one in sight, if it gives any.
 function paintLayer(chart, colourOf, rowFor, picked) {
   const { width, height } = byId("states"),
     { rowHeight, scale, trace } = chart;
   const layer = new Layer(width, height, trace.byCode.length),
-    colours = trace.byCode.map(colourOf);
+    coloursOn = on => trace.byCode.map(state => colourOf(state, on));
+  const tables = { cpu: coloursOn("cpu"), gpu: coloursOn("gpu") };
   const gap = Math.floor(Math.min(rowHeight / 6, 4));
   chart.rowsInSight.forEach((row, index) => {
     const painted = rowFor(row);
@@ -20,7 +23,7 @@ function paintLayer(chart, colourOf, rowFor, picked) {
       layer.paint(painted, scale, {
         top: index * rowHeight + (gap >> 1),
         height: rowHeight - gap,
-        colours,
+        colours: tables[processorOf(row)],
         stressed: isPickedOn(row) && picked,
       });
   });
@@ -46,10 +49,10 @@ export function paintStates(chart) {
   const [waits, path] = ["waits", "path"].map(role => view.has(role) && chart.has(role));
   canvas.width = Math.max(Math.round(chart.scale.width * Math.min(devicePixelRatio, 2)), 1);
   canvas.height = Math.max(chart.height, 1);
-  const states = paintLayer(chart, picked || waits || path ? faded : opaque, row => row, picked);
+  const states = paintLayer(chart, picked || waits || path ? faded : byRole, row => row, picked);
   context.putImageData(states.image, 0, 0);
   if (path) context.drawImage(paintPath(chart, derived), 0, 0);
-  if (!waits) return states.shown;
+  if (!waits) return new Set([...states.shown].filter(code => hasChosenRole(chart.trace.byCode[code])));
   const layer = paintLayer(chart, opaque, derived("waits"));
   context.drawImage(layer.toCanvas(), 0, 0);
   return layer.shown;

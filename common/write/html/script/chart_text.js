@@ -4,6 +4,7 @@ import { byId, setNotes, swatch } from "./dom.js";
 import { counted, formatBytes, formatCount, formatDecimal, formatDuration } from "./format.js";
 import { aboutUndrawn } from "./places.js";
 import { secondsText, wholeSpan } from "./range.js";
+import { noteOnRole } from "./roles.js";
 import { view } from "./view.js";
 
 const LISTED_CALLERS = 4;
@@ -119,5 +120,5 @@ export function describeView(chart) {
   byId("extract").hidden = scale.length === wholeSpan(trace);
   byId("window").textContent = `--from ${edge(scale.from)} --to ${edge(scale.to)}`;
   describeMark(chart);
-  setNotes("chart-notes", [...notesOnRows(chart), ...notesOnPath(chart), ...notesOnArrows(chart)]);
+  setNotes("chart-notes", [noteOnRole(), ...notesOnRows(chart), ...notesOnPath(chart), ...notesOnArrows(chart)]);
 }

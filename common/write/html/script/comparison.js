@@ -2,7 +2,7 @@
 import { byId, element, meter, setNotes } from "./dom.js";
 import { formatCount, formatPercent, formatSeconds, withSign, wordsOf } from "./format.js";
 import { stateLink } from "./links.js";
-import { largestOf } from "./numbers.js";
+import { groupBy, largestOf } from "./numbers.js";
 import { Table, bytesColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
 import { view } from "./view.js";
 
@@ -42,8 +42,8 @@ function showChanges(trace, id, { heading, rows, keys, amountColumn }) {
     { ranks } = trace.report.comparison;
   const scaled = ranks.change && ranks.baseline && ranks.current,
     perRank = row => amount(row).current / ranks.current - amount(row).baseline / ranks.baseline;
-  const mainType = ["STATE", "LINK"].find(type => rows.some(row => row.type === type)) ?? rows[0]?.type,
-    labelOf = row => row[keys.name] + (row.type !== mainType ? ` (${row.type})` : "");
+  const namesakes = groupBy(rows, row => row[keys.name]),
+    labelOf = row => row[keys.name] + (namesakes.get(row[keys.name]).length > 1 ? ` (${row.type})` : "");
   const worse = scaled ? 0 : 1,
     relative = signedColumn(
       percentColumn("Relative", row => amount(row).relative),

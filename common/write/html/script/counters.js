@@ -60,7 +60,9 @@ export class CounterPlot {
     view.bind(byId("counter"), "counter");
     view.bind(byId("rate"), "rate");
     view.watch(["counter", "rate", "exact"], () => this.choose());
-    view.watch(["counter", "rate", "from", "to", "theme", "tracks", "tall", "rows", "width"], () => this.draw());
+    view.watch(["counter", "rate", "from", "to", "theme", "tracks", "role", "tall", "rows", "width"], () =>
+      this.draw(),
+    );
     onKeys(this.canvas, { ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1) });
     explainPoints(
       this.canvas,

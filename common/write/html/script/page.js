@@ -11,6 +11,7 @@ import { showContents, showHeading } from "./heading.js";
 import { showMessages } from "./messages.js";
 import { keepColours } from "./palette.js";
 import { showRanks } from "./ranks.js";
+import { bindRoleMenu } from "./roles.js";
 import { showStates } from "./states.js";
 import { loadTrace } from "./trace.js";
 import { view } from "./view.js";
@@ -26,6 +27,7 @@ function showChart(trace) {
 
 function showPage(trace) {
   const { report, analysis } = trace;
+  bindRoleMenu(trace);
   keepColours(trace);
   showHeading(trace);
   showChart(trace);

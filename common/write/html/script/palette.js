@@ -2,6 +2,7 @@
 import { byId } from "./dom.js";
 import { pickedState } from "./pick.js";
 import { isPrinting } from "./print.js";
+import { chosenRole, hasChosenRole, rolesOf } from "./roles.js";
 import { shownTypes } from "./tracks.js";
 import { view } from "./view.js";
 
@@ -34,12 +35,12 @@ export const WAIT_COLOURS = {
 export const PATH_COLOUR = "#00a872";
 
 // The keys of the view that colours depend on.
-export const PALETTE_KEYS = ["theme", "tracks", "colours", "pick", "on"];
+export const PALETTE_KEYS = ["theme", "tracks", "role", "colours", "pick", "on"];
 
 export const isDark = () => document.documentElement.dataset.theme === "dark";
 
 const rgbOf = colour => [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
-const isIdle = state => /^(idle|sleeping|not created)$/i.test(state.name);
+const isIdle = state => rolesOf(state).every(role => role === "idle");
 
 // Pale colours, with hues a golden angle apart, in three depths.
 function paleColour(index) {
@@ -53,8 +54,9 @@ function paleColour(index) {
 function colourStates(trace) {
   const shown = shownTypes(trace),
     picked = pickedState(trace);
-  const ranked = trace.states.toSorted((a, b) => shown.has(b.type) - shown.has(a.type) || b.exclusive - a.exclusive);
-  const idle = ranked.find(isIdle),
+  const isShown = state => shown.has(state.type) && hasChosenRole(state);
+  const ranked = trace.states.toSorted((a, b) => isShown(b) - isShown(a) || b.exclusive - a.exclusive);
+  const idle = chosenRole() ? undefined : ranked.find(isIdle),
     busy = ranked.filter(state => state !== idle);
   busy.forEach((state, place) => {
     state.rgb = place < DISTINCT_COLOURS.length ? rgbOf(DISTINCT_COLOURS[place]) : paleColour(place);

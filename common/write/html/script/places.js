@@ -2,6 +2,7 @@
 import { byId } from "./dom.js";
 import { pickChanges } from "./pick.js";
 import { rangeChanges, secondsText, timeOfText } from "./range.js";
+import { hasChosenRole } from "./roles.js";
 import { rowOfRank } from "./trace.js";
 import { shownTypes, tracksValue } from "./tracks.js";
 import { view } from "./view.js";
@@ -44,6 +45,7 @@ export const goTo = (trace, rows, changes) => showInChart({ ...rowChanges(trace,
 
 // `on` is "cpu", "gpu", or undefined for both.
 export function goToState(trace, state, on) {
+  if (!hasChosenRole(state, on)) view.setGradually({ role: null });
   showInChart({ ...trackChanges(trace, [state.type]), ...pickChanges(state, on) });
 }
 

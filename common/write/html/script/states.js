@@ -1,9 +1,10 @@
 // The table of states. Its order and its filter are those of the histograms too.
 import { byId, setNotes, swatch } from "./dom.js";
-import { formatCount, formatPercent, formatSeconds } from "./format.js";
+import { DASH, formatCount, formatPercent, formatSeconds } from "./format.js";
 import { showHistograms } from "./histograms.js";
 import { stateLink } from "./links.js";
 import { processorBadge } from "./pick.js";
+import { ROLES, hasChosenRole, noteOnRole, processorsOf } from "./roles.js";
 import { Table, barColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
 import { openingTypes, typeOrder } from "./tracks.js";
 import { view } from "./view.js";
@@ -19,10 +20,7 @@ function stateRows(trace) {
     typePlace: order.get(state.type),
     share: figures.exclusive / times.get(state.type) || 0,
   });
-  const rowsOf = state =>
-    state.gpu
-      ? ["cpu", "gpu"].filter(on => state[on]).map(on => rowOf(state, on, state[on]))
-      : [rowOf(state, "cpu", state)];
+  const rowsOf = state => processorsOf(state).map(on => rowOf(state, on, state[on] ?? state));
   return trace.states.flatMap(rowsOf).sort((a, b) => a.typePlace - b.typePlace || b.exclusive - a.exclusive);
 }
 
@@ -50,6 +48,7 @@ function stateColumns(trace, rows) {
     timeColumn("Median", row => row.median),
     timeColumn("99th pct", row => row.p99),
     timeColumn("Max", row => row.max),
+    nameColumn("Role", row => ROLES[row.state.roles[row.on]]?.words ?? DASH),
   ];
 }
 
@@ -58,6 +57,7 @@ function notesOnStates(trace, rows) {
     opening = openingTypes(trace);
   const main = types.find(type => opening.has(type.name));
   return [
+    noteOnRole(),
     Number(main?.outside_states) > 0 &&
       `Outside any state${types.length > 1 ? ` of type ${main.name}` : ""}: ` +
         `${formatSeconds(main.outside_states)}, ${formatPercent(main.outside_states / main.seconds)}.`,
@@ -72,12 +72,18 @@ export function showStates(trace) {
   const rows = stateRows(trace),
     sorted = trace.report.state_types.length > 1 ? "Type" : "Exclusive";
   byId("states-section").hidden = byId("histograms-section").hidden = false;
-  new Table("state-table", {
+  const table = new Table("state-table", {
     columns: stateColumns(trace, rows),
     rows,
     sorted,
     search: { field: "filter", noun: "state", nameOf: row => row.state.name },
     onShow: shown => showHistograms(trace, shown),
   });
-  view.watch(["exact"], () => setNotes("table-notes", notesOnStates(trace, rows)));
+  view.watch(["role"], () =>
+    table.setRows(
+      rows.filter(row => hasChosenRole(row.state, row.on)),
+      sorted,
+    ),
+  );
+  view.watch(["exact", "role"], () => setNotes("table-notes", notesOnStates(trace, rows)));
 }

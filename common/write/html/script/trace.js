@@ -11,6 +11,7 @@ function loadStates(trace) {
     ...state,
     label: namesakes.get(state.name).length > 1 ? `${state.name} (${state.type})` : state.name,
     ownColour: "#" + colours[index].toString(16).padStart(6, "0"),
+    roles: { cpu: trace.chart.roles[2 * index], gpu: trace.chart.roles[2 * index + 1] },
     histograms: trace.histograms[index],
   }));
   trace.statesByName = groupBy(

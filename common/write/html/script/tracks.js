@@ -2,24 +2,31 @@
 import { byId, element } from "./dom.js";
 import { formatCount } from "./format.js";
 import { groupBy } from "./numbers.js";
+import { chosenRole, hasChosenRole } from "./roles.js";
 import { view } from "./view.js";
 
 const ROOMY_ROWS = 44;
 const TYPE_SEPARATOR = "\n"; // No name holds one.
 
-// Task runtimes such as StarPU have their tasks on the workers, and their own doings on other timelines.
-const isOfWorkers = type => /^worker/i.test(type);
-
-// The timelines, and beside them the MPI calls if the rows stay readable. Returns a set of types.
+// The timelines, and beside them the MPI calls if the rows stay readable. A task runtime such as StarPU has its tasks
+// on the workers, and its own doings on other timelines. Returns a set of types.
 export function openingTypes(trace) {
   const typesOf = rows => new Set(rows.map(row => row.type)),
     used = trace.rows.filter(row => !row.empty);
   const timelines = used.filter(row => row.role === "timeline"),
     sides = used.filter(row => row.role === "side");
-  const workers = timelines.filter(row => isOfWorkers(row.type));
+  const workers = timelines.filter(row => row.worker);
   const types = typesOf([workers, timelines, sides, trace.rows].find(rows => rows.length) ?? []);
   const withCalls = new Set([...types, ...trace.states.filter(state => state.mpi).map(state => state.type)]);
   return !workers.length && trace.rows.filter(row => withCalls.has(row.type)).length <= ROOMY_ROWS ? withCalls : types;
+}
+
+// Those of the opening types that have states of the chosen role, or else all that have. MPI calls always come too.
+function typesOfRole(trace) {
+  const opening = openingTypes(trace),
+    states = trace.states.filter(state => hasChosenRole(state));
+  const first = states.filter(state => opening.has(state.type) || state.mpi);
+  return new Set((first.length ? first : states).map(state => state.type));
 }
 
 export function shownTypes(trace) {
@@ -27,7 +34,7 @@ export function shownTypes(trace) {
     .get("tracks")
     ?.split(TYPE_SEPARATOR)
     .filter(type => trace.rows.some(row => row.type === type));
-  return chosen?.length ? new Set(chosen) : openingTypes(trace);
+  return chosen?.length ? new Set(chosen) : (chosenRole() ? typesOfRole : openingTypes)(trace);
 }
 
 export const tracksValue = types => [...types].join(TYPE_SEPARATOR);
@@ -59,7 +66,7 @@ export function showTrackMenu(trace) {
   );
   menu.oninput = () => view.set({ tracks: tracksValue(boxes.filter(box => box.checked).map(box => box.value)) });
   addEventListener("pointerdown", event => (menu.open &&= menu.contains(event.target)));
-  view.watch(["tracks"], () => {
+  view.watch(["tracks", "role"], () => {
     const shown = shownTypes(trace);
     for (const box of boxes) {
       box.checked = shown.has(box.value);
