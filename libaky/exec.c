@@ -1,6 +1,5 @@
 /* Saves the trace before the calls that end a program without running its destructors. */
-#include "libaky/platform.h"
-#include "libaky/tracer.h"
+#include "libaky/saving.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -31,7 +30,7 @@ static void prepare_to_end(bool complete)
     /* Another library's constructor may come before the one above. */
     if (!real.exit)
         find_real_functions();
-    tracer_save_at_end(complete && !tracer.in_mpi);
+    saving_at_end(complete && !tracer.in_mpi);
 }
 
 EXPORT int execve(const char *path, char *const argv[], char *const envp[])
@@ -106,7 +105,7 @@ EXEC_LIST(execlp, execvpe, false)
 EXPORT void _exit(int status)
 {
     prepare_to_end(status == 0);
-    tracer_wait_for_other_ranks();
+    saving_wait_for_other_ranks();
     real.exit(status);
 }
 

@@ -4,7 +4,6 @@
 #include "libaky/folder.h"
 #include "libaky/platform.h"
 #include "libaky/record.h"
-#include "libaky/writer.h"
 
 #include <errno.h>
 #include <sys/resource.h>
@@ -38,7 +37,7 @@ static void close_file(struct file *file)
 
 static void close_unless_private(struct file *file)
 {
-    if (!writer_has_private_descriptors() || file->fd >= MAX_OPEN_FILES)
+    if (!tracer_has_private_descriptors || file->fd >= MAX_OPEN_FILES)
         close_file(file);
 }
 

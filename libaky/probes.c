@@ -1,4 +1,5 @@
 /* aky.h, and its Fortran names. */
+#include "libaky/process.h"
 #include "libaky/stream.h"
 
 #pragma GCC visibility push(default)
@@ -15,6 +16,8 @@ _Static_assert(MAX_PIECES + 1 <= RECORD_MAX_CODES && 24 + MAX_NAME + MAX_PIECES 
 
 static void record_probe(uint32_t type, const char *name, size_t length, const double *value)
 {
+    if (UNLIKELY(!this_thread.stream))
+        process_start();
     struct stream *stream = stream_get();
     if (!stream)
         return;

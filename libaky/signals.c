@@ -1,16 +1,9 @@
 #include "libaky/signals.h"
 
-#include "libaky/platform.h"
-#include "libaky/tracer.h"
+#include "libaky/saving.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <sys/mman.h>
-
-enum {
-    STACK_SIZE = 1 << 20, /* The program's SA_ONSTACK handlers run on it too. Unused pages cost nothing. */
-    GUARD_SIZE = 1 << 16,
-};
 
 /* Not SIGPIPE, SIGALRM or the user's signals: libraries take those over only if nobody handles them.
  * SimGrid handles SIGSEGV on a stack too small for a chain of one handler for each rank. */
@@ -52,10 +45,10 @@ static void handle(int number, siginfo_t *info, void *context)
     /* A later handler may call the one that it replaced. It would not have called the default action. */
     bool installed = current.sa_sigaction == handle;
     bool dies = next->sa_handler == SIG_DFL && (installed || is_crash(number));
-    tracer_save_at_end(false);
+    saving_at_end(false);
     /* The handlers that libraries have for a crash print a backtrace, then die. */
     if (dies || is_crash(number))
-        tracer_wait_for_other_ranks();
+        saving_wait_for_other_ranks();
     errno = program_errno;
     if (dies || (installed && changes_stack(number)))
         deliver_again(number, current.sa_flags & SA_SIGINFO ? info : NULL);
@@ -82,28 +75,4 @@ void signals_install(void)
         action.sa_flags |= SA_SIGINFO;
         sigaction(number, &action, NULL);
     }
-}
-
-void *signals_add_stack(void)
-{
-    stack_t current;
-    if (SIMULATED || sigaltstack(NULL, &current) != 0 || !(current.ss_flags & SS_DISABLE))
-        return NULL;
-    char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (stack == MAP_FAILED)
-        return NULL;
-    mprotect(stack, GUARD_SIZE, PROT_NONE);
-    sigaltstack(&(stack_t){.ss_sp = stack + GUARD_SIZE, .ss_size = STACK_SIZE - GUARD_SIZE}, NULL);
-    return stack;
-}
-
-void signals_remove_stack(void *stack)
-{
-    stack_t current;
-    if (!stack || sigaltstack(NULL, &current) != 0)
-        return;
-    bool in_use = current.ss_sp == (char *)stack + GUARD_SIZE;
-    if (!in_use || sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0)
-        munmap(stack, STACK_SIZE);
 }

@@ -1,6 +1,6 @@
 #include "libaky/stream.h"
 
-#include "libaky/signals.h"
+#include "libaky/signal_stack.h"
 #include "libaky/writer.h"
 
 #include <errno.h>
@@ -26,6 +26,11 @@ void streams_save(bool complete)
 {
     for (struct stream *stream = tracer.streams; stream && !tracer.stopped; stream = stream->next)
         save(stream, complete);
+}
+
+static void periodic_job(void)
+{
+    streams_save(false);
 }
 
 static void drain_job(void *full)
@@ -77,15 +82,12 @@ void stream_end(void *ended)
         return;
     free(buffer);
     free(stream->comm_cache);
-    signals_remove_stack(stream->signal_stack);
+    signal_stack_remove(stream->signal_stack);
     writer_release();
 }
 
 static struct stream *create(void)
 {
-    tracer_start();
-    if (tracer.stopped)
-        return NULL;
     struct stream *stream = aligned_alloc(_Alignof(struct stream), sizeof *stream);
     char *buffer = malloc(tracer.buffer_size);
     if (!stream || !buffer) {
@@ -94,12 +96,12 @@ static struct stream *create(void)
         tracer_stop("a buffer of RST_BUFFER_SIZE bytes", ENOMEM);
         return NULL;
     }
-    writer_hold();
+    writer_hold(periodic_job);
     *stream = (struct stream){
         .cursor = buffer,
         .limit = buffer + tracer.buffer_size - RECORD_MAX,
         .watch.enabled = tracer.counts_ticks,
-        .signal_stack = signals_add_stack(),
+        .signal_stack = signal_stack_add(),
         .buffer = buffer,
         .saved = buffer,
         .file = {.thread = tracer.threads++, .start_time = platform_time(), .fd = -1},

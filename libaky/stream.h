@@ -41,7 +41,7 @@ struct stream *stream_prepare(void);
 /* Empties the calling thread's buffer, and returns where the next record goes. */
 char *stream_drain(struct stream *stream);
 
-/* The work of tracer_save, for the writer's jobs. */
+/* Writes out what every thread has recorded, for the writer's jobs. `complete` adds a STOP record. */
 void streams_save(bool complete);
 
 /* Replaces the header word of an earlier record, at a position that stream_position gave. */

@@ -1,7 +1,8 @@
-/* The tracer's state for the whole process, and its life cycle. */
+/* The tracer's state for the whole process. */
 #ifndef LIBAKY_TRACER_H
 #define LIBAKY_TRACER_H
 
+#include "libaky/platform.h"
 #include "libaky/rastro.h"
 
 #include <limits.h>
@@ -23,7 +24,7 @@ struct identity {
     bool named;   /* Until then the files are `.part` files, since an earlier run's may have their names. */
     bool spawned; /* Its world is not the one that mpirun started, so it gets a subfolder. */
     struct clock_sample first, last;
-    uint32_t revision; /* Set by tracer_publish. */
+    uint32_t revision; /* Set by saving_publish. */
 };
 
 struct tracer {
@@ -49,27 +50,8 @@ struct tracer {
 
 extern struct tracer tracer;
 
-/* Reads the environment and makes the folder, which may be slow. Only the first call does anything. */
-void tracer_prepare(void);
-
-/* Prepares, and arranges for the trace to be saved at any end. Only the first call does anything. */
-void tracer_start(void);
-
-/* Saves all, under the names and with the headers of a new identity. */
-void tracer_publish(const struct identity *identity);
-
-/* Moves all the trace files in the folder out of the way of `run`. */
-void tracer_clear_folder(uint64_t run);
-
-/* Writes out what every thread has recorded; `complete` ends the files with a STOP record, which
- * later records replace. Safe in a signal handler, as is all that follows. */
-void tracer_save(bool complete);
-
-/* Saves all because the process may be about to end. `.part` files get the name of their rank. */
-void tracer_save_at_end(bool complete);
-
-/* A launcher may kill all ranks outright when one ends early. Waits, once, for them to save. */
-void tracer_wait_for_other_ranks(void);
+/* Whether the calling thread's descriptors are apart from the program's, as the writer's are (writer.h). */
+extern PER_THREAD bool tracer_has_private_descriptors;
 
 /* False before the tracer starts, and in a child of the process that it started in. */
 bool tracer_owns_process(void);

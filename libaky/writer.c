@@ -1,6 +1,6 @@
 #include "libaky/writer.h"
 
-#include "libaky/stream.h"
+#include "libaky/tracer.h"
 
 #include <errno.h>
 #include <semaphore.h>
@@ -23,9 +23,8 @@ static struct {
     sem_t asked, done;
     void (*job)(void *); /* NULL asks the writer to end. */
     void *argument;
+    void (*periodic_job)(void);
 } writer = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static PER_THREAD bool private_descriptors;
 
 /* What a thread gets back when it unlocks. */
 struct thread_state {
@@ -69,7 +68,7 @@ static struct timespec next_save_time(void)
 
 static void *serve(void *unused)
 {
-    private_descriptors = syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0;
+    tracer_has_private_descriptors = syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0;
     for (struct timespec save_time = next_save_time();;) {
         if ((tracer.save_ms ? sem_timedwait(&writer.asked, &save_time) : sem_wait(&writer.asked)) == 0) {
             if (!writer.job)
@@ -77,19 +76,20 @@ static void *serve(void *unused)
             writer.job(writer.argument);
             sem_post(&writer.done);
         } else if (errno == ETIMEDOUT) {
-            streams_save(false);
+            writer.periodic_job();
             save_time = next_save_time();
         }
     }
 }
 
-void writer_hold(void)
+void writer_hold(void (*periodic_job)(void))
 {
     struct thread_state state;
     if (!lock(&state))
         return;
     /* The new thread inherits the mask of this one, and so takes none of the program's signals. */
     if (writer.holders++ == 0 && !SIMULATED) {
+        writer.periodic_job = periodic_job;
         sem_init(&writer.asked, 0, 0);
         sem_init(&writer.done, 0, 0);
         writer.running = pthread_create(&writer.thread, NULL, serve, NULL) == 0;
@@ -129,9 +129,4 @@ bool writer_run(void (*job)(void *), void *argument)
     }
     unlock(&state);
     return true;
-}
-
-bool writer_has_private_descriptors(void)
-{
-    return private_descriptors;
 }

@@ -5,15 +5,13 @@
 
 #include <stdbool.h>
 
-/* Each traced thread calls these when it starts and ends. The writer runs while there is such a thread. */
-void writer_hold(void);
+/* Each traced thread calls these when it starts and ends. The writer runs while there is such a thread,
+ * and does the periodic job every tracer.save_ms. */
+void writer_hold(void (*periodic_job)(void));
 void writer_release(void);
 
 /* Runs a job on the writer, or here if there is none, and waits for it. Jobs never overlap. They must be
  * safe in a signal handler, and then so is this. Returns false, having done nothing, in a child process. */
 bool writer_run(void (*job)(void *), void *argument);
-
-/* Whether the calling thread's descriptors are apart from the program's. */
-bool writer_has_private_descriptors(void);
 
 #endif

@@ -95,3 +95,13 @@ enum rastro_header rastro_read_header(struct rastro_file *file, const char *path
     input_close(input);
     return header;
 }
+
+bool rastro_file_ended(const struct rastro_file *file, bool stopped)
+{
+    struct input *input = file->decoder.input;
+    if (stopped && input_fill(input, 1))
+        input_damage(input, "the file goes on after its STOP record; the rest is lost");
+    else if (!stopped && !input->failed)
+        diagnostics_flaw(input->diagnostics, &flaw_unfinished_file, 1);
+    return false;
+}

@@ -45,4 +45,7 @@ extern const struct flaw_kind rastro_flaw_bad_clock;
 enum rastro_header rastro_read_header(struct rastro_file *file, const char *path, struct files *files,
                                       struct arena *arena);
 
+/* Reports what is amiss at the end of a file, which `stopped` says was a STOP record. Returns false. */
+bool rastro_file_ended(const struct rastro_file *file, bool stopped);
+
 #endif

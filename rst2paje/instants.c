@@ -83,7 +83,7 @@ bool rastro_read_instants(struct rastro_reader *reader, struct rastro_file *file
     struct rastro_fields fields;
     while (out->count < want) {
         if (!rastro_decode(&file->decoder, &record, &fields))
-            return rastro_file_ended(reader, file, false);
+            return rastro_file_ended(file, false);
         int64_t time = rastro_clock_correct(&file->clock, record.time);
         if (record.type >= RASTRO_STOP) {
             events_add(out, EVENT_TOUCH, time, file->track, 0);
@@ -92,7 +92,7 @@ bool rastro_read_instants(struct rastro_reader *reader, struct rastro_file *file
                 store_fields(reader, &fields);
         }
         if (record.type == RASTRO_STOP)
-            return rastro_file_ended(reader, file, true);
+            return rastro_file_ended(file, true);
     }
     return true;
 }

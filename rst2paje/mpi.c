@@ -100,12 +100,12 @@ static bool read_any_record(struct rastro_reader *reader, struct rastro_file *fi
     struct translation current = {reader, file, .out = out->items + out->count};
     struct rastro_fields fields;
     if (!rastro_decode(&file->decoder, &current.record, &fields))
-        return rastro_file_ended(reader, file, false);
+        return rastro_file_ended(file, false);
     current.record.time = rastro_clock_correct(&file->clock, current.record.time);
     if (!add_usual(&current))
         rastro_add_unusual(&current, &fields);
     out->count = (size_t)(current.out - out->items);
-    return current.record.type != RASTRO_STOP || rastro_file_ended(reader, file, true);
+    return current.record.type != RASTRO_STOP || rastro_file_ended(file, true);
 }
 
 /* Records cannot be read backwards, but the last two have no fields, and libaky keeps to one time base. */

@@ -53,16 +53,6 @@ static void *open_reader(struct reading *reading)
     return reader;
 }
 
-bool rastro_file_ended(struct rastro_reader *reader, const struct rastro_file *file, bool stopped)
-{
-    struct input *input = file->decoder.input;
-    if (stopped && input_fill(input, 1))
-        input_damage(input, "the file goes on after its STOP record; the rest is lost");
-    else if (!stopped && !input->failed)
-        diagnostics_flaw(reader->reading->diagnostics, &flaw_unfinished_file, 1);
-    return false;
-}
-
 static bool start(struct rastro_reader *reader, struct rastro_file *file)
 {
     struct input *input = input_open(reader->reading->files, file->path, reader->trace.count);

@@ -32,7 +32,4 @@ bool rastro_read_instants(struct rastro_reader *reader, struct rastro_file *file
 /* As format.last_time. */
 bool rastro_last_mpi_time(struct rastro_file *file, int64_t *time);
 
-/* Reports what is amiss at the end of a file, which `stopped` says was a STOP record. Returns false. */
-bool rastro_file_ended(struct rastro_reader *reader, const struct rastro_file *file, bool stopped);
-
 #endif

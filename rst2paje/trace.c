@@ -14,12 +14,6 @@ static const struct flaw_kind flaw_unsynchronized = {
     .advice = "their times are unchanged; the names must be spelled as in the trace",
 };
 
-void rastro_trace_add(struct rastro_trace *trace, const struct rastro_file *file)
-{
-    GROW_TO(trace->files, trace->capacity, trace->count);
-    trace->files[trace->count++] = *file;
-}
-
 static void read_headers(struct rastro_trace *trace, const struct reading *reading)
 {
     size_t empty = 0;

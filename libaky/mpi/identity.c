@@ -1,6 +1,7 @@
 #include "libaky/mpi/identity.h"
 
 #include "libaky/mpi/hosts.h"
+#include "libaky/saving.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -29,7 +30,7 @@ static void publish(const struct identity *identity)
     if (!own.identity.named)
         own.identity = *identity;
     own.identity.last = identity->last;
-    tracer_publish(&own.identity);
+    saving_publish(&own.identity);
     pthread_mutex_unlock(&own.lock);
 }
 
@@ -52,7 +53,7 @@ static void agree_in_simulation(struct identity *identity)
     char text[17];
     snprintf(text, sizeof text, "%" PRIx64, identity->run);
     setenv(variable, text, 1);
-    tracer_clear_folder(identity->run);
+    saving_clear_folder(identity->run);
 }
 
 /* Leaves `hosts` open. */
@@ -65,7 +66,7 @@ static void agree(struct identity *identity, struct hosts *hosts, MPI_Comm every
     PMPI_Bcast(&identity->run, 1, MPI_UINT64_T, 0, hosts->world);
     /* Each host may have a folder of its own. No rank takes its name until all are clear. */
     if (hosts->leaders != MPI_COMM_NULL && !identity->spawned && !atomic_exchange(&own.cleared, true))
-        tracer_clear_folder(identity->run);
+        saving_clear_folder(identity->run);
     identity->first = hosts_compare_clocks(hosts);
     PMPI_Barrier(hosts->world);
     identity->named = true;

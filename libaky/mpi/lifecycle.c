@@ -4,6 +4,8 @@
 #include "libaky/mpi/identity.h"
 #include "libaky/mpi/orphans.h"
 #include "libaky/mpi/world.h"
+#include "libaky/process.h"
+#include "libaky/saving.h"
 
 static struct {
     pthread_mutex_t lock; /* Guards `users`. */
@@ -14,7 +16,7 @@ static struct {
 static void add_user(bool threads)
 {
     int rank = 0, ranks = 1;
-    tracer_start();
+    process_start();
     pthread_mutex_lock(&mpi.lock);
     pending_open(threads);
     if (mpi.users++ == 0) {
@@ -30,7 +32,7 @@ static void start_recording(bool in_a_hurry)
 {
     stream_get();
     if (!in_a_hurry)
-        tracer_save(false);
+        saving_now();
     tracer.in_mpi = true;
 }
 
@@ -41,14 +43,14 @@ static int after_program_callbacks(MPI_Comm comm, int keyval, void *value, void 
     (void)comm, (void)keyval, (void)value, (void)extra;
     orphans_release_all();
     /* Another rank may fail while this one waits for it. */
-    tracer_save(false);
+    saving_now();
     identity_agree_at_finalize();
     return MPI_SUCCESS;
 }
 
 void init_enter(void)
 {
-    tracer_prepare();
+    process_prepare();
 }
 
 static bool was_spawned(void)
@@ -113,7 +115,7 @@ void finalize_returned(struct ending *ending, int result)
         call_close(call);
     }
     if (last)
-        tracer_save_at_end(true);
+        saving_at_end(true);
 }
 
 #ifdef MPI_SESSION_NULL
@@ -138,6 +140,6 @@ void abort_enter(void)
 {
     struct ending ending;
     enter(&ending, RASTRO_MPI_Abort, false);
-    tracer_save_at_end(false);
-    tracer_wait_for_other_ranks();
+    saving_at_end(false);
+    saving_wait_for_other_ranks();
 }
