@@ -4,7 +4,8 @@
 #include "otf22paje/archive.h"
 
 static const struct flaw_kind flaw_no_clock = {.what = "archives with no clock resolution",
-                                               .advice = "a tick is taken for a nanosecond"};
+                                               .advice = "a tick is taken for a nanosecond",
+                                               .hides_run_time = true};
 static const struct flaw_kind flaw_no_local_definitions = {
     .what = "locations with no .def file, where others have one",
     .advice = "their names, peers and times may be wrong"};

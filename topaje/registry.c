@@ -8,6 +8,7 @@
     X(otf_format) \
     X(paraver_format) \
     X(rastro_format) \
+    X(chrome_format) \
     X(paje_format)
 
 #define WRITERS(X) \

@@ -152,10 +152,15 @@ uint32_t defs_device(struct defs *defs, uint32_t process, uint64_t number)
     return add_track(defs, (struct track){TRACK_DEVICE, process, NONE, .number = number});
 }
 
+uint32_t defs_numbered_side_track(struct defs *defs, uint32_t timeline, uint32_t type, uint64_t number)
+{
+    return add_track(defs, (struct track){TRACK_SIDE, track_at(defs, timeline)->process, timeline,
+                                          .type = type, .number = number});
+}
+
 uint32_t defs_side_track(struct defs *defs, uint32_t timeline, uint32_t type)
 {
-    return add_track(defs,
-                     (struct track){TRACK_SIDE, track_at(defs, timeline)->process, timeline, .type = type});
+    return defs_numbered_side_track(defs, timeline, type, 0);
 }
 
 uint32_t defs_flush_track(struct defs *defs, uint32_t timeline)
@@ -210,7 +215,7 @@ uint32_t defs_type(struct defs *defs, enum type_kind kind, const char *name)
     return defs_numbered_type(defs, kind, name, 0);
 }
 
-uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
+uint32_t defs_numbered_value(struct defs *defs, uint32_t type, const char *name, uint64_t number)
 {
     size_t length = type_at(defs, type)->exact_names ? strlen(name) : name_trim(&name);
     const char *call = name;
@@ -221,8 +226,9 @@ uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
         length = call_length;
     }
     uint32_t id;
-    uint64_t among = scope(SUBJECT_VALUE, type);
-    if (intern(defs, &defs->values, &value_table, key_of_text(among, name, length), &id)) {
+    struct key key = key_of_text(scope(SUBJECT_VALUE, type), name, length);
+    key.b += number;
+    if (intern(defs, &defs->values, &value_table, key, &id)) {
         *value_at(defs, id) = (struct value){
             .name = arena_text(&defs->arena, name, length),
             .call = mpi_call_named(call_length ? name : ""),
@@ -235,6 +241,11 @@ uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
             meaning_set_mpi_call(&value->meaning);
     }
     return id;
+}
+
+uint32_t defs_value(struct defs *defs, uint32_t type, const char *name)
+{
+    return defs_numbered_value(defs, type, name, 0);
 }
 
 uint32_t defs_link_value(struct defs *defs, uint32_t type, const char *name, enum link_role role,

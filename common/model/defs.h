@@ -237,6 +237,8 @@ uint32_t defs_process(struct defs *defs, uint32_t application, uint64_t rank);
 uint32_t defs_thread(struct defs *defs, uint32_t process, uint64_t number);
 uint32_t defs_device(struct defs *defs, uint32_t process, uint64_t number);
 uint32_t defs_side_track(struct defs *defs, uint32_t timeline, uint32_t type);
+/* One of several of that type, for states that overlap without nesting. Number 0 is defs_side_track(). */
+uint32_t defs_numbered_side_track(struct defs *defs, uint32_t timeline, uint32_t type, uint64_t number);
 /* The side track, and the state on it, for the time that a tracer spends writing its buffer. */
 uint32_t defs_flush_track(struct defs *defs, uint32_t timeline);
 uint32_t defs_flush_value(struct defs *defs);
@@ -248,6 +250,8 @@ uint32_t defs_numbered_type(struct defs *defs, enum type_kind kind, const char *
 /* The same, but its name and those of its values stay exactly as they are, with no marks and all blanks. */
 uint32_t defs_exact_type(struct defs *defs, enum type_kind kind, const char *name, uint64_t number);
 uint32_t defs_value(struct defs *defs, uint32_t type, const char *name);
+/* Values of one name and different numbers stay apart, so that each can have its own meaning. */
+uint32_t defs_numbered_value(struct defs *defs, uint32_t type, const char *name, uint64_t number);
 uint32_t defs_link_value(struct defs *defs, uint32_t type, const char *name, enum link_role role,
                          uint32_t colour);
 /* A function or file that is NULL or empty is not known. The texts are copied. */

@@ -195,7 +195,9 @@ uint32_t rank_tree_place(struct rank_tree *ranks, uint32_t id)
 uint32_t rank_tree_place_side(struct rank_tree *ranks, uint32_t id, struct container timeline)
 {
     const struct track *track = track_at(ranks->defs, id);
-    char *name = mem_printf("%s.%s", timeline.name, type_at(ranks->defs, track->type)->name);
+    const char *type = type_at(ranks->defs, track->type)->name;
+    char *name = track->number ? mem_printf("%s.%s%" PRIu64, timeline.name, type, track->number + 1)
+                               : mem_printf("%s.%s", timeline.name, type);
     for (char *at = name + strlen(timeline.name); *at; at++)
         if (*at == ' ' || iscntrl((unsigned char)*at))
             *at = '_';

@@ -65,6 +65,7 @@ struct format {
     const char *tool, *alias;     /* The program that reads this format alone; its older name, or NULL. */
     const char *inputs, *summary; /* For --help. */
     const char *suffixes[3];      /* Of the files that make a folder a trace. */
+    const char *shared_suffix;    /* Or NULL. The same, but other files have it too, so the probe decides. */
     const char *usual_names[3];   /* What tracers call the main file of every run. Ends with NULL. */
     const char *companions[4];    /* Of its other files. */
     const char *side_suffixes[4]; /* Of yet other files, whose names do not tell the format. */

@@ -35,19 +35,6 @@ bool is_index(const char *path)
     return text_ends_with(path, ".index") && index_has_title(path);
 }
 
-static const struct format *by_names(const struct registry *registry, const struct paths *paths,
-                                     bool (*suits)(const struct format *, const char *),
-                                     const struct format *preferred)
-{
-    const struct format *found = NULL;
-    for (size_t i = 0; i < registry->format_count; i++) {
-        const struct format *format = registry->formats[i];
-        for (size_t k = 0; k < paths->count && (!found || (format == preferred && found != preferred)); k++)
-            found = suits(format, paths->items[k]) ? format : found;
-    }
-    return found;
-}
-
 /* Returns up to PROBE_BYTES from the file's start, unpacked and followed by NULs, for the caller to free. */
 static char *read_head(struct files *files, const char *path, size_t *size)
 {
@@ -80,6 +67,54 @@ const struct format *format_by_content(const struct registry *registry, struct f
     return found;
 }
 
+/* Whether one of the paths shows that it is of the format. */
+typedef bool format_test(const struct format *format, const struct paths *paths);
+
+static bool any_has_name(const struct format *format, const struct paths *paths)
+{
+    bool found = false;
+    for (size_t i = 0; i < paths->count && !found; i++)
+        found = format_has_name(format, paths->items[i]);
+    return found;
+}
+
+/* The run's own files would take it for an input, which no output may then replace. */
+static bool probe_knows(const struct format *format, const char *path)
+{
+    struct diagnostics ignored = {0};
+    struct files files = {.diagnostics = &ignored};
+    size_t size;
+    char *head = read_head(&files, path, &size);
+    bool known = format->probe(head, size) != LIKENESS_NONE;
+    free(head);
+    files_free(&files);
+    diagnostics_free(&ignored);
+    return known;
+}
+
+static bool any_is_main_file(const struct format *format, const struct paths *paths)
+{
+    bool found = false;
+    for (size_t i = 0; i < paths->count && !found; i++) {
+        const char *path = paths->items[i];
+        found = is_main_file(format, path) ||
+                (format->shared_suffix && path_stem(path, format->shared_suffix) >= 0 &&
+                 path_is_regular(path) && probe_knows(format, path));
+    }
+    return found;
+}
+
+static const struct format *first_that_passes(const struct registry *registry, const struct paths *paths,
+                                              format_test *test, const struct format *preferred)
+{
+    if (preferred && test(preferred, paths))
+        return preferred;
+    for (size_t i = 0; i < registry->format_count; i++)
+        if (test(registry->formats[i], paths))
+            return registry->formats[i];
+    return NULL;
+}
+
 const struct format *detect_format(const struct registry *registry, struct files *files, const char *path,
                                    const struct format *preferred)
 {
@@ -87,12 +122,12 @@ const struct format *detect_format(const struct registry *registry, struct files
     const struct format *found;
     if (path_is_folder(path)) {
         paths_list(&names, path, "", files->diagnostics);
-        found = by_names(registry, &names, is_main_file, preferred);
+        found = first_that_passes(registry, &names, any_is_main_file, preferred);
     } else {
         paths_add(&names, path);
         found = format_by_content(registry, files, path);
     }
-    found = found ? found : by_names(registry, &names, format_has_name, preferred);
+    found = found ? found : first_that_passes(registry, &names, any_has_name, preferred);
     paths_free(&names);
     return found;
 }
