@@ -12,6 +12,8 @@ enum {
 };
 
 enum {
+    OVNI_THREAD_STATE = 4,
+    OVNI_FLUSH = 7,
     COMPSS_TASK = 8000000,
     EXTRAE_FLUSH = 40000003,
     EXTRAE_TRACING_MODE = 40000018,
@@ -88,8 +90,10 @@ void meanings_set_event(struct value *value, uint64_t type, uint64_t number, boo
 {
     struct state_meaning *meaning = &value->meaning;
     meaning->gpu_role = ROLE_NONE;
-    if (type == EXTRAE_FLUSH)
+    if (type == EXTRAE_FLUSH || (type == OVNI_FLUSH && !strcmp(value->name, "Flushing")))
         meaning_set(meaning, ROLE_TRACER, CONSTRUCT_NONE);
+    else if (type == OVNI_THREAD_STATE && (!strcmp(value->name, "Paused") || !strcmp(value->name, "Dead")))
+        meaning_set(meaning, ROLE_IDLE, CONSTRUCT_NONE);
     else if (type == COMPSS_TASK && of_compss)
         meaning_set(meaning, ROLE_WORK, CONSTRUCT_NONE);
     else if (is_gpu_call(type))

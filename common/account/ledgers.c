@@ -105,6 +105,8 @@ static void sweep_team(struct bookkeeping *books, struct sweep *sweep, struct ru
         if (!alone)
             team_update(&books->team, timeline);
     }
+    if (!alone && books->losses && span.from < clip_to_run(span, sweep->now))
+        losses_take_team(books->losses, team, span.from, clip_to_run(span, sweep->now));
 }
 
 static void add_up_team(struct bookkeeping *books, struct journal_file *file, struct timeline *first,
@@ -115,6 +117,8 @@ static void add_up_team(struct bookkeeping *books, struct journal_file *file, st
     books->unchanged_until = mem_zeroed((size_t)(end - first), sizeof *books->unchanged_until);
     for (struct timeline *timeline = first; timeline < end; timeline++)
         books->unchanged_until[timeline - first] = span.to;
+    if (books->losses)
+        losses_begin_team(books->losses, &books->team);
     sweep_team(books, &sweep, span);
     for (struct timeline *timeline = first; timeline < end; timeline++)
         ledger_close(&timeline->whole, span.to - span.from);

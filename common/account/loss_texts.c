@@ -10,6 +10,7 @@ enum {
     LEAST_SHARE = 100,  /* A finding costs at least one part in this many of all the timelines' time. */
     NAMED_PERCENT = 10, /* A second or third function is named if it has this much of a loss. */
     NAMED_FUNCTIONS = 3,
+    SHORT_NAME_BYTES = 40,
     SHOWN_NAME_BYTES = 100,
 };
 
@@ -17,8 +18,9 @@ enum {
 struct sentence {
     FILE *text;
     const struct defs *defs;
-    const struct loss_group *group;
-    const char *threads; /* "threads" or "workers". */
+    struct loss_group *group;
+    const struct account *account;
+    bool of_workers;
     struct blame functions[NAMED_FUNCTIONS], thread;
 };
 
@@ -38,7 +40,7 @@ static void find_culprits(struct sentence *sentence, const struct losses *losses
     for (const struct blame *blame = losses->blames; blame < losses->blames + losses->blame_count; blame++) {
         if (&losses->groups[blame->group] != sentence->group)
             continue;
-        if (blame->of_thread)
+        if (blame->kind == BLAME_THREAD)
             rank_blame(&sentence->thread, 1, *blame);
         else
             rank_blame(sentence->functions, NAMED_FUNCTIONS, *blame);
@@ -51,16 +53,27 @@ static int percent_of_loss(const struct sentence *sentence, __int128_t time)
     return (int)((100 * time + whole / 2) / whole);
 }
 
+/* A long name loses its list of parameters, and then its end. */
+static size_t shown_length(const char *name)
+{
+    size_t length = strnlen(name, SHOWN_NAME_BYTES);
+    for (size_t i = 1; length > SHORT_NAME_BYTES && i < length; i++)
+        if (name[i] == '(' && name[i - 1] != ' ' && name[i - 1] != ':')
+            return i;
+    while (length && (name[length] & 0xc0) == 0x80)
+        length--; /* Not in the middle of a UTF-8 character. */
+    return length;
+}
+
 /* Writes nothing for NONE. */
 static void put_name(const struct sentence *sentence, const char *before, uint32_t value)
 {
     if (value == NONE)
         return;
     const char *name = value_at(sentence->defs, value)->name;
-    size_t length = strnlen(name, SHOWN_NAME_BYTES);
-    while (length && (name[length] & 0xc0) == 0x80)
-        length--; /* Not in the middle of a UTF-8 character. */
-    fprintf(sentence->text, "%s%.*s%s", before, (int)length, name, name[length] ? "..." : "");
+    size_t length = shown_length(name);
+    fprintf(sentence->text, "%s%.*s%s", before, (int)length, name,
+            name[length] && name[length] != '(' ? "..." : "");
 }
 
 /* Such as "threads of rank 3 wait 1.20 s". */
@@ -75,102 +88,127 @@ static void put_opening(const struct sentence *sentence, const char *subject, co
     fprintf(sentence->text, " %s %s", verb, time_words(loss->time).text);
 }
 
-/* Such as ": 71 % in assemble, 20 % in read". */
-static void put_functions(const struct sentence *sentence, const char *unnamed)
+static void put_function(const struct sentence *sentence, const struct blame *blame)
 {
-    for (size_t i = 0; i < NAMED_FUNCTIONS && sentence->functions[i].time; i++) {
-        uint32_t value = (uint32_t)sentence->functions[i].culprit;
-        int percent = percent_of_loss(sentence, sentence->functions[i].time);
-        if ((i && percent < NAMED_PERCENT) || (value == NONE && !unnamed))
-            break;
-        fprintf(sentence->text, "%s %d %% ", i ? "," : ":", percent);
-        if (value == NONE)
-            fputs(unnamed, sentence->text);
-        put_name(sentence, "in ", value);
+    if (blame->kind == BLAME_UNTRACED)
+        fputs("untraced code", sentence->text);
+    put_name(sentence, blame->kind == BLAME_UNTRACED ? " before " : "", (uint32_t)blame->culprit);
+    if (blame->kind == BLAME_OTHER_GPU)
+        fputs(" for another GPU", sentence->text);
+    int percent = percent_of_loss(sentence, blame->time);
+    if (percent < 100)
+        fprintf(sentence->text, " (%d %%)", percent);
+}
+
+/* Such as "assemble (71 %) and read (20 %)". Writes nothing if the loss has no name to blame. */
+static void put_functions(const struct sentence *sentence, const char *before)
+{
+    const struct blame *functions = sentence->functions;
+    size_t count = 0;
+    while (count < NAMED_FUNCTIONS && functions[count].time &&
+           (functions[count].culprit != NONE || functions[count].kind == BLAME_UNTRACED) &&
+           (!count || percent_of_loss(sentence, functions[count].time) >= NAMED_PERCENT))
+        count++;
+    for (size_t i = 0; i < count; i++) {
+        fputs(!i ? before : i + 1 < count ? ", " : " and ", sentence->text);
+        put_function(sentence, &functions[i]);
     }
+}
+
+static void put_last_thread(const struct sentence *sentence)
+{
+    int percent = percent_of_loss(sentence, sentence->thread.time);
+    if (percent <= 50)
+        fputs(" for whichever thread is last", sentence->text);
+    else
+        fprintf(sentence->text, " for thread %" PRIu64, sentence->thread.culprit);
+    if (percent > 50 && percent < 100)
+        fprintf(sentence->text, " (%d %% of it) or another", percent);
 }
 
 static void put_imbalance(const struct sentence *sentence)
 {
     const struct loss_group *group = sentence->group;
-    int percent = percent_of_loss(sentence, sentence->thread.time);
-    put_opening(sentence, "threads", "wait");
-    if (percent > 50)
-        fprintf(sentence->text, " for thread %" PRIu64, sentence->thread.culprit);
-    else
-        fputs(" for whichever of them is last", sentence->text);
-    if (percent > 50 && percent < 100)
-        fprintf(sentence->text, " (%d %% of it) and others", percent);
-    put_name(sentence, " in ", group->loss.state);
-    put_name(sentence, group->loss.state == NONE ? " in " : ", inside ", group->caller);
+    uint32_t state = group->loss.state;
+    bool joins = state != NONE && value_at(sentence->defs, state)->meaning.construct == CONSTRUCT_JOIN;
+    put_opening(sentence, "threads", joins ? "idle for" : "wait");
+    if (state == NONE && group->caller == NONE)
+        fputs(" in parallel regions", sentence->text);
+    put_name(sentence, joins ? " while the main thread waits in " : " in ", state);
+    put_name(sentence, state == NONE ? " in the parallel region " : " inside ", group->caller);
+    put_last_thread(sentence);
     if (group->loss.function != group->caller)
-        put_name(sentence, "; meanwhile it mostly runs ", group->loss.function);
+        put_name(sentence, ", which meanwhile runs mostly ", group->loss.function);
 }
 
-static void put_starvation(const struct sentence *sentence)
+static void put_starvation(const struct sentence *sentence, const char *threads)
 {
-    const struct loss_group *group = sentence->group;
-    const struct loss_instance *worst = &group->loss.worst;
-    double starving = (double)worst->time / (double)(worst->to - worst->from);
-    put_opening(sentence, sentence->threads, "have nothing to run for");
-    fprintf(sentence->text, "; at worst %.3g", starving);
-    if (group->worst_team_size)
-        fprintf(sentence->text, " of %zu", group->worst_team_size);
-    fprintf(sentence->text, " on average, for the %s", time_words(worst->to - worst->from).text);
-    fprintf(sentence->text, " from %s on", worst->from ? time_words(worst->from).text : "the start");
+    const struct loss_instance *worst = &sentence->group->loss.worst;
+    put_opening(sentence, threads, "have nothing to run for");
+    fprintf(sentence->text, ", most of all in the %s from %s on, when on average %.3g of the %zu are idle",
+            time_words(worst->to - worst->from).text,
+            worst->from ? time_words(worst->from).text : "the start",
+            (double)worst->time / (double)(worst->to - worst->from), sentence->group->worst_team_size);
 }
 
-static void put_runtime(const struct sentence *sentence, bool of_workers)
+static void put_runtime(const struct sentence *sentence)
 {
-    put_opening(sentence, sentence->threads, of_workers ? "spend" : "lose");
+    put_opening(sentence, sentence->of_workers ? "workers" : "threads", "spend");
     put_name(sentence,
-             of_workers ? " in the runtime, in " : " while none of them works and the main thread is in ",
+             sentence->of_workers ? " in the runtime's state "
+                                  : " waiting while none is seen to work, and the main thread is in ",
              sentence->group->loss.state);
 }
 
-static void put_sentence(const struct sentence *sentence, bool of_workers)
+static void put_copies(const struct sentence *sentence)
 {
-    const char *untraced = "outside any traced function";
+    if (sentence->of_workers || !sentence->account->gpu_count)
+        put_opening(sentence, sentence->of_workers ? "workers" : "threads", "spend");
+    else if (sentence->account->gpu_count == 1)
+        put_opening(sentence, "the GPU", "spends");
+    else
+        put_opening(sentence, "GPUs", "spend");
+    fprintf(sentence->text, " on copies that no %s hides", sentence->of_workers ? "task" : "kernel");
+    put_functions(sentence, ", in ");
+}
+
+static void put_sentence(const struct sentence *sentence)
+{
+    const char *threads = sentence->of_workers ? "workers" : "threads";
+    bool one_gpu = sentence->account->gpu_count == 1;
     switch (sentence->group->loss.kind) {
     case LOSS_SERIAL:
-        put_opening(sentence, "threads", "idle for");
-        fputs(" while the main thread runs alone", sentence->text);
-        put_functions(sentence, untraced);
+        put_opening(sentence, threads, "idle for");
+        put_functions(sentence, " while the main thread alone runs ");
         break;
     case LOSS_IMBALANCE:
         put_imbalance(sentence);
         break;
     case LOSS_LOCK:
-        put_opening(sentence, "threads", "wait");
+        put_opening(sentence, threads, "wait");
         put_name(sentence, " to get a lock, in ", sentence->group->loss.state);
-        put_name(sentence, ", inside ", sentence->group->caller);
+        put_name(sentence, " inside ", sentence->group->caller);
         break;
     case LOSS_STARVATION:
-        put_starvation(sentence);
+        put_starvation(sentence, threads);
         break;
     case LOSS_RUNTIME:
-        put_runtime(sentence, of_workers);
+        put_runtime(sentence);
         break;
     case LOSS_IO:
-        put_opening(sentence, sentence->threads, "spend");
-        fputs(" on file I/O", sentence->text);
-        put_functions(sentence, NULL);
+        put_opening(sentence, "file I/O", "takes");
+        put_functions(sentence, ", in ");
         break;
     case LOSS_GPU_IDLE:
-        put_opening(sentence, "GPUs", "idle for");
-        fputs(" while the host is elsewhere", sentence->text);
-        put_functions(sentence, untraced);
+        put_opening(sentence, one_gpu ? "the GPU" : "GPUs", one_gpu ? "idles for" : "idle for");
+        put_functions(sentence, " while the host is in ");
         break;
     case LOSS_COPY:
-        put_opening(sentence, of_workers ? "workers" : "GPUs", "spend");
-        fputs(of_workers ? " on copies that no task hides" : " on copies that no kernel hides",
-              sentence->text);
-        put_functions(sentence, NULL);
+        put_copies(sentence);
         break;
     default:
-        put_opening(sentence, "threads", "spend");
-        fputs(" in the library of a GPU that the trace does not show", sentence->text);
-        put_functions(sentence, NULL);
+        put_opening(sentence, "the host", "spends");
+        put_functions(sentence, " on a GPU that the trace does not show, in ");
     }
 }
 
@@ -189,18 +227,21 @@ static char *options_for(const struct defs *defs, const struct loss_instance *wo
     return mem_printf("%s --ranks %" PRIu64, window.text, process_at(defs, worst->process)->rank);
 }
 
-static struct loss describe(const struct losses *losses, struct loss_group *group, bool of_workers,
-                            struct arena *arena)
+/* `sentence` has all but its text and its culprits. */
+static struct loss describe(struct sentence sentence, const struct losses *losses, struct arena *arena)
 {
     char *text;
     size_t length;
-    struct sentence sentence = {open_memstream(&text, &length), losses->defs, group,
-                                .threads = of_workers ? "workers" : "threads"};
+    struct loss_group *group = sentence.group;
+    sentence.text = open_memstream(&text, &length);
     if (!sentence.text)
         mem_exhausted();
     find_culprits(&sentence, losses);
-    group->loss.function = sentence.functions->time ? (uint32_t)sentence.functions->culprit : group->caller;
-    put_sentence(&sentence, of_workers);
+    const struct blame *most = sentence.functions;
+    group->loss.function = !most->time                    ? group->caller
+                           : most->kind == BLAME_UNTRACED ? NONE
+                                                          : (uint32_t)most->culprit;
+    put_sentence(&sentence);
     if (fclose(sentence.text))
         mem_exhausted();
     group->loss.text = keep_text(arena, text);
@@ -225,5 +266,8 @@ void loss_texts_fill(struct account *account, const struct losses *losses, bool 
     struct loss_group *group;
     while (account->loss_count < MAX_FINDINGS && (group = largest_left(losses)) &&
            group->loss.time * LEAST_SHARE >= all)
-        account->losses[account->loss_count++] = describe(losses, group, of_workers, arena);
+        account->losses[account->loss_count++] = describe(
+            (struct sentence){
+                .defs = losses->defs, .group = group, .account = account, .of_workers = of_workers},
+            losses, arena);
 }

@@ -1,11 +1,5 @@
 #include "common/account/losses.h"
 
-/* What a key of the index stands for, beside the kinds of loss. */
-enum {
-    KEY_BLAMED_FUNCTION = LOSS_KINDS,
-    KEY_BLAMED_THREAD,
-};
-
 static size_t group_of(struct losses *losses, enum loss_kind kind, uint32_t state, uint32_t caller)
 {
     struct key key = {kind, state, caller};
@@ -21,7 +15,7 @@ static size_t group_of(struct losses *losses, enum loss_kind kind, uint32_t stat
 
 static void add_blame(struct losses *losses, struct blame blame)
 {
-    struct key key = {blame.of_thread ? KEY_BLAMED_THREAD : KEY_BLAMED_FUNCTION, blame.group, blame.culprit};
+    struct key key = {LOSS_KINDS + blame.kind, blame.group, blame.culprit};
     struct map_slot *slot = map_slot(&losses->index, key);
     if (slot->value != MAP_ABSENT) {
         losses->blames[slot->value].time += blame.time;
@@ -39,8 +33,10 @@ static void add_instance(struct losses *losses, size_t index, struct loss_instan
     group->team = losses->team;
     group->loss.count++;
     group->loss.time += instance.time;
-    if (instance.time > group->loss.worst.time && !group->worst_excess)
+    if (instance.time > group->loss.worst.time && !group->worst_excess) {
         group->loss.worst = instance;
+        group->worst_team_size = losses->team_size;
+    }
 }
 
 static void close_episode(struct losses *losses, struct episode *episode)
@@ -50,7 +46,7 @@ static void close_episode(struct losses *losses, struct episode *episode)
     episode->open = false;
     add_instance(losses, episode->group, episode->instance);
     if (episode->culprit)
-        add_blame(losses, (struct blame){episode->group, true,
+        add_blame(losses, (struct blame){episode->group, BLAME_THREAD,
                                          track_at(losses->defs, episode->culprit->track)->number,
                                          episode->instance.time});
 }
@@ -79,13 +75,21 @@ static uint32_t name_of(const struct doing *doing)
     return doing->role == ROLE_WORK ? doing->function : doing->role == ROLE_IDLE ? NONE : doing->state;
 }
 
-/* For the kinds that have one group, and tell which functions ran meanwhile. */
+/* For the kinds that have one group, and tell what a thread has run meanwhile. */
 static void blame_function(struct losses *losses, struct episode *episode, enum loss_kind kind,
-                           const struct timeline *thread, struct loss_instance part)
+                           const struct team *team, const struct timeline *thread, struct loss_instance part)
 {
     size_t group = is_in_episode(losses, episode, kind) ? episode->group : group_of(losses, kind, NONE, NONE);
     extend_episode(losses, episode, group, part);
-    add_blame(losses, (struct blame){group, false, thread ? name_of(&thread->doing) : NONE, part.time});
+    struct blame blame = {group, BLAME_FUNCTION, thread ? name_of(&thread->doing) : NONE, part.time};
+    if (blame.culprit == NONE) {
+        blame.kind = BLAME_UNTRACED;
+        blame.culprit = thread == team->main ? losses->next_name : NONE;
+    } else if (kind == LOSS_GPU_IDLE && thread->doing.construct == CONSTRUCT_GPU_WAIT &&
+               team->counts[GPU_BUSY]) {
+        blame.kind = BLAME_OTHER_GPU;
+    }
+    add_blame(losses, blame);
 }
 
 /* Going back from where the threads meet, the first that is busy is the one that they have waited for. */
@@ -112,7 +116,8 @@ static void take_imbalance(struct losses *losses, const struct team *team, struc
         extend_episode(losses, episode, episode->group, part);
     else
         begin_imbalance(losses, team, part);
-    add_blame(losses, (struct blame){episode->group, false, name_of(&episode->culprit->doing), part.time});
+    add_blame(losses,
+              (struct blame){episode->group, BLAME_FUNCTION, name_of(&episode->culprit->doing), part.time});
 }
 
 /* Finds the stretch in which most workers starve for longest, as Kadane's algorithm finds the largest sum. */
@@ -144,9 +149,10 @@ static enum loss_kind reason_for_waiting(const struct team *team)
     enum posture main = team->main ? team->members[team->main - team->first].posture : THREAD_IDLE;
     if (team->of_workers)
         return LOSS_STARVATION;
+    if (!counts[THREAD_BUSY] && (counts[THREAD_ELSEWHERE] || counts[THREAD_AT_LOCK]))
+        return LOSS_KINDS;
     if (!counts[THREAD_BUSY])
-        return !counts[THREAD_ELSEWHERE] && !counts[THREAD_AT_LOCK] && main != THREAD_IDLE ? LOSS_RUNTIME
-                                                                                           : LOSS_KINDS;
+        return !team->main ? LOSS_STARVATION : main != THREAD_IDLE ? LOSS_RUNTIME : LOSS_KINDS;
     /* Between parallel regions, LLVM's runtime shows its threads in the barrier of the region before. */
     bool in_team_work = team->has_parallel ? team->in_parallel : counts[THREAD_AT_BARRIER];
     if (in_team_work || main == THREAD_AT_JOIN)
@@ -163,7 +169,7 @@ static void take_threads(struct losses *losses, const struct team *team, struct 
     enum loss_kind kind = waiting ? reason_for_waiting(team) : LOSS_KINDS;
     part.time *= waiting;
     if (kind == LOSS_SERIAL)
-        blame_function(losses, episode, kind, team->main, part);
+        blame_function(losses, episode, kind, team, team->main, part);
     else if (kind == LOSS_IMBALANCE)
         take_imbalance(losses, team, part);
     else if (kind == LOSS_KINDS)
@@ -187,14 +193,24 @@ static const struct timeline *host_of_gpus(const struct team *team)
     return main->role != ROLE_SYNC && name_of(main) != NONE ? team->main : busy->timeline;
 }
 
+void losses_begin_team(struct losses *losses, const struct team *team)
+{
+    losses->team_size = team->threads;
+    losses->next_name = NONE;
+    losses->drought_excess = 0;
+}
+
 void losses_take_team(struct losses *losses, const struct team *team, int64_t from, int64_t to)
 {
     struct loss_instance part = {from, to, to - from, team->process};
+    const struct doing *main = team->main ? &team->main->doing : NULL;
+    if (main && (main->role == ROLE_WORK || main->in_call) && name_of(main) != NONE)
+        losses->next_name = name_of(main);
     if (team->threads > 1 || team->of_workers)
         take_threads(losses, team, part);
     part.time *= team->counts[GPU_IDLE];
-    if (part.time && !(team->main && team->main->doing.role == ROLE_TRACER))
-        blame_function(losses, &losses->of_gpus, LOSS_GPU_IDLE, host_of_gpus(team), part);
+    if (part.time && !(main && main->role == ROLE_TRACER))
+        blame_function(losses, &losses->of_gpus, LOSS_GPU_IDLE, team, host_of_gpus(team), part);
     else
         close_episode(losses, &losses->of_gpus);
 }
@@ -228,14 +244,13 @@ void losses_take_timeline(struct losses *losses, const struct team *team, const 
         by_place ? group_of(losses, kind, doing->state, doing->function) : group_of(losses, kind, NONE, NONE);
     add_instance(losses, group, (struct loss_instance){from, to, to - from, team->process});
     if (!by_place)
-        add_blame(losses, (struct blame){group, false, doing->state, to - from});
+        add_blame(losses, (struct blame){group, BLAME_FUNCTION, doing->state, to - from});
 }
 
 void losses_end_team(struct losses *losses)
 {
     close_episode(losses, &losses->of_threads);
     close_episode(losses, &losses->of_gpus);
-    losses->drought_excess = 0;
     losses->team++;
 }
 

@@ -9,15 +9,22 @@ struct loss_group {
     struct loss loss;
     uint32_t caller;         /* The function around the loss's state, or NONE. */
     size_t team;             /* The last in which it has occurred. */
-    size_t worst_team_size;  /* Of starvation: the workers of the team in the worst instance. */
-    __int128_t worst_excess; /* And by how much more than half of them starve in it; 0 if they never do. */
+    size_t worst_team_size;  /* The threads of the team in the worst instance. */
+    __int128_t worst_excess; /* Of starvation: by how much more than half of them starve in it, or 0. */
 };
 
-/* The part of a group that is put down to one function, or to the threads with one number. */
+enum blame_kind {
+    BLAME_FUNCTION,
+    BLAME_UNTRACED,  /* Code in no traced function. The culprit is the function or call that follows it. */
+    BLAME_OTHER_GPU, /* The call in which the host waits for another GPU. */
+    BLAME_THREAD,    /* The culprit is a thread's number. */
+};
+
+/* The part of a group that is put down to one culprit. */
 struct blame {
     size_t group;
-    bool of_thread;
-    uint64_t culprit; /* A value, which may be NONE, or a thread's number. */
+    enum blame_kind kind;
+    uint64_t culprit; /* A value, which may be NONE; or a number. */
     __int128_t time;
 };
 
@@ -39,12 +46,15 @@ struct losses {
     struct map index;
 
     size_t team; /* How many have ended. */
+    size_t team_size;
+    uint32_t next_name; /* The function or MPI call that the main thread is in next, or NONE. */
     struct episode of_threads, of_gpus;
     /* The stretch, up to where the sweep is, in which starvation exceeds half of the team by the most. */
     struct loss_instance drought;
     __int128_t drought_excess;
 };
 
+void losses_begin_team(struct losses *losses, const struct team *team);
 /* The team stays as it is during that time. */
 void losses_take_team(struct losses *losses, const struct team *team, int64_t from, int64_t to);
 /* One of its timelines does the same during that time, and something else before and after it. */

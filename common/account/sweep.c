@@ -3,6 +3,7 @@
 /* Where the tracks of a thread disagree, the highest of these has its way. */
 enum precedence {
     SAYS_NOTHING,
+    SAYS_WORK,
     SAYS_PLAIN_ROLE,
     SAYS_GPU_CALL,
     SAYS_MPI_CALL,
@@ -26,19 +27,20 @@ static enum precedence precedence_of(const struct source *source)
         return SAYS_MPI_CALL;
     if (doing->role == ROLE_DEVICE && has_activity)
         return SAYS_GPU_CALL;
-    return source->decides ? SAYS_PLAIN_ROLE : SAYS_NOTHING;
+    if (!source->decides)
+        return SAYS_NOTHING;
+    return doing->role == ROLE_WORK ? SAYS_WORK : SAYS_PLAIN_ROLE;
 }
 
 /* The same for the name of the function. Paraver's "Running" is none, but a worker's task is one. */
-static int naming_precedence(const struct source *source, const struct timeline *thread)
+static int naming_precedence(const struct source *source)
 {
     if (source->doing.function == NONE)
         return 0;
     if (source->type_role == TYPE_IS_WORKER || source->doing.construct == CONSTRUCT_PARALLEL ||
         source->doing.construct == CONSTRUCT_TASK)
         return 2;
-    return source->type_role == TYPE_IS_FUNCTIONS ||
-           (source == thread->sources && source->type_role == TYPE_IS_PLAIN);
+    return source->type_role == TYPE_IS_FUNCTIONS || (source->is_own && source->type_role == TYPE_IS_PLAIN);
 }
 
 static struct doing combine_tracks(const struct timeline *thread)
@@ -56,7 +58,7 @@ static struct doing combine_tracks(const struct timeline *thread)
             doing.role = source->doing.role;
             doing.construct = source->doing.construct;
         }
-        int name = naming_precedence(source, thread);
+        int name = naming_precedence(source);
         if (name > best_name) {
             best_name = name;
             doing.function = source->doing.function;

@@ -105,7 +105,8 @@ static void add_sources(struct search *search, struct timeline *timeline, struct
                            : timeline->gpu || *track == timeline->track || (!has_own && !type->bookkeeping);
         if (states && (decides || !timeline->gpu))
             add_source(search, timeline,
-                       (struct source){states, .type_role = type->role, .decides = decides});
+                       (struct source){states, .type_role = type->role, .is_own = *track == timeline->track,
+                                       .decides = decides});
         if (copies)
             add_source(search, timeline, (struct source){copies, .decides = true});
     }

@@ -10,6 +10,7 @@ struct source {
     struct track_log *log;
     struct timeline *timeline;
     enum type_role type_role;
+    bool is_own;        /* It is no side track. */
     bool decides;       /* Any role of it counts. On the other tracks, only those that override do. */
     struct doing doing; /* Of the sweep. */
 };

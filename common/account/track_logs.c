@@ -47,7 +47,8 @@ static inline struct doing doing_of(const struct defs *defs, const struct track_
             doing.construct = meaning.construct;
         }
         if (role == ROLE_WORK && meaning.construct != CONSTRUCT_SHELL) {
-            doing.function = stack->items[depth - 1].enter.value;
+            doing.function =
+                meaning.construct == CONSTRUCT_IMPLICIT_TASK ? NONE : stack->items[depth - 1].enter.value;
             break;
         }
     }

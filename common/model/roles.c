@@ -37,9 +37,13 @@ static const struct name_rule function_rules[] = {
 
 /* For the words after "OpenMP" or "!$omp", in any case. */
 static const struct name_rule openmp_rules[] = {
-    {"*barrier*", ROLE_SYNC, CONSTRUCT_BARRIER}, {"*taskwait*", ROLE_SYNC, CONSTRUCT_NONE},
-    {"*taskyield*", ROLE_SYNC, CONSTRUCT_NONE},  {"*release*mutex*", ROLE_SYNC, CONSTRUCT_NONE},
-    {"*mutex*", ROLE_SYNC, CONSTRUCT_LOCK},      {"?parallel*", ROLE_WORK, CONSTRUCT_PARALLEL},
+    {"*barrier*", ROLE_SYNC, CONSTRUCT_BARRIER},
+    {"*taskwait*", ROLE_SYNC, CONSTRUCT_NONE},
+    {"*taskyield*", ROLE_SYNC, CONSTRUCT_NONE},
+    {"*release*mutex*", ROLE_SYNC, CONSTRUCT_NONE},
+    {"*mutex*", ROLE_SYNC, CONSTRUCT_LOCK},
+    {"?parallel*", ROLE_WORK, CONSTRUCT_PARALLEL},
+    {"?implicit task", ROLE_WORK, CONSTRUCT_IMPLICIT_TASK},
 };
 
 static const char *const io_functions[] = {"open",  "close",  "read",  "write",  "fopen", "fclose",
@@ -87,6 +91,9 @@ struct state_meaning meaning_by_name(const char *name)
     copy_function_name(word, sizeof word, name);
     if (is_shell(name)) {
         meaning.construct = CONSTRUCT_SHELL;
+        meaning.gpu_role = ROLE_IDLE;
+    } else if (!strcmp(name, "COMPUTE IDLE")) { /* Score-P's and VampirTrace's, on a GPU. */
+        meaning.gpu_role = ROLE_IDLE;
     } else if (!strcmp(name, "buffer flush") || !strcmp(name, "measurement off")) { /* Our own names. */
         meaning_set(&meaning, ROLE_TRACER, *name == 'm' ? CONSTRUCT_TRACING_OFF : CONSTRUCT_NONE);
         meaning.gpu_role = ROLE_NONE;

@@ -29,17 +29,18 @@ extern const char *const role_keys[ROLES + 1], *const role_words[ROLES];
 /* What a state is, where its role alone does not tell enough. */
 enum construct {
     CONSTRUCT_NONE,
-    CONSTRUCT_MPI_CALL,    /* Paraver's "Waiting a message" has the role of MPI, but is no call. */
-    CONSTRUCT_SHELL,       /* It only says that its thread exists, like ".TAU application". */
-    CONSTRUCT_NOT_CREATED, /* Its thread does not exist yet. */
-    CONSTRUCT_TRACING_OFF, /* Nothing is recorded. */
-    CONSTRUCT_BURST_MODE,  /* Only long stretches of work are recorded, and no MPI calls. */
-    CONSTRUCT_TASK,        /* The end of one task may close another, since tasks are renamed as they run. */
-    CONSTRUCT_PARALLEL,    /* A parallel region. */
-    CONSTRUCT_BARRIER,     /* The thread waits for the others of its team. */
-    CONSTRUCT_LOCK,        /* It waits to get a lock, or to enter a critical section. */
-    CONSTRUCT_JOIN,        /* It waits for another thread to end. */
-    CONSTRUCT_GPU_WAIT,    /* It waits for a GPU to finish. */
+    CONSTRUCT_MPI_CALL,      /* Paraver's "Waiting a message" has the role of MPI, but is no call. */
+    CONSTRUCT_SHELL,         /* It only says that its thread exists, like ".TAU application". */
+    CONSTRUCT_NOT_CREATED,   /* Its thread does not exist yet. */
+    CONSTRUCT_TRACING_OFF,   /* Nothing is recorded. */
+    CONSTRUCT_BURST_MODE,    /* Only long stretches of work are recorded, and no MPI calls. */
+    CONSTRUCT_TASK,          /* The end of one task may close another, since tasks are renamed as they run. */
+    CONSTRUCT_PARALLEL,      /* A parallel region. */
+    CONSTRUCT_IMPLICIT_TASK, /* OpenMP's frame around a thread's own code, which names no function. */
+    CONSTRUCT_BARRIER,       /* The thread waits for the others of its team. */
+    CONSTRUCT_LOCK,          /* It waits to get a lock, or to enter a critical section. */
+    CONSTRUCT_JOIN,          /* It waits for another thread to end. */
+    CONSTRUCT_GPU_WAIT,      /* It waits for a GPU to finish. */
     CONSTRUCT_COMMUNICATION_KERNEL, /* On a GPU, it is work that moves data between ranks, as NCCL's is. */
 };
 
