@@ -53,7 +53,7 @@ static ALWAYS_INLINE void add_pairs(struct paraver *paraver, struct record recor
         if (type->kind <= CLASS_GUESSED)
             events_add(out, EVENT_SWITCH, time, types_track(types, type, timeline),
                        value ? types_value(types, type, value, negative) : NONE)
-                ->flat = (struct flat){type->index, type->kind == CLASS_NESTED};
+                ->flat = (struct flat){type->index, .nested = type->kind == CLASS_NESTED};
         else if (type->plain_counter)
             events_add_sample(out, EVENT_COUNTER, time, timeline, type->type, number);
         else

@@ -189,6 +189,7 @@ enum need {
     NEED_ATTRIBUTES = 1,  /* Those that are no fields. */
     NEED_COLLECTIVES = 2, /* EVENT_COLLECTIVE, with its BEGIN and DONE. */
     NEED_POSTINGS = 4,    /* Beside each whole link of a message, one with FLAG_POSTING. */
+    NEED_SITES = 32,      /* FLAG_SITE on the states that are calls. */
     NEED_VERBATIM = 64,   /* What only a copy of the trace's own text shows: see KEY_LINK_KEY. */
 };
 
@@ -211,6 +212,7 @@ struct defs {
     bool verbatim;       /* Set by a reader that serves NEED_VERBATIM. */
     bool whole_messages; /* Set by the reader: messages come as links, not as halves. */
     bool no_requests;    /* Set by the reader: the tracer records none, not even for non-blocking calls. */
+    bool calls_left_out; /* Set by the reader: the user had the tracer leave out some MPI calls. */
     bool own_serials;    /* Set by the reader: the `request` of each SEND is its link's `serial`. */
     bool normalize_mpi, sealed;
     struct table nodes, processes, tracks, types, values, sites, keys, field_lists, declarations;

@@ -79,7 +79,7 @@ enum event_flag {
     FLAG_NOTICE = 2048,   /* What the pairing tells the analysis; see pair.h. No writer gets such a one. */
     FLAG_SURVEY = 4096,   /* A TOUCH from skim() that stands for no record, and is only for the survey. */
     FLAG_FETCHED = 8192,  /* A one-sided transfer that its destination has issued, and not its source. */
-    FLAG_SITE = 8192,     /* An ENTER whose `site` is known. */
+    FLAG_SITE = 8192,     /* An ENTER or a SWITCH whose `site` is known. */
     FLAG_CLIPPED = 16384, /* An ENTER that a window has moved to its start; `clipped` is known. */
     /* Within the pairing: an MPI call has begun on the half's timeline at this very time, and before it. */
     FLAG_IN_NEW_CALL = 32768,
@@ -110,7 +110,8 @@ struct state {
 
 struct flat {
     uint32_t source;
-    bool nested; /* Even if the type is not found to nest. */
+    bool nested;   /* Even if the type is not found to nest. */
+    uint32_t site; /* With FLAG_SITE: that of the state which begins. */
 };
 
 struct interval {

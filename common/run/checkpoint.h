@@ -8,7 +8,7 @@
 enum {
     LATE_PER_RECORD = 4096,
     /* An index is made with these, and serves a run that also needs collectives. */
-    INDEXED_NEEDS = NEED_ATTRIBUTES,
+    INDEXED_NEEDS = NEED_ATTRIBUTES | NEED_SITES,
 };
 
 /* RECORD_TRACE. */

@@ -92,6 +92,7 @@ const struct writer folded_writer = {
     .name = "folded",
     .suffixes = {".folded"},
     .totals_only = true,
+    .needs = NEED_SITES,
     .open = folded_open,
     .write = folded_write,
     .close = folded_close,
