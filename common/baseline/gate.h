@@ -1,4 +1,4 @@
-/* Judges a run by its baseline, for --fail-above. */
+/* Judges a run by its baseline, for --fail-above and --fail-on-change. */
 #ifndef TOPAJE_GATE_H
 #define TOPAJE_GATE_H
 
@@ -9,7 +9,7 @@ typedef void verdict_taker(void *user, bool failure, const char *line);
 
 /* Returns whether the run passes the gates that the settings ask for. With none, it only tells the run times.
  */
-bool gate_passes(const struct gathered_run *run, const struct run_totals *baseline,
+bool gate_passes(const struct gathered_run *run, const struct gathered_run *baseline,
                  const struct settings *settings, verdict_taker *take, void *user);
 
 #endif

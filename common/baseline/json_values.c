@@ -135,6 +135,11 @@ bool json_visit(struct input *input, json_visitor *visitor, void *user)
     return whole;
 }
 
+bool json_key_is(const struct json_value *value, size_t level, const char *key)
+{
+    return level < value->depth && value->path[level] && !strcmp(value->path[level], key);
+}
+
 bool json_scaled(const char *number, int decimals, __uint128_t *result)
 {
     const __uint128_t limit = (__uint128_t)1 << 100;

@@ -25,6 +25,9 @@ struct json_value {
     size_t depth;
 };
 
+/* Whether the member at that level of the value's path, from 0, has this name. */
+bool json_key_is(const struct json_value *value, size_t level, const char *key);
+
 /* For an object or an array, it returns whether to be shown what that holds. */
 typedef bool json_visitor(void *user, const struct json_value *value);
 

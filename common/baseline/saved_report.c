@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/baseline/json_values.h"
+#include "common/baseline/saved_pairs.h"
 #include "common/figures/figures.h"
 
 /* The members that must be there, as bits: of the report, and of a row. */
@@ -27,14 +28,9 @@ struct report {
     const char *wrong;    /* The first member of the report that holds something wrong. */
 };
 
-static bool is(const struct json_value *value, size_t level, const char *key)
-{
-    return level < value->depth && value->path[level] && !strcmp(value->path[level], key);
-}
-
 static bool is_member(const struct json_value *value, const char *outer, const char *key)
 {
-    return value->depth == 2 && is(value, 0, outer) && is(value, 1, key);
+    return value->depth == 2 && json_key_is(value, 0, outer) && json_key_is(value, 1, key);
 }
 
 static void require(struct report *report, bool right, const char *member)
@@ -73,21 +69,25 @@ static void visit_cell(struct report *report, const struct json_value *value, en
     struct total_list *list = &report->run->lists[kind];
     struct total *total = &list->items[list->count - 1];
     bool state = kind == TOTALS_OF_STATES;
-    if (is(value, 2, "type")) {
+    if (json_key_is(value, 2, "type")) {
         total->type = text_of(report, value);
-    } else if (is(value, 2, keys->name)) {
+    } else if (json_key_is(value, 2, keys->name)) {
         total->name = text_of(report, value);
         report->found_in_row |= HAS_NAME;
-    } else if (is(value, 2, keys->count)) {
+    } else if (json_key_is(value, 2, keys->count)) {
         total->count = number_of(report, value, 0, 64);
         report->found_in_row |= HAS_COUNT;
-    } else if (is(value, 2, keys->amount)) {
+    } else if (json_key_is(value, 2, keys->amount)) {
         total->unknown = !state && value->kind == JSON_NULL;
         total->amount = total->unknown ? 0 : number_of(report, value, state ? 9 : 0, 100);
         report->found_in_row |= HAS_AMOUNT;
-    } else if (is(value, 2, "bookkeeping")) {
+    } else if (json_key_is(value, 2, "bookkeeping")) {
         total->bookkeeping = !strcmp(value->text, "true");
-    } else if (is(value, 2, "inclusive")) {
+    } else if (json_key_is(value, 2, "mpi")) {
+        total->mpi = !strcmp(value->text, "true");
+    } else if (json_key_is(value, 2, "received")) {
+        total->received = value->kind == JSON_NULL ? 0 : number_of(report, value, 0, 100);
+    } else if (json_key_is(value, 2, "inclusive")) {
         total->inclusive = number_of(report, value, 9, 100);
     }
 }
@@ -112,7 +112,7 @@ static bool visit_list(struct report *report, const struct json_value *value, en
 static bool visit_analysis(struct report *report, const struct json_value *value)
 {
     for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++) {
-        if (is(value, 2, efficiency_names[kind].key) && value->kind != JSON_NULL) {
+        if (json_key_is(value, 2, efficiency_names[kind].key) && value->kind != JSON_NULL) {
             report->run->efficiencies[kind] = (double)number_of(report, value, 15, 64) / 1e15;
             report->run->has_efficiency[kind] = true;
         }
@@ -125,9 +125,9 @@ static bool visit_flaws(struct report *report, const struct json_value *value)
     struct total_list *flaws = &report->run->flaws;
     if (value->depth == 2)
         total_list_add(flaws);
-    else if (is(value, 2, "what"))
+    else if (json_key_is(value, 2, "what"))
         flaws->items[flaws->count - 1].name = text_of(report, value);
-    else if (is(value, 2, "count"))
+    else if (json_key_is(value, 2, "count"))
         flaws->items[flaws->count - 1].count = number_of(report, value, 0, 64);
     return value->depth < 3;
 }
@@ -136,19 +136,19 @@ static bool take_member(void *user, const struct json_value *value)
 {
     struct report *report = user;
     for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
-        if (is(value, 0, total_keys[kind].list))
+        if (json_key_is(value, 0, total_keys[kind].list))
             return visit_list(report, value, kind);
-    if (is(value, 0, "analysis"))
+    if (json_key_is(value, 0, "analysis"))
         return visit_analysis(report, value);
-    if (is(value, 0, "flaws"))
+    if (json_key_is(value, 0, "flaws"))
         return visit_flaws(report, value);
-    if (is(value, 0, "format")) {
+    if (json_key_is(value, 0, "format")) {
         report->ours = !strcmp(value->text, REPORT_FORMAT);
-    } else if (is(value, 0, "version")) {
+    } else if (json_key_is(value, 0, "version")) {
         report->version = number_of(report, value, 0, 64);
-    } else if (is(value, 0, "selection")) {
+    } else if (json_key_is(value, 0, "selection")) {
         report->run->selection = text_of(report, value);
-    } else if (is(value, 0, "run_time_unknown")) {
+    } else if (json_key_is(value, 0, "run_time_unknown")) {
         report->tells_doubt = true;
         report->run->time_unknown = value->kind == JSON_NULL ? NULL : text_of(report, value);
     } else if (is_member(value, "counts", "states") || is_member(value, "counts", "events") ||
@@ -166,7 +166,8 @@ static bool take_member(void *user, const struct json_value *value)
         report->damaged |= value->kind != JSON_NULL;
     }
     return !value->depth ||
-           (value->depth == 1 && (is(value, 0, "span") || is(value, 0, "counts") || is(value, 0, "damage")));
+           (value->depth == 1 && (json_key_is(value, 0, "span") || json_key_is(value, 0, "counts") ||
+                                  json_key_is(value, 0, "damage")));
 }
 
 /* Release 0.1.0 did not say whether the run's time is known. These are its texts for the flaws that hide it.
@@ -214,12 +215,14 @@ static void judge(struct report *report, struct diagnostics *diagnostics, const 
         diagnostics_damage(diagnostics, "%s: this is the report of a damaged trace", name);
 }
 
-void read_saved_report(struct files *files, const char *path, struct run_totals *run)
+void read_saved_report(struct files *files, const char *path, struct run_totals *run, struct pair_list *pairs)
 {
     struct report report = {.run = run};
     struct diagnostics *diagnostics = files->diagnostics;
     struct input *input = input_open(files, path, 1);
     bool whole = input && json_visit(input, take_member, &report);
+    if (whole && pairs)
+        require(&report, read_saved_pairs(input, pairs), "matrix");
     input_close(input);
     if (whole)
         judge(&report, diagnostics, path_shown(path));

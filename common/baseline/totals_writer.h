@@ -2,16 +2,19 @@
 #ifndef TOPAJE_TOTALS_WRITER_H
 #define TOPAJE_TOTALS_WRITER_H
 
+#include "common/baseline/pair_list.h"
 #include "common/run/job.h"
 
-/* Starts zeroed. */
 struct gathered_run {
     struct run_totals totals;
-    bool gathered;    /* False if the job ended before it had anything to write. */
+    struct pair_list *pairs; /* NULL without --fail-on-change. */
+    bool gathered;           /* False if the job ended before it had anything to write. */
     bool outlasts_to; /* A --to that is no percentage has cut the run, so it took longer than its totals say.
                        */
 };
 
+struct gathered_run gathered_run_open(const struct job *job);
 struct job_output gather_totals(struct gathered_run *run);
+void gathered_run_free(struct gathered_run *run);
 
 #endif

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -114,4 +115,16 @@ void remove_tree(const char *path)
 {
     for (int tries = 0; tries < 8 && !access(path, F_OK); tries++)
         remove_at(AT_FDCWD, path);
+}
+
+uint64_t tree_bytes(const char *path)
+{
+    uint64_t bytes = 0;
+    FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (!tree)
+        mem_exhausted();
+    for (const FTSENT *entry; (entry = fts_read(tree));)
+        bytes += entry->fts_info == FTS_F ? (uint64_t)entry->fts_statp->st_size : 0;
+    fts_close(tree);
+    return bytes;
 }

@@ -18,6 +18,8 @@ void archive_parts_check(const struct registry *registry, struct files *files, c
 /* Moves the parts from the temporary folder to their place, and the earlier ones into that folder. Returns 0,
  * or errno if all is as it was. */
 int archive_parts_install(const char *temporary, const char *path, const struct writer *writer);
+/* The size of a file, or of all files in a folder and below it. */
+uint64_t tree_bytes(const char *path);
 /* Removes a file, or a folder with all that is in it. A signal handler may call this. */
 void remove_tree(const char *path);
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/base/scan.h"
+#include "common/base/spill.h"
 #include "common/cli/archive_parts.h"
 #include "common/cli/descriptors.h"
 #include "common/cli/overwrite.h"
@@ -15,13 +16,18 @@
 
 struct destination {
     struct destination *older;
-    char *shown;     /* For messages. */
+    const struct destination_folder *owner; /* The output that it is a file of. */
+    char *shown;                            /* For messages. */
     char *path;      /* Once links are followed. NULL if it is written in place, as a pipe or a device is. */
     char *temporary; /* What it is called until then. */
     int descriptor;
     struct output *output;        /* NULL for a folder. */
     bool in_new_folder;           /* It is unfinished for as long as its folder is. */
     const struct writer *archive; /* The writer that makes its parts in the temporary folder, or NULL. */
+    /* What may yet be discarded cannot be written in place. It waits in this file, and is copied there at the
+     * end. */
+    struct spill staged;
+    char *staged_for;
 };
 
 /* For the signal handler. A destination is whole before it is listed, and is freed while signals are blocked.
@@ -60,10 +66,10 @@ static void fail(struct destinations *destinations, const char *shown, int error
     }
 }
 
-static struct destination *add_destination(const char *shown)
+static struct destination *add_destination(const struct destination_folder *owner, const char *shown)
 {
     struct destination *destination = mem_zeroed(1, sizeof *destination);
-    *destination = (struct destination){newest, mem_printf("%s", shown), .descriptor = -1};
+    *destination = (struct destination){newest, owner, mem_printf("%s", shown), .descriptor = -1};
     return newest = destination;
 }
 
@@ -121,45 +127,45 @@ static void check_named_once(struct destinations *destinations, const struct des
                               destination->shown);
 }
 
-/* What the program has opened itself is closed on exec, and what it has inherited cannot be. Returns 0, or
- * errno. */
-static int use_inherited(struct destination *destination, int descriptor)
+/* Returns false if it fails, which refuses the run. */
+static bool stage(struct destination *destination, const char *path)
 {
-    if (fcntl(descriptor, F_GETFD) != 0)
-        return EBADF;
-    destination->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
-    return destination->descriptor < 0 ? errno : 0;
+    destination->staged.diagnostics = destination->owner->destinations->files->diagnostics;
+    destination->staged_for = mem_printf("%s", path ? path : "-");
+    spill_write(&destination->staged, "", 0);
+    return destination->staged.open;
 }
 
 /* Returns 0, or errno. */
 static int open_descriptor(struct destination *destination, const char *path)
 {
-    int inherited = descriptor_named(path);
-    if (inherited >= 0)
-        return use_inherited(destination, inherited);
-    struct stat status;
-    char *target = follow_links(path);
-    bool exists = !stat(path, &status), missing = !exists && errno == ENOENT;
-    bool in_place = exists && (!S_ISREG(status.st_mode) || is_descriptor_link(target));
-    free(target);
-    if (in_place) {
-        destination->descriptor = open(path, O_WRONLY | O_CLOEXEC | (S_ISREG(status.st_mode) ? O_APPEND : 0));
+    if (is_written_in_place(path)) {
+        if (destination->owner->may_start_again && !stage(destination, path))
+            return 0;
+        destination->descriptor = destination->staged.open
+                                      ? fcntl(destination->staged.descriptor, F_DUPFD_CLOEXEC, 0)
+                                      : open_in_place(path);
         return destination->descriptor < 0 ? errno : 0;
     }
-    if (!missing && access(path, W_OK))
+    struct stat status;
+    bool exists = !stat(path, &status);
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
         return errno;
     return create_beside(destination, path, false, exists ? status.st_mode & 0777 : allowed(0666));
 }
 
-static struct output *open_as(struct destinations *destinations, const char *path, const char *shown,
+/* Where the size is watched, no thread writes, so that it does not depend on their speed. */
+static struct output *open_as(const struct destination_folder *owner, const char *path, const char *shown,
                               bool gzip)
 {
-    struct destination *destination = add_destination(shown);
+    struct destinations *destinations = owner->destinations;
+    struct destination *destination = add_destination(owner, shown);
     signal(SIGXFSZ, SIG_IGN); /* So that a limit on file size is a failed write. */
     if (!destinations->files->diagnostics->refusal)
         fail(destinations, shown, open_descriptor(destination, path));
     check_named_once(destinations, destination);
-    return destination->output = output_open(destination->descriptor, gzip, destinations->jobs);
+    return destination->output =
+               output_open(destination->descriptor, gzip, owner->may_start_again ? 1 : destinations->jobs);
 }
 
 /* What goes to an inherited descriptor replaces nothing, but it must not be added to an input. */
@@ -178,8 +184,7 @@ static void check_target(const struct destination_folder *folder, const char *pa
 struct output *destination_open(const struct destination_folder *folder, const char *path)
 {
     check_target(folder, path);
-    return open_as(folder->destinations, path, path ? path : "standard output",
-                   path && text_ends_with(path, ".gz"));
+    return open_as(folder, path, path ? path : "standard output", path && text_ends_with(path, ".gz"));
 }
 
 void destination_open_folder(struct destination_folder *folder, const char *path)
@@ -192,7 +197,7 @@ void destination_open_folder(struct destination_folder *folder, const char *path
     while (length > 1 && path[length - 1] == '/')
         length--;
     char *bare = mem_printf("%.*s", (int)length, path);
-    struct destination *destination = add_destination(path);
+    struct destination *destination = add_destination(folder, path);
     fail(destinations, path,
          path_exists(bare) ? ENOTDIR : create_beside(destination, bare, true, allowed(0777)));
     check_named_once(destinations, destination);
@@ -203,7 +208,7 @@ void destination_open_folder(struct destination_folder *folder, const char *path
 void destination_open_archive(struct destination_folder *folder, const char *path)
 {
     struct destinations *destinations = folder->destinations;
-    struct destination *destination = add_destination(path);
+    struct destination *destination = add_destination(folder, path);
     destination->archive = folder->writer;
     signal(SIGXFSZ, SIG_IGN);
     archive_parts_check(destinations->registry, destinations->files, path, folder->writer);
@@ -220,7 +225,7 @@ struct output *destination_open_inside(void *user, const char *name)
     char *path = folder->path ? mem_printf("%s/%s", folder->build, name) : mem_printf("%s", name);
     char *shown = folder->path ? mem_printf("%s/%s", folder->path, name) : mem_printf("%s", name);
     check_target(folder, path);
-    struct output *output = open_as(folder->destinations, path, shown, text_ends_with(name, ".gz"));
+    struct output *output = open_as(folder, path, shown, text_ends_with(name, ".gz"));
     newest->in_new_folder = folder->build != folder->path;
     free(path);
     free(shown);
@@ -268,13 +273,50 @@ void destination_rewrite(void *folder, struct output **output, file_taker *take,
     close_output(destinations, old);
     char *path = old->path;
     old->path = NULL;
-    *output = open_as(destinations, path, old->shown, text_ends_with(old->shown, ".gz"));
+    *output = open_as(folder, path, old->shown, text_ends_with(old->shown, ".gz"));
     newest->in_new_folder = old->in_new_folder;
     free(path);
     if (!destinations->error)
         fail(destinations, old->shown, read_back(old->temporary, take, user));
     unlink(old->temporary);
     (*output)->error = destinations->error;
+}
+
+uint64_t destination_measure(void *user, bool whole)
+{
+    const struct destination_folder *folder = user;
+    uint64_t bytes = 0;
+    for (struct destination *destination = newest; destination; destination = destination->older) {
+        struct stat status;
+        if (destination->owner != folder)
+            continue;
+        if (whole)
+            close_output(folder->destinations, destination);
+        if (destination->staged.open && !fstat(destination->staged.descriptor, &status))
+            bytes += (uint64_t)status.st_size;
+        else if (destination->temporary && !destination->in_new_folder)
+            bytes += tree_bytes(destination->temporary);
+    }
+    return bytes;
+}
+
+void destination_discard(struct destination_folder *folder)
+{
+    for (struct destination *destination = newest; destination; destination = destination->older) {
+        if (destination->owner != folder)
+            continue;
+        char *temporary = destination->temporary;
+        close_output(folder->destinations, destination);
+        if (temporary)
+            remove_tree(temporary);
+        free(destination->path);
+        destination->temporary = destination->path = NULL;
+        destination->archive = NULL;
+        free(temporary);
+        spill_free(&destination->staged);
+        destination->staged.open = false;
+    }
+    folder->path = folder->build = NULL;
 }
 
 /* Gives it its name. One that a rewrite has replaced has none. */
@@ -303,6 +345,10 @@ void destinations_close(struct destinations *destinations, bool keep)
                                 destination->archive);
         keep = keep && !destinations->files->diagnostics->refusal;
     }
+    for (struct destination *destination = newest; destination; destination = destination->older)
+        if (destination->staged.open && keep && !destinations->error)
+            fail(destinations, destination->shown,
+                 copy_in_place(destination->staged.descriptor, destination->staged_for));
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
@@ -313,6 +359,8 @@ void destinations_close(struct destinations *destinations, bool keep)
         remove_unfinished();
     for (struct destination *destination = newest; destination; destination = newest) {
         newest = destination->older;
+        spill_free(&destination->staged);
+        free(destination->staged_for);
         free(destination->shown);
         free(destination->path);
         free(destination->temporary);

@@ -17,12 +17,13 @@ struct destinations {
 };
 
 /* Where the files of one output go: a folder that its writer fills, or else the working folder. Starts
- * zeroed, apart from the first two fields. */
+ * zeroed, apart from the first three fields. */
 struct destination_folder {
     struct destinations *destinations;
     const struct writer *writer; /* As for check_overwrite(). */
-    const char *path;            /* As the user gave it; NULL for the working folder. */
-    const char *build;           /* Where its files are made. */
+    bool may_start_again; /* destination_discard() may be called, so nothing reaches a pipe before the end. */
+    const char *path;     /* As the user gave it; NULL for the working folder. */
+    const char *build;    /* Where its files are made. */
 };
 
 /* NULL is standard output, and a name in .gz is compressed. After a failure or a refusal, the bytes are
@@ -36,6 +37,10 @@ void destination_open_archive(struct destination_folder *folder, const char *pat
 struct output *destination_open_inside(void *folder, const char *name);
 /* rewrite_file() of struct writing. */
 void destination_rewrite(void *folder, struct output **output, file_taker *take, void *user);
+/* measure() of struct job_output. */
+uint64_t destination_measure(void *folder, bool whole);
+/* Removes all files of that output, which may then be opened again. */
+void destination_discard(struct destination_folder *folder);
 /* Closes all outputs. They get their names if `keep` is set and none has failed. */
 void destinations_close(struct destinations *destinations, bool keep);
 

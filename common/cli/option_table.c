@@ -37,6 +37,10 @@ static const struct option_spec common_options[] = {
     {"to", 0, "TIME", parse_moment, SETTING(to), .help = "end at TIME", .selects = true},
     {"slice", 0, "K/N", parse_slice, offsetof(struct command, settings),
      .help = "keep the K-th of N equal spans of time", .selects = true},
+    {"during", 0, "REGEX", parse_pattern, SETTING(during),
+     .help = "keep the time that the matching states span", .selects = true},
+    {"nth", 0, "N[-M]", parse_ordinals, SETTING(nth),
+     .help = "with --during, take only those calls of each timeline", .selects = true},
     {"rebase", 0, NULL, parse_flag, SETTING(rebase), .help = "count time from the window's start",
      .selects = true},
     {"ranks", 0, "LIST", parse_ranges, SETTING(ranks), .help = "keep these ranks, such as 0-3,8",
@@ -66,11 +70,15 @@ static const struct option_spec common_options[] = {
      .help = "exit with 0 even if part of it is damaged"},
     {"quiet", 'q', NULL, parse_flag, SETTING(quiet), .help = "print errors only", .incidental = true},
     {.help = "Comparison"},
-    {"baseline", 0, "OTHER", parse_path, SETTING(baseline),
-     .help = "compare with another trace, or a saved JSON"},
+    {"baseline", 0, "OTHER", parse_paths, SETTING(baselines),
+     .help = "compare with a trace or a saved JSON; may be repeated"},
     {"fail-above", 0, "PERCENT", parse_percentage, SETTING(fail_above),
      .help = "exit with 3 if the run is slower by more"},
+    {"fail-on-change", 0, NULL, parse_flag, SETTING(fail_on_change),
+     .help = "exit with 3 if anything but time differs"},
     {.help = "Big traces"},
+    {"max-size", 0, "SIZE", parse_size, SETTING(max_size),
+     .help = "leave out the least to fit in SIZE, such as 100MB", .incidental = true},
     {"index", 0, NULL, parse_flag, SETTING(index), .help = "write an index for later windows and shards",
      .incidental = true},
     {"index-file", 0, "FILE", parse_path, SETTING(index_file),
@@ -180,7 +188,7 @@ void print_help(struct command *command, FILE *out)
         fprintf(out, "\nFORMAT is %s.", command->format_choices);
     fprintf(out,
             "\nExit status: 0 converted, 1 damaged input or failed output, 2 wrong usage,\n"
-            "3 slower than --fail-above allows.\nSee man %s.\n",
+            "3 failed by --fail-above or --fail-on-change.\nSee man %s.\n",
             command_tool(command));
     free(table.entries);
 }

@@ -36,6 +36,11 @@ char *writer_names(const struct registry *registry)
     return names;
 }
 
+bool can_be_thinned(const struct writer *writer)
+{
+    return !writer->totals_only && !writer->compares;
+}
+
 static void add_request(struct command *command, const char *path)
 {
     GROW_TO(command->outputs, command->output_capacity, command->output_count);
@@ -150,17 +155,21 @@ void choose_writers(struct command *command, struct diagnostics *diagnostics)
         diagnostics_usage(diagnostics, "%s has two formats; put each --format before its -O", last->path);
     if (command->next_writer)
         last->writer = command->next_writer;
-    bool commented = false;
+    bool commented = false, thinned = false;
     for (struct output_request *request = command->outputs; request <= last; request++) {
         if (command->listing)
             check_listing(command, request, diagnostics);
         if (!request->writer)
             choose_writer(command, request, diagnostics);
+        thinned |= can_be_thinned(request->writer);
         commented |= request->writer->comments;
         check_request(command, request, diagnostics);
     }
     for (size_t i = 0; i < command->registry->writer_count; i++)
         check_writer_options(command, command->registry->writers[i], diagnostics);
+    if (!thinned && command->settings.max_size.text)
+        diagnostics_usage(diagnostics, "--max-size does not apply to the format %s, which sums up the events",
+                          last->writer->name);
     if (!commented && (command->settings.comment || command->settings.comment_file))
         diagnostics_usage(diagnostics, "the format %s has no place for a comment", last->writer->name);
 }

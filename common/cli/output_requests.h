@@ -11,6 +11,8 @@ option_parser parse_output, parse_format;
 void choose_writers(struct command *command, struct diagnostics *diagnostics);
 /* The writer that has this name, or NULL. */
 const struct writer *writer_named(const struct registry *registry, const char *name);
+/* Whether --max-size applies to the writer: its output has every event. */
+bool can_be_thinned(const struct writer *writer);
 /* "paje, csv or html", for the caller to free. */
 char *writer_names(const struct registry *registry);
 /* If the output's name promises a packing that it will not have: a warning, for the caller to free. Else

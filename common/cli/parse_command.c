@@ -47,17 +47,24 @@ static unsigned usable_cores(void)
 static void check_combinations(const struct command *command, struct diagnostics *diagnostics)
 {
     const struct settings *settings = &command->settings;
-    if (command->listing && (settings->baseline || settings->index))
+    if (command->listing && (settings->baselines.count || settings->index))
         diagnostics_usage(diagnostics, "--%s converts nothing, so it cannot go with --baseline or --index",
                           command->listing);
     if (settings->hostfile && settings->group && settings->group != GROUP_HOST)
         diagnostics_usage(diagnostics, "--hostfile groups by host, so it cannot go with another grouping");
-    if (settings->shard.parts &&
-        (settings->from.unit || settings->to.unit || settings->analyse || settings->index))
+    if (settings->shard.parts && (settings->from.unit || settings->to.unit || settings->during.count ||
+                                  settings->analyse || settings->index))
         diagnostics_usage(diagnostics, "--shard cannot go with a window, --analyse or --index");
-    if (settings->fail_above.text && !settings->baseline)
-        diagnostics_usage(diagnostics, "--fail-above needs --baseline");
-    if (settings->baseline && (settings->shard.parts || settings->index))
+    if (settings->during.count && (settings->from.unit || settings->to.unit))
+        diagnostics_usage(diagnostics, "--during cannot go with --from, --to or --slice");
+    if (settings->max_size.text && (settings->shard.parts || settings->index))
+        diagnostics_usage(diagnostics, "--max-size cannot go with --shard or --index");
+    if (settings->nth.first && !settings->during.count)
+        diagnostics_usage(diagnostics, "--nth needs --during");
+    if (settings_have_gate(settings) && !settings->baselines.count)
+        diagnostics_usage(diagnostics, "%s needs --baseline",
+                          settings->fail_on_change ? "--fail-on-change" : "--fail-above");
+    if (settings->baselines.count && (settings->shard.parts || settings->index))
         diagnostics_usage(diagnostics, "--baseline cannot go with --shard or --index");
 }
 

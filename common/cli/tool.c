@@ -53,20 +53,41 @@ static char *read_comment(const struct settings *settings, struct files *files)
     return text;
 }
 
+static void open_destination(struct job_output *output)
+{
+    struct destination_folder *folder = output->place;
+    if (output->writer->folder)
+        destination_open_folder(folder, output->path);
+    else if (output->writer->parts[0])
+        destination_open_archive(folder, output->path);
+    else
+        output->output = destination_open(folder, output->path);
+    output->temporary_folder = folder->build;
+}
+
+static bool start_output_again(struct job_output *output)
+{
+    struct destination_folder *folder = output->place;
+    destination_discard(folder);
+    open_destination(output);
+    return !folder->destinations->error && !folder->destinations->files->diagnostics->refusal;
+}
+
 static struct job_output open_output(const struct command *command, const struct output_request *request,
                                      struct destination_folder *folder)
 {
-    struct job_output output = {request->writer, command_writer_options(command, request->writer),
-                                .create_file = destination_open_inside, .rewrite_file = destination_rewrite,
-                                .place = folder};
-    if (request->writer->folder)
-        destination_open_folder(folder, request->path);
-    else if (request->writer->parts[0])
-        destination_open_archive(folder, request->path);
-    else
-        output.output = destination_open(folder, request->path);
-    output.path = request->path;
-    output.temporary_folder = folder->build;
+    struct job_output output = {request->writer,
+                                command_writer_options(command, request->writer),
+                                .create_file = destination_open_inside,
+                                .rewrite_file = destination_rewrite,
+                                .place = folder,
+                                .path = request->path};
+    folder->may_start_again = command->settings.max_size.text && can_be_thinned(request->writer);
+    if (folder->may_start_again) {
+        output.measure = destination_measure;
+        output.start_again = start_output_again;
+    }
+    open_destination(&output);
     return output;
 }
 
@@ -133,6 +154,20 @@ static bool shows_comparison(const struct command *command)
     return false;
 }
 
+/* Returns the exit status. */
+static int judge_by_baselines(const struct command *command, const struct gathered_run *current,
+                              const struct gathered_run *baselines, struct console *console,
+                              const struct diagnostics *diagnostics)
+{
+    verdict_taker *tell = shows_comparison(command) ? tell_failure : tell_verdict;
+    bool passes = true;
+    for (size_t i = 0; i < command->settings.baselines.count; i++)
+        passes &= gate_passes(current, &baselines[i], &command->settings, tell, console);
+    if (diagnostics->refusal) /* The temporary file of the pairs has failed. */
+        console_error(console, "%s", diagnostics->refusal);
+    return diagnostics->refusal ? 1 : passes ? 0 : 3;
+}
+
 static int run(struct command *command, struct files *files)
 {
     struct settings *settings = &command->settings;
@@ -159,9 +194,8 @@ static int run(struct command *command, struct files *files)
         read_hostfile(&job.hostfile, files, settings->hostfile);
     char *comment = diagnostics->refusal ? NULL : read_comment(settings, files);
     job.comment = comment;
-    struct gathered_run baseline = {0}, current = {0};
-    if (!diagnostics->refusal && settings->baseline)
-        baseline_load(&baseline, &job, command->registry);
+    struct gathered_run current = gathered_run_open(&job),
+                        *baselines = baselines_load(&job, command->registry);
     struct destinations destinations = {command->registry, files, .jobs = settings->jobs};
     bool converted = !diagnostics->refusal && write_outputs(command, &job, &destinations, &current);
     if (!destinations.error)
@@ -172,12 +206,10 @@ static int run(struct command *command, struct files *files)
     free(comment);
     hostfile_free(&job.hostfile);
     int status = MAX(exit_status(settings, diagnostics, converted), destinations.error != 0);
-    if (!status && job.baseline &&
-        !gate_passes(&current, job.baseline, settings,
-                     shows_comparison(command) ? tell_failure : tell_verdict, &console))
-        status = 3;
-    run_totals_free(&baseline.totals);
-    run_totals_free(&current.totals);
+    if (!status && job.baseline)
+        status = judge_by_baselines(command, &current, baselines, &console, diagnostics);
+    baselines_free(baselines, settings);
+    gathered_run_free(&current);
     pool_close(files->pool);
     return status;
 }

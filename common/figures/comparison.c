@@ -86,7 +86,7 @@ static __uint128_t states_left_open(const struct run_totals *run)
  * In a format with no closing record, open states are all that shows a killed run. But some tracers always
  * leave a few, so they count only against a run that has more of them for each rank than the other.
  */
-static const char *why_time_is_unknown(const struct run_totals *run, const struct run_totals *other)
+const char *why_time_is_unknown(const struct run_totals *run, const struct run_totals *other)
 {
     if (run->time_unknown)
         return run->time_unknown;

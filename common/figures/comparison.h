@@ -33,6 +33,9 @@ struct comparison *comparison_open(const struct run_totals *before, const struct
 /* Takes NULL. */
 void comparison_close(struct comparison *comparison);
 
+/* Returns NULL if the time of `run` can be compared with that of `other`. */
+const char *why_time_is_unknown(const struct run_totals *run, const struct run_totals *other);
+
 /* "+12.5 %", "-3.0 %", or a dash if `before` is 0. */
 struct figure figure_change(__uint128_t before, __uint128_t after);
 

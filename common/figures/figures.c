@@ -49,10 +49,12 @@ void figures_finish(struct figures *figures)
     figures_fill_totals(figures);
     if (figures->writing->baseline)
         figures->comparison = comparison_open(figures->writing->baseline, &figures->totals);
+    figures->scaling = scaling_of(figures->writing->baseline, &figures->totals);
 }
 
 void figures_close(struct figures *figures)
 {
+    free(figures->scaling.columns);
     comparison_close(figures->comparison);
     run_totals_free(&figures->totals);
     free(figures->ranks.rows);

@@ -7,6 +7,7 @@
 #include "common/figures/comparison.h"
 #include "common/figures/pairs.h"
 #include "common/figures/profile.h"
+#include "common/figures/scaling.h"
 
 /* What every writer of figures asks of the readers. */
 #define FIGURES_NEEDS NEED_COLLECTIVES
@@ -43,7 +44,8 @@ struct figures {
     struct balance balance;
     struct collective_list collectives;
     struct run_totals totals;
-    struct comparison *comparison; /* NULL without a baseline. */
+    struct comparison *comparison; /* With the first baseline; NULL without one. */
+    struct scaling scaling;
 };
 
 /* These are for a writer's open(), preview(), write() and close(). The second and third can be

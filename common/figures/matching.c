@@ -16,8 +16,7 @@ enum strictness {
     STRICTNESSES,
 };
 
-/* A name has the same key in a trace, in the Paje made from it, and in a saved JSON. */
-static struct key key_of_plain(uint64_t scope, const char *name, size_t length)
+struct key key_of_name(uint64_t scope, const char *name, size_t length)
 {
     char plain[NAME_BUFFER];
     char *printable = text_printable(plain, name_plain(plain, name, length), SIZE_MAX);
@@ -28,7 +27,7 @@ static struct key key_of_plain(uint64_t scope, const char *name, size_t length)
 
 static struct key key_of_type(const struct total *total)
 {
-    return key_of_plain(0, total->type, strlen(total->type));
+    return key_of_name(0, total->type, strlen(total->type));
 }
 
 static size_t without_suffix(const char *name, size_t length, const char *suffix)
@@ -57,8 +56,7 @@ static struct key key_of_total(const struct total *total, enum strictness strict
     bool shared = map_get(types, type) == (IN_BEFORE | IN_AFTER) && strcmp(total->type, "STATE") != 0;
     if (strictness == BY_BARE_NAME && (call || !shared))
         scope = 0;
-    return call ? key_of_plain(scope, name, call)
-                : key_of_plain(scope, total->name, bare_length(total->name));
+    return call ? key_of_name(scope, name, call) : key_of_name(scope, total->name, bare_length(total->name));
 }
 
 static void note_types(struct map *types, const struct total_list *list, uint64_t side)

@@ -12,6 +12,9 @@ struct matching {
     bool *taken;                   /* For each total of the earlier run. */
 };
 
+/* A name has the same key in a trace, in the Paje made from it, and in a saved JSON. */
+struct key key_of_name(uint64_t scope, const char *name, size_t length);
+
 struct matching matching_of(const struct total_list *before, const struct total_list *after);
 void matching_free(struct matching *matching);
 

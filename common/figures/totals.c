@@ -14,6 +14,7 @@ static struct total *add_named(struct run_totals *run, enum total_kind kind, con
     struct total *total = total_list_add(&run->lists[kind]);
     total->type = run_totals_text(run, type_at(defs, value->type)->name);
     total->name = run_totals_text(run, value->name);
+    total->mpi = value_is_mpi_call(value);
     total->bookkeeping = type_at(defs, value->type)->bookkeeping;
     return total;
 }
@@ -45,6 +46,7 @@ static void add_traffic(struct run_totals *run, const struct figures *figures)
         total->name = run_totals_text(run, row->name);
         total->count = row->total.calls;
         total->amount = row->total.sent;
+        total->received = row->total.received;
         total->unknown = !row->total.sized;
     }
 }
@@ -87,7 +89,7 @@ void figures_fill_totals(struct figures *figures)
     run->ranks = figures->tracks.ranks;
     add_flaws(run, figures->writing->diagnostics);
     check_emptiness(run, figures);
-    if (!figures->writing->settings->baseline)
+    if (!figures->writing->settings->baselines.count)
         return;
     add_states(run, figures->stats);
     add_traffic(run, figures);

@@ -16,15 +16,18 @@ struct total {
     const char *type, *name; /* A collective's type is empty. */
     __uint128_t count;
     __uint128_t amount;    /* A state's exclusive time, or the bytes sent. */
+    __uint128_t received;  /* The bytes of a collective. */
     __uint128_t inclusive; /* Of a state. */
     bool unknown;          /* The trace does not give the amount. */
+    bool mpi;              /* The state is an MPI call. */
     bool bookkeeping;      /* See struct type. */
 };
 
 /* Starts zeroed. */
 struct run_totals {
-    const char *name;      /* Of a baseline: its path, as typed. */
-    const char *selection; /* The options that chose what it covers. */
+    const char *name;              /* Of a baseline: its path, as typed. */
+    const struct run_totals *next; /* The baseline that was given after this one, or NULL. */
+    const char *selection;         /* The options that chose what it covers. */
     int64_t time;
     /* Why `time` is not the time that the run took, such as "the trace is empty"; or NULL. No gate passes
      * then. */

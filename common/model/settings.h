@@ -82,7 +82,6 @@ struct settings {
     unsigned index_every;
     struct shard shard; /* Zero for the whole output. */
 
-    const char *baseline;
     struct path_list baselines;
     struct percentage fail_above;
     bool fail_on_change;

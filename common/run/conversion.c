@@ -6,6 +6,7 @@
 #include "common/run/choose_window.h"
 #include "common/run/first_reading.h"
 #include "common/run/fix_clocks.h"
+#include "common/run/named_window.h"
 #include "common/run/outputs.h"
 #include "common/run/use_index.h"
 #include "common/select/select.h"
@@ -46,7 +47,8 @@ static void check_ranks(const struct job *job, const struct defs *defs)
 static struct first_reading first_reading_for(const struct conversion *conversion)
 {
     return (struct first_reading){&conversion->job, conversion->retiming.apply ? conversion->defs : NULL,
-                                  .retiming = conversion->retiming};
+                                  .retiming = conversion->retiming,
+                                  .needs = conversion->plan.needs & NEED_VERBATIM};
 }
 
 /* How far reading goes for the writers that look past the window: as far again as the window is long. */
@@ -151,6 +153,8 @@ struct conversion *conversion_prepare(const struct job *job)
     conversion->job.settings = &conversion->settings;
     open_defs_and_fix_clocks(conversion);
     conversion->plan = plan_for_job(&conversion->job);
+    if (conversion->plan.finds_window)
+        find_named_window(first_reading_for(conversion), &conversion->settings);
     if (!open_trace(conversion) || (job->format->list && list_instead(job, conversion->pass.source.reader)))
         return conversion;
     add_stages(conversion);

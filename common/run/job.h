@@ -15,6 +15,12 @@ struct job_output {
     void (*rewrite_file)(void *place, struct output **output, file_taker *take, void *user);
     void *place;
     const char *path, *temporary_folder;
+
+    /* These two are set if the output is to fit --max-size. The first gives the bytes that have reached its
+     * files, and with `whole` closes those first. The second discards them, opens the output afresh and
+     * updates the fields above; it returns false once any output has failed. */
+    uint64_t (*measure)(void *place, bool whole);
+    bool (*start_again)(struct job_output *output);
 };
 
 struct job {

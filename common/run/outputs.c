@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "common/io/output.h"
+#include "common/run/size_limit.h"
 #include "common/select/select.h"
 
 struct open_writer {
     const struct writer *writer;
     struct writing writing;
     void *state;
+    struct size_limit *limit; /* If not NULL, it runs the writer, and there is no `state`. */
     const struct outputs *outputs;
 };
 
@@ -26,8 +28,11 @@ static void outputs_take(struct stage *stage, struct events *batch)
 {
     struct outputs *outputs = (struct outputs *)stage;
     for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++) {
-        (outputs->skipping ? open->writer->skip : open->writer->write)(open->state, batch->items,
-                                                                       batch->count);
+        if (open->limit)
+            size_limit_write(open->limit, batch->items, batch->count);
+        else
+            (outputs->skipping ? open->writer->skip : open->writer->write)(open->state, batch->items,
+                                                                           batch->count);
         outputs->pass->abandoned |=
             open->writing.failed || (open->writing.output && open->writing.output->error);
     }
@@ -173,7 +178,10 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .pass = pass,
                                          .keeps_track = keeps_track,
                                          .selection = outputs};
-        open->state = open->writer->open(&open->writing);
+        if (output->measure)
+            open->limit = size_limit_open(job, output, &open->writing);
+        else
+            open->state = open->writer->open(&open->writing);
     }
     return &outputs->stage;
 }
@@ -203,7 +211,13 @@ static void close_writers(struct outputs *outputs, bool reports)
         if (open->writer->compares != reports)
             continue;
         end_containers(outputs, &open->writing);
-        open->writer->close(open->state);
+        if (open->limit) {
+            size_limit_end_first_attempt(open->limit);
+            end_containers(outputs, &open->writing);
+            size_limit_close(open->limit);
+        } else {
+            open->writer->close(open->state);
+        }
         layout_close(open->writing.layout);
     }
 }

@@ -26,7 +26,8 @@ struct plan plan_for_job(const struct job *job)
         .may_use_index = !settings->no_index && !settings->analyse,
         .pairs_links = !settings->no_links || settings->analyse,
         .analyses = settings->analyse,
-        .reads_to_end = settings->fail_above.text != NULL,
+        .reads_to_end = settings_have_gate(settings),
+        .finds_window = settings->during.count > 0,
     };
     for (size_t i = 0; i < job->output_count; i++) {
         const struct writer *writer = job->outputs[i].writer;
@@ -69,7 +70,8 @@ static bool saved_writers_fit(const struct plan *plan, const struct job *job,
 static bool spans_gain(const struct job *job)
 {
     return job->settings->jobs >= FEWEST_CORES_FOR_SPANS && !job->settings->shard.parts &&
-           job->output_count == 1 && job->outputs[0].writer->snapshot && !job->files->seen_compressed;
+           !job->settings->max_size.text && job->output_count == 1 && job->outputs[0].writer->snapshot &&
+           !job->files->seen_compressed;
 }
 
 /* Whether the index spares any reading: the survey of a file in any order, or what lies before a window. */

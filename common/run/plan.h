@@ -12,6 +12,7 @@ struct plan {
     unsigned needs;             /* What the reader is asked for; see enum need. */
     const struct ranges *ranks; /* The streams of other ranks are not read. NULL if all are. */
     bool needs_span;            /* A percentage or a shard: the trace's end must be known first. */
+    bool finds_window;          /* A first reading looks for the states that --during names. */
     bool may_use_index;
     bool pairs_links;
     bool analyses;          /* A wait in the window may be for anything, so the whole trace is read. */

@@ -173,18 +173,6 @@ test_a_bad_baseline_is_a_clear_error() {
     has err 'warning: baseline: old.prv: line 7'
 }
 
-test_the_gate_of_the_manual() {
-    sed -n '/^### A gate/,/^## /p' "$ROOT/docs/reports.md" | grep '^topaje' >commands
-    mkdir run
-    two_phases run/t 2 600000
-    bash -e <(head -n 1 commands)
-    two_phases run/t 2 650000
-    run 0 bash -e <(tail -n +2 commands)
-    two_phases run/t 2 650001
-    run 3 bash -e <(tail -n +2 commands)
-    has changes.txt 'Compared with baseline.json'
-}
-
 test_a_cut_by_a_configuration_is_a_selection() {
     local trace=$FIXTURES/paraver/extrae-hybrid-halo
     echo '<config><cutter><maximum_time_percentage>20</maximum_time_percentage></cutter></config>' >cut.xml

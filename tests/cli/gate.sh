@@ -3,7 +3,7 @@
 
 P2P=$FIXTURES/tau/mpi-p2p/unmerged
 KILLED=$FIXTURES/tau/killed/unmerged
-GATES=(--fail-above=1e9)
+GATES=(--fail-above=1e9 --fail-on-change)
 
 # shut REASON ARGUMENT...: every gate fails, and gives that reason even if it is quiet.
 shut() {

@@ -1,4 +1,4 @@
-/* The member "comparison". */
+/* The members "comparison" and "scaling". */
 #include <math.h>
 
 #include "common/write/json/members.h"
@@ -87,5 +87,30 @@ void emit_comparison(struct emitter *json, const struct comparison *comparison)
     emit_efficiency_changes(json, comparison);
     for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
         emit_changes(json, comparison, kind);
+    emit_end(json);
+}
+
+void emit_scaling(struct emitter *json, const struct scaling *scaling)
+{
+    if (!scaling->count)
+        return;
+    emit_array(json, "scaling");
+    for (const struct scaling_column *column = scaling->columns; column < scaling->columns + scaling->count;
+         column++) {
+        const struct run_totals *run = column->run;
+        emit_row(json, NULL);
+        emit_text(json, "baseline", run->name);
+        emit_whole(json, "ranks", run->ranks);
+        emit_amount(json, "run_time", true, !column->time_unknown, run->time);
+        emit_text(json, "run_time_unknown", column->time_unknown);
+        emit_real(json, "speedup", column->speedup);
+        emit_real(json, "scaling_efficiency", column->efficiency);
+        emit_row(json, "efficiency");
+        for (enum efficiency_kind kind = 0; kind < EFFICIENCY_KINDS; kind++)
+            emit_real(json, efficiency_names[kind].key,
+                      run->has_efficiency[kind] ? run->efficiencies[kind] : NAN);
+        emit_end(json);
+        emit_end(json);
+    }
     emit_end(json);
 }

@@ -74,6 +74,7 @@ static void json_close(void *writer)
     emit_analysis(&json, figures->writing);
     if (figures->comparison)
         emit_comparison(&json, figures->comparison);
+    emit_scaling(&json, &figures->scaling);
     emit_states(&json, figures);
     emit_ranks(&json, figures);
     emit_messages(&json, figures);

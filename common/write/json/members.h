@@ -15,6 +15,8 @@ void emit_containers(struct emitter *json, const struct figures *figures);
 void emit_messages(struct emitter *json, const struct figures *figures);
 void emit_collectives(struct emitter *json, const struct figures *figures);
 void emit_matrix(struct emitter *json, const struct figures *figures);
+/* Nothing without several baselines. */
+void emit_scaling(struct emitter *json, const struct scaling *scaling);
 void emit_comparison(struct emitter *json, const struct comparison *comparison);
 
 /* The parts of "analysis" that come from the account: "time", "efficiency" and "gpu"; one of its findings;

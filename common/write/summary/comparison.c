@@ -27,7 +27,7 @@ static struct figure with_plus(struct figure figure)
 static void put_run_time(const struct summary *summary, const struct comparison *comparison)
 {
     const struct run_totals *before = comparison->before, *after = comparison->after;
-    summary_put_name(summary, "\nCompared with ", before->name, "\n");
+    summary_put_name(summary, "Compared with ", before->name, "\n");
     output_printf(summary->output, "  run time  %s s before, %s s now: %s s, %s\n",
                   summary_seconds(summary, before->time).text, summary_seconds(summary, after->time).text,
                   with_plus(figure_seconds(after->time - before->time, summary->decimals)).text,
@@ -142,4 +142,5 @@ void summary_put_comparison(const struct summary *summary)
         put_compared_efficiencies(&finer, comparison);
     for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
         put_changes(&finer, &comparison->lists[kind], kind);
+    output_text(summary->output, "\n");
 }

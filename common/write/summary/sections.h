@@ -35,6 +35,8 @@ void summary_put_efficiencies(const struct summary *summary);
 void summary_put_analysis(const struct summary *summary);
 /* A finding of the account, after its number. */
 void summary_put_loss(const struct summary *summary, const struct loss *loss);
+/* These two stand at the top, and so end with the blank line. They write nothing without their baselines. */
+void summary_put_scaling(const struct summary *summary);
 void summary_put_comparison(const struct summary *summary);
 void summary_put_states(const struct summary *summary);
 void summary_put_shares(const struct summary *summary);

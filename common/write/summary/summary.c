@@ -73,12 +73,13 @@ static void summary_close(void *writer)
     const struct writing *writing = figures->writing;
     figures_finish(figures);
     const struct summary summary = {figures, figures->plan.plain, writing->output, summary_decimals(figures)};
+    summary_put_scaling(&summary);
+    summary_put_comparison(&summary);
     summary_put_account(&summary);
     summary_put_findings(&summary);
     put_overview(&summary);
     summary_put_efficiencies(&summary);
     summary_put_analysis(&summary);
-    summary_put_comparison(&summary);
     summary_put_states(&summary);
     summary_put_shares(&summary);
     summary_put_messages(&summary);
