@@ -169,6 +169,7 @@ make_pages() {
     hostile_trace
     page hostile '<b>.paje' -m $'</title><b>"one"\ntwo'
     page gpu "$(tau_trace opencl)" -t
+    page devices "$(tau_trace opencl)" --analyse
     page jacobi "$FIXTURES/otf2/tau-jacobi"
     page kinds "$FIXTURES/rastro/v1-messages" --analyse --from 1% --rebase
     page halo "$halo" --analyse --baseline "$FIXTURES/otf2/tau-jacobi"

@@ -33,7 +33,7 @@ void close_ups_add(struct close_ups *close_ups, const struct chart *chart, const
 static uint64_t burden_of(const struct close_up *close_up, const struct chart *chart, size_t row)
 {
     uint32_t process = track_at(chart->defs, chart->rows[row].track)->process;
-    bool own = process == close_up->finding->cause || process == close_up->finding->worst.waiter;
+    bool own = process == close_up->finding.processes[0] || process == close_up->finding.processes[1];
     return (uint64_t)close_up->rows[row].count << (own ? 0 : 32);
 }
 
@@ -90,12 +90,12 @@ static void take_link(void *user, const void *record)
     }
 }
 
-static struct close_up close_up_of(const struct finding *finding, const struct chart *chart, int64_t rebased)
+static struct close_up close_up_of(const struct any_finding *finding, const struct chart *chart,
+                                   int64_t rebased)
 {
-    int64_t from = finding->worst.from - rebased - chart->origin,
-            length = finding->worst.to - finding->worst.from;
+    int64_t from = finding->from - rebased - chart->origin, length = finding->to - finding->from;
     int64_t room = MAX(CLOSE_UP_ROOM * length, LEAST_ROOM);
-    struct close_up close_up = {finding, from - room, from + length + room,
+    struct close_up close_up = {*finding, from - room, from + length + room,
                                 .rows = mem_zeroed(chart->count, sizeof *close_up.rows)};
     for (size_t row = 0; row < chart->count; row++)
         close_up.rows[row].left_out = !chart->rows[row].bins;
@@ -107,11 +107,14 @@ void close_ups_cut(struct close_ups *close_ups, const struct chart *chart, const
     struct cutting cutting = {close_ups, chart};
     bool dropped =
         chart->arrows.sorts[ARROWS_OF_MESSAGES].dropped || chart->arrows.sorts[ARROWS_OF_OTHERS].dropped;
-    if (!writing->analysis || !writing->analysis->finding_count || !(chart->binned || dropped))
+    if (!writing->analysis || !(chart->binned || dropped))
         return;
-    size_t count = close_ups->count = writing->analysis->finding_count;
+    struct any_finding findings[MAX_FINDINGS];
+    size_t count = close_ups->count = merge_findings(findings, writing->analysis, writing->account);
+    if (!count)
+        return;
     for (size_t i = 0; i < count; i++)
-        close_ups->items[i] = close_up_of(&writing->analysis->findings[i], chart, writing->rebased);
+        close_ups->items[i] = close_up_of(&findings[i], chart, writing->rebased);
     tape_play(&close_ups->marks, sizeof(struct taped_mark), take_mark, &cutting);
     tape_play(&close_ups->links, sizeof(struct event), take_link, &cutting);
     for (struct close_up *close_up = close_ups->items; close_up < close_ups->items + count; close_up++) {

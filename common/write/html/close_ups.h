@@ -15,7 +15,7 @@ enum {
 };
 
 struct close_up {
-    const struct finding *finding;
+    struct any_finding finding;
     int64_t from, to; /* From the chart's origin. */
     struct close_up_row {
         struct mark *marks; /* Of the calls that reach into the stretch, with their whole times. */

@@ -67,9 +67,10 @@ static void draw_named_ranks(struct page *page)
     const struct balance *balance = &page->figures->balance;
     uint32_t named[2 * (MAX_FINDINGS + BALANCE_ROWS)];
     size_t count = 0;
-    for (size_t i = 0; analysis && i < analysis->finding_count; i++) {
-        named[count++] = analysis->findings[i].cause;
-        named[count++] = analysis->findings[i].worst.waiter;
+    struct any_finding findings[MAX_FINDINGS];
+    for (size_t i = analysis ? merge_findings(findings, analysis, page->writing->account) : 0; i--;) {
+        named[count++] = findings[i].processes[0];
+        named[count++] = findings[i].processes[1];
     }
     for (size_t i = 0; i < balance->count; i++) {
         named[count++] = balance->rows[i].least_on->process;

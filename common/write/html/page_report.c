@@ -19,7 +19,12 @@ static void put_analysis(struct emitter *json, struct writing writing)
     }
     writing.analysis = &analysis;
     json->script_text_limit = FINDING_BYTES;
+    json->timeline_limit = PAGE_RANKS;
     emit_analysis(json, &writing);
+    emit_row(json, "gpu_roles");
+    for (enum time_role role = 0; role < ROLES; role++)
+        emit_seconds(json, role_keys[role], account_total(writing.account, role, true));
+    emit_end(json);
 }
 
 static void put_comparison(struct emitter *json, struct comparison comparison)

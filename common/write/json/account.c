@@ -49,7 +49,8 @@ void emit_time_account(struct emitter *json, const struct writing *writing)
     emit_seconds(json, "disturbed", account->disturbed);
     emit_text(json, "caveat", account->caveat);
     emit_array(json, "timelines");
-    for (size_t i = 0; i < account->thread_count + account->gpu_count; i++)
+    size_t count = account->thread_count + account->gpu_count;
+    for (size_t i = 0; i < (json->timeline_limit ? MIN(count, json->timeline_limit) : count); i++)
         emit_timeline(json, writing->defs, &account->timelines[i]);
     emit_end(json);
     emit_end(json);

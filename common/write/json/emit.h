@@ -8,12 +8,13 @@ enum {
     EMIT_DEPTH = 16
 };
 
-/* Starts zeroed, apart from the first two fields. */
+/* Starts zeroed, apart from the first three fields. */
 struct emitter {
     struct output *output;
     /* If not 0, the JSON is for a <script> element. A text is then made printable, cut at so many bytes
      * (text.h) and has no '<'; a number that JavaScript would round becomes a string. */
     size_t script_text_limit;
+    size_t timeline_limit; /* If not 0, the account of time lists no more timelines than this. */
     struct emit_level {
         char closer;
         bool one_line, filled;

@@ -20,9 +20,12 @@ function totals(pairs) {
   return [...sums].map(([name, time]) => [name, seconds(time)]);
 }
 
-async function expectFirstFindingShown(page, rebased) {
-  const [{ worst, rank, call, kind }] = page.report.analysis.findings;
-  await page.click("#findings button");
+async function expectFirstWaitShown(page, rebased) {
+  const { findings, waits } = page.report.analysis,
+    index = findings.findIndex(finding => finding.kind in waits);
+  const { worst, call, kind } = findings[index],
+    rank = worst.cause ?? findings[index].rank;
+  await page.click(`#findings li:nth-child(${index + 1}) button`);
   const [from, to] = numbersIn(await page.text("#window"));
   ok(from <= worst.from && worst.to <= to && to - from < 2.3 * (worst.to - worst.from), `${from} to ${to}`);
   same((await page.texts(".label.marked")).sort(), [`rank${worst.rank}`, `rank${rank}`].sort());
@@ -81,12 +84,12 @@ export const checks = {
 
   async "goes to a finding in a rebased window"(page) {
     await page.open("kinds");
-    await expectFirstFindingShown(page, true);
+    await expectFirstWaitShown(page, true);
   },
 
-  async "has the findings first, and goes to one"(page) {
+  async "has the account and the findings first, and goes to one"(page) {
     await page.open("halo");
-    same((await page.texts("h2")).slice(0, 2), ["Findings", "Comparison"]);
+    same((await page.texts("h2")).slice(0, 3), ["Where the time goes", "Findings", "Comparison"]);
     same(
       await page.texts("#findings button"),
       page.report.analysis.findings.map(finding => `${finding.text}Show`),
@@ -95,7 +98,7 @@ export const checks = {
       await page.texts("#findings code"),
       page.report.analysis.findings.map(finding => finding.options),
     );
-    await expectFirstFindingShown(page, false);
+    await expectFirstWaitShown(page, false);
   },
 
   async "shows the critical path in the timelines"(page) {
@@ -151,16 +154,15 @@ export const checks = {
   },
 
   async "has the analysis of the JSON"(page) {
-    const { waits, ranks, efficiency, critical_path: path } = (await openExact(page, "halo")).analysis;
+    const { waits, ranks, critical_path: path } = (await openExact(page, "halo")).analysis;
     const kinds = Object.entries(waits).filter(([, kind]) => kind?.count);
     const byRank = times => times.map((time, index) => [`rank${ranks[index]}`, time]);
     const byName = times => times.map(row => [row.name ?? "(outside any state)", row.seconds]);
-    same(await page.texts("#efficiencies dd"), Object.values(efficiency).map(percent));
     await expectRows(
       page,
       "wait-kinds",
-      [0, 1, 2],
-      kinds.map(([key, kind]) => [key.replaceAll("_", " "), whole(kind.count), seconds(kind.seconds)]),
+      [1, 2],
+      kinds.map(([, kind]) => [whole(kind.count), seconds(kind.seconds)]),
     );
     for (const [by, pairsOf] of Object.entries({ rank: byRank, cause: byRank, call: byName, caller: byName }))
       await expectRows(page, `waits-by-${by}`, [0, 1], totals(kinds.flatMap(([, kind]) => pairsOf(kind[`by_${by}`]))));

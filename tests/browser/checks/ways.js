@@ -11,7 +11,7 @@ export const checks = {
     await page.open("halo");
     const names = [...page.report.ranks, ...page.report.states].map(each => each.name);
     const cells = await page.run(() =>
-      [...document.querySelectorAll("td.name .clipped")].map(each => [
+      [...document.querySelectorAll("td.name:not(:last-child) .clipped")].map(each => [
         each.textContent,
         each.tagName,
         each.closest(".table").id,

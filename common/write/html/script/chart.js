@@ -13,6 +13,7 @@ import { describeView } from "./chart_text.js";
 import { byId, freshContext, onWidthChange, themeColour } from "./dom.js";
 import { labelAt, labelledPlaces } from "./labels.js";
 import { Legend } from "./legend.js";
+import { WAIT_KINDS } from "./meanings.js";
 import { clamp, largestOf, sumOf } from "./numbers.js";
 import { PALETTE_KEYS } from "./palette.js";
 import { markedPlace } from "./places.js";
@@ -110,6 +111,7 @@ export class Chart {
     this.scale = new TimeScale(this.trace, this.plot.clientWidth);
     chooseCloseUp(this.trace, this.scale);
     this.place = markedPlace(this.trace);
+    this.finding = this.trace.analysis?.findings[view.get("about") - 1];
     const marked = this.place.rows.filter(row => this.places.has(row)).map(row => this.places.get(row));
     hideTooltip();
     this.scroll(marked);
@@ -142,10 +144,11 @@ export class Chart {
     );
   }
 
+  // Without a row, the outline is around all rows.
   outline(context, row, { from, to }, colour, width) {
     const [left, right] = [from, to].map(time => clamp(this.scale.xOf(time), -9, this.scale.width + 9));
-    const height = Math.max(this.rowHeight - 2, 4),
-      box = [left, this.middleOf(row) - height / 2, Math.max(right - left, 1), height];
+    const height = Math.max((row ? this.rowHeight : this.height) - 2, 4),
+      box = [left, (row ? this.middleOf(row) : this.height / 2) - height / 2, Math.max(right - left, 1), height];
     Object.assign(context, { strokeStyle: themeColour("paper"), lineWidth: width + 2 }).strokeRect(...box);
     Object.assign(context, { strokeStyle: themeColour(colour), lineWidth: width }).strokeRect(...box);
   }
@@ -157,7 +160,8 @@ export class Chart {
         rows: [row],
         stretch,
       } = this.place;
-    if (this.places.has(row)) this.outline(context, row, stretch ?? this.scale, "ink", 2);
+    if (stretch && this.finding && !(this.finding.kind in WAIT_KINDS)) this.outline(context, null, stretch, "ink", 2);
+    else if (this.places.has(row)) this.outline(context, row, stretch ?? this.scale, "ink", 2);
     if (pointed.stretch) this.outline(context, pointed.row, pointed.stretch, "ink", 1);
     if (!pointed.line) return;
     for (const [colour, width] of [

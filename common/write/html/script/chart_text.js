@@ -2,6 +2,7 @@
 import { ARROWS_IN_VIEW, isBackward } from "./chart_lines.js";
 import { byId, setNotes, swatch } from "./dom.js";
 import { counted, formatBytes, formatCount, formatDecimal, formatDuration } from "./format.js";
+import { WAIT_KINDS } from "./meanings.js";
 import { aboutUndrawn } from "./places.js";
 import { secondsText, wholeSpan } from "./range.js";
 import { noteOnRole } from "./roles.js";
@@ -51,16 +52,22 @@ export function aboutPiece(trace, row, time, piece) {
   return [row.fullName, intervalText(trace, piece.from, piece.to), ...aboutShares(piece), ...derived];
 }
 
-function describeMark({ trace, place }) {
-  const finding = trace.analysis?.findings[view.get("about") - 1],
-    undrawn = parseInt(view.get("undrawn"), 10);
-  const what = finding ? `the worst wait of finding ${view.get("about")}, in ${finding.call}` : "a call";
+function aboutMarked({ trace, place, finding }, undrawn) {
+  const when = intervalText(trace, place.stretch.from, place.stretch.to),
+    number = view.get("about");
   const where = place.rows[0]?.fullName ?? (undrawn >= 0 ? `rank${undrawn}` : "a timeline that is not drawn");
-  setNotes("marked", [
-    place.stretch && `Marked: ${what}, on ${where}: ${intervalText(trace, place.stretch.from, place.stretch.to)}.`,
-    place.stretch && finding && `It waits for rank${finding.rank}.`,
-    undrawn >= 0 && aboutUndrawn(undrawn),
-  ]);
+  if (!finding) return `Marked: a call, on ${where}: ${when}.`;
+  if (!(finding.kind in WAIT_KINDS)) return `Marked: the worst stretch of finding ${number}: ${when}.`;
+  const cause = finding.worst.cause ?? finding.rank;
+  return (
+    `Marked: the worst ${cause === null ? "call" : "wait"} of finding ${number}, in ${finding.call}, on ${where}: ${when}.` +
+    (cause === null ? "" : ` It begins with rank${cause}.`)
+  );
+}
+
+function describeMark(chart) {
+  const undrawn = parseInt(view.get("undrawn"), 10);
+  setNotes("marked", [chart.place.stretch && aboutMarked(chart, undrawn), undrawn >= 0 && aboutUndrawn(undrawn)]);
 }
 
 function notesOnRows({ trace, rows, first, count }) {

@@ -1,4 +1,5 @@
 // Where the page starts.
+import { showAccount } from "./account.js";
 import { Chart } from "./chart.js";
 import { bindChartControls } from "./chart_controls.js";
 import { ChartKeys } from "./chart_keys.js";
@@ -6,6 +7,7 @@ import { ChartPointer } from "./chart_pointer.js";
 import { showComparison } from "./comparison.js";
 import { CounterPlot } from "./counters.js";
 import { byId } from "./dom.js";
+import { showEfficiency } from "./efficiency.js";
 import { showFindings } from "./findings.js";
 import { showContents, showHeading } from "./heading.js";
 import { showMessages } from "./messages.js";
@@ -31,8 +33,9 @@ function showPage(trace) {
   keepColours(trace);
   showHeading(trace);
   showChart(trace);
-  if (analysis) showFindings(trace);
-  if (analysis?.ranks.length) for (const show of [showWaits, showPath]) show(trace);
+  if (analysis) for (const show of [showAccount, showFindings]) show(trace);
+  if (analysis?.time) showEfficiency(trace);
+  if (analysis?.run_time) for (const show of [showWaits, showPath]) show(trace);
   if (report.comparison) showComparison(trace);
   if (report.states.length) showStates(trace);
   if (report.messages.length || report.collectives.length) showMessages(trace);

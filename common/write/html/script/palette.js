@@ -1,5 +1,6 @@
 // The theme and the states' colours. A state's `colour` is a CSS variable, and its `rgb` is for painting.
 import { byId } from "./dom.js";
+import { WAIT_KINDS } from "./meanings.js";
 import { pickedState } from "./pick.js";
 import { isPrinting } from "./print.js";
 import { chosenRole, hasChosenRole, rolesOf } from "./roles.js";
@@ -22,16 +23,6 @@ export const DISTINCT_COLOURS = [
 ];
 const PICKED_COLOUR = "#e0189c"; // Nothing else has it.
 
-// By the kind's name in the JSON. None is near the path's colour.
-export const WAIT_COLOURS = {
-  late_sender: "#ffa90e",
-  late_receiver: "#57d8f8",
-  barrier: "#761da9",
-  all_to_all: "#bd1f01",
-  late_broadcast: "#3f90da",
-  early_reduce: "#d096b4",
-  finalize: "#6f5f86",
-};
 export const PATH_COLOUR = "#00a872";
 
 // The keys of the view that colours depend on.
@@ -71,7 +62,8 @@ export function keepColours(trace) {
   const root = document.documentElement,
     systemIsDark = matchMedia("(prefers-color-scheme: dark)");
   const sheet = document.head.appendChild(document.createElement("style"));
-  for (const state of trace.derived) state.rgb = rgbOf(WAIT_COLOURS[state.label.replace(/\W/g, "_")] ?? PATH_COLOUR);
+  for (const state of trace.derived)
+    state.rgb = rgbOf(Object.values(WAIT_KINDS).find(kind => kind.words === state.label)?.colour ?? PATH_COLOUR);
   view.bind(byId("theme"), "theme");
   view.bind(byId("own-colours"), "colours");
   systemIsDark.onchange = () => view.refresh("theme");

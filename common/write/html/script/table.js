@@ -1,8 +1,10 @@
 // A table that sorts by any column. A column is { title, valueOf, show }, and may have:
 //   isText    it is set left, and sorts upwards first
 //   exactOf   a row's text for the title of its cell
+//   colour    that of its part of the bars
 //   drawn     it is a picture, and does not sort
-import { byId, clipped, element, meter } from "./dom.js";
+//   wraps     it is a sentence, and does not sort
+import { byId, clipped, element, meter, swatch } from "./dom.js";
 import { DASH, exactDuration, formatCount, formatPercent, formatSeconds, nanosecondsOf, roundBytes } from "./format.js";
 import { largestOf } from "./numbers.js";
 import { view } from "./view.js";
@@ -30,6 +32,8 @@ export function nameColumn(title, nameOf, partsOf = row => [clipped(nameOf(row))
   return { title, isText: true, valueOf: nameOf, show: row => element("div", { className: "named" }, ...partsOf(row)) };
 }
 
+export const meaningColumn = { title: "Meaning", wraps: true, show: row => row.meaning };
+
 // `partsOf` gives a list of { amount, colour }. The longest row fills the column.
 export function barColumn(rows, partsOf) {
   const longest = largestOf(rows, row => partsOf(row).reduce((sum, part) => sum + Number(part.amount), 0)) || 1;
@@ -37,14 +41,17 @@ export function barColumn(rows, partsOf) {
   return { title: "", drawn: true, show };
 }
 
+const canSort = column => !column.drawn && !column.wraps;
+const styleOf = column => (column.isText ? "name" : column.drawn ? "drawn" : column.wraps ? "sentence" : "");
+
 export const NATURAL_ORDER = new Intl.Collator("en-US", { numeric: true });
 const compareValues = (a, b) => (typeof a === "string" ? NATURAL_ORDER.compare(a, b) : (a > b) - (a < b));
 
 export class Table {
   // The rows come in the order of the column `sorted`, if one is named. `onShow` gets them as they are shown.
   // `search` is { field, noun, nameOf }: the id of a text field, which is its key in the view too, keeps the rows
-  // whose names hold its text.
-  constructor(id, { heading, columns, rows, sorted, onShow, search }) {
+  // whose names hold its text. A `fixed` table does not sort.
+  constructor(id, { heading, columns, rows, sorted, onShow, search, fixed }) {
     Object.assign(this, {
       rows,
       onShow,
@@ -57,9 +64,10 @@ export class Table {
     this.heads = this.columns.map(column =>
       element(
         "th",
-        { className: column.isText ? "name" : "", scope: "col" },
-        column.drawn
-          ? null
+        { className: styleOf(column), scope: "col" },
+        column.colour && swatch(column.colour),
+        fixed || !canSort(column)
+          ? column.title
           : element("button", { className: "plain", onclick: () => this.sortBy(column) }, column.title),
       ),
     );
@@ -77,7 +85,7 @@ export class Table {
   // The view has a column's title, after a minus sign if the order is falling.
   get order() {
     const text = view.get(this.key) ?? "",
-      column = this.columns.find(each => !each.drawn && each.title === text.replace(/^-/, ""));
+      column = this.columns.find(each => text && canSort(each) && each.title === text.replace(/^-/, ""));
     return column
       ? { column, rising: text[0] !== "-", chosen: true }
       : { column: this.given, rising: this.given?.isText };
@@ -99,11 +107,7 @@ export class Table {
       "tr",
       {},
       ...this.columns.map(column => {
-        const cell = element(
-          "td",
-          { className: column.isText ? "name" : column.drawn ? "drawn" : "" },
-          column.show(row),
-        );
+        const cell = element("td", { className: styleOf(column) }, column.show(row));
         if (column.exactOf) cell.title = column.exactOf(row);
         return cell;
       }),

@@ -1,11 +1,11 @@
 // The tables of the wait states and of the critical path.
 import { byId, clipped, setNotes, swatch } from "./dom.js";
-import { shareOfRun } from "./findings.js";
-import { formatCount, formatSeconds, wordsOf } from "./format.js";
+import { formatCount, formatSeconds } from "./format.js";
 import { placeLink, stateLink } from "./links.js";
+import { WAIT_KINDS } from "./meanings.js";
 import { groupBy, sumOf } from "./numbers.js";
-import { PATH_COLOUR, WAIT_COLOURS } from "./palette.js";
-import { Table, barColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
+import { PATH_COLOUR } from "./palette.js";
+import { Table, barColumn, countColumn, meaningColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
 import { view } from "./view.js";
 
 // These two give parts: { key, name, amount, colour }, and a `rank` if they are of one.
@@ -54,8 +54,10 @@ function notesOnWaits({ analysis: { waits, absent, ranks }, report }) {
   ];
   const none = Object.keys(waits).filter(key => waits[key]?.count === 0);
   return [
-    none.length && `None found: ${none.map(wordsOf).join(", ")}.`,
-    ...shared.map(([text, kinds]) => `For ${kinds.map(each => wordsOf(each.key)).join(", ")}, the figure is ${text}.`),
+    none.length && `None found: ${none.map(key => WAIT_KINDS[key].words).join(", ")}.`,
+    ...shared.map(
+      ([text, kinds]) => `For ${kinds.map(each => WAIT_KINDS[each.key].words).join(", ")}, the figure is ${text}.`,
+    ),
     ranks.length < report.analysed_ranks &&
       `Only the first ${formatCount(ranks.length)} ranks are listed; --format json has all.`,
   ];
@@ -65,7 +67,7 @@ export function showWaits(trace) {
   const { analysis } = trace;
   const kinds = Object.entries(analysis.waits)
     .filter(([, kind]) => kind?.count)
-    .map(([key, kind]) => ({ ...kind, name: wordsOf(key), colour: WAIT_COLOURS[key] }))
+    .map(([key, kind]) => ({ ...kind, ...WAIT_KINDS[key] }))
     .sort((a, b) => b.seconds - a.seconds);
   byId("waits-section").hidden = false;
   new Table("wait-kinds", {
@@ -74,13 +76,14 @@ export function showWaits(trace) {
     columns: [
       nameColumn(
         "Kind",
-        kind => kind.name,
-        kind => [swatch(kind.colour), clipped(kind.name)],
+        kind => kind.words,
+        kind => [swatch(kind.colour), clipped(kind.words)],
       ),
       countColumn("Calls", kind => kind.count),
       timeColumn("Time", kind => kind.seconds),
-      percentColumn("Of the ranks' time", kind => shareOfRun(trace, kind.seconds)),
+      percentColumn("Of the ranks' time", kind => kind.seconds / (analysis.run_time * trace.report.analysed_ranks)),
       barColumn(kinds, kind => [{ amount: kind.seconds, colour: kind.colour }]),
+      meaningColumn,
     ],
   });
   setNotes("wait-notes", notesOnWaits(trace));
@@ -105,7 +108,7 @@ export function showPath(trace) {
   view.watch(["exact"], () =>
     setNotes("path-length", [
       path
-        ? `${formatSeconds(path.seconds)}: the chain of work that sets the run time`
+        ? `${formatSeconds(path.seconds)}, from MPI_Init to MPI_Finalize: the chain of work and messages that never waits. Only time saved on it shortens the run.`
         : `Absent: ${analysis.absent.critical_path}.`,
     ]),
   );
