@@ -190,6 +190,7 @@ enum need {
     NEED_COLLECTIVES = 2, /* EVENT_COLLECTIVE, with its BEGIN and DONE. */
     NEED_POSTINGS = 4,    /* Beside each whole link of a message, one with FLAG_POSTING. */
     NEED_SITES = 32,      /* FLAG_SITE on the states that are calls. */
+    NEED_ENVELOPES = 8,   /* EVENT_ENVELOPE. Without NEED_POSTINGS, a whole message's has no posting. */
     NEED_VERBATIM = 64,   /* What only a copy of the trace's own text shows: see KEY_LINK_KEY. */
 };
 

@@ -41,8 +41,11 @@ void pass_add_stage(struct pass *pass, struct stage *stage)
 void pass_add_common_stages(struct pass *pass, bool links)
 {
     size_t streams = MIN(pass->reading.stream_count, LOOK_AHEAD_STREAMS);
-    struct pair_plan plan = {LIMIT_UNPAIRED, MAX(LIMIT_LOOK_AHEAD, LOOK_AHEAD_PER_STREAM * streams),
-                             pass->source.ranks, .no_links = !links,
+    struct pair_plan plan = {LIMIT_UNPAIRED,
+                             MAX(LIMIT_LOOK_AHEAD, LOOK_AHEAD_PER_STREAM * streams),
+                             pass->source.ranks,
+                             .no_links = !links,
+                             .envelopes = pass->reading.needs & NEED_ENVELOPES,
                              .notices =
                                  pass->reading.needs & NEED_POSTINGS && pass->context.settings->analyse};
     pass_add_stage(pass, repair_open(&pass->context));
