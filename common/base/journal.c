@@ -67,6 +67,32 @@ void journal_rewind(struct journal_file *file, struct journal *journal)
     journal_go_to(file, journal, journal->end);
 }
 
+void journal_reader_open(struct journal_reader *reader, struct journal_file *file, struct journal *journal)
+{
+    *reader = (struct journal_reader){.file = file, .journal = journal};
+    journal_rewind(file, journal);
+    for (bool more = journal->place.used; more; more = journal_previous_block(file, journal)) {
+        *(struct journal_place *)journal_add(file, &reader->blocks, sizeof journal->place) = journal->place;
+        journal->place.used = 0;
+    }
+}
+
+bool journal_reader_next_block(struct journal_reader *reader)
+{
+    const struct journal_place *place = journal_take(reader->file, &reader->blocks, sizeof *place);
+    if (!place)
+        return false;
+    journal_go_to(reader->file, reader->journal, *place);
+    reader->at = reader->journal->block->entries;
+    reader->end = reader->at + reader->journal->place.used;
+    return reader->at != reader->end;
+}
+
+void journal_reader_close(struct journal_reader *reader)
+{
+    journal_free(&reader->blocks);
+}
+
 void journal_free(struct journal *journal)
 {
     free(journal->block);

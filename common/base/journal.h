@@ -1,4 +1,4 @@
-/* Lists that are written forwards and read backwards. All but one block of each is on disk. */
+/* Lists that are written forwards and read either way. All but one block of each is on disk. */
 #ifndef TOPAJE_JOURNAL_H
 #define TOPAJE_JOURNAL_H
 
@@ -27,7 +27,7 @@ struct journal_place {
     size_t used;     /* The bytes of that block that come before this place. */
 };
 
-/* Starts zeroed. All its entries have one size. */
+/* Starts zeroed. To be read backwards, all its entries must have one size. */
 struct journal {
     struct journal_block *block;
     struct journal_place place;
@@ -45,6 +45,12 @@ static inline void *journal_add(struct journal_file *file, struct journal *journ
         journal_next_block(file, journal);
     journal->place.used += size;
     return journal->block->entries + journal->place.used - size;
+}
+
+/* Shortens the entry that was added last. */
+static inline void journal_give_back(struct journal *journal, size_t size)
+{
+    journal->place.used -= size;
 }
 
 static inline void journal_prefetch(const struct journal *journal)
@@ -73,6 +79,24 @@ static inline const void *journal_take(struct journal_file *file, struct journal
     if (entry)
         journal->place.used -= size;
     return entry;
+}
+
+/* Reads a journal forwards. Its user takes whole entries from `at`, and moves that on. */
+struct journal_reader {
+    const uint8_t *at, *end;
+    struct journal_file *file;
+    struct journal *journal;
+    struct journal blocks; /* The places at which the blocks end, from the last to the first. */
+};
+
+/* No entry may be added afterwards. */
+void journal_reader_open(struct journal_reader *reader, struct journal_file *file, struct journal *journal);
+bool journal_reader_next_block(struct journal_reader *reader);
+void journal_reader_close(struct journal_reader *reader);
+
+static inline bool journal_reader_has_more(struct journal_reader *reader)
+{
+    return LIKELY(reader->at != reader->end) || journal_reader_next_block(reader);
 }
 
 void journal_free(struct journal *journal);
