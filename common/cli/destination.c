@@ -205,9 +205,11 @@ void destination_open_folder(struct destination_folder *folder, const char *path
     folder->build = destination->temporary;
 }
 
-void destination_open_archive(struct destination_folder *folder, const char *path)
+void destination_open_archive(struct destination_folder *folder, const char *name)
 {
     struct destinations *destinations = folder->destinations;
+    const char *suffix = folder->writer->parts[0];
+    char *path = mem_printf("%s%s", name, text_ends_with(name, suffix) ? "" : suffix);
     struct destination *destination = add_destination(folder, path);
     destination->archive = folder->writer;
     signal(SIGXFSZ, SIG_IGN);
@@ -215,8 +217,9 @@ void destination_open_archive(struct destination_folder *folder, const char *pat
     if (!destinations->files->diagnostics->refusal)
         fail(destinations, path, create_beside(destination, path, true, 0700));
     check_named_once(destinations, destination);
-    folder->path = path;
+    folder->path = destination->shown;
     folder->build = destination->temporary;
+    free(path);
 }
 
 struct output *destination_open_inside(void *user, const char *name)

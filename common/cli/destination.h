@@ -31,8 +31,9 @@ struct destination_folder {
 struct output *destination_open(const struct destination_folder *folder, const char *path);
 /* A folder that exists keeps its other files. */
 void destination_open_folder(struct destination_folder *folder, const char *path);
-/* Makes the temporary folder, `build`, in which the writer makes the parts of the archive at that path. */
-void destination_open_archive(struct destination_folder *folder, const char *path);
+/* Makes the temporary folder, `build`, in which the writer makes the parts of the archive. The name may lack
+ * its suffix. */
+void destination_open_archive(struct destination_folder *folder, const char *name);
 /* destination_open() in a struct destination_folder. */
 struct output *destination_open_inside(void *folder, const char *name);
 /* rewrite_file() of struct writing. */

@@ -61,10 +61,14 @@ const char *parse_format(const char *text, void *field)
     return command->next_writer ? NULL : command->format_choices;
 }
 
+/* The name may lack its suffix, but it cannot be that of a stream, a device or a packed file. */
 static void check_archive_name(const struct output_request *request, struct diagnostics *diagnostics)
 {
-    const char *suffix = request->writer->parts[0], *name = request->path ? path_base(request->path) : "";
-    if (!text_ends_with(name, suffix) || strspn(name, ".") > strlen(name) - strlen(suffix))
+    const char *path = request->path, *suffix = request->writer->parts[0];
+    const char *name = descriptor_named(path) < 0 ? path_base(path) : "";
+    size_t stem = strlen(name) - (text_ends_with(name, suffix) ? strlen(suffix) : 0);
+    if (strspn(name, ".") >= stem || text_ends_with(name, ".gz") ||
+        (path_exists(path) && !path_is_regular(path) && !path_is_folder(path)))
         diagnostics_usage(diagnostics, "the format %s is an archive of several files; name it with -O NAME%s",
                           request->writer->name, suffix);
 }
