@@ -27,6 +27,8 @@ static bool has_member(const char *text, const char *key, const char *value)
 
 static enum likeness chrome_probe(const char *head, size_t size)
 {
+    if (size > 2 && !memcmp(head, "\xff\xfe", 2) && head[2] && strchr("[{", head[2]))
+        return LIKENESS_WEAK; /* It is in UTF-16, which the parser will say. */
     scan_literal(&head, "\xef\xbb\xbf");
     head = skip_space(head);
     const char *inside = *head ? skip_space(head + 1) : head;

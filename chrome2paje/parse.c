@@ -390,9 +390,8 @@ void parse_json(struct parsing *parsing, struct input *input)
     yajl_handle json = yajl_alloc(&callbacks, &memory, &parser);
     yajl_config(json, yajl_dont_validate_strings, 1);
     parser.arg_text = yajl_gen_alloc(&memory);
-    if (input_fill(input, 3) >= 3 && !memcmp(input->at, "\xef\xbb\xbf", 3))
-        input->at += 3;
-    feed_parser(&parser, json, input);
+    if (input_skip_byte_order_mark(input))
+        feed_parser(&parser, json, input);
     yajl_gen_free(parser.arg_text);
     yajl_free(json);
     attribute_list_free(&parser.event.args);

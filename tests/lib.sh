@@ -140,7 +140,8 @@ sum() {
 # shellcheck disable=SC2034
 SAMPLES=("$FIXTURES/tau/mpi-threads/unmerged" "$FIXTURES/tau/metrics-flush/merged" "$FIXTURES/tau/killed/unmerged"
     "$FIXTURES/otf2/communicators" "$FIXTURES/otf2/untied-tasks-rma" "$FIXTURES/otf/short"
-    "$FIXTURES/paraver/extrae-hybrid-halo" "$FIXTURES/rastro/v1-messages" "$FIXTURES/rastro/subcomm")
+    "$FIXTURES/paraver/extrae-hybrid-halo" "$FIXTURES/rastro/v1-messages" "$FIXTURES/rastro/subcomm"
+    "$FIXTURES/chrome/nccl-2ranks")
 
 # workload FORMAT FOLDER RANKS RECORDS_PER_RANK: the benchmark's trace.
 workload() {

@@ -79,6 +79,9 @@ void input_seek(struct input *input, uint64_t offset);
 /* Saves or loads the offset and the line's number. */
 void input_snapshot(struct input *input, struct snapshot *snapshot);
 
+/* For the start of a text. Returns false, having reported damage, if the mark is that of UTF-16. */
+bool input_skip_byte_order_mark(struct input *input);
+
 /*
  * The next line, or NULL at the end. It has no byte-order mark, line end or trailing blanks, and a NUL
  * inside it has become byte 1. The caller may change it, and use it until the next call.

@@ -26,15 +26,23 @@ static uint8_t *find_line_end(struct input *input)
     }
 }
 
+bool input_skip_byte_order_mark(struct input *input)
+{
+    if (input_fill(input, 3) < 3)
+        return true;
+    if (!memcmp(input->at, "\xff\xfe", 2) || !memcmp(input->at, "\xfe\xff", 2)) {
+        input_damage(input, "the file is in UTF-16; save it as UTF-8");
+        give_up(input);
+        return false;
+    }
+    input->at += memcmp(input->at, "\xef\xbb\xbf", 3) != 0 ? 0 : 3;
+    return true;
+}
+
 char *input_line(struct input *input)
 {
-    if (!input->line && input_fill(input, 3) >= 3) {
-        if (!memcmp(input->at, "\xff\xfe", 2) || !memcmp(input->at, "\xfe\xff", 2)) {
-            input_damage(input, "the file is in UTF-16; save it as UTF-8");
-            return give_up(input);
-        }
-        input->at += memcmp(input->at, "\xef\xbb\xbf", 3) != 0 ? 0 : 3;
-    }
+    if (!input->line && !input_skip_byte_order_mark(input))
+        return NULL;
     uint8_t *end = find_line_end(input);
     if (!end) {
         diagnostics_refuse(input->diagnostics,

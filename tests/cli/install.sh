@@ -9,7 +9,7 @@ make_here() {
 test_install_and_uninstall_under_destdir() {
     local file prefix="$PWD/a stage/opt/topaje"
     make_here install DESTDIR="$PWD/a stage" PREFIX=/opt/topaje
-    for file in bin/{topaje,tau2paje,otf22paje,otf2paje,paraver2paje,rst2paje,aky_converter,paje2paje,topaje-dump} lib/libaky.so{,.1} include/aky.h \
+    for file in bin/{topaje,tau2paje,otf22paje,otf2paje,paraver2paje,rst2paje,aky_converter,chrome2paje,paje2paje,topaje-dump} lib/libaky.so{,.1} include/aky.h \
         lib/libtopaje.so{,.1} include/topaje.h share/man/man3/libtopaje.3 \
         share/topaje/report.schema.json \
         share/man/man1/{topaje,paraver2paje,aky_converter}.1 share/man/man3/libaky.3 share/bash-completion/completions/tau2paje; do

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-TOOLS=(tau2paje otf22paje otf2paje paraver2paje rst2paje paje2paje topaje)
+TOOLS=(tau2paje otf22paje otf2paje paraver2paje rst2paje chrome2paje paje2paje topaje)
 
 # Each option as "--long" or "-s --long", sorted.
 helped_options() {

@@ -39,6 +39,7 @@ test_every_text_input() {
     mkdir texts
     random_paje 2 200 >texts/t.paje
     holds texts t.paje topaje t.paje
+    holds "$FIXTURES/chrome/nccl-2ranks" 'a.json b.json' topaje .
     printf '%s\n' a:2 'b slots=2' >texts/hosts
     printf '%s\n' '<?xml version="1.0"?>' '<config><cutter>' '<tasks>' 1-3 '</tasks>' '</cutter></config>' >texts/cut.xml
     holds texts 'hosts cut.xml' paraver2paje --hostfile hosts --config cut.xml "$FIXTURES/paraver/extrae-hybrid-halo"
@@ -61,6 +62,9 @@ test_odd_folder_and_gzipped_files() {
 test_utf16_is_named() {
     iconv -t UTF-16 "$FIXTURES/tau/killed/merged/tau.edf" >tau.edf
     run 1 tau2paje "$FIXTURES/tau/killed/merged/tau.trc" tau.edf
+    has err 'save it as UTF-8'
+    iconv -t UTF-16 "$FIXTURES/chrome/nccl-2ranks/a.json" >a.json
+    run 1 topaje a.json
     has err 'save it as UTF-8'
 }
 
