@@ -89,9 +89,9 @@ static void set_levels_absent(struct account *account, const char *reason)
 static void work_out_efficiencies(struct accounting *accounting, bool omits_calls)
 {
     struct account *account = &accounting->results;
-    struct efficiency_basis basis = {
-        &accounting->timelines, account->disturbed > 0, account->run_time - account->disturbed,
-        .serialisation = accounting->context->analysis->efficiencies[EFFICIENCY_SERIALISATION]};
+    struct efficiency_basis basis = {&accounting->timelines, account->disturbed > 0,
+                                     account->run_time - account->disturbed,
+                                     .serialisation = accounting->context->analysis->serialisation};
     if (omits_calls)
         basis.no_mpi = "the tracer was in burst mode, and recorded no calls";
     else if (!accounting->timelines.calls_mpi)

@@ -1,59 +1,60 @@
+/* The stage: it hands each event to the part of the analysis that needs it. */
 #include "common/analyse/analyser.h"
-#include "common/analyse/steps.h"
 
 enum {
-    MANY_THREADS = 256
+    MANY_THREADS = 256,
+    /* These calls may get a message, or be waited for, after they have ended. */
+    ALWAYS_QUEUED = SEND_STARTERS | RECEIVE_STARTERS | 1 << CALL_RECEIVE | 1 << CALL_WAIT | GROUP_CALLS,
 };
 
-const struct flaw_kind flaw_early_collective = {
-    .what = "collective calls that end before a member that they wait for begins",
-    .advice = "the clocks disagree, so their waits are cut short; --fix-clocks repairs clocks from messages"};
 const struct flaw_kind flaw_late_partner = {
     .what = "messages that were in flight for too many calls to be analysed",
-    .advice = "waits may be too short, and the efficiencies and the path inexact; try --fix-clocks"};
+    .advice = "waits may be too short, and the efficiencies and the path inexact; are the clocks far apart?"};
 
-static void note_call(struct analyser *analyser, struct thread *thread)
+static void note_init(struct analyser *analyser, const struct call *call)
 {
-    const struct call *call = &thread->call;
-    unsigned traits = call->traits.flags;
-    analyser->now = MAX(analyser->now, call->leave);
-    if (UNLIKELY(thread->call_count == 1))
-        instances_add_rank(&analyser->instances, thread->process);
-    if (UNLIKELY(traits & INITIALIZES)) {
-        thread->initializes = true;
-        analyser->last_init = MAX(analyser->last_init, call->enter);
-    }
-    if (traits & IS_COLLECTIVE && call->traits.wait == WAIT_FINALIZE &&
-        (!analyser->finale.thread || call->enter > analyser->finale.enter ||
-         (call->enter == analyser->finale.enter && thread->process < analyser->finale.thread->process)))
-        analyser->finale = *call;
-    if (traits & SPLITS)
-        analyser->instances.split = true;
-    if (traits & BLOCKING_RECEIVE)
-        analyser->receives = true;
-    if (traits & BLOCKING_RECEIVE && traits & BLOCKING_SEND) {
-        analyser->exchanges++;
-        analyser->recorded_exchanges += call->steps > 0;
+    if (!analyser->init.seen)
+        analyser->waits.first_meeting = call->leave;
+    analyser->init.seen = true;
+    analyser->init.last_enter = MAX(analyser->init.last_enter, call->enter);
+    analyser->init.last_leave = MAX(analyser->init.last_leave, call->leave);
+}
+
+static void note_finalize(struct analyser *analyser, const struct call *call)
+{
+    const struct thread *before = analyser->finale.thread;
+    if (!before || call->enter > analyser->finale.enter ||
+        (call->enter == analyser->finale.enter && call->thread->process < before->process)) {
+        analyser->finale.thread = call->thread;
+        analyser->finale.enter = call->enter;
     }
 }
 
-/* A call with no message so far may still get one. Of polling, only the last call is kept. */
-static void conclude_call(struct analyser *analyser, struct thread *thread)
+static void note_call(struct analyser *analyser, const struct call *call)
 {
-    const struct call *call = &thread->call;
-    unsigned traits = call->traits.flags;
-    if (thread->unplaced_count)
-        steps_end_call(&analyser->messages, thread);
-    note_call(analyser, thread);
-    if (!call->steps && traits & NEVER_WAITS) {
-        thread->last_test = *call;
-        thread->has_last_test = true;
-    } else if (call->steps || traits & (POSTS_SEND | POSTS_RECEIVE | COMPLETES_RECEIVE | IS_COLLECTIVE)) {
-        calls_add(&analyser->calls, call);
+    analyser->now = MAX(analyser->now, call->leave);
+    if (UNLIKELY(call->thread->standing.calls == 1) && !call->thread->on_gpu) {
+        analyser->results.calls_mpi = true;
+        instances_add_rank(&analyser->instances, call->thread->process);
     }
-    if (traits & IS_COLLECTIVE)
-        instances_join(&analyser->instances, &thread->notes);
-    thread->notes.has_begin = thread->notes.has_collective = false;
+    if (UNLIKELY(call->mpi.kind == CALL_INIT))
+        note_init(analyser, call);
+    if (UNLIKELY(call->mpi.kind == CALL_FINALIZE))
+        note_finalize(analyser, call);
+    analyser->instances.split |= call_is(call, SPLITS);
+    analyser->receives |= call_is(call, BLOCKING_RECEIVES);
+    analyser->exchanges += call->mpi.kind == CALL_EXCHANGE;
+    analyser->recorded_exchanges += call->mpi.kind == CALL_EXCHANGE && call->has_part;
+}
+
+static void take_ended_call(struct analyser *analyser, struct call *call)
+{
+    sides_end_call(&analyser->sides, call);
+    note_call(analyser, call);
+    members_end_call(&analyser->members, call);
+    if (call->has_part || call_is(call, ALWAYS_QUEUED))
+        threads_queue_call(&analyser->threads, call);
+    threads_release_call(&analyser->threads, call);
 }
 
 static void take_link(struct analyser *analyser, const struct event *link)
@@ -67,22 +68,26 @@ static void take_link(struct analyser *analyser, const struct event *link)
     struct thread *maker = threads_find(&analyser->threads, link->track);
     struct thread *thread = threads_find(&analyser->threads, link->link.to);
     if (maker && thread && maker != thread && maker->process == thread->process && link->link.duration >= 0)
-        *(struct start *)journal_add(&analyser->file, &thread->starts, sizeof(struct start)) =
-            (struct start){link_end(link), link_start(link), maker, link->value == LINK_TASK};
+        path_add_release(analyser, thread,
+                         (struct release){link_end(link), link_start(link), maker, link->value == LINK_TASK});
 }
 
 static void take_one(struct analyser *analyser, const struct event *event)
 {
     if (event->kind == EVENT_ENTER) {
-        threads_enter(&analyser->threads, event);
+        struct call *call = threads_enter(&analyser->threads, event);
+        if (call && call_is(call, GROUP_CALLS))
+            members_begin_call(&analyser->members, call);
     } else if (event->kind == EVENT_LEAVE) {
-        struct thread *thread = threads_leave(&analyser->threads, event);
-        if (thread)
-            conclude_call(analyser, thread);
+        struct call *call = threads_leave(&analyser->threads, event);
+        if (call)
+            take_ended_call(analyser, call);
     } else if (event->kind == EVENT_LINK) {
         take_link(analyser, event);
-    } else if (event->kind != EVENT_COUNTER) {
-        threads_note(&analyser->threads, event);
+    } else if (event->kind == EVENT_INSTANT) {
+        threads_take_instant(&analyser->threads, event);
+    } else if (event->kind >= EVENT_COLLECTIVE_BEGIN && event->kind <= EVENT_COLLECTIVE_DONE) {
+        members_take_record(&analyser->members, event);
     }
 }
 
@@ -105,13 +110,28 @@ static void analyse_take(struct stage *stage, struct events *batch)
     stage_hand_on(stage, batch);
 }
 
+/* Calls are still open only if the run has been abandoned. */
+static void settle_everything(struct analyser *analyser)
+{
+    for (size_t i = 0; i < analyser->threads.count; i++) {
+        struct thread *thread = analyser->threads.items[i];
+        if (thread->open)
+            take_ended_call(analyser, threads_end_call(&analyser->threads, thread, thread->open->enter));
+    }
+    messages_finish(&analyser->messages);
+    members_finish(&analyser->members);
+    settle_calls(analyser, true);
+    members_free(&analyser->members);
+    instances_close_all(&analyser->instances);
+    threads_finish(&analyser->threads);
+}
+
 static void analyse_finish(struct stage *stage)
 {
     struct analyser *analyser = (struct analyser *)stage;
-    messages_finish(&analyser->messages);
-    settle_calls(analyser, true);
+    settle_everything(analyser);
     conclude(analyser);
-    diagnostics_flaw(analyser->context->diagnostics, &flaw_late_partner, analyser->messages.late);
+    diagnostics_flaw(analyser->context->diagnostics, &flaw_late_partner, analyser->sides.late);
     if (analyser->plan.tracks && !analyser->results.absent)
         hand_on_tracks(analyser);
 }
@@ -119,13 +139,19 @@ static void analyse_finish(struct stage *stage)
 static void analyse_close(struct stage *stage)
 {
     struct analyser *analyser = (struct analyser *)stage;
-    settle_calls(analyser, true); /* Which frees their instances, if the stage has not finished. */
+    settle_everything(analyser); /* That frees the instances, if the stage has not finished. */
+    for (size_t i = 0; i < analyser->path_capacity; i++) {
+        journal_free(&analyser->paths[i].releases);
+        journal_free(&analyser->paths[i].stretches);
+    }
+    free(analyser->paths);
+    waits_free(&analyser->waits);
     instances_free(&analyser->instances);
     messages_free(&analyser->messages);
+    sides_free(&analyser->sides);
     threads_free(&analyser->threads);
     journal_file_free(&analyser->file);
     arena_free(&analyser->arena);
-    free(analyser->calls.ring);
     free(analyser);
 }
 
@@ -139,9 +165,11 @@ struct stage *analyse_open(struct stage_context *context, struct analyse_plan pl
         plan,
         .file.spill.diagnostics = context->diagnostics,
         .threads = {context->defs, &analyser->file, .window = plan.window},
-        .messages = {&analyser->threads, &analyser->calls, .limit = plan.halves},
-        .instances = {context->defs, &analyser->calls, .window = plan.window},
-        .last_init = -1,
+        .sides = {&analyser->threads, .limit = plan.halves / 4},
+        .messages = {&analyser->sides, .limit = plan.halves},
+        .instances = {&analyser->threads, .limit = plan.calls},
+        .members = {.instances = &analyser->instances},
+        .waits = {&analyser->threads, .limit = plan.halves / 4},
     };
     instances_start(&analyser->instances);
     if (plan.tracks)

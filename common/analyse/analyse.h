@@ -9,7 +9,7 @@
 #include "common/model/stage.h"
 #include "common/model/window.h"
 
-extern const struct flaw_kind flaw_early_collective, flaw_late_partner;
+extern const struct flaw_kind flaw_late_partner;
 
 struct analyse_plan {
     struct time_window window;

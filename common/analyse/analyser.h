@@ -1,28 +1,19 @@
-/* The state of the stage, and what its parts ask of each other. */
+/* The state of the stage, and the steps that it takes. */
 #ifndef TOPAJE_ANALYSER_H
 #define TOPAJE_ANALYSER_H
 
 #include "common/analyse/analyse.h"
-#include "common/analyse/instances.h"
+#include "common/analyse/members.h"
 #include "common/analyse/messages.h"
+#include "common/analyse/waits.h"
 
-/* A call that waited, or at which the critical path would leave the thread. */
-struct wait {
-    int64_t enter, leave;
-    int64_t start, length; /* The length may be 0. */
-    int64_t hop_from;      /* From here on the path is on this thread; before, */
-    int64_t hop_to;        /* it is on `leader` up to this time. */
-    struct thread *leader; /* Or NULL. */
-    uint32_t cause;        /* A timeline. */
-    uint32_t call, caller;
-    enum wait_kind kind;
-};
-
-/* A thread starts a task, or joins a team, that another has made. */
-struct start {
-    int64_t time, made;
-    struct thread *maker;
-    bool task;
+/* A thread goes on because of what another has done: it starts a task, or joins a team, that the other has
+ * made. */
+struct release {
+    int64_t time, cause_time;
+    struct thread *cause;
+    bool only_if_idle; /* It has waited for that only if it has begun nothing else since before `cause_time`.
+                        */
 };
 
 /* A part of the critical path. */
@@ -30,9 +21,10 @@ struct stretch {
     int64_t from, to;
 };
 
-/* A rank is represented by one of its threads. */
-struct rank {
-    struct thread *thread;
+/* What the critical path needs of a thread, besides its waits. */
+struct thread_path {
+    struct journal releases, stretches;
+    int64_t walked_to;
 };
 
 struct analyser {
@@ -41,47 +33,60 @@ struct analyser {
     struct analyse_plan plan; /* Its window has no `rebase`. */
     struct journal_file file;
     struct threads threads;
-    struct calls calls;
+    struct sides sides;
     struct messages messages;
     struct instances instances;
+    struct members members;
+    struct waits_log waits;
+    struct thread_path *paths; /* For each thread. */
+    size_t path_capacity;
 
-    int64_t now;        /* The latest leave of a call. */
-    int64_t last_init;  /* The latest enter of Init, or -1. */
-    struct call finale; /* The Finalize that enters last; `thread` is NULL if there is none. */
-    bool receives;      /* Some call is a blocking receive. */
-    uint64_t exchanges, recorded_exchanges; /* Calls of Sendrecv, and those that have a message. */
+    int64_t now; /* The latest leave of a call. */
+    struct {
+        bool seen;
+        int64_t last_enter, last_leave;
+    } init;
+    struct {
+        struct thread *thread; /* NULL if there is none. */
+        int64_t enter;
+    } finale;                               /* The Finalize that enters last. */
+    bool receives;                          /* Some call is a blocking receive. */
+    uint64_t exchanges, recorded_exchanges; /* The calls of Sendrecv, and those that have a message. */
     uint64_t early_members[WAIT_KINDS];     /* Those that end before the member that they wait for begins. */
 
-    struct rank *ranks;
+    struct thread **sorted_threads; /* All, in the order of their ranks. */
+    struct thread **main_threads;   /* For each rank. */
+    __int128_t ranks_time;          /* That of all ranks inside the window, between Init and Finalize. */
     struct analysis results;
     struct arena arena; /* Of the results. */
     uint32_t wait_values[WAIT_KINDS], path_value;
 };
 
-/* settle.c: finds the waits, and the ideal leaves, of the calls of which all is known; or else of all. */
+/* settle.c: finds the waits, and the ideal leaves, of the calls of which all is known; or, if `ended`, of
+ * all. */
 void settle_calls(struct analyser *analyser, bool ended);
 
-/* conclude.c: after the last call is settled, fills the results through the next four, in this order. */
+/* conclude.c: after the last call is settled, fills the results. */
 void conclude(struct analyser *analyser);
 
-/* ranks.c: lists the ranks, and sorts the threads by them. Returns whether some seem to be missing. */
+/* ranks.c: lists the ranks, and gives each thread its own. Returns whether some seem to be missing. */
 bool list_ranks(struct analyser *analyser);
-/* efficiency.c. `no_replay` is NULL, or why the ideal run is not known. */
-void find_efficiencies(struct analyser *analyser, const char *no_replay);
-/* waits.c: adds up the kinds that are not absent, and makes the findings. */
-void add_up_waits(struct analyser *analyser);
-/* path.c */
+/* serialisation.c. `no_replay` is NULL, or why the ideal run is not known. */
+void find_serialisation(struct analyser *analyser, const char *no_replay);
+
+/* path.c. It takes the releases of a thread in the order of their times. */
+void path_add_release(struct analyser *analyser, const struct thread *thread, struct release release);
 void walk_critical_path(struct analyser *analyser);
 
 /* tracks.c */
 void define_tracks(struct analyser *analyser);
 void hand_on_tracks(struct analyser *analyser);
 
-/* times.c: zeroed arrays. One by value has the time of each at the value plus 1, and is to be freed. */
-__int128_t *times_by_rank(struct analyser *analyser);
-__int128_t *times_by_value(const struct analyser *analyser);
-/* Frees the array by value. */
-struct named_times times_sorted(struct analyser *analyser, __int128_t *times);
+static inline struct thread_path *path_of(struct analyser *analyser, const struct thread *thread)
+{
+    GROW_TO(analyser->paths, analyser->path_capacity, thread->index);
+    return &analyser->paths[thread->index];
+}
 
 static inline int64_t clip(const struct analyser *analyser, int64_t time)
 {

@@ -1,5 +1,20 @@
 /* Decides which figures the trace supports, and has those worked out. */
-#include "common/analyse/analyser.h"
+#include "common/analyse/findings.h"
+#include "common/analyse/sums.h"
+#include "common/model/account.h"
+
+enum {
+    LOST_SHARE = 100 /* Receives may lack their messages for one part in this many of the ranks' time. */
+};
+
+static const struct flaw_kind flaw_early_collective = {
+    .what = "collective calls that end before a member that they wait for begins",
+    .advice = "the clocks disagree, which --fix-clocks repairs; their waits are cut short"};
+static const struct flaw_kind flaw_still_early_collective = {
+    .what = "collective calls that still end too early once the clocks are fixed",
+    .advice = "their waits are cut short"};
+
+static const char no_mpi[] = "the trace has no MPI calls";
 
 static const char *either(const char *first, const char *second)
 {
@@ -8,75 +23,129 @@ static const char *either(const char *first, const char *second)
 
 static void set_all_absent(struct analysis *results, const char *reason)
 {
-    *results = (struct analysis){.absent = reason, .path.absent = reason};
+    results->path.absent = results->serialisation.absent = reason;
     for (size_t kind = 0; kind < WAIT_KINDS; kind++)
         results->waits[kind].absent = reason;
-    for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++)
-        results->efficiencies[kind].absent = reason;
 }
 
-static bool calls_mpi(const struct threads *threads)
+/* Starting and stopping MPI may take most of a short run, and says nothing of the program. */
+static void measure_run(struct analyser *analyser)
 {
-    for (size_t i = 0; i < threads->count; i++)
-        if (threads->items[i]->call_count)
-            return true;
-    return false;
+    struct analysis *results = &analyser->results;
+    int64_t start = INT64_MAX, end = 0;
+    for (size_t rank = 0; rank < results->rank_count; rank++) {
+        start = MIN(start, history_start(&analyser->main_threads[rank]->history));
+        end = MAX(end, history_end(&analyser->main_threads[rank]->history));
+    }
+    results->run_time = window_overlap(&analyser->plan.window, start, end);
+    start = analyser->init.seen ? analyser->init.last_leave : start;
+    end = analyser->finale.thread ? analyser->finale.enter : end;
+    int64_t length = window_overlap(&analyser->plan.window, start, end);
+    analyser->ranks_time = (__int128_t)(length > 0 ? length : results->run_time) * results->rank_count;
 }
 
-/* Returns NULL, or why nothing can be said of messages. */
+static bool lacks_many_messages(const struct analyser *analyser)
+{
+    __int128_t lost = 0;
+    for (size_t rank = 0; rank < analyser->results.rank_count; rank++)
+        lost += analyser->main_threads[rank]->in_lost_receives;
+    return lost * LOST_SHARE > (__int128_t)analyser->results.run_time * analyser->results.rank_count &&
+           analyser->results.rank_count > 1;
+}
+
+/* Returns NULL, or why the run cannot be replayed. */
 static const char *judge_messages(struct analyser *analyser)
 {
-    const struct messages *messages = &analyser->messages;
+    const struct sides *sides = &analyser->sides;
     struct waits *senders = &analyser->results.waits[WAIT_LATE_SENDER];
     struct waits *receivers = &analyser->results.waits[WAIT_LATE_RECEIVER];
-    if (analyser->receives && !messages->paired && analyser->results.rank_count > 1)
+    if (analyser->receives && !analyser->messages.paired && analyser->results.rank_count > 1)
         return senders->absent = receivers->absent =
                    "the program receives messages, but the trace has none with both its ends";
-    if (messages->no_sender)
-        senders->lower_bound = "the sends of some receives are not in the trace";
-    else if (analyser->exchanges && !analyser->recorded_exchanges && !analyser->context->defs->whole_messages)
+    bool lacks_many = lacks_many_messages(analyser);
+    if (!sides->no_sender && analyser->exchanges && !analyser->recorded_exchanges &&
+        !analyser->context->defs->whole_messages)
         senders->lower_bound = "the trace records no message of MPI_Sendrecv";
-    if (messages->no_receiver)
+    else if (sides->no_sender || lacks_many)
+        senders->lower_bound = "the sends of some receives are not in the trace";
+    if (sides->no_receiver)
         receivers->lower_bound =
             "the trace does not tell where every receive is posted and every send completes";
-    if (messages->late)
+    if (sides->late)
         senders->lower_bound = receivers->lower_bound = "some messages were in flight for too many calls";
-    return NULL;
+    return lacks_many ? "for over 1 % of the ranks' time, they are in receives whose messages the trace lacks"
+                      : NULL;
+}
+
+/* Returns NULL, or why the run cannot be replayed. */
+static const char *judge_waits(struct analyser *analyser)
+{
+    struct analysis *results = &analyser->results;
+    const char *no_replay = judge_messages(analyser), *no_path = no_replay;
+    for (size_t kind = WAIT_BARRIER; kind < WAIT_KINDS; kind++) {
+        const struct gaps *here = &analyser->instances.in_window[kind],
+                          *anywhere = &analyser->instances.anywhere[kind];
+        results->waits[kind].absent = either(here->members, here->root);
+        no_replay = either(no_replay, kind == WAIT_NONBLOCKING ? NULL : here->members);
+        no_path = either(no_path, either(anywhere->members, anywhere->root));
+    }
+    if (trace_omits_calls(analyser->context->defs)) {
+        no_replay = no_path = "the tracer was in burst mode, and left out MPI calls";
+        for (struct waits *waits = results->waits; waits < results->waits + WAIT_KINDS; waits++)
+            waits->lower_bound = waits->absent ? NULL : no_replay;
+    }
+    results->path.absent = analyser->finale.thread ? no_path : "the trace has no MPI_Finalize";
+    return no_replay;
 }
 
 /* The calls of a kind that is absent may have been matched wrongly, so they say nothing of the clocks. */
 static void count_early_members(struct analyser *analyser)
 {
+    const struct settings *settings = analyser->context->settings;
+    analyser->results.clocks_fixed = settings && settings->fix_clocks;
     for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
         uint64_t count = analyser->results.waits[kind].absent ? 0 : analyser->early_members[kind];
         analyser->results.clock_violations += count;
-        diagnostics_flaw(analyser->context->diagnostics, &flaw_early_collective, count);
+        diagnostics_flaw(
+            analyser->context->diagnostics,
+            analyser->results.clocks_fixed ? &flaw_still_early_collective : &flaw_early_collective, count);
     }
+}
+
+static void explain_waits(struct analyser *analyser)
+{
+    struct causes causes = {.analyser = analyser};
+    struct suspects suspects;
+    causes_find(&causes);
+    suspects_choose(&suspects, &causes);
+    suspects_find_reasons(&suspects, &causes);
+    suspects_merge(&suspects, &causes);
+    add_up_waits(analyser, &causes, &suspects);
+    add_up_unexplained(analyser);
+    make_findings(analyser, &suspects);
+    causes_free(&causes);
 }
 
 void conclude(struct analyser *analyser)
 {
     struct analysis *results = &analyser->results;
-    if (!calls_mpi(&analyser->threads)) {
+    bool has_kernels = analyser->instances.last_serial && !analyser->results.calls_mpi;
+    instances_judge(&analyser->instances, list_ranks(analyser));
+    if (!analyser->results.calls_mpi) {
         set_all_absent(results, analyser->threads.rankless_calls
                                     ? "no timeline with MPI calls is named for a rank"
-                                    : "the trace has no MPI calls");
+                                    : no_mpi);
+        results->absent = has_kernels ? NULL : results->path.absent;
+    }
+    if (results->absent)
         return;
-    }
-    instances_finish(&analyser->instances, list_ranks(analyser));
-    const char *no_replay = judge_messages(analyser), *no_path = no_replay;
-    for (size_t kind = WAIT_BARRIER; kind <= WAIT_KINDS; kind++) {
-        const struct gaps *here = &analyser->instances.in_window[kind];
-        const struct gaps *anywhere = &analyser->instances.anywhere[kind];
-        if (kind < WAIT_KINDS)
-            results->waits[kind].absent = either(here->members, here->root);
-        no_replay = either(no_replay, here->members);
-        no_path = either(no_path, either(anywhere->members, anywhere->root));
-    }
+    measure_run(analyser);
+    if (has_kernels)
+        results->waits[WAIT_ALL_TO_ALL].absent = analyser->instances.in_window[WAIT_ALL_TO_ALL].members;
+    else
+        find_serialisation(analyser, judge_waits(analyser));
     count_early_members(analyser);
-    results->path.absent = analyser->finale.thread ? no_path : "the trace has no MPI_Finalize";
-    find_efficiencies(analyser, no_replay);
-    add_up_waits(analyser);
+    explain_waits(analyser);
     if (!results->path.absent)
         walk_critical_path(analyser);
 }

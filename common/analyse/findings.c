@@ -4,231 +4,235 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/analyse/history.h"
+#include "common/analyse/sums.h"
+#include "common/model/site.h"
+#include "common/model/words.h"
 
 enum {
-    LEAST_SHARE = 1000, /* A finding costs at least one part in this many of all ranks' run time. */
-    EXPLAINS = 5,       /* A reason is given if it accounts for one part in this many of a rank's wait. */
+    LARGE_SHARE = 20,    /* Unexplained time is a finding from one part in this many of the ranks' time. */
+    LONGEST_LEAD_UP = 9, /* The window of a finding begins at most so many times its wait before that. */
 };
 
-struct group {
-    struct finding finding;
-    uint32_t cause_rank;
-    uint32_t last_rank; /* The one that waited last, and its time here. */
-    __int128_t last_time;
+/* A text that is being written. */
+struct sentence {
+    FILE *stream;
+    char *text;
+    size_t length;
 };
 
-/* The largest part that a rank has in any group. */
-struct own_wait {
-    __int128_t time;
-    uint32_t cause;
-};
-
-struct words {
-    char text[64];
-};
-
-static void note_worst(struct finding *finding, const struct analyser *analyser, const struct thread *waiter,
-                       const struct wait *wait, int64_t time)
+static void start_sentence(struct sentence *sentence)
 {
-    finding->worst.from = clip(analyser, wait->enter);
-    finding->worst.to = clip(analyser, wait->leave);
-    finding->worst.time = time;
-    finding->worst.waiter = waiter->process;
-    finding->worst.caller = wait->caller;
+    sentence->stream = open_memstream(&sentence->text, &sentence->length);
+    if (!sentence->stream)
+        mem_exhausted();
 }
 
-void findings_add(struct findings *findings, const struct thread *waiter, const struct thread *cause,
-                  const struct wait *wait, int64_t time)
+static const char *end_sentence(struct sentence *sentence, struct arena *arena)
 {
-    struct key key = {wait->kind, cause->rank, wait->call};
-    struct map_slot *slot = map_slot(&findings->index, key);
-    if (slot->value == MAP_ABSENT) {
-        GROW_TO(findings->groups, findings->capacity, findings->count);
-        findings->groups[findings->count] = (struct group){
-            {.kind = wait->kind, .cause = cause->process, .call = wait->call, .function = NONE},
-            cause->rank,
-            NONE,
-            0};
-        map_fill(&findings->index, slot, key, findings->count++);
-    }
-    struct group *group = &findings->groups[slot->value];
-    struct finding *finding = &group->finding;
-    bool new_rank = group->last_rank != waiter->rank;
-    group->last_rank = waiter->rank;
-    group->last_time = (new_rank ? 0 : group->last_time) + time;
-    finding->waiting_ranks += new_rank;
-    finding->count++;
-    finding->time += time;
-    if (time > finding->worst.time)
-        note_worst(finding, findings->analyser, waiter, wait, time);
-    if (!findings->own_waits)
-        findings->own_waits = mem_zeroed(findings->analyser->results.rank_count, sizeof *findings->own_waits);
-    if (group->last_time > findings->own_waits[waiter->rank].time)
-        findings->own_waits[waiter->rank] = (struct own_wait){group->last_time, cause->process};
+    if (fclose(sentence->stream))
+        mem_exhausted();
+    const char *text = arena_text(arena, sentence->text, sentence->length);
+    free(sentence->text);
+    return text;
 }
 
-static struct words rank_words(const struct defs *defs, uint32_t id)
+/* Such as "MPI_Send at solve (solver.c:120)". */
+static void put_call(FILE *out, const struct defs *defs, uint32_t value, uint32_t site)
 {
-    const struct process *process = process_at(defs, id);
-    struct words words;
-    snprintf(words.text, sizeof words.text,
-             process->application ? "rank %" PRIu64 " of application %" PRIu32 : "rank %" PRIu64,
-             process->rank, process->application + 1);
-    return words;
+    const char *name = value_at(defs, value)->name;
+    size_t length = name_mpi_call(&name, strlen(name));
+    fprintf(out, "%.*s", (int)(length ? length : strlen(name)), name);
+    char *place = site == NO_SITE ? NULL : site_text(defs, site);
+    if (place)
+        fprintf(out, " at %s", place);
+    free(place);
 }
 
-/* With three digits, or more above 1000 s. */
-static struct words time_words(__int128_t nanoseconds)
+static void put_waiting(FILE *out, const struct defs *defs, const struct finding *finding,
+                        const struct suspect *suspect)
 {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    double amount = (double)nanoseconds;
-    size_t unit = 0;
-    for (; amount >= 999.5 && unit + 1 < COUNT_OF(units); unit++)
-        amount /= 1000;
-    struct words words;
-    snprintf(words.text, sizeof words.text, "%.*f %s",
-             !unit || amount >= 99.95 ? 0
-             : amount >= 9.995        ? 1
-                                      : 2,
-             amount, units[unit]);
-    return words;
-}
-
-static void add_states_of_rank(struct analyser *analyser, size_t rank, __int128_t *times)
-{
-    struct thread *thread = analyser->ranks[rank].thread;
-    history_rewind(&analyser->file, thread);
-    history_add_states(&analyser->file, thread, clip(analyser, history_start(thread)),
-                       clip(analyser, history_end(thread)), times);
-}
-
-/* How much longer than the mean a rank spends in one state. */
-struct excess {
-    uint32_t value;
-    double time, mean;
-};
-
-/* Of the states that are no MPI calls, and have time in `among`. `all` has the times of all ranks. */
-static struct excess largest_excess(const struct analyser *analyser, const __int128_t *own,
-                                    const __int128_t *all, const __int128_t *among)
-{
-    const struct defs *defs = analyser->context->defs;
-    struct excess largest = {NONE, 0, 0};
-    for (uint32_t i = 0; i <= defs->values.count; i++) {
-        double mean = (double)all[i] / (double)analyser->results.rank_count, time = (double)own[i] - mean;
-        if (among[i] && time > largest.time &&
-            !(i && (value_is_mpi_call(value_at(defs, i - 1)) ||
-                    value_at(defs, i - 1)->meaning.construct == CONSTRUCT_NOT_CREATED)))
-            largest = (struct excess){i - 1, time, mean};
-    }
-    return largest;
-}
-
-/* A state that the cause is in during the worst wait comes first, if it accounts for `enough`. */
-static struct excess choose_excess(struct analyser *analyser, const struct group *group,
-                                   const __int128_t *all, double enough)
-{
-    struct thread *thread = analyser->ranks[group->cause_rank].thread;
-    __int128_t *own = times_by_value(analyser), *during = times_by_value(analyser);
-    add_states_of_rank(analyser, group->cause_rank, own);
-    history_rewind(&analyser->file, thread);
-    history_add_states(&analyser->file, thread, group->finding.worst.from, group->finding.worst.to, during);
-    struct excess excess = largest_excess(analyser, own, all, during);
-    if (excess.time < enough)
-        excess = largest_excess(analyser, own, all, own);
-    free(own);
-    free(during);
-    return excess;
-}
-
-/* Why the cause is late, as the end of a sentence; to be freed. */
-static char *explain(struct findings *findings, struct group *group, const __int128_t *all)
-{
-    const struct defs *defs = findings->analyser->context->defs;
-    struct finding *finding = &group->finding;
-    double least = (double)finding->time / (double)finding->waiting_ranks / EXPLAINS;
-    struct excess excess = choose_excess(findings->analyser, group, all, 2 * least);
-    if (excess.time >= least) {
-        double percent = 100 * excess.time / excess.mean;
-        finding->function = excess.value;
-        return mem_printf("; it spends %.*f %% longer than the mean %s%s", percent < 9.95, percent,
-                          excess.value == NONE ? "outside any traced call" : "in ",
-                          excess.value == NONE ? "" : value_at(defs, excess.value)->name);
-    }
-    struct own_wait own = findings->own_waits[group->cause_rank];
-    if ((double)own.time < least)
-        return mem_printf("%s", "");
-    return mem_printf("; it waits %s itself, for %s", time_words(own.time).text,
-                      rank_words(defs, own.cause).text);
-}
-
-/* Frees the text. */
-static const char *keep(struct analyser *analyser, char *text)
-{
-    const char *copy = arena_text(&analyser->arena, text, strlen(text));
-    free(text);
-    return copy;
-}
-
-static char *options_of(const struct defs *defs, const struct finding *finding)
-{
-    const int64_t second = 1000000000, from = finding->worst.from, to = finding->worst.to;
-    uint64_t waiter = process_at(defs, finding->worst.waiter)->rank,
-             cause = process_at(defs, finding->cause)->rank;
-    return mem_printf(
-        "--from %" PRId64 ".%09" PRId64 " --to %" PRId64 ".%09" PRId64 " --ranks %" PRIu64 ",%" PRIu64,
-        from / second, from % second, to / second, to % second, MIN(waiter, cause), MAX(waiter, cause));
-}
-
-static void put_in_words(struct findings *findings, struct group *group, const __int128_t *all)
-{
-    struct analyser *analyser = findings->analyser;
-    const struct defs *defs = analyser->context->defs;
-    struct finding *finding = &group->finding;
     struct words waiters = rank_words(defs, finding->worst.waiter);
     if (finding->waiting_ranks > 1)
         snprintf(waiters.text, sizeof waiters.text, "%zu ranks", finding->waiting_ranks);
-    const char *call;
-    size_t length = call_name(value_at(defs, finding->call), &call);
-    char *reason = explain(findings, group, all);
-    finding->text =
-        keep(analyser, mem_printf("%s makes %s wait %s in %.*s%s%s", rank_words(defs, finding->cause).text,
-                                  waiters.text, time_words(finding->time).text, (int)length, call,
-                                  finding->kind == WAIT_LATE_RECEIVER ? " by receiving late" : "", reason));
-    finding->options = keep(analyser, options_of(defs, finding));
-    free(reason);
-}
-
-static int compare_groups(const void *left, const void *right)
-{
-    const struct group *a = left, *b = right;
-    if (a->finding.time != b->finding.time)
-        return COMPARE(b->finding.time, a->finding.time);
-    if (a->finding.worst.from != b->finding.worst.from)
-        return COMPARE(a->finding.worst.from, b->finding.worst.from);
-    return COMPARE(a->cause_rank, b->cause_rank);
-}
-
-void findings_finish(struct findings *findings)
-{
-    struct analyser *analyser = findings->analyser;
-    struct analysis *results = &analyser->results;
-    __int128_t least = (__int128_t)results->run_time * (__int128_t)results->rank_count / LEAST_SHARE;
-    if (findings->count)
-        qsort(findings->groups, findings->count, sizeof *findings->groups, compare_groups);
-    size_t count = 0;
-    while (count < MIN(findings->count, MAX_FINDINGS) && findings->groups[count].finding.time >= least)
-        count++;
-    __int128_t *all = times_by_value(analyser);
-    for (size_t rank = 0; count && rank < results->rank_count; rank++)
-        add_states_of_rank(analyser, rank, all);
-    for (size_t i = 0; i < count; i++) {
-        put_in_words(findings, &findings->groups[i], all);
-        results->findings[results->finding_count++] = findings->groups[i].finding;
+    if (suspect->ranks > 1)
+        fprintf(out, "%zu ranks, each in its turn, make", suspect->ranks);
+    else
+        fprintf(out, "%s makes", rank_words(defs, finding->cause).text);
+    if (suspect->direct)
+        fprintf(out, " %s wait %s%s in ", waiters.text, time_words(suspect->direct).text,
+                suspect->at_several_calls ? ", most of all" : "");
+    else
+        fprintf(out, " others wait %s, by holding up %s in ", time_words(suspect->indirect).text,
+                waiters.text);
+    fputs(finding->kind == WAIT_POLLING ? "a loop of " : "", out);
+    put_call(out, defs, finding->call, finding->site);
+    if (finding->cause_site != NO_SITE && finding->cause_site != finding->site) {
+        fprintf(out, " for %s ", suspect->ranks > 1 ? "their" : "its");
+        put_call(out, defs, finding->cause_call, finding->cause_site);
+    } else if (finding->kind == WAIT_LATE_RECEIVER) {
+        fputs(" by receiving late", out);
     }
-    free(all);
-    free(findings->groups);
-    free(findings->own_waits);
-    map_free(&findings->index);
+    if (suspect->direct && suspect->indirect * 100 >= suspect->direct)
+        fprintf(out, ", which passes %s more on to others", time_words(suspect->indirect).text);
+}
+
+static void put_reason(FILE *out, const struct defs *defs, const struct suspect *suspect)
+{
+    struct reason reason = suspect->reason;
+    const char *late = suspect->ranks > 1 ? "the late one" : "it", *about = reason.exact ? "" : "about ";
+    const char *others = suspect->waiting_ranks > 1 ? "they do" : "that rank does";
+    if (reason.value != NONE && value_is_mpi_call(value_at(defs, reason.value))) {
+        fprintf(out, "; %s spends that time in ", late);
+        put_call(out, defs, reason.value, NO_SITE);
+        fputs(", where no known wait explains it", out);
+        return;
+    }
+    const char *in = reason.value == NONE ? "outside any traced call" : "in ",
+               *name = reason.value == NONE ? "" : value_at(defs, reason.value)->name;
+    double ratio = reason.own_time / MAX(reason.waiters_time, 1);
+    if (ratio >= 1000)
+        fprintf(out, "; %s spends that time %s%s, which %s not", late, in, name, others);
+    else if (ratio >= 9.95)
+        fprintf(out, "; %s spends %s%.0f times as long as %s %s%s", late, about, ratio, others, in, name);
+    else
+        fprintf(out, "; %s spends %s%.0f %% longer than %s %s%s", late, about, 100 * (ratio - 1), others, in,
+                name);
+}
+
+static const char *options_for(struct analyser *analyser, struct stretch span, uint32_t one, uint32_t other)
+{
+    const struct defs *defs = analyser->context->defs;
+    uint64_t a = process_at(defs, one)->rank, b = process_at(defs, other)->rank;
+    struct sentence options;
+    start_sentence(&options);
+    fprintf(options.stream, "%s --ranks %" PRIu64, window_words(span.from, span.to).text, MIN(a, b));
+    if (a != b)
+        fprintf(options.stream, ",%" PRIu64, MAX(a, b));
+    return end_sentence(&options, &analyser->arena);
+}
+
+/* A wait that lies before the window, and only causes others in it, is told whole. */
+static void note_worst_wait(struct analyser *analyser, struct finding *finding, const struct charge *charge)
+{
+    const struct wait *wait = &charge->worst;
+    const struct thread *cause = analyser->threads.items[wait->cause];
+    const struct time_window *window = charge->worst_time
+                                           ? &analyser->plan.window
+                                           : &(struct time_window){INT64_MIN, INT64_MAX, .rebase = 0};
+    finding->worst =
+        (struct worst_instance){.from = window_clip(window, wait->enter),
+                                .to = window_clip(window, wait->leave),
+                                .wait_from = window_clip(window, wait->start),
+                                .time = window_overlap(window, wait->start, wait->start + wait->length),
+                                .waiter = charge->worst_waiter->process,
+                                .cause = cause->process,
+                                .caller = caller_of_wait(charge->worst_waiter, wait)};
+    __int128_t earliest = wait->enter - (__int128_t)LONGEST_LEAD_UP * wait->length;
+    struct stretch shown = {(int64_t)MIN(MAX(wait->met, earliest), wait->enter), wait->leave};
+    finding->options = options_for(
+        analyser, (struct stretch){window_clip(window, shown.from), window_clip(window, shown.to)},
+        finding->worst.waiter, cause->process);
+}
+
+static struct finding finding_of_suspect(struct analyser *analyser, const struct suspect *suspect)
+{
+    const struct defs *defs = analyser->context->defs;
+    const struct wait *wait = &suspect->with_worst->worst;
+    struct finding finding = {.kind = wait->kind,
+                              .cause = analyser->results.processes[suspect->largest->rank],
+                              .call = wait->place.value,
+                              .site = wait->place.site,
+                              .cause_call = wait->cause_call,
+                              .cause_site = wait->cause_site,
+                              .function = suspect->reason.value,
+                              .causing_ranks = suspect->ranks,
+                              .waiting_ranks = suspect->waiting_ranks,
+                              .count = suspect->count,
+                              .time = suspect_time(suspect),
+                              .direct = suspect->direct};
+    note_worst_wait(analyser, &finding, suspect->with_worst);
+    struct sentence text;
+    start_sentence(&text);
+    put_waiting(text.stream, defs, &finding, suspect);
+    if (suspect->reason.found)
+        put_reason(text.stream, defs, suspect);
+    finding.text = end_sentence(&text, &analyser->arena);
+    return finding;
+}
+
+/* It has no text yet. */
+static struct finding sum_of_unexplained(const struct analyser *analyser, size_t call_index)
+{
+    struct finding finding = {.kind = WAIT_UNEXPLAINED,
+                              .cause = NONE,
+                              .call = analyser->threads.call_values[call_index],
+                              .cause_call = NONE,
+                              .function = NONE};
+    for (size_t rank = 0; rank < analyser->results.rank_count; rank++) {
+        const struct thread *thread = analyser->main_threads[rank];
+        const struct unexplained_time *sum =
+            call_index < thread->unexplained_capacity ? &thread->unexplained[call_index] : NULL;
+        if (!sum || !sum->time)
+            continue;
+        finding.waiting_ranks++;
+        finding.count += sum->count;
+        finding.time += sum->time;
+        int64_t from = clip(analyser, sum->longest.from);
+        if (sum->longest.time > finding.worst.time)
+            finding.worst = (struct worst_instance){
+                from, clip(analyser, sum->longest.to), from, sum->longest.time, thread->process, NONE, NONE};
+    }
+    return finding;
+}
+
+static void tell_unexplained(struct analyser *analyser, struct finding *finding)
+{
+    const struct defs *defs = analyser->context->defs;
+    struct mpi_call call = value_at(defs, finding->call)->call;
+    struct sentence text;
+    start_sentence(&text);
+    if (finding->waiting_ranks > 1)
+        fprintf(text.stream, "%zu ranks spend", finding->waiting_ranks);
+    else
+        fprintf(text.stream, "%s spends", rank_words(defs, finding->worst.waiter).text);
+    fprintf(text.stream, " %s in ", time_words(finding->time).text);
+    put_call(text.stream, defs, finding->call, NO_SITE);
+    fprintf(text.stream, " that no known wait explains: %s",
+            1 << call.kind & POLLS
+                ? "the calls find nothing, between other work or for what the trace does not show"
+            : call.kind == CALL_FILE
+                ? "it goes to I/O, or to waits that the trace does not show"
+                : "it goes to moving data, to the library, or to waits that the trace does not show");
+    finding->text = end_sentence(&text, &analyser->arena);
+    finding->options = options_for(analyser, (struct stretch){finding->worst.from, finding->worst.to},
+                                   finding->worst.waiter, finding->worst.waiter);
+}
+
+/* Of equal times, the one that is added first stays first. */
+static void add_finding(struct analysis *results, struct finding finding)
+{
+    size_t at = results->finding_count;
+    for (; at && results->findings[at - 1].time < finding.time; at--)
+        if (at < MAX_FINDINGS)
+            results->findings[at] = results->findings[at - 1];
+    if (at < MAX_FINDINGS)
+        results->findings[at] = finding;
+    results->finding_count = MIN(results->finding_count + 1, MAX_FINDINGS);
+}
+
+void make_findings(struct analyser *analyser, const struct suspects *suspects)
+{
+    for (const struct suspect *suspect = suspects->items; suspect < suspects->items + suspects->count;
+         suspect++)
+        if (suspect->largest && suspect_time(suspect) * LEAST_SHARE >= analyser->ranks_time)
+            add_finding(&analyser->results, finding_of_suspect(analyser, suspect));
+    for (size_t i = 0; analyser->results.calls_mpi && i < analyser->threads.call_value_count; i++) {
+        struct finding finding = sum_of_unexplained(analyser, i);
+        enum call_kind kind = value_at(analyser->context->defs, finding.call)->call.kind;
+        if (!finding.time || finding.time * LARGE_SHARE < analyser->ranks_time || kind == CALL_INIT ||
+            kind == CALL_FINALIZE)
+            continue;
+        tell_unexplained(analyser, &finding);
+        add_finding(&analyser->results, finding);
+    }
 }

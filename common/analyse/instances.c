@@ -1,7 +1,5 @@
 #include "common/analyse/instances.h"
 
-#include "common/analyse/members.h"
-
 /* The ranks of one application. */
 struct world {
     size_t size;    /* The processes that have threads, until some turn out not to call MPI. */
@@ -9,50 +7,46 @@ struct world {
     bool used;      /* An instance was found whole by this size. */
 };
 
-enum series_kind {
-    SERIES_COMMUNICATOR,
-    SERIES_ASSUMED,
-    SERIES_FINALIZE,
-};
-
+/* What a key of `facts` stands for. */
 enum {
     WORLD_OF_APPLICATION,
     PROCESS_HAS_THREAD,
-    PROCESS_CALLS
+    PROCESS_CALLS,
+    SERIES_GIVEN_UP,
 };
 
 static const char lacks_members[] = "some members of a collective call are not in the trace",
-                  too_far_apart[] = "the members of a collective call end too far apart; try --fix-clocks",
+                  too_far_apart[] = "the members of a collective call end too far apart",
                   calls_differ[] = "the members of a communicator call different collectives",
                   no_root[] = "the trace does not tell the roots of collectives";
 
-static void *pointer_at(const struct map *map, struct key key)
+static uint32_t application_of(const struct instances *instances, uint32_t process)
 {
-    uint64_t value = map_get(map, key);
-    return value == MAP_ABSENT ? NULL : (void *)(uintptr_t)value; /* NOLINT(performance-no-int-to-ptr) */
+    return process_at(instances->threads->defs, process)->application;
 }
 
 static struct world *world_of(struct instances *instances, uint32_t process)
 {
-    struct key key = {WORLD_OF_APPLICATION, process_at(instances->defs, process)->application, 0};
-    if (!pointer_at(&instances->worlds, key))
-        map_set(&instances->worlds, key, (uintptr_t)arena_zeroed(&instances->arena, sizeof(struct world)));
-    return pointer_at(&instances->worlds, key);
+    struct key key = {WORLD_OF_APPLICATION, application_of(instances, process), 0};
+    if (!map_get_pointer(&instances->facts, key))
+        map_set(&instances->facts, key, (uintptr_t)arena_zeroed(&instances->arena, sizeof(struct world)));
+    return map_get_pointer(&instances->facts, key);
 }
 
-static bool is_first_time(struct instances *instances, unsigned what, uint32_t process)
+static bool is_new_fact(struct instances *instances, unsigned fact, uint32_t process)
 {
-    size_t before = instances->worlds.count;
-    map_set(&instances->worlds, (struct key){what, process, 0}, 0);
-    return instances->worlds.count > before;
+    size_t before = instances->facts.count;
+    map_set(&instances->facts, (struct key){fact, process, 0}, 0);
+    return instances->facts.count > before;
 }
 
 void instances_start(struct instances *instances)
 {
-    for (uint32_t i = 0; i < instances->defs->tracks.count; i++) {
-        const struct track *track = track_at(instances->defs, i);
+    const struct defs *defs = instances->threads->defs;
+    for (uint32_t i = 0; i < defs->tracks.count; i++) {
+        const struct track *track = track_at(defs, i);
         if (track->kind == TRACK_THREAD && track->process != NONE &&
-            is_first_time(instances, PROCESS_HAS_THREAD, track->process))
+            is_new_fact(instances, PROCESS_HAS_THREAD, track->process))
             world_of(instances, track->process)->size++;
     }
 }
@@ -60,7 +54,7 @@ void instances_start(struct instances *instances)
 void instances_add_rank(struct instances *instances, uint32_t process)
 {
     struct world *world = world_of(instances, process);
-    world->callers += is_first_time(instances, PROCESS_CALLS, process);
+    world->callers += is_new_fact(instances, PROCESS_CALLS, process);
     instances->differ |= world->used && world->callers > world->size;
     world->size = MAX(world->size, world->callers);
 }
@@ -70,16 +64,57 @@ bool instances_in_mpi_application(struct instances *instances, uint32_t process)
     return world_of(instances, process)->callers > 0;
 }
 
-static bool in_window(const struct instances *instances, const struct call *call)
+struct participant *instances_add_member(struct instances *instances, struct call *start)
 {
-    return call->leave >= instances->window.from && call->enter <= instances->window.to;
+    struct participant *member = recycler_take(&instances->members, sizeof *member);
+    *member = (struct participant){.part.kind = PART_MEMBER,
+                                   .begin = start->enter,
+                                   .end = INT64_MAX,
+                                   .references = 1,
+                                   .sends = true,
+                                   .receives = true};
+    call_take_step(start, &member->part, STEP_START);
+    return member;
 }
 
-static void note_gap(struct instances *instances, const struct call *call, struct gaps gap)
+static void free_member(struct instances *instances, struct participant *member)
 {
+    threads_release_call(instances->threads, member->part.calls[STEP_START]);
+    threads_release_call(instances->threads, member->part.calls[STEP_FINISH]);
+    recycler_give_back(&instances->members, member);
+}
+
+static void free_if_unused(struct instances *instances, struct instance *instance)
+{
+    if (instance->in_use || instance->state == INSTANCE_OPEN)
+        return;
+    for (size_t i = 0; i < instance->count; i++)
+        free_member(instances, instance->members[i]);
+    free(instance->members);
+    free(instance);
+}
+
+void instances_release_member(struct instances *instances, struct participant *member)
+{
+    if (--member->references)
+        return;
+    if (!member->instance) {
+        free_member(instances, member);
+        return;
+    }
+    member->instance->in_use--;
+    free_if_unused(instances, member->instance);
+}
+
+/* Where the other families lack something, their time stays unexplained, and no figure is wrong. */
+static void note_gap(struct instances *instances, const struct participant *member, struct gaps gap)
+{
+    const struct time_window *window = &instances->threads->window;
+    const struct call *call = member->part.calls[STEP_START];
+    bool inside = call->leave >= window->from && call->enter <= window->to;
     struct gaps *both[] = {instances->anywhere, instances->in_window};
-    for (size_t i = 0; i <= in_window(instances, call); i++) {
-        struct gaps *gaps = &both[i][call->traits.wait];
+    for (size_t i = 0; i <= inside && member->description.family != FAMILY_OTHERS; i++) {
+        struct gaps *gaps = &both[i][member->description.kind];
         gaps->members = gaps->members ? gaps->members : gap.members;
         gaps->root = gaps->root ? gaps->root : gap.root;
         gaps->assumed |= gap.assumed;
@@ -89,139 +124,153 @@ static void note_gap(struct instances *instances, const struct call *call, struc
 static void note_gap_of_all(struct instances *instances, const struct instance *instance, struct gaps gap)
 {
     for (size_t i = 0; i < instance->count; i++)
-        note_gap(instances, calls_at(instances->calls, instance->members[i].position), gap);
+        note_gap(instances, instance->members[i], gap);
 }
 
-static struct key member_key(struct key series, uint32_t process)
+static int compare_enters(const void *left, const void *right)
 {
-    return (struct key){series.a, series.b, process};
+    const struct participant *a = *(struct participant *const *)left,
+                             *b = *(struct participant *const *)right;
+    return COMPARE(a->part.calls[STEP_START]->enter, b->part.calls[STEP_START]->enter);
 }
 
-/* Takes the first open instance off its series. */
-static void close_first(struct instances *instances, struct instance *instance, enum instance_state state)
+static void survey_members(struct instance *instance)
 {
+    int64_t last_enter = INT64_MIN, first_end = INT64_MAX;
     for (size_t i = 0; i < instance->count; i++) {
-        struct map_slot *slot =
-            map_probe(&instances->open, member_key(instance->series, instance->members[i].thread->process));
-        if (slot->value == (uintptr_t)instance)
-            map_erase(&instances->open, slot);
+        const struct participant *member = instance->members[i];
+        if (!instance->last || member->begin > instance->last->begin)
+            instance->last = member;
+        if (member->sends && (!instance->last_sender || member->begin > instance->last_sender->begin))
+            instance->last_sender = member;
+        if (member->root)
+            instance->root = member;
+        last_enter = MAX(last_enter, member->part.calls[STEP_START]->enter);
+        first_end = MIN(first_end, member->end);
     }
-    if (instance->next)
-        map_set(&instances->open, instance->series, (uintptr_t)instance->next);
-    else
-        map_take(&instances->open, instance->series);
-    instance->state = state;
+    bool nonblocking = instance->description.family == FAMILY_NONBLOCKING;
+    instance->together = !nonblocking && instance->last && instance->last->begin <= first_end;
+    if (nonblocking || last_enter >= first_end)
+        qsort(instance->members, instance->count, sizeof(struct participant *), compare_enters);
 }
 
-static void close_whole(struct instances *instances, struct instance *first)
+static struct instance *first_open(const struct instances *instances, struct series_name series)
 {
-    for (; first && first->count >= (first->world ? first->world->size : first->size); first = first->next) {
-        close_first(instances, first, first->mixed ? INSTANCE_BROKEN : INSTANCE_WHOLE);
+    return (struct instance *)matcher_first(&instances->matcher, series);
+}
+
+/* It must be the first open one of its series, and may be freed here. */
+static void close_instance(struct instances *instances, struct instance *instance, enum instance_state state)
+{
+    for (size_t i = 0; i < instance->count; i++)
+        matcher_leave(&instances->matcher, &instance->match,
+                      instance->members[i]->part.calls[STEP_START]->thread->process);
+    matcher_close(&instances->matcher, &instance->match);
+    instance->state = state;
+    free_if_unused(instances, instance);
+}
+
+static void close_whole_instances(struct instances *instances, struct instance *first)
+{
+    for (struct instance *next;
+         first && first->count >= (first->world ? first->world->size : first->description.size);
+         first = next) {
+        enum wait_kind kind = first->description.kind;
+        next = (struct instance *)first->match.next;
+        survey_members(first);
         if (first->world)
             first->world->used = true;
-        instances->finalized |= first->traits.wait == WAIT_FINALIZE;
+        instances->finalized |= kind == WAIT_FINALIZE;
         if (first->mixed && first->world)
             instances->differ = true;
         else if (first->mixed)
             note_gap_of_all(instances, first, (struct gaps){.members = calls_differ});
-        bool rooted = first->traits.wait == WAIT_LATE_BROADCAST || first->traits.wait == WAIT_EARLY_REDUCE;
-        if (!members_choose_leaders(first) && rooted && first->count > 1)
+        if ((kind == WAIT_LATE_BROADCAST || kind == WAIT_EARLY_REDUCE) && !first->root && first->count > 1)
             note_gap_of_all(instances, first, (struct gaps){.root = no_root});
-        members_sort(first, instances->calls);
+        close_instance(instances, first, first->mixed ? INSTANCE_BROKEN : INSTANCE_WHOLE);
     }
 }
 
-/* The first open instance of the series that the process has not joined, which is added if need be. */
-static struct instance *next_instance(struct instances *instances, const struct instance *like,
-                                      uint32_t process)
+static struct key given_up_key(struct series_name series)
 {
-    struct key key = member_key(like->series, process);
-    struct instance *last = pointer_at(&instances->open, key);
-    struct instance *instance = last ? last->next : pointer_at(&instances->open, like->series);
-    if (!instance) {
-        instance = mem_resize(NULL, 1, sizeof *instance);
-        *instance = *like;
-        if (last)
-            last->next = instance;
-        else
-            map_set(&instances->open, like->series, (uintptr_t)instance);
-    }
-    map_set(&instances->open, key, (uintptr_t)instance);
-    return instance;
+    return (struct key){SERIES_GIVEN_UP, series.kind, series.number};
 }
 
-static struct key given_up_key(struct key series)
+static void add_to_instance(struct instances *instances, struct instance *instance,
+                            struct participant *member)
 {
-    return (struct key){series.a, series.b, UINT64_MAX};
-}
-
-void instances_join(struct instances *instances, const struct call_notes *notes)
-{
-    uint64_t position = instances->calls->tail - 1;
-    struct call *call = calls_at(instances->calls, position);
-    uint32_t process = call->thread->process;
-    bool finalizes = call->traits.wait == WAIT_FINALIZE;
-    struct instance like = {.traits = call->traits, .latest_ideal = INT64_MIN};
-    like.size = notes->has_collective && !finalizes && !notes->collective.collective.inter
-                    ? notes->collective.collective.members
-                    : 0;
-    if (like.size == 1)
-        return;
-    if (like.size) {
-        like.series = (struct key){SERIES_COMMUNICATOR, notes->collective.collective.comm, NONE};
-    } else {
-        like.series = (struct key){finalizes ? SERIES_FINALIZE : SERIES_ASSUMED,
-                                   process_at(instances->defs, process)->application, NONE};
-        like.world = world_of(instances, process);
-        note_gap(instances, call, (struct gaps){.assumed = true});
+    if (!instance->count) {
+        instance->description = member->description;
+        instance->serial = ++instances->last_serial;
+        instance->latest_ideal = INT64_MIN;
     }
-    const char *given_up = pointer_at(&instances->open, given_up_key(like.series));
-    if (given_up) {
-        note_gap(instances, call, (struct gaps){.members = given_up});
-        return;
-    }
-    struct instance *instance = next_instance(instances, &like, process);
-    instance->mixed |= instance->traits.operation != call->traits.operation || instance->size != like.size;
+    instance->mixed |= instance->description.signature != member->description.signature ||
+                       instance->description.size != member->description.size;
     GROW_TO(instance->members, instance->capacity, instance->count);
-    instance->members[instance->count] = member_of(call, notes, position);
-    call->instance = instance;
-    call->member = (uint32_t)instance->count++;
-    close_whole(instances, pointer_at(&instances->open, like.series));
+    instance->members[instance->count++] = member;
+    instance->in_use++;
+    member->instance = instance;
+}
+
+void instances_join(struct instances *instances, struct participant *member)
+{
+    struct description description = member->description;
+    uint32_t process = member->part.calls[STEP_START]->thread->process;
+    bool assumed = !description.size;
+    struct series_name series = {2U * description.family + assumed,
+                                 assumed ? application_of(instances, process) : description.comm};
+    const char *given_up = map_get_pointer(&instances->facts, given_up_key(series));
+    if (description.size == 1)
+        return;
+    if (assumed || given_up)
+        note_gap(instances, member, (struct gaps){.members = given_up, .assumed = assumed});
+    if (given_up)
+        return;
+    struct instance *instance =
+        (struct instance *)matcher_join(&instances->matcher, series, process, sizeof *instance);
+    add_to_instance(instances, instance, member);
+    instance->world = assumed ? world_of(instances, process) : NULL;
+    if (instance->count >= (assumed ? instance->world->size : description.size))
+        close_whole_instances(instances, first_open(instances, series));
+    else if (UNLIKELY(instances->matcher.open_count > instances->limit))
+        instances_force(instances, instance, false);
 }
 
 void instances_force(struct instances *instances, struct instance *instance, bool ended)
 {
-    struct key series = instance->series;
+    struct series_name series = instance->match.series;
+    uint64_t serial = instance->serial;
+    bool assumed_blocking = instance->world && instance->description.family == FAMILY_BLOCKING;
     if (instance->world) {
         instance->world->size = instance->world->callers;
-        close_whole(instances, pointer_at(&instances->open, series));
+        close_whole_instances(instances, first_open(instances, series));
     }
-    if (instance->state != INSTANCE_OPEN)
+    struct instance *first = first_open(instances, series);
+    if (!first || first->serial > serial)
         return;
-    instances->differ |= ended && instances->finalized && series.a == SERIES_ASSUMED;
+    instances->differ |= ended && instances->finalized && assumed_blocking;
     const char *reason = ended ? lacks_members : too_far_apart;
-    for (struct instance *first; (first = pointer_at(&instances->open, series));) {
+    for (; first; first = first_open(instances, series)) {
         note_gap_of_all(instances, first, (struct gaps){.members = reason});
-        close_first(instances, first, INSTANCE_BROKEN);
+        close_instance(instances, first, INSTANCE_BROKEN);
     }
-    map_set(&instances->open, given_up_key(series), (uintptr_t)reason);
+    map_set(&instances->facts, given_up_key(series), (uintptr_t)reason);
 }
 
-void instances_release(struct instance *instance)
+void instances_close_all(struct instances *instances)
 {
-    if (++instance->settled < instance->count)
-        return;
-    free(instance->members);
-    free(instance);
+    size_t cursor = 0;
+    for (struct match *match; (match = matcher_any(&instances->matcher, &cursor));)
+        instances_force(instances, (struct instance *)match, true);
 }
 
-void instances_finish(struct instances *instances, bool ranks_missing)
+void instances_judge(struct instances *instances, bool ranks_missing)
 {
     const char *not_all =
         instances->split    ? "the program splits communicators, and the trace does not tell their members"
         : instances->differ ? "the ranks' collectives differ, and the trace does not tell their communicators"
                             : NULL;
-    for (size_t kind = 0; kind <= WAIT_KINDS; kind++) {
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
         const char *reason = ranks_missing           ? "some ranks are not in the trace"
                              : kind == WAIT_FINALIZE ? NULL
                                                      : not_all;
@@ -234,7 +283,8 @@ void instances_finish(struct instances *instances, bool ranks_missing)
 
 void instances_free(struct instances *instances)
 {
-    map_free(&instances->open);
-    map_free(&instances->worlds);
+    matcher_free(&instances->matcher);
+    map_free(&instances->facts);
+    arena_free(&instances->members.arena);
     arena_free(&instances->arena);
 }

@@ -1,70 +1,256 @@
 #include "common/analyse/members.h"
 
-struct member member_of(const struct call *call, const struct call_notes *notes, uint64_t position)
+struct member_notes {
+    /* What the records inside the open call have said. */
+    bool has_begin, has_record;
+    int64_t begin;
+    struct event record;
+
+    /* Non-blocking operations match in the order of their starts, but OTF2 describes each only at its end. So
+     * these wait in that order, each with a reference, until the first is described. */
+    struct participant *first_started, *last_started;
+    size_t started_count;
+
+    /* For a trace that does not say which call finishes one: it is held while it is the only request. */
+    struct participant *only_request;
+    bool other_requests; /* A message was started since the last call of Wait. */
+};
+
+static struct member_notes *notes_of(struct members *members, const struct thread *thread)
 {
-    struct member member = {call->enter, call->enter,  call->leave,   call->work_before,
-                            position,    call->thread, .sends = true, .receives = true};
-    const struct event *event = &notes->collective;
-    if (!notes->has_collective || call->traits.wait == WAIT_FINALIZE)
-        return member;
-    if (notes->has_begin) {
-        member.begin = MIN(MAX(notes->begin, call->enter), call->leave);
-        member.end = MIN(MAX(event->time, member.begin), call->leave);
+    GROW_TO(members->notes, members->note_capacity, thread->index);
+    return &members->notes[thread->index];
+}
+
+/* `record` may be NULL. */
+static void describe(struct participant *member, enum family family, enum operation operation,
+                     const struct event *record)
+{
+    const struct collective *told = record ? &record->collective : &(struct collective){.root = NONE};
+    enum wait_kind kind = family == FAMILY_FINALIZE      ? WAIT_FINALIZE
+                          : family == FAMILY_NONBLOCKING ? WAIT_NONBLOCKING
+                          : told->inter                  ? WAIT_OTHER_COLLECTIVE
+                                                         : wait_kind_of(operation);
+    member->description = (struct description){told->comm,      told->members, operation,
+                                               (uint8_t)family, (uint8_t)kind, told->inter};
+    member->described = true;
+    member->root = told->root == member->part.calls[STEP_START]->thread->process;
+    if (record && record->flags & FLAG_SIZE && family == FAMILY_BLOCKING && kind != WAIT_BARRIER) {
+        member->sends = told->sent > 0;
+        member->receives = told->received > 0;
     }
-    member.root = event->collective.root == call->thread->process;
-    if (event->flags & FLAG_SIZE && call->traits.wait != WAIT_BARRIER) {
-        member.sends = event->collective.sent > 0;
-        member.receives = event->collective.received > 0;
+}
+
+static void finish_member(struct participant *member, struct call *call)
+{
+    call_take_step(call, &member->part, STEP_FINISH);
+    member->references++;
+}
+
+/* Lets the first ones join their instances, and gives up those that are undescribed while over `keep` wait.
+ */
+static void join_started(struct members *members, struct member_notes *notes, size_t keep)
+{
+    for (struct participant *first;
+         (first = notes->first_started) && (first->described || notes->started_count > keep);) {
+        notes->first_started = first->next_started;
+        notes->started_count--;
+        if (first->described)
+            instances_join(members->instances, first);
+        first->described = false;
+        instances_release_member(members->instances, first);
     }
+}
+
+/* The caller gets a reference of its own. */
+static struct participant *start_nonblocking(struct members *members, struct call *call)
+{
+    struct member_notes *notes = notes_of(members, call->thread);
+    struct participant *member = instances_add_member(members->instances, call);
+    *(notes->first_started ? &notes->last_started->next_started : &notes->first_started) = member;
+    notes->last_started = member;
+    notes->started_count++;
+    member->references++;
     return member;
 }
 
-static void keep_later(struct member *best, const struct member *member)
+static void forget_requests(struct members *members)
 {
-    if (!best->thread || member->begin > best->begin)
-        *best = *member;
+    for (size_t i = 0; i < members->requests.capacity; i++)
+        if (members->requests.slots[i].value != MAP_ABSENT)
+            instances_release_member(members->instances, map_pointer(members->requests.slots[i].value));
+    map_free(&members->requests);
+    members->requests = (struct map){0};
 }
 
-bool members_choose_leaders(struct instance *instance)
+/* A record starts the operation if its request is new, and else finishes it. */
+static void take_request_record(struct members *members, struct call *call, const struct event *event)
 {
-    struct member last = {0}, last_sender = {0}, first_other = {0}, root = {0};
-    int64_t first_end = INT64_MAX;
-    for (const struct member *member = instance->members; member < instance->members + instance->count;
-         member++) {
-        keep_later(&last, member);
-        if (member->sends)
-            keep_later(&last_sender, member);
-        if (member->root)
-            root = *member;
-        else if (member->sends && (!first_other.thread || member->begin < first_other.begin))
-            first_other = *member;
-        first_end = MIN(first_end, member->end);
-    }
-    enum wait_kind kind = instance->traits.wait;
-    instance->leader = kind == WAIT_LATE_BROADCAST ? root : last_sender.thread ? last_sender : last;
-    instance->awaited = kind == WAIT_LATE_BROADCAST ? root
-                        : kind == WAIT_EARLY_REDUCE ? first_other
-                                                    : last_sender;
-    instance->held = instance->leader.begin <= first_end;
-    return root.thread;
-}
-
-static int compare_enters(const void *left, const void *right)
-{
-    const struct member *a = left, *b = right;
-    return COMPARE(a->enter, b->enter);
-}
-
-void members_sort(struct instance *instance, struct calls *calls)
-{
-    int64_t last_enter = INT64_MIN, first_end = INT64_MAX;
-    for (size_t i = 0; i < instance->count; i++) {
-        last_enter = MAX(last_enter, instance->members[i].enter);
-        first_end = MIN(first_end, instance->members[i].end);
-    }
-    if (last_enter < first_end)
+    struct key key = {event->collective.request, call->thread->process, 0};
+    struct participant *member = map_pointer(map_take(&members->requests, key));
+    bool starts = event->kind == EVENT_COLLECTIVE_BEGIN ||
+                  (event->kind == EVENT_COLLECTIVE && !call_is(call, RECEIVE_FINISHERS | 1 << CALL_REQUEST));
+    if (starts && member)
+        instances_release_member(members->instances, member);
+    member = starts ? start_nonblocking(members, call) : member;
+    if (!member)
         return;
-    qsort(instance->members, instance->count, sizeof *instance->members, compare_enters);
-    for (uint32_t i = 0; i < instance->count; i++)
-        calls_at(calls, instance->members[i].position)->member = i;
+    if (event->kind == EVENT_COLLECTIVE)
+        describe(member, FAMILY_NONBLOCKING, event->collective.operation, event);
+    if (!starts)
+        finish_member(member, call);
+    join_started(members, notes_of(members, member->part.calls[STEP_START]->thread),
+                 members->instances->limit);
+    if (UNLIKELY(members->requests.count >= members->instances->limit))
+        forget_requests(members);
+    if (starts)
+        map_set(&members->requests, key, (uintptr_t)member);
+    else
+        instances_release_member(members->instances, member);
+}
+
+void members_take_record(struct members *members, const struct event *event)
+{
+    const struct thread *thread = threads_find(members->instances->threads, event->track);
+    if (!thread)
+        return;
+    struct member_notes *notes = notes_of(members, thread);
+    if (event->flags & FLAG_REQUEST) {
+        if (thread->open)
+            take_request_record(members, thread->open, event);
+    } else if (event->kind == EVENT_COLLECTIVE_BEGIN) {
+        notes->has_begin = true;
+        notes->begin = event->time;
+    } else {
+        notes->has_record = true;
+        notes->record = *event;
+    }
+}
+
+/* The kernels of a group are alike only if they have one name, and the trace must have all its ranks. */
+static void describe_kernel(const struct defs *defs, struct participant *member, const struct event *record)
+{
+    const struct communicator *group = communicators_find(&defs->communicators, record->collective.comm);
+    describe(member, FAMILY_KERNELS, OPERATION_ALLREDUCE, record);
+    member->description.signature = member->part.calls[STEP_START]->place.value;
+    if (!group || communicator_size(group) != record->collective.members)
+        member->description.size = UINT32_MAX;
+}
+
+static void add_blocking(struct members *members, struct call *call, const struct member_notes *notes)
+{
+    const struct event *record = notes->has_record && call->mpi.kind != CALL_FINALIZE ? &notes->record : NULL;
+    struct participant *member = instances_add_member(members->instances, call);
+    finish_member(member, call);
+    member->end = call->leave;
+    if (record && notes->has_begin) {
+        member->begin = MIN(MAX(notes->begin, call->enter), call->leave);
+        member->end = MIN(MAX(record->time, member->begin), call->leave);
+    }
+    enum family family = call->mpi.kind == CALL_FINALIZE          ? FAMILY_FINALIZE
+                         : call->mpi.operation == OPERATION_OTHER ? FAMILY_OTHERS
+                                                                  : FAMILY_BLOCKING;
+    if (call->thread->on_gpu && record)
+        describe_kernel(members->instances->threads->defs, member, record);
+    else
+        describe(member, family, call->mpi.operation, record);
+    instances_join(members->instances, member);
+    instances_release_member(members->instances, member);
+}
+
+static void drop_only_request(struct members *members, struct member_notes *notes)
+{
+    if (notes->only_request)
+        instances_release_member(members->instances, notes->only_request);
+    notes->only_request = NULL;
+}
+
+/* In a trace without requests, a Wait finishes a non-blocking collective if nothing else has been started. */
+static void follow_unknown_requests(struct members *members, struct call *call, struct member_notes *notes)
+{
+    if (call->mpi.kind == CALL_WAIT && notes->only_request && !call->has_part)
+        finish_member(notes->only_request, call);
+    bool alone = !notes->only_request && !notes->other_requests;
+    drop_only_request(members, notes);
+    notes->other_requests = call->mpi.kind != CALL_WAIT;
+    if (call->mpi.kind != CALL_COLLECTIVE || call->has_part)
+        return;
+    notes->only_request = start_nonblocking(members, call);
+    describe(notes->only_request, FAMILY_NONBLOCKING, call->mpi.operation,
+             notes->has_record ? &notes->record : NULL);
+    join_started(members, notes, members->instances->limit);
+    if (!alone)
+        drop_only_request(members, notes);
+}
+
+/* Without a record, it cannot be assumed that all ranks make this call. */
+static bool needs_record(const struct call *call)
+{
+    return call->mpi.kind != CALL_FINALIZE && call->mpi.operation == OPERATION_OTHER;
+}
+
+static struct call_queue *latest_calls_like(struct members *members, const struct call *call)
+{
+    uint32_t index = threads_index_of_name(members->instances->threads, call->place.value);
+    GROW_TO(members->latest, members->latest_capacity, index);
+    return &members->latest[index];
+}
+
+void members_begin_call(struct members *members, struct call *call)
+{
+    struct call_queue *latest = needs_record(call) ? latest_calls_like(members, call) : NULL;
+    if (latest && (!latest->end || call->enter > latest->items[latest->end - 1].time))
+        call_queue_add(latest, call_hold(call), call->enter);
+}
+
+static void drop_first_call(struct members *members, struct call_queue *queue)
+{
+    threads_release_call(members->instances->threads, queue->items[queue->first].call);
+    call_queue_remove_first(queue);
+}
+
+const struct call *members_awaited_without_record(struct members *members, const struct call *call)
+{
+    struct call_queue *latest = needs_record(call) ? latest_calls_like(members, call) : NULL;
+    while (latest && latest->end - latest->first > 1 && latest->items[latest->first + 1].time <= call->leave)
+        drop_first_call(members, latest);
+    if (!latest || !latest->end || call->finished)
+        return NULL;
+    const struct call *other = latest->items[latest->first].call;
+    bool near_end = other->enter <= call->leave && other->enter - call->enter > call->leave - other->enter;
+    return near_end && other->thread->process != call->thread->process ? other : NULL;
+}
+
+void members_end_call(struct members *members, struct call *call)
+{
+    struct member_notes *notes = notes_of(members, call->thread);
+    bool is_group_call = call_is(call, GROUP_CALLS) && !call->mpi.nonblocking;
+    bool has_members =
+        notes->has_record && notes->record.collective.members && call->mpi.kind != CALL_CONNECT;
+    if (call->thread->on_gpu ? notes->has_record : is_group_call && (has_members || !needs_record(call)))
+        add_blocking(members, call, notes);
+    else if (call->mpi.nonblocking || call_is(call, 1 << CALL_WAIT | 1 << CALL_START_SEND | RECEIVE_STARTERS))
+        follow_unknown_requests(members, call, notes);
+    notes->has_begin = notes->has_record = false;
+}
+
+void members_finish(struct members *members)
+{
+    for (size_t i = 0; i < members->note_capacity; i++) {
+        join_started(members, &members->notes[i], 0);
+        drop_only_request(members, &members->notes[i]);
+    }
+    forget_requests(members);
+}
+
+void members_free(struct members *members)
+{
+    for (size_t i = 0; i < members->latest_capacity; i++) {
+        while (members->latest[i].end)
+            drop_first_call(members, &members->latest[i]);
+        free(members->latest[i].items);
+    }
+    free(members->latest);
+    free(members->notes);
+    *members = (struct members){.instances = members->instances};
 }

@@ -1,107 +1,129 @@
 /* The walk back from the last Finalize. It comes to each thread's journals at ever earlier times. */
 #include "common/analyse/analyser.h"
-#include "common/analyse/history.h"
+#include "common/analyse/times.h"
 
 struct walk {
     struct analyser *analyser;
     struct thread *thread;
     int64_t time;
-    int64_t start; /* The earliest of the ranks. */
-    __int128_t *by_state;
+    int64_t start;        /* The earliest of the ranks. */
+    __int128_t *by_state; /* At each value plus 1, and at 0 for outside any state. */
 };
+
+void path_add_release(struct analyser *analyser, const struct thread *thread, struct release release)
+{
+    *(struct release *)journal_add(&analyser->file, &path_of(analyser, thread)->releases, sizeof release) =
+        release;
+}
 
 static void go_back_to(struct walk *walk, int64_t time)
 {
     struct analyser *analyser = walk->analyser;
     struct thread *thread = walk->thread;
+    struct thread_path *path = path_of(analyser, thread);
     struct stretch stretch = {clip(analyser, time), clip(analyser, walk->time)};
-    walk->time = thread->walked_to = MIN(walk->time, time);
+    walk->time = path->walked_to = MIN(walk->time, time);
     if (stretch.from >= stretch.to)
         return;
     analyser->results.path.time += stretch.to - stretch.from;
     analyser->results.path.by_rank[thread->rank] += stretch.to - stretch.from;
-    history_add_states(&analyser->file, thread, stretch.from, stretch.to, walk->by_state);
+    for (int64_t to = stretch.to; to > stretch.from;) {
+        struct state_change state = history_state_before(&thread->history, to);
+        walk->by_state[(uint32_t)(state.value + 1)] += to - MAX(state.time, stretch.from);
+        to = state.time;
+    }
     if (analyser->plan.tracks)
-        *(struct stretch *)journal_add(&analyser->file, &thread->path, sizeof stretch) = stretch;
+        *(struct stretch *)journal_add(&analyser->file, &path->stretches, sizeof stretch) = stretch;
 }
 
 /* Only clocks that disagree lead to a time that the walk has passed on that thread. */
 static void hop(struct walk *walk, struct thread *thread, int64_t time)
 {
     walk->thread = thread;
-    walk->time = MIN(time, thread->walked_to);
+    walk->time = MIN(time, path_of(walk->analyser, thread)->walked_to);
 }
 
-static const struct wait *last_hop(struct walk *walk)
+static const struct wait *last_wait(struct walk *walk)
 {
     struct journal_file *file = &walk->analyser->file;
+    struct journal *waits = waits_of(&walk->analyser->waits, walk->thread);
     const struct wait *wait;
-    while ((wait = journal_peek(file, &walk->thread->waits, sizeof *wait)) &&
-           (wait->enter >= walk->time || !wait->leader))
-        journal_take(file, &walk->thread->waits, sizeof *wait);
+    while ((wait = journal_peek(file, waits, sizeof *wait)) && wait->enter >= walk->time)
+        journal_take(file, waits, sizeof *wait);
     return wait;
 }
 
-static const struct start *last_start(struct walk *walk)
+static const struct release *last_release(struct walk *walk)
 {
     struct journal_file *file = &walk->analyser->file;
-    const struct start *start;
-    while ((start = journal_peek(file, &walk->thread->starts, sizeof *start)) && start->time > walk->time)
-        journal_take(file, &walk->thread->starts, sizeof *start);
-    return start;
+    struct journal *releases = &path_of(walk->analyser, walk->thread)->releases;
+    const struct release *release;
+    while ((release = journal_peek(file, releases, sizeof *release)) && release->time > walk->time)
+        journal_take(file, releases, sizeof *release);
+    return release;
 }
 
-/* A thread has waited for a task if it has done nothing new since before that was made. */
-static void follow_start(struct walk *walk, struct start start, int64_t last_wait)
+static void follow_release(struct walk *walk, struct release release, int64_t floor)
 {
-    go_back_to(walk, start.time);
-    if (start.task && history_change_before(&walk->analyser->file, walk->thread, start.time) > start.made)
+    journal_take(&walk->analyser->file, &path_of(walk->analyser, walk->thread)->releases, sizeof release);
+    go_back_to(walk, release.time);
+    if (release.only_if_idle &&
+        history_change_before(&walk->thread->history, release.time) > release.cause_time)
         return;
-    go_back_to(walk, MAX(start.made, last_wait));
-    if (start.made >= last_wait)
-        hop(walk, start.maker, start.made);
+    go_back_to(walk, MAX(release.cause_time, floor));
+    if (release.cause_time >= floor)
+        hop(walk, release.cause, release.cause_time);
 }
 
-static int64_t beginning(const struct walk *walk)
+/* As in Scalasca, a wait in a collective is counted from the call's enter, even if its operation begins
+ * later. */
+static int64_t end_of_wait(const struct wait *wait)
 {
-    int64_t last_init = walk->analyser->last_init;
-    return last_init >= 0 ? last_init : MIN(walk->start, history_start(walk->thread));
+    bool from_enter = wait->kind != WAIT_NONBLOCKING && wait->kind != WAIT_POLLING;
+    return (from_enter ? wait->enter : wait->start) + wait->length;
 }
 
-/* False at the path's beginning. */
+/* Returns false at the path's beginning. */
 static bool step_back(struct walk *walk)
 {
-    struct journal_file *file = &walk->analyser->file;
-    const struct wait *wait = last_hop(walk);
-    const struct start *start = last_start(walk);
-    int64_t floor = wait ? wait->hop_from : walk->analyser->last_init;
-    if (start && start->time > floor) {
-        follow_start(walk, *(const struct start *)journal_take(file, &walk->thread->starts, sizeof *start),
-                     floor);
+    struct analyser *analyser = walk->analyser;
+    const struct wait *wait = last_wait(walk);
+    const struct release *release = last_release(walk);
+    int64_t floor = wait ? end_of_wait(wait) : analyser->init.seen ? analyser->init.last_enter : -1;
+    if (release && release->time > floor) {
+        follow_release(walk, *release, floor);
         return true;
     }
-    go_back_to(walk, wait ? floor : beginning(walk));
+    go_back_to(walk,
+               wait || analyser->init.seen ? floor : MIN(walk->start, history_start(&walk->thread->history)));
     if (wait) {
-        journal_take(file, &walk->thread->waits, sizeof *wait);
-        hop(walk, wait->leader, wait->hop_to);
+        journal_take(&analyser->file, waits_of(&analyser->waits, walk->thread), sizeof *wait);
+        hop(walk, analyser->threads.items[wait->cause], wait->cause_enter);
     }
     return wait != NULL;
 }
 
 void walk_critical_path(struct analyser *analyser)
 {
+    const struct defs *defs = analyser->context->defs;
     struct walk walk = {analyser, analyser->finale.thread, analyser->finale.enter, INT64_MAX,
-                        times_by_value(analyser)};
+                        mem_zeroed(defs->values.count + 1, sizeof(__int128_t))};
     for (size_t i = 0; i < analyser->results.rank_count; i++)
-        walk.start = MIN(walk.start, history_start(analyser->ranks[i].thread));
+        walk.start = MIN(walk.start, history_start(&analyser->main_threads[i]->history));
     for (size_t i = 0; i < analyser->threads.count; i++) {
-        struct thread *thread = analyser->threads.items[i];
-        history_rewind(&analyser->file, thread);
-        journal_rewind(&analyser->file, &thread->waits);
-        journal_rewind(&analyser->file, &thread->starts);
+        const struct thread *thread = analyser->threads.items[i];
+        path_of(analyser, thread)->walked_to = INT64_MAX;
+        journal_rewind(&analyser->file, waits_of(&analyser->waits, thread));
+        journal_rewind(&analyser->file, &path_of(analyser, thread)->releases);
     }
-    analyser->results.path.by_rank = times_by_rank(analyser);
+    analyser->results.path.by_rank = times_zeroed(&analyser->arena, analyser->results.rank_count);
     while (step_back(&walk))
         continue;
-    analyser->results.path.by_state = times_sorted(analyser, walk.by_state);
+    struct time_sums states = {0};
+    for (uint32_t i = 0; i <= defs->values.count; i++)
+        if (walk.by_state[i])
+            time_sums_add(&states,
+                          (struct named_time){name_of_value(defs, i - 1), NO_SITE, walk.by_state[i]});
+    analyser->results.path.by_state = time_sums_sorted(&states, &analyser->arena);
+    free(walk.by_state);
 }

@@ -1,6 +1,5 @@
 /* Which processes are ranks, and which thread stands for each. */
 #include "common/analyse/analyser.h"
-#include "common/analyse/history.h"
 
 /* Within a process, the thread that stands for it comes first. */
 static int compare_threads(const void *left, const void *right, void *defs)
@@ -8,12 +7,11 @@ static int compare_threads(const void *left, const void *right, void *defs)
     const struct thread *a = *(struct thread *const *)left, *b = *(struct thread *const *)right;
     const struct process *of_a = process_at(defs, a->process), *of_b = process_at(defs, b->process);
     const int order[] = {COMPARE(of_a->application, of_b->application), COMPARE(of_a->rank, of_b->rank),
-                         COMPARE(b->initializes, a->initializes), COMPARE(b->call_count, a->call_count),
-                         COMPARE(track_at(defs, a->timeline)->number, track_at(defs, b->timeline)->number)};
+                         COMPARE(a->on_gpu, b->on_gpu), compare_for_main_thread(a->standing, b->standing)};
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (order[i])
             return order[i];
-    return 0;
+    return COMPARE(a->timeline, b->timeline);
 }
 
 /* A gap in the numbers, or a process that only the messages of others name. */
@@ -38,25 +36,37 @@ static bool ranks_missing(const struct analyser *analyser)
     return missing;
 }
 
+/* Takes the threads of one process. Without MPI, every process that has a timeline is a rank. */
+static bool is_rank(struct analyser *analyser, struct thread *const *threads, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (threads[i]->standing.calls)
+            return true;
+    return !analyser->results.calls_mpi ||
+           (history_has_activity(&threads[0]->history) &&
+            instances_in_mpi_application(&analyser->instances, threads[0]->process));
+}
+
 bool list_ranks(struct analyser *analyser)
 {
-    struct threads *threads = &analyser->threads;
     struct analysis *results = &analyser->results;
-    qsort_r(threads->items, threads->count, sizeof(struct thread *), compare_threads,
-            analyser->context->defs);
-    analyser->ranks = arena_zeroed(&analyser->arena, threads->count * sizeof *analyser->ranks);
-    results->processes = arena_zeroed(&analyser->arena, threads->count * sizeof *results->processes);
-    for (size_t i = 0; i < threads->count; i++) {
-        struct thread *thread = threads->items[i];
-        if (i && thread->process == threads->items[i - 1]->process) {
-            thread->rank = threads->items[i - 1]->rank;
-        } else if (thread->call_count ||
-                   (history_has_activity(thread) &&
-                    instances_in_mpi_application(&analyser->instances, thread->process))) {
-            thread->rank = (uint32_t)results->rank_count++;
-            analyser->ranks[thread->rank].thread = thread;
-            results->processes[thread->rank] = thread->process;
-        }
+    size_t count = analyser->threads.count;
+    struct thread **sorted = analyser->sorted_threads =
+        arena_zeroed(&analyser->arena, count * sizeof(struct thread *));
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = analyser->threads.items[i];
+    qsort_r(sorted, count, sizeof(struct thread *), compare_threads, analyser->context->defs);
+    analyser->main_threads = arena_zeroed(&analyser->arena, count * sizeof(struct thread *));
+    results->processes = arena_zeroed(&analyser->arena, count * sizeof *results->processes);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && sorted[end]->process == sorted[first]->process)
+            end++;
+        if (!is_rank(analyser, sorted + first, end - first))
+            continue;
+        for (size_t i = first; i < end; i++)
+            sorted[i]->rank = (uint32_t)results->rank_count;
+        analyser->main_threads[results->rank_count] = sorted[first];
+        results->processes[results->rank_count++] = sorted[first]->process;
     }
     return ranks_missing(analyser);
 }

@@ -1,171 +1,302 @@
 /*
- * Calls are settled in the order of their leaves. What a call needs has entered before that, so the calls
- * before it on its own thread are settled, and its enter in the ideal run is known.
+ * Finds what each call has waited for. Calls are settled in the order of their leaves. What a call needs has
+ * entered before that, so the calls before it on its own thread are settled, and its enter in the ideal run
+ * is known.
  */
 #include "common/analyse/analyser.h"
 
+enum {
+    /* A member that may not need all others is taken to need one that begins this part of its call too late.
+     */
+    CLOCK_TOLERANCE = 100
+};
+
 /* What settling one call finds. */
 struct outcome {
-    struct wait wait;
+    struct call *call;
+    struct holdup message, operation;
+    bool needs_sender; /* `message` is for a message that the call receives. */
     int64_t ideal_leave;
+    struct meeting meeting; /* Its size is 0 if there is none. */
 };
+
+static int64_t ideal_enter_of(const struct call *call)
+{
+    return call->ideal_enter + (call->state < CALL_IS_SETTLED ? call->thread->ideal_delay : 0);
+}
 
 static bool needs_partner(const struct call *call, const struct side *side)
 {
-    return side->receives || side->large || call->traits.flags & WAITS_FOR_RECEIVER;
+    return side->part.kind == PART_RECEIVE || side->large || call_is(call, WAITERS_FOR_RECEIVER);
 }
 
-static bool is_resolved(const struct messages *messages, const struct call *call)
+static bool is_resolved(const struct call *call)
 {
-    for (uint32_t id = call->steps; id; id = messages_step(messages, id)->next) {
-        const struct side *side = messages_side(messages, id);
-        if (step_is_completion(id) && needs_partner(call, side) && !messages_resolved(messages, side))
+    for (const struct part *part = call->finished; part; part = part->next) {
+        const struct participant *member = (const struct participant *)part;
+        const struct side *side = (const struct side *)part;
+        if (part->kind != PART_MEMBER ? needs_partner(call, side) && !side_is_resolved(side)
+            : member->instance        ? member->instance->state == INSTANCE_OPEN
+                                      : member->described && member->description.family == FAMILY_NONBLOCKING)
             return false;
     }
-    return !call->instance || call->instance->state != INSTANCE_OPEN;
+    return true;
 }
 
-/* A late sender wins over any late receiver. Steps come last first, and of equal waits the first counts. */
-static void offer(struct wait *wait, enum wait_kind kind, int64_t until, const struct step *cause)
+static struct holdup holdup_of_call(const struct call *call, const struct call *cause, enum wait_kind kind)
 {
-    int64_t length = until - wait->enter;
-    if (length <= 0 || (wait->length && (kind != wait->kind ? kind > wait->kind : length < wait->length)))
-        return;
-    wait->kind = kind;
-    wait->length = length;
-    wait->cause = cause->thread->timeline;
-    wait->leader = cause->thread;
-    wait->hop_from = until;
-    wait->hop_to = cause->enter;
+    return (struct holdup){cause, call->since, MIN(cause->enter, call->leave),
+                           call_is(call, POLLS) ? WAIT_POLLING : kind, .counts = true};
 }
 
-static void settle_message(struct messages *messages, const struct call *call, struct side *side,
-                           struct outcome *outcome)
+/* A call waits once for its messages. A sender counts before any receiver, and of equal waits the first does.
+ * The parts come last first. */
+static void offer_message(struct outcome *outcome, const struct call *cause, bool is_sender)
 {
-    side->forced = needs_partner(call, side) && !messages_resolved(messages, side);
-    const struct step *cause = side->partner ? &messages->sides[side->partner].posting : NULL;
-    if (!cause || cause->state < STEP_QUEUED)
+    struct holdup holdup =
+        holdup_of_call(outcome->call, cause, is_sender ? WAIT_LATE_SENDER : WAIT_LATE_RECEIVER);
+    bool wins = !outcome->message.cause ||
+                (is_sender != outcome->needs_sender ? is_sender : holdup.until >= outcome->message.until);
+    if (holdup.until > holdup.from && wins) {
+        outcome->message = holdup;
+        outcome->needs_sender = is_sender;
+    }
+}
+
+/* Returns the probe that has found the message of this receive, or NULL. A matched probe may start the
+ * receive. */
+static struct call *probe_of(const struct side *side)
+{
+    struct call *start = side->part.calls[STEP_START];
+    if (start && (call_is(start, PROBES) || start->probe))
+        return start->probe ? start->probe : start;
+    return side->part.calls[STEP_FINISH]->probe;
+}
+
+static void settle_probe(struct analyser *analyser, struct call *probe, const struct call *send)
+{
+    struct holdup holdup = holdup_of_call(probe, send, WAIT_LATE_SENDER);
+    if (holdup.until > holdup.from && holdup.from >= probe->thread->waited_until)
+        waits_add(&analyser->waits, probe, holdup);
+}
+
+static void settle_side(struct analyser *analyser, struct side *side, struct outcome *outcome)
+{
+    const struct call *call = outcome->call,
+                      *cause = side->partner ? side->partner->part.calls[STEP_START] : NULL;
+    bool receives = side->part.kind == PART_RECEIVE;
+    side->forced = needs_partner(call, side) && !side_is_resolved(side);
+    if (!cause)
         return;
-    if (side->receives && !(call->traits.flags & NEVER_WAITS))
-        offer(&outcome->wait, WAIT_LATE_SENDER, MIN(cause->enter, call->leave), cause);
-    if (cause->enter >= call->leave)
+    if (receives && probe_of(side))
+        settle_probe(analyser, probe_of(side), cause);
+    if (receives || (call_is(call, WAITERS_FOR_RECEIVER) && cause->enter < call->leave))
+        offer_message(outcome, cause, receives);
+    if (cause->enter >= call->leave || (!receives && !side->large))
         return;
-    if (!side->receives && call->traits.flags & WAITS_FOR_RECEIVER)
-        offer(&outcome->wait, WAIT_LATE_RECEIVER, cause->enter, cause);
-    if (!side->receives && !side->large)
-        return;
-    int64_t ideal = cause->ideal + (cause->state == STEP_QUEUED ? cause->thread->delay : 0);
-    if (cause->state == STEP_TOO_OLD)
-        messages->late += ideal > outcome->ideal_leave;
+    if (cause->state == CALL_IS_STAND_IN)
+        analyser->sides.late += cause->ideal_enter > outcome->ideal_leave;
     else
-        outcome->ideal_leave = MAX(outcome->ideal_leave, ideal);
+        outcome->ideal_leave = MAX(outcome->ideal_leave, ideal_enter_of(cause));
 }
 
-static void find_collective_wait(struct analyser *analyser, const struct instance *instance,
-                                 const struct member *member, struct wait *wait)
+/* For an operation in which a member may need only some others: the one whose begin is nearest to the
+ * member's end. */
+static const struct participant *nearest_member(const struct instance *instance, int64_t begin, int64_t end)
 {
-    enum wait_kind kind = instance->traits.wait;
-    const struct member *awaited = &instance->awaited, *leader = &instance->leader;
-    if (kind == WAIT_KINDS)
+    if (instance->last->begin <= end)
+        return instance->last;
+    size_t low = 0;
+    for (size_t high = instance->count - 1; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (instance->members[middle]->begin <= end)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const struct participant *after = instance->members[low],
+                             *before = low ? instance->members[low - 1] : NULL;
+    int64_t overshoot = after->begin - end;
+    return overshoot <= (end - begin) / CLOCK_TOLERANCE && (!before || overshoot < end - before->begin)
+               ? after
+               : before;
+}
+
+/* Returns the member that this one waits for by the definition of its kind of wait, or NULL. */
+static const struct participant *awaited_member(const struct instance *instance,
+                                                const struct participant *member, int64_t begin, int64_t end)
+{
+    switch (instance->description.kind) {
+    case WAIT_OTHER_COLLECTIVE:
+    case WAIT_NONBLOCKING:
+        return nearest_member(instance, begin, end);
+    case WAIT_LATE_BROADCAST:
+        return member->receives ? instance->root : NULL;
+    case WAIT_EARLY_REDUCE:
+        return member->receives && member->root ? instance->last_sender : NULL;
+    default:
+        return member->receives ? instance->last_sender : NULL;
+    }
+}
+
+/* Returns the member that holds up one that has no wait by the definitions, or NULL. */
+static const struct participant *holding_member(const struct instance *instance)
+{
+    if (instance->description.kind == WAIT_LATE_BROADCAST)
+        return instance->root;
+    return !instance->together ? NULL : instance->last_sender ? instance->last_sender : instance->last;
+}
+
+static void offer_operation(struct analyser *analyser, const struct participant *member,
+                            struct outcome *outcome)
+{
+    const struct instance *instance = member->instance;
+    const struct call *call = outcome->call;
+    enum wait_kind kind = instance->description.kind;
+    bool nonblocking = kind == WAIT_NONBLOCKING;
+    int64_t begin = nonblocking ? call->since : member->begin, end = nonblocking ? call->leave : member->end;
+    const struct participant *awaited = awaited_member(instance, member, begin, end);
+    const struct participant *leader = awaited ? awaited : holding_member(instance);
+    bool needs_all = kind == WAIT_BARRIER || kind == WAIT_ALL_TO_ALL;
+    bool meets = needs_all ? member->receives || instance->together
+                           : kind == WAIT_OTHER_COLLECTIVE && instance->together;
+    if (meets)
+        outcome->meeting = (struct meeting){MIN(instance->last->begin, end), instance->serial,
+                                            instance->match.series.number << 4 ^ instance->match.series.kind,
+                                            instance->count};
+    if (!leader || MIN(leader->begin, end) <= MAX(begin, outcome->operation.until))
         return;
-    if (awaited->thread && awaited->begin > member->begin && member->receives &&
-        (kind != WAIT_EARLY_REDUCE || member->root)) {
-        wait->kind = kind;
-        wait->start = member->begin;
-        wait->length = MIN(awaited->begin, member->end) - member->begin;
-        wait->cause = awaited->thread->timeline;
-        analyser->early_members[kind] += member->end < awaited->begin && kind != WAIT_FINALIZE &&
-                                         window_has(&analyser->plan.window, member->end);
-    }
-    if (leader->thread && leader->begin > member->begin &&
-        (instance->held || kind == WAIT_LATE_BROADCAST || (kind == WAIT_EARLY_REDUCE && member->root))) {
-        wait->leader = leader->thread;
-        wait->hop_from = member->enter + MIN(leader->begin, member->end) - member->begin;
-        wait->hop_to = leader->enter;
-    }
+    outcome->operation = (struct holdup){leader->part.calls[STEP_START],
+                                         begin,
+                                         MIN(leader->begin, end),
+                                         call_is(call, POLLS) ? WAIT_POLLING : kind,
+                                         awaited != NULL,
+                                         meets};
+    if (awaited && end < awaited->begin && kind != WAIT_FINALIZE && window_has(&analyser->plan.window, end))
+        analyser->early_members[kind]++;
 }
 
-static void settle_member(struct analyser *analyser, const struct call *call, int64_t ideal,
-                          struct outcome *outcome)
+/* In the ideal run, a member needs all those that have really entered before it leaves. */
+static void replay_member(struct instance *instance, struct outcome *outcome)
 {
-    struct instance *instance = call->instance;
-    struct member *member = &instance->members[call->member];
-    member->ideal = ideal;
-    member->settled = true;
     for (; instance->entered < instance->count; instance->entered++) {
-        const struct member *other = &instance->members[instance->entered];
-        if (other->enter >= call->leave)
+        const struct call *other = instance->members[instance->entered]->part.calls[STEP_START];
+        if (other->enter >= outcome->call->leave)
             break;
-        instance->latest_ideal =
-            MAX(instance->latest_ideal, other->ideal + (other->settled ? 0 : other->thread->delay));
+        instance->latest_ideal = MAX(instance->latest_ideal, ideal_enter_of(other));
     }
     outcome->ideal_leave = MAX(outcome->ideal_leave, instance->latest_ideal);
-    find_collective_wait(analyser, instance, member, &outcome->wait);
 }
 
-static void settle(struct analyser *analyser, const struct call *call)
+static void settle_member(struct analyser *analyser, struct participant *member, struct outcome *outcome,
+                          bool ended)
 {
-    struct messages *messages = &analyser->messages;
+    struct instance *instance = member->instance;
+    if (instance && instance->state == INSTANCE_OPEN)
+        instances_force(&analyser->instances, instance, ended);
+    if (!instance || instance->state != INSTANCE_WHOLE)
+        return;
+    if (instance->description.family <= FAMILY_FINALIZE)
+        replay_member(instance, outcome);
+    offer_operation(analyser, member, outcome);
+}
+
+/* Whether the call receives a message whose send the trace lacks. */
+static bool lacks_message(const struct call *call)
+{
+    bool has_receive = false;
+    for (const struct part *part = call->finished; part; part = part->next) {
+        const struct side *partner = part->kind == PART_RECEIVE ? ((const struct side *)part)->partner : NULL;
+        if (part->kind == PART_RECEIVE && !(partner && partner->part.calls[STEP_START]))
+            return true;
+        has_receive |= part->kind == PART_RECEIVE;
+    }
+    return call->mpi.kind == CALL_RECEIVE ? !has_receive : call->mpi.kind == CALL_EXCHANGE && !call->finished;
+}
+
+/* A call that also finishes a non-blocking collective waits for that only once its messages have come. */
+static void add_waits(struct analyser *analyser, struct outcome *outcome)
+{
+    struct call *call = outcome->call;
+    if (outcome->message.cause)
+        waits_add(&analyser->waits, call, outcome->message);
+    outcome->operation.from = MAX(outcome->operation.from, outcome->message.until);
+    if (outcome->operation.cause && outcome->operation.until > outcome->operation.from)
+        waits_add(&analyser->waits, call, outcome->operation);
+    if (outcome->meeting.size)
+        waits_meet(&analyser->waits, call->thread, outcome->meeting);
+    if (lacks_message(call))
+        call->thread->in_lost_receives += call->unexplained + (call->probe ? call->probe->unexplained : 0);
+}
+
+static void release_parts(struct analyser *analyser, struct call *call)
+{
+    for (struct part *part = call->finished, *next; part; part = next) {
+        next = part->next;
+        if (part->kind == PART_MEMBER)
+            instances_release_member(&analyser->instances, (struct participant *)part);
+        else
+            sides_release(&analyser->sides, (struct side *)part);
+    }
+    call->finished = NULL;
+}
+
+static void settle(struct analyser *analyser, struct call *call, bool ended)
+{
     struct thread *thread = call->thread;
-    int64_t ideal = call->work_before + thread->delay;
-    struct outcome outcome = {
-        {call->enter, call->leave, call->enter, .call = call->value, .caller = call->caller}, ideal};
-    for (uint32_t id = call->steps, next; id; id = next) {
-        struct step *step = messages_step(messages, id);
-        next = step->next;
-        step->ideal = ideal;
-        step->state = STEP_SETTLED;
-        if (step_is_completion(id))
-            settle_message(messages, call, messages_side(messages, id), &outcome);
-        messages_release(messages, id / 2);
+    struct outcome outcome = {call, .message.until = INT64_MIN, .operation.until = INT64_MIN,
+                              .ideal_leave = ideal_enter_of(call)};
+    for (struct part *part = call->finished; part; part = part->next) {
+        if (part->kind == PART_MEMBER)
+            settle_member(analyser, (struct participant *)part, &outcome, ended);
+        else
+            settle_side(analyser, (struct side *)part, &outcome);
     }
-    if (call->instance) {
-        if (call->instance->state == INSTANCE_WHOLE)
-            settle_member(analyser, call, ideal, &outcome);
-        instances_release(call->instance);
-    }
-    thread->delay += outcome.ideal_leave - ideal;
+    const struct call *alike =
+        call_is(call, GROUP_CALLS) ? members_awaited_without_record(&analyser->members, call) : NULL;
+    if (alike)
+        outcome.operation = holdup_of_call(call, alike, WAIT_OTHER_COLLECTIVE);
+    call->ideal_enter = ideal_enter_of(call);
+    call->before = thread->tally;
+    call->state = CALL_IS_SETTLED;
+    add_waits(analyser, &outcome);
+    release_parts(analyser, call);
+    thread->ideal_delay += outcome.ideal_leave - call->ideal_enter;
     thread->settled_until = call->leave;
     thread->settled_ideal = outcome.ideal_leave;
-    if (outcome.wait.length || outcome.wait.leader)
-        *(struct wait *)journal_add(&analyser->file, &thread->waits, sizeof outcome.wait) = outcome.wait;
 }
 
-/* Calls that were held for long have left the cache, with their threads and sides. */
-static void prefetch_later_calls(const struct calls *calls, const struct messages *messages)
+/* Calls that were held for long have left the cache. Each step here needs what the one before has fetched. */
+static void prefetch_later_calls(const struct call_queue *queue)
 {
-    const uint64_t far = 8, near = 4;
-    if (calls->tail - calls->head <= far)
+    const size_t line = 64, far = 16, middle = 8, near = 4;
+    if (queue->end - queue->first <= far)
         return;
-    const struct call *call = calls_at(calls, calls->head + far);
-    __builtin_prefetch(&call->thread->queued);
-    __builtin_prefetch(&call->thread->delay);
-    if (call->steps) {
-        __builtin_prefetch(messages_side(messages, call->steps));
-        __builtin_prefetch(&messages_side(messages, call->steps)->forced);
-    }
-    call = calls_at(calls, calls->head + near);
-    if (call->steps) {
-        const struct side *partner = &messages->sides[messages_side(messages, call->steps)->partner];
-        __builtin_prefetch(partner);
-        __builtin_prefetch(&partner->forced);
-    }
+    const struct queued_call *first = queue->items + queue->first;
+    __builtin_prefetch(first[far].call);
+    __builtin_prefetch((const char *)first[far].call + line);
+    __builtin_prefetch(&first[middle].call->thread->queued);
+    __builtin_prefetch(&first[middle].call->thread->tally);
+    __builtin_prefetch(first[middle].call->finished);
+    const struct part *part = first[near].call->finished;
+    if (part && part->kind != PART_MEMBER)
+        __builtin_prefetch(((const struct side *)part)->partner);
 }
 
 /* A whole message is known only when it arrives, so the calls that may have sent one are kept for a while. */
 void settle_calls(struct analyser *analyser, bool ended)
 {
-    struct calls *calls = &analyser->calls;
+    struct call_queue *queue = &analyser->threads.queued;
     size_t most = ended ? 0 : analyser->plan.calls;
     size_t least = analyser->context->defs->whole_messages ? MIN(analyser->plan.recent_calls, most) : 0;
-    for (; calls->tail - calls->head > least; calls_remove_first(calls)) {
-        const struct call *call = calls_at(calls, calls->head);
-        prefetch_later_calls(calls, &analyser->messages);
-        bool forced = calls->tail - calls->head > most;
-        if (!forced && (call->leave >= analyser->now || !is_resolved(&analyser->messages, call)))
+    while (queue->end - queue->first > least) {
+        struct call *call = queue->items[queue->first].call;
+        prefetch_later_calls(queue);
+        if (queue->end - queue->first <= most && (call->leave >= analyser->now || !is_resolved(call)))
             return;
-        if (call->instance && call->instance->state == INSTANCE_OPEN)
-            instances_force(&analyser->instances, call->instance, ended);
-        settle(analyser, call);
+        settle(analyser, call, ended);
+        call_queue_remove_first(queue);
+        call_queue_remove_first(&call->thread->queued);
+        threads_release_call(&analyser->threads, call);
     }
 }

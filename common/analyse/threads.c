@@ -1,210 +1,326 @@
 #include "common/analyse/threads.h"
 
-struct track_state {
+enum {
+    /* A polling loop may pause for this many nanoseconds and this many times the length of a call. */
+    POLLING_PAUSE = 2000,
+    POLLING_PAUSE_IN_CALLS = 10,
+};
+
+struct track_use {
     bool known;
-    enum layer layer; /* Or LAYERS. */
+    enum layer layer; /* LAYERS if it is no part of a history. */
     struct thread *thread;
-    uint32_t *open;
-    size_t depth, capacity;
-    size_t call_depth; /* That of the open call, from 1; or 0. */
 };
 
-struct value_facts {
-    bool known, useful;
-    struct traits traits;
+/* A copy of what the definition says, which is quicker to reach. */
+struct value_use {
+    bool known, is_call, is_tracer, useful;
+    struct mpi_call mpi;
+    uint32_t call_index; /* Its place in `call_values`. */
 };
 
-static inline const struct value_facts *facts_of(struct threads *threads, uint32_t id)
+static NEVER_INLINE void meet_value(struct threads *threads, uint32_t id)
+{
+    const struct value *value = value_at(threads->defs, id);
+    struct value_use *use = &threads->values[id];
+    bool kernel = value->meaning.construct == CONSTRUCT_COMMUNICATION_KERNEL;
+    *use = (struct value_use){true, kernel || value_is_mpi_call(value), value->meaning.role == ROLE_TRACER,
+                              value->meaning.role == ROLE_WORK, .mpi = value->call};
+    if (kernel)
+        use->mpi = (struct mpi_call){CALL_COLLECTIVE, OPERATION_ALLREDUCE, false};
+    if (!use->is_call)
+        return;
+    use->call_index = (uint32_t)threads->call_value_count++;
+    GROW_TO(threads->call_values, threads->call_value_capacity, use->call_index);
+    threads->call_values[use->call_index] = id;
+}
+
+static inline const struct value_use *use_of_value(struct threads *threads, uint32_t id)
 {
     GROW_TO(threads->values, threads->value_capacity, id);
-    if (UNLIKELY(!threads->values[id].known)) {
-        const struct value *value = value_at(threads->defs, id);
-        threads->values[id] = (struct value_facts){true, value->meaning.role == ROLE_WORK, traits_of(value)};
-    }
+    if (UNLIKELY(!threads->values[id].known))
+        meet_value(threads, id);
     return &threads->values[id];
 }
 
-static struct thread *add_thread(struct threads *threads, uint32_t timeline)
+static struct thread *add_thread(struct threads *threads, uint32_t timeline, bool on_gpu)
 {
-    struct thread *thread = mem_zeroed(1, sizeof *thread);
-    thread->timeline = timeline;
-    thread->process = track_at(threads->defs, timeline)->process;
-    thread->call_track = thread->rank = NONE;
-    thread->settled_until = INT64_MIN;
-    thread->walked_to = INT64_MAX;
+    const struct track *track = track_at(threads->defs, timeline);
+    struct thread *thread = mem_resize(NULL, 1, sizeof *thread);
+    *thread = (struct thread){.index = (uint32_t)threads->count,
+                              .timeline = timeline,
+                              .process = track->process,
+                              .call_track = NONE,
+                              .on_gpu = on_gpu,
+                              .standing.number = track->number,
+                              .settled_until = INT64_MIN,
+                              .waited_until = INT64_MIN,
+                              .history.file = threads->file,
+                              .caller.time = INT64_MIN,
+                              .rank = NONE};
     GROW_TO(threads->items, threads->capacity, threads->count);
     return threads->items[threads->count++] = thread;
 }
 
-static void claim_layer(struct track_state *state, enum layer layer)
+/* The first track that fits a layer gets it. */
+static void offer_layer(struct track_use *use, enum layer layer)
 {
-    if (state->thread->layers[layer].claimed)
+    if (use->layer != LAYERS || use->thread->layers_taken & 1 << layer)
         return;
-    state->thread->layers[layer].claimed = true;
-    state->layer = layer;
+    use->thread->layers_taken |= (uint8_t)(1 << layer);
+    use->layer = layer;
 }
 
-/* A timeline's id is below those of its sides, so finding it moves no track. */
-static NEVER_INLINE void add_track(struct threads *threads, uint32_t id)
+/* A timeline's id is below those of its sides, so finding it moves no track. The side of a GPU stream holds
+ * kernels that overlap the stream's own, so it counts as one more stream. */
+static NEVER_INLINE void meet_track(struct threads *threads, uint32_t id)
 {
     const struct track *track = track_at(threads->defs, id);
-    struct track_state *state = &threads->tracks[id];
-    *state = (struct track_state){.known = true, .layer = LAYERS};
-    if (track->kind == TRACK_SIDE)
-        state->thread = threads_find(threads, track->owner);
-    else if (track->kind == TRACK_THREAD && track->process != NONE)
-        state->thread = add_thread(threads, id);
-    if (!state->thread)
+    struct track_use *use = &threads->tracks[id];
+    *use = (struct track_use){.known = true, .layer = LAYERS};
+    if (track->process == NONE || (track->kind != TRACK_SIDE && !track_is_timeline(track)))
         return;
+    bool on_gpu = track_is_on_gpu(track_at(threads->defs, track->owner));
+    bool beside = track->kind == TRACK_SIDE && !on_gpu;
+    use->thread = beside ? threads_find(threads, track->owner) : add_thread(threads, id, on_gpu);
     enum type_role role = type_at(threads->defs, track->type)->role;
-    if (role == TYPE_IS_ACTIVITY)
-        claim_layer(state, LAYER_ACTIVITY);
-    else if (role == TYPE_IS_FUNCTIONS || track->kind == TRACK_THREAD)
-        claim_layer(state, LAYER_FUNCTIONS);
+    if (use->thread && (role == TYPE_IS_ACTIVITY || role == TYPE_IS_FUNCTIONS || !beside))
+        offer_layer(use, role == TYPE_IS_ACTIVITY ? LAYER_ACTIVITY : LAYER_FUNCTIONS);
 }
 
-static inline struct track_state *state_of(struct threads *threads, uint32_t track)
+static inline struct track_use *use_of_track(struct threads *threads, uint32_t track)
 {
     GROW_TO(threads->tracks, threads->track_capacity, track);
     if (UNLIKELY(!threads->tracks[track].known))
-        add_track(threads, track);
+        meet_track(threads, track);
     return &threads->tracks[track];
 }
 
 struct thread *threads_find(struct threads *threads, uint32_t track)
 {
-    return state_of(threads, track)->thread;
+    return use_of_track(threads, track)->thread;
 }
 
 /* Each of three steps needs what the one before has fetched, so they look ever less far ahead. */
 void threads_prefetch(const struct threads *threads, const struct event *event, const struct event *end)
 {
     const size_t line = 64, far = 12, middle = 8, near = 4;
+    size_t known = MIN(threads->track_capacity, threads->states.capacity);
     if ((size_t)(end - event) <= far ||
-        MAX(event[far].track, MAX(event[middle].track, event[near].track)) >= threads->track_capacity)
+        MAX(event[far].track, MAX(event[middle].track, event[near].track)) >= known)
         return;
     __builtin_prefetch(&threads->tracks[event[far].track]);
-    const struct track_state *state = &threads->tracks[event[middle].track];
-    for (size_t at = 0;
-         state->thread && event[middle].kind != EVENT_COUNTER && at <= offsetof(struct thread, notes);
-         at += line)
-        __builtin_prefetch((const char *)state->thread + at);
-    __builtin_prefetch(state->open);
-    state = &threads->tracks[event[near].track];
-    const struct thread *thread = event[near].kind != EVENT_COUNTER ? state->thread : NULL;
-    if (thread && state->layer < LAYERS)
-        journal_prefetch(&thread->layers[state->layer].changes);
-    if (thread && thread->queued.end)
-        __builtin_prefetch(&thread->queued.items[thread->queued.end - 1]);
-    if (thread)
-        __builtin_prefetch(thread->unplaced);
-}
-
-static inline uint32_t innermost(const struct track_state *state)
-{
-    return state->depth ? state->open[state->depth - 1] : NONE;
-}
-
-/* Comes after the stack has changed. `before` was its innermost state. */
-static inline void log_change(struct threads *threads, struct track_state *state, int64_t time,
-                              uint32_t before)
-{
-    if (state->layer == LAYERS)
-        return;
-    struct layer_log *log = &state->thread->layers[state->layer];
-    if (UNLIKELY(!log->changes.block))
-        log->first = time;
-    if (state->layer == LAYER_ACTIVITY && before != NONE && threads->values[before].useful)
-        state->thread->useful +=
-            window_clip(&threads->window, time) - window_clip(&threads->window, log->last);
-    log->last = time;
-    struct change *change = journal_add(threads->file, &log->changes, sizeof *change);
-    *change = (struct change){time, innermost(state)};
-}
-
-static void begin_call(struct threads *threads, struct track_state *state, const struct event *event,
-                       struct traits traits, uint32_t caller)
-{
-    struct thread *thread = state->thread;
-    if (UNLIKELY(thread->call_track == NONE)) {
-        thread->call_track = event->track;
-        if (state->layer == LAYERS)
-            claim_layer(state, LAYER_CALLS);
+    __builtin_prefetch(&threads->states.tracks[event[far].track]);
+    const struct thread *thread = threads->tracks[event[middle].track].thread;
+    if (thread && event[middle].kind != EVENT_COUNTER) {
+        for (size_t at = 0; at < offsetof(struct thread, history) + sizeof thread->history; at += line)
+            __builtin_prefetch((const char *)thread + at);
+        const struct state_stack *stack = &threads->states.tracks[event[middle].track];
+        __builtin_prefetch(state_stack_top(stack));
     }
-    if (thread->call_track != event->track)
-        return;
-    state->call_depth = state->depth;
-    thread->in_call = true;
-    thread->call = (struct call){.enter = event->time,
-                                 .work_before = window_clip(&threads->window, event->time) - thread->in_calls,
-                                 .thread = thread,
-                                 .value = event->value,
-                                 .caller = caller,
-                                 .traits = traits};
+    const struct track_use *use = &threads->tracks[event[near].track];
+    if (use->layer < LAYERS && use->thread && event[near].kind != EVENT_COUNTER) {
+        journal_prefetch(&use->thread->history.layers[use->layer].changes);
+        __builtin_prefetch(use->thread->open ? use->thread->open : use->thread->last);
+    }
 }
 
-void threads_enter(struct threads *threads, const struct event *event)
+/* `before` is the state that was innermost until now. */
+static inline void log_change(struct threads *threads, const struct track_use *use, uint32_t before,
+                              struct state_change change)
 {
-    struct track_state *state = state_of(threads, event->track);
-    if (!state->thread) {
+    if (use->layer == LAYERS)
+        return;
+    struct thread *thread = use->thread;
+    if (use->layer == LAYER_ACTIVITY && before != NONE && threads->values[before].useful)
+        thread->useful +=
+            window_overlap(&threads->window, thread->history.layers[use->layer].last, change.time);
+    history_add(&thread->history, use->layer, change);
+}
+
+static struct call *begin_call(struct threads *threads, struct thread *thread, const struct event *event,
+                               uint32_t caller)
+{
+    struct call *call = thread->open = recycler_take(&threads->calls, sizeof *call);
+    *call = (struct call){.enter = event->time,
+                          .leave = INT64_MAX,
+                          .since = event->time,
+                          .ideal_enter = window_clip(&threads->window, event->time) - thread->in_calls,
+                          .thread = thread,
+                          .place = {event->value, event_site(event), caller},
+                          .references = 1,
+                          .mpi = threads->values[event->value].mpi};
+    if (UNLIKELY(thread->probe) && call_is(call, 1 << CALL_RECEIVE | 1 << CALL_START_RECEIVE)) {
+        call->probe = thread->probe;
+        thread->probe = NULL;
+    }
+    return call;
+}
+
+struct call *threads_enter(struct threads *threads, const struct event *event)
+{
+    struct track_use *use = use_of_track(threads, event->track);
+    struct thread *thread = use->thread;
+    if (!thread) {
         threads->rankless_calls |= value_is_mpi_call(value_at(threads->defs, event->value));
-        return;
+        return NULL;
     }
-    uint32_t before = innermost(state);
-    GROW_TO(state->open, state->capacity, state->depth);
-    state->open[state->depth++] = event->value;
-    if (state->call_depth)
-        return;
-    struct traits traits = facts_of(threads, event->value)->traits;
-    if (traits.flags & IS_MPI)
-        begin_call(threads, state, event, traits, before);
-    log_change(threads, state, event->time, before);
+    uint32_t before = state_stack_value(open_states_of(&threads->states, event->track));
+    struct open_state *state = open_states_enter(&threads->states, event);
+    const struct value_use *value = use_of_value(threads, event->value);
+    if (thread->open && thread->call_track == event->track)
+        return NULL;
+    if (UNLIKELY(value->is_call && thread->call_track == NONE)) {
+        thread->call_track = event->track;
+        offer_layer(use, LAYER_CALLS);
+    }
+    if (UNLIKELY(value->is_tracer))
+        offer_layer(use, LAYER_TRACER);
+    log_change(threads, use, before, (struct state_change){event->time, event->value});
+    state->marked = value->is_call && thread->call_track == event->track;
+    if (state->marked)
+        return begin_call(threads, thread, event, before);
+    thread->may_be_polling &= use->layer != LAYER_FUNCTIONS;
+    return NULL;
 }
 
-static void end_call(struct threads *threads, struct thread *thread, int64_t time)
+/*
+ * A poll that finds nothing and the next are one loop, unless the program may have computed in between. A
+ * long pause is put down to the operating system if the loop has already spent as long in its calls.
+ */
+static void follow_polling(struct thread *thread, struct call *call)
 {
-    struct call *call = &thread->call;
+    struct call *last = thread->last;
+    bool follows = thread->may_be_polling && last && call_is(last, POLLS) && last->state == CALL_HAS_ENDED;
+    if (follows && call->enter - last->leave >
+                       POLLING_PAUSE + POLLING_PAUSE_IN_CALLS * (__int128_t)(last->leave - last->enter))
+        thread->polling_time -= call->enter - last->leave;
+    if (follows && thread->polling_time >= 0) {
+        call->since = last->since;
+        call->unexplained += last->unexplained;
+        last->unexplained = 0;
+    } else {
+        thread->polling_time = 0;
+    }
+    thread->polling_time += call->leave - call->enter;
+}
+
+static void replace_call(struct threads *threads, struct call **holder, struct call *call)
+{
+    threads_release_call(threads, *holder);
+    *holder = call ? call_hold(call) : NULL;
+}
+
+struct call *threads_end_call(struct threads *threads, struct thread *thread, int64_t time)
+{
+    struct call *call = thread->open;
+    int64_t length = window_overlap(&threads->window, call->enter, time);
+    thread->open = NULL;
+    thread->in_calls += length;
+    thread->standing.calls++;
+    thread->standing.initializes |= call->mpi.kind == CALL_INIT;
     call->leave = time;
-    if (thread->notes.has_caller && thread->notes.caller_time >= call->enter)
-        call->caller = thread->notes.caller;
-    thread->in_call = thread->notes.has_caller = false;
-    thread->in_calls += window_clip(&threads->window, time) - window_clip(&threads->window, call->enter);
-    thread->call_count++;
+    if (thread->caller.time >= call->enter)
+        call->place.caller = thread->caller.value;
+    thread->caller.time = INT64_MIN;
+    call->unexplained += length;
+    call->state = CALL_HAS_ENDED;
+    if (call_is(call, POLLS))
+        follow_polling(thread, call);
+    /* A probe that blocks has found its message, so further ones before the receive add nothing. */
+    if (call_is(call, PROBES) &&
+        !(thread->probe && thread->probe->mpi.kind == CALL_PROBE && thread->probe == thread->last))
+        replace_call(threads, &thread->probe, call);
+    if (call->mpi.kind != CALL_OTHER) {
+        replace_call(threads, &thread->last, call);
+        thread->may_be_polling = true;
+    }
+    return call;
 }
 
-struct thread *threads_leave(struct threads *threads, const struct event *event)
+struct call *threads_leave(struct threads *threads, const struct event *event)
 {
-    struct track_state *state = &threads->tracks[event->track];
-    if (!state->thread)
+    const struct track_use *use = &threads->tracks[event->track];
+    struct thread *thread = use->thread;
+    if (!thread)
         return NULL;
-    uint32_t before = state->open[--state->depth];
-    if (state->call_depth && state->depth >= state->call_depth)
+    struct closed_state closed = open_states_leave(&threads->states, event);
+    uint32_t value = closed.state->enter.value;
+    if (UNLIKELY(thread->open && threads->values[value].is_tracer && use->layer != LAYER_ACTIVITY))
+        thread->open->unexplained -=
+            window_overlap(&threads->window, MAX(closed.start, thread->open->enter), event->time);
+    if (thread->open && thread->call_track == event->track && !closed.state->marked)
         return NULL;
-    log_change(threads, state, event->time, before);
-    if (!state->call_depth)
-        return NULL;
-    state->call_depth = 0;
-    end_call(threads, state->thread, event->time);
-    return state->thread;
+    log_change(threads, use, value,
+               (struct state_change){event->time, state_stack_value(&threads->states.tracks[event->track])});
+    return closed.state->marked ? threads_end_call(threads, thread, event->time) : NULL;
 }
 
-void threads_note(struct threads *threads, const struct event *event)
+void threads_take_instant(struct threads *threads, const struct event *event)
 {
     struct thread *thread = threads_find(threads, event->track);
-    if (!thread)
+    if (thread && event->value != NONE && type_at(threads->defs, event->sample.type)->role == TYPE_IS_CALLER)
+        thread->caller = (struct state_change){event->time, event->value};
+}
+
+void threads_queue_call(struct threads *threads, struct call *call)
+{
+    if (call->state != CALL_HAS_ENDED)
         return;
-    struct call_notes *notes = &thread->notes;
-    if (event->kind == EVENT_COLLECTIVE_BEGIN && !(event->flags & FLAG_REQUEST)) {
-        notes->has_begin = true;
-        notes->begin = event->time;
-    } else if (event->kind == EVENT_COLLECTIVE && !event->collective.nonblocking) {
-        notes->has_collective = true;
-        notes->collective = *event;
-    } else if (event->kind == EVENT_INSTANT && event->value != NONE &&
-               type_at(threads->defs, event->sample.type)->role == TYPE_IS_CALLER) {
-        notes->has_caller = true;
-        notes->caller = event->value;
-        notes->caller_time = event->time;
+    call->state = CALL_IS_QUEUED;
+    call_queue_add(&threads->queued, call_hold(call), call->leave);
+    call_queue_add(&call->thread->queued, call, call->leave);
+}
+
+struct call *threads_stand_in(struct threads *threads, struct thread *thread, int64_t time)
+{
+    struct call *call = recycler_take(&threads->calls, sizeof *call);
+    *call = (struct call){time,
+                          thread->settled_until,
+                          time,
+                          thread->settled_ideal,
+                          .before = thread->tally,
+                          .thread = thread,
+                          .place = {NONE, NO_SITE, NONE},
+                          .references = 1,
+                          .state = CALL_IS_STAND_IN};
+    return call;
+}
+
+uint32_t threads_index_of_name(const struct threads *threads, uint32_t value)
+{
+    return threads->values[value].call_index;
+}
+
+void threads_add_unexplained(const struct threads *threads, struct thread *thread, uint32_t value,
+                             struct call_time time)
+{
+    uint32_t index = threads_index_of_name(threads, value);
+    GROW_TO(thread->unexplained, thread->unexplained_capacity, index);
+    struct unexplained_time *sum = &thread->unexplained[index];
+    sum->time += time.time;
+    sum->count++;
+    if (time.time > sum->longest.time)
+        sum->longest = time;
+}
+
+/* No wait can be found in a call that nothing refers to, so what is unexplained then stays so. */
+void threads_release_call(struct threads *threads, struct call *call)
+{
+    if (!call || --call->references)
+        return;
+    if (call->unexplained > 0)
+        threads_add_unexplained(threads, call->thread, call->place.value,
+                                (struct call_time){call->unexplained, call->since, call->leave});
+    threads_release_call(threads, call->probe);
+    recycler_give_back(&threads->calls, call);
+}
+
+void threads_finish(struct threads *threads)
+{
+    for (size_t i = 0; i < threads->count; i++) {
+        replace_call(threads, &threads->items[i]->last, NULL);
+        replace_call(threads, &threads->items[i]->probe, NULL);
     }
 }
 
@@ -212,18 +328,16 @@ void threads_free(struct threads *threads)
 {
     for (size_t i = 0; i < threads->count; i++) {
         struct thread *thread = threads->items[i];
-        for (size_t layer = 0; layer < LAYERS; layer++)
-            journal_free(&thread->layers[layer].changes);
-        journal_free(&thread->waits);
-        journal_free(&thread->starts);
-        journal_free(&thread->path);
+        history_free(&thread->history);
         free(thread->queued.items);
-        free(thread->unplaced);
+        free(thread->unexplained);
         free(thread);
     }
-    for (size_t i = 0; i < threads->track_capacity; i++)
-        free(threads->tracks[i].open);
+    open_states_free(&threads->states);
+    arena_free(&threads->calls.arena);
     free(threads->items);
+    free(threads->queued.items);
+    free(threads->call_values);
     free(threads->tracks);
     free(threads->values);
 }

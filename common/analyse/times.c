@@ -1,47 +1,51 @@
-/* Sums of time, by rank and by name. */
+#include "common/analyse/times.h"
+
 #include <string.h>
 
-#include "common/analyse/analyser.h"
-
-/* The arena aligns to less than these times need. */
-static void *aligned_room(struct analyser *analyser, size_t size)
+/* The arena aligns to less than these times holdup. */
+static void *aligned_room(struct arena *arena, size_t size)
 {
     const size_t alignment = _Alignof(__int128_t);
-    char *room = arena_zeroed(&analyser->arena, size + alignment);
+    char *room = arena_zeroed(arena, size + alignment);
     return room + -(uintptr_t)room % alignment;
 }
 
-__int128_t *times_by_rank(struct analyser *analyser)
+__int128_t *times_zeroed(struct arena *arena, size_t count)
 {
-    return aligned_room(analyser, analyser->results.rank_count * sizeof(__int128_t));
+    return aligned_room(arena, count * sizeof(__int128_t));
 }
 
-__int128_t *times_by_value(const struct analyser *analyser)
+void time_sums_add(struct time_sums *sums, struct named_time time)
 {
-    return mem_zeroed(analyser->context->defs->values.count + 1, sizeof(__int128_t));
+    const char *name = time.name ? time.name : "";
+    struct key key = key_of_text((uint64_t)time.site << 1 | !time.name, name, strlen(name));
+    struct map_slot *slot = map_slot(&sums->index, key);
+    if (slot->value != MAP_ABSENT) {
+        sums->items[slot->value].time += time.time;
+        return;
+    }
+    GROW_TO(sums->items, sums->capacity, sums->count);
+    sums->items[sums->count] = time;
+    map_fill(&sums->index, slot, key, sums->count++);
 }
 
-static int compare_times(const void *left, const void *right, void *defs)
+static int compare_named_times(const void *left, const void *right)
 {
     const struct named_time *a = left, *b = right;
     if (a->time != b->time)
         return COMPARE(b->time, a->time);
-    if (a->value == NONE || b->value == NONE)
-        return (a->value == NONE) - (b->value == NONE);
-    return strcmp(value_at(defs, a->value)->name, value_at(defs, b->value)->name);
+    int order = a->name && b->name ? strcmp(a->name, b->name) : !a->name - !b->name;
+    return order ? order : COMPARE(a->site, b->site);
 }
 
-struct named_times times_sorted(struct analyser *analyser, __int128_t *times)
+struct named_times time_sums_sorted(struct time_sums *sums, struct arena *arena)
 {
-    struct defs *defs = analyser->context->defs;
-    size_t count = 0;
-    for (uint32_t i = 0; i <= defs->values.count; i++)
-        count += times[i] > 0;
-    struct named_times list = {aligned_room(analyser, count * sizeof *list.items), 0};
-    for (uint32_t i = 0; i <= defs->values.count; i++)
-        if (times[i] > 0)
-            list.items[list.count++] = (struct named_time){i - 1, times[i]};
-    qsort_r(list.items, list.count, sizeof *list.items, compare_times, defs);
-    free(times);
+    struct named_times list = {aligned_room(arena, sums->count * sizeof *list.items), 0};
+    for (size_t i = 0; i < sums->count; i++)
+        if (sums->items[i].time > 0)
+            list.items[list.count++] = sums->items[i];
+    qsort(list.items, list.count, sizeof *list.items, compare_named_times);
+    free(sums->items);
+    map_free(&sums->index);
     return list;
 }

@@ -1,6 +1,5 @@
 /* The waits and the critical path as states of side tracks. */
 #include "common/analyse/analyser.h"
-#include "common/analyse/history.h"
 
 enum {
     BATCH = 1024
@@ -11,8 +10,8 @@ struct shown_state {
     uint32_t value;
 };
 
-static const uint32_t wait_colours[WAIT_KINDS] = {0xe6194b, 0xf58231, 0x911eb4, 0xf032e6,
-                                                  0xffb000, 0x9a6324, 0x808080};
+static const uint32_t wait_colours[WAIT_KINDS] = {0xe6194b, 0xf58231, 0x911eb4, 0xf032e6, 0xffb000,
+                                                  0x9a6324, 0x808080, 0x4363d8, 0x469990, 0x800000};
 
 /* Its number keeps it apart from a type of the same name in the trace. */
 static uint32_t define_type(struct defs *defs, const char *name, enum type_role role)
@@ -63,13 +62,13 @@ static void show(struct analyser *analyser, struct events *out, uint32_t track, 
 }
 
 /* A journal is read backwards, so the waits go through a second one. */
-static void show_waits(struct analyser *analyser, struct thread *thread, struct events *out)
+static void show_waits(struct analyser *analyser, const struct thread *thread, struct events *out)
 {
     struct journal_file *file = &analyser->file;
-    struct journal reversed = {0};
-    journal_rewind(file, &thread->waits);
-    for (const struct wait *wait; (wait = journal_take(file, &thread->waits, sizeof *wait));)
-        if (wait->length && !analyser->results.waits[wait->kind].absent)
+    struct journal reversed = {0}, *waits = waits_of(&analyser->waits, thread);
+    journal_rewind(file, waits);
+    for (const struct wait *wait; (wait = journal_take(file, waits, sizeof *wait));)
+        if (wait->counts && !analyser->results.waits[wait->kind].absent)
             *(struct shown_state *)journal_add(file, &reversed, sizeof(struct shown_state)) =
                 (struct shown_state){{wait->start, wait->start + wait->length},
                                      analyser->wait_values[wait->kind]};
@@ -82,17 +81,18 @@ static void show_waits(struct analyser *analyser, struct thread *thread, struct 
 }
 
 /* The path may begin before the thread does, where the thread has no container yet. */
-static void show_path(struct analyser *analyser, struct thread *thread, struct events *out)
+static void show_path(struct analyser *analyser, const struct thread *thread, struct events *out)
 {
-    if (!thread->path.block)
+    struct journal *stretches = &path_of(analyser, thread)->stretches;
+    if (!stretches->block)
         return;
     uint32_t track = track_for(analyser->context->defs, thread->timeline, analyser->path_value);
     struct shown_state state = {{0, 0}, analyser->path_value};
-    for (const struct stretch *next; (next = journal_take(&analyser->file, &thread->path, sizeof *next));) {
+    for (const struct stretch *next; (next = journal_take(&analyser->file, stretches, sizeof *next));) {
         if (next->from > state.stretch.to || !state.stretch.to) {
             if (state.stretch.from < state.stretch.to)
                 show(analyser, out, track, state);
-            state.stretch.from = MAX(next->from, history_start(thread));
+            state.stretch.from = MAX(next->from, history_start(&thread->history));
         }
         state.stretch.to = next->to;
     }
@@ -104,8 +104,11 @@ void hand_on_tracks(struct analyser *analyser)
 {
     struct events out = {0};
     for (size_t i = 0; i < analyser->threads.count; i++) {
-        show_waits(analyser, analyser->threads.items[i], &out);
-        show_path(analyser, analyser->threads.items[i], &out);
+        const struct thread *thread = analyser->sorted_threads[i];
+        if (!track_is_timeline(track_at(analyser->context->defs, thread->timeline)))
+            continue; /* The side of a GPU stream can have no side of its own. */
+        show_waits(analyser, thread, &out);
+        show_path(analyser, thread, &out);
     }
     stage_hand_on(&analyser->stage, &out);
     events_free(&out);

@@ -6,6 +6,7 @@ A line is a state, "RANK ENTER LEAVE NAME ACTION...", in microseconds; each rank
 At the enter:  send:PEER[:BYTES[:REQUEST]]  post:REQUEST
 At the leave:  recv:PEER[:REQUEST]  done:REQUEST
 In a collective:  root:RANK  among:RANK,RANK...
+In MPI_Iallreduce, and in the call that completes it:  start:REQUEST  finish:REQUEST
 """
 import collections
 import os
@@ -16,7 +17,8 @@ import subprocess
 import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
-COLLECTIVES = ("MPI_Barrier", "MPI_Allreduce", "MPI_Bcast", "MPI_Reduce", "MPI_Scan")
+COLLECTIVES = ("MPI_Barrier", "MPI_Allreduce", "MPI_Bcast", "MPI_Reduce", "MPI_Scan", "MPI_Alltoallv")
+OTF2_OPERATIONS = dict(zip(COLLECTIVES, (0, 11, 1, 12, 14, 9)))
 Record = collections.namedtuple("Record", "time kind name numbers")
 
 
@@ -35,8 +37,8 @@ def records_of(rank, states, ranks):
         while pending and pending[-1][-1].time <= enter:
             records += pending.pop()
         records.append(Record(enter, "enter", name, []))
-        records += [Record(enter, kind, name, numbers) for kind, numbers in actions if kind in ("send", "post")]
-        last = [Record(leave, kind, name, numbers) for kind, numbers in actions if kind in ("recv", "done")]
+        records += [Record(enter, kind, name, numbers) for kind, numbers in actions if kind in ("send", "post", "start")]
+        last = [Record(leave, kind, name, numbers) for kind, numbers in actions if kind in ("recv", "done", "finish")]
         if name in COLLECTIVES:
             last.append(Record(leave, "collective", name, collective(rank, name, actions, ranks)))
         pending.append([*last, Record(leave, "leave", name, [])])
@@ -95,7 +97,11 @@ def otf2_event(record, names, comms):
         return f"MpiIrecv {numbers[0]} 0 0 0 {numbers[1]}" if numbers[1:] else f"MpiRecv {numbers[0]} 0 0 0"
     if kind == "collective":
         comm, _, root, sent, received = numbers
-        return f"MpiCollectiveEnd {list(comms).index(comm) + 1} 0 {'-' if root is None else comms[comm].index(root)} {sent} {received}"
+        return f"MpiCollectiveEnd {list(comms).index(comm) + 1} {OTF2_OPERATIONS[record.name]} {'-' if root is None else comms[comm].index(root)} {sent} {received}"
+    if kind == "start":
+        return f"NonBlockingCollectiveRequest {numbers[0]}"
+    if kind == "finish":
+        return f"NonBlockingCollectiveComplete 0 {OTF2_OPERATIONS['MPI_Allreduce']} - 8 8 {numbers[0]}"
     return f"{'MpiIrecvRequest' if kind == 'post' else 'MpiIsendComplete'} {numbers[0]}"
 
 
@@ -167,7 +173,7 @@ def rastro_record(kind, time, codes="", *values):
     return data + bytes(-len(data) % 4)
 
 
-def rastro_fields(record, calls, mark):
+def rastro_fields(record, calls, mark, ranks):
     kind, numbers = record.kind, record.numbers
     if kind in ("enter", "leave") and record.name not in calls:
         return 6005 + (kind == "leave"), "s", record.name
@@ -180,7 +186,9 @@ def rastro_fields(record, calls, mark):
     if kind == "collective":
         comm, size, root, sent, received = numbers
         return 6010, "llliiww", comm, sent, received, size, 2**32 - 1 if root is None else root, calls[record.name], 0
-    return 6002 if kind == "post" else 6012, "l", numbers[0]
+    if kind == "start":
+        return 6010, "lllliiww", 2**ranks - 1, 8, 8, numbers[0], ranks, 2**32 - 1, calls["MPI_Allreduce"], 0
+    return {"post": 6002, "finish": 6011, "done": 6012}[kind], "l", numbers[0]
 
 
 def write_rastro(run, folder):
@@ -190,7 +198,7 @@ def write_rastro(run, folder):
         data = [rastro_record(16383, start, "lls", rank, 0, "host"), rastro_record(1000, start),
                 rastro_record(6000, start, "liiis", 1, 2, len(run), 0, "libaky"), rastro_record(6001, start, "llll", 0, 0, 0, 0)]
         for index, record in enumerate(records):
-            kind, *fields = rastro_fields(record, calls, 10**9 + index)
+            kind, *fields = rastro_fields(record, calls, 10**9 + index, len(run))
             following = records[min(index + 1, len(records) - 1)]
             if record.kind == "enter" and record.name == "MPI_Isend":
                 fields = ["li", following.numbers[2], size_of(following)]

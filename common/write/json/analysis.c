@@ -15,13 +15,40 @@ static const char *name_of(const struct defs *defs, uint32_t value)
     return value == NONE ? NULL : value_at(defs, value)->name;
 }
 
+static void emit_rank(struct emitter *json, const char *key, const struct defs *defs, uint32_t process)
+{
+    if (process == NONE)
+        emit_null(json, key);
+    else
+        emit_whole(json, key, process_at(defs, process)->rank);
+}
+
+static void emit_site(struct emitter *json, const char *key, const struct defs *defs, uint32_t id)
+{
+    if (id == NO_SITE) {
+        emit_null(json, key);
+        return;
+    }
+    const struct site *site = site_at(defs, id);
+    emit_row(json, key);
+    emit_text(json, "function", site->function);
+    emit_text(json, "file", site->file);
+    if (site->line)
+        emit_whole(json, "line", site->line);
+    else
+        emit_null(json, "line");
+    emit_end(json);
+}
+
 static void emit_by_name(struct emitter *json, const char *key, const struct defs *defs,
                          struct named_times times)
 {
     emit_array(json, key);
     for (size_t i = 0; i < times.count; i++) {
         emit_row(json, NULL);
-        emit_text(json, "name", name_of(defs, times.items[i].value));
+        emit_text(json, "name", times.items[i].name);
+        if (times.items[i].site != NO_SITE)
+            emit_site(json, "site", defs, times.items[i].site);
         emit_seconds(json, "seconds", times.items[i].time);
         emit_end(json);
     }
@@ -33,9 +60,14 @@ static void emit_finding(struct emitter *json, const struct defs *defs, const st
     emit_object(json, NULL);
     emit_text(json, "text", finding->text);
     emit_seconds(json, "seconds", finding->time);
+    emit_seconds(json, "direct_seconds", finding->direct);
     emit_text(json, "kind", wait_names[finding->kind].key);
-    emit_whole(json, "rank", process_at(defs, finding->cause)->rank);
+    emit_rank(json, "rank", defs, finding->cause);
+    emit_whole(json, "causing_ranks", finding->causing_ranks);
     emit_text(json, "call", name_of(defs, finding->call));
+    emit_site(json, "site", defs, finding->site);
+    emit_text(json, "cause_call", name_of(defs, finding->cause_call));
+    emit_site(json, "cause_site", defs, finding->cause_site);
     emit_text(json, "function", name_of(defs, finding->function));
     emit_whole(json, "waiting_ranks", finding->waiting_ranks);
     emit_whole(json, "count", finding->count);
@@ -44,7 +76,9 @@ static void emit_finding(struct emitter *json, const struct defs *defs, const st
     emit_seconds(json, "seconds", finding->worst.time);
     emit_seconds(json, "from", finding->worst.from);
     emit_seconds(json, "to", finding->worst.to);
-    emit_whole(json, "rank", process_at(defs, finding->worst.waiter)->rank);
+    emit_seconds(json, "wait_from", finding->worst.wait_from);
+    emit_rank(json, "rank", defs, finding->worst.waiter);
+    emit_rank(json, "cause", defs, finding->worst.cause);
     emit_text(json, "caller", name_of(defs, finding->worst.caller));
     emit_end(json);
     emit_end(json);
@@ -65,6 +99,23 @@ static void emit_waits(struct emitter *json, const struct writing *writing, enum
     emit_by_rank(json, "by_cause", writing->analysis, waits->by_cause);
     emit_by_name(json, "by_call", writing->defs, waits->by_call);
     emit_by_name(json, "by_caller", writing->defs, waits->by_caller);
+    emit_by_name(json, "by_site", writing->defs, waits->by_site);
+    emit_end(json);
+}
+
+static void emit_origins(struct emitter *json, const struct writing *writing)
+{
+    const struct analysis *analysis = writing->analysis;
+    if (analysis->absent)
+        return;
+    emit_object(json, "origins");
+    emit_by_rank(json, "direct", analysis, analysis->caused_directly);
+    emit_by_rank(json, "indirect", analysis, analysis->caused_indirectly);
+    emit_end(json);
+    emit_object(json, "unexplained");
+    emit_seconds(json, "seconds", analysis->unexplained.time);
+    emit_by_rank(json, "by_rank", analysis, analysis->unexplained.by_rank);
+    emit_by_name(json, "by_call", writing->defs, analysis->unexplained.by_call);
     emit_end(json);
 }
 
@@ -87,7 +138,8 @@ static void emit_run_of_ranks(struct emitter *json, const struct analysis *analy
     if (analysis->absent)
         return;
     emit_seconds(json, "run_time", analysis->run_time);
-    emit_by_rank(json, "useful_by_rank", analysis, analysis->useful);
+    if (analysis->useful)
+        emit_by_rank(json, "useful_by_rank", analysis, analysis->useful);
 }
 
 static void emit_path(struct emitter *json, const struct writing *writing)
@@ -132,11 +184,13 @@ void emit_analysis(struct emitter *json, const struct writing *writing)
     for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
         emit_waits(json, writing, kind);
     emit_end(json);
+    emit_origins(json, writing);
     emit_efficiency(json, writing->account);
     emit_gpu_account(json, writing);
     emit_run_of_ranks(json, analysis);
     emit_path(json, writing);
     emit_whole(json, "clock_violations", analysis->clock_violations);
+    emit_bool(json, "clocks_fixed", analysis->clocks_fixed);
     emit_reasons(json, analysis, writing->account);
     emit_end(json);
 }

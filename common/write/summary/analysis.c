@@ -1,6 +1,8 @@
 /* The summary's sections for --analyse. */
 #include <inttypes.h>
+#include <string.h>
 
+#include "common/model/site.h"
 #include "common/write/summary/sections.h"
 
 enum {
@@ -9,9 +11,11 @@ enum {
     TOTAL = WAIT_KINDS, /* The last column of a table of waits. */
 };
 
-/* A row of times, for a rank's index or a value. */
+/* A row of times, for a rank or a name. */
 struct row {
-    uint32_t id;
+    uint32_t id; /* The rank's index, or else the order in which the names were met. */
+    const char *name;
+    uint32_t site;
     __int128_t times[WAIT_KINDS + 1];
 };
 
@@ -20,6 +24,7 @@ struct rows {
     size_t count, capacity;
     struct map index;
     bool of_ranks;
+    const char *const *columns; /* Their heads, if they are not the kinds of wait. */
 };
 
 static const struct analysis *analysis_of(const struct summary *summary)
@@ -65,9 +70,8 @@ void summary_put_findings(const struct summary *summary)
     }
     if (analysis->clock_violations)
         output_printf(summary->output,
-                      "  The clocks disagree in %" PRIu64
-                      " messages or calls, so waits may be wrong; try --fix-clocks.\n",
-                      analysis->clock_violations);
+                      "  The clocks disagree in %" PRIu64 " messages or calls, so waits may be wrong%s.\n",
+                      analysis->clock_violations, analysis->clocks_fixed ? "" : "; try --fix-clocks");
     output_text(summary->output, "\n");
 }
 
@@ -86,24 +90,30 @@ static void put_kinds(const struct summary *summary)
         table_cell(&table, figure_percent((__uint128_t)waits->time,
                                           (__uint128_t)analysis->run_time * analysis->rank_count));
     }
+    if (analysis->unexplained.time) {
+        table_row(&table, "other time in MPI");
+        table_cell(&table, FIGURE_DASH);
+        table_cell(&table, summary_seconds(summary, analysis->unexplained.time));
+        table_cell(&table, figure_percent((__uint128_t)analysis->unexplained.time,
+                                          (__uint128_t)analysis->run_time * analysis->rank_count));
+    }
     output_text(summary->output, "\nWaits (seconds)\n");
     table_write(&table, summary->output);
     for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
         const struct waits *waits = &analysis->waits[kind];
-        if (waits->absent || waits->lower_bound)
+        if (waits->absent ? analysis->calls_mpi || kind == WAIT_ALL_TO_ALL : waits->lower_bound != NULL)
             output_printf(summary->output, "  %s is %s: %s\n", wait_names[kind].words,
                           waits->absent ? "absent" : "a lower bound",
                           waits->absent ? waits->absent : waits->lower_bound);
     }
 }
 
-static void add_time(struct rows *rows, uint32_t id, size_t column, __int128_t time)
+static void add_time(struct rows *rows, struct key key, struct row like, size_t column, __int128_t time)
 {
-    struct key key = {id, 0, 0};
     struct map_slot *slot = map_slot(&rows->index, key);
     if (slot->value == MAP_ABSENT) {
         GROW_TO(rows->items, rows->capacity, rows->count);
-        rows->items[rows->count].id = id;
+        rows->items[rows->count] = like;
         map_fill(&rows->index, slot, key, rows->count++);
     }
     rows->items[slot->value].times[TOTAL] += time;
@@ -117,13 +127,16 @@ static void add_ranks(struct rows *rows, const struct analysis *analysis, size_t
     rows->of_ranks = true;
     for (uint32_t i = 0; times && i < analysis->rank_count; i++)
         if (times[i])
-            add_time(rows, i, column, times[i]);
+            add_time(rows, (struct key){i, 0, 0}, (struct row){.id = i}, column, times[i]);
 }
 
 static void add_names(struct rows *rows, size_t column, struct named_times times)
 {
-    for (size_t i = 0; i < times.count; i++)
-        add_time(rows, times.items[i].value, column, times.items[i].time);
+    for (const struct named_time *item = times.items; item < times.items + times.count; item++) {
+        const char *name = item->name ? item->name : "(outside any state)";
+        add_time(rows, key_of_text(item->site, name, strlen(name)),
+                 (struct row){(uint32_t)rows->count, name, .site = item->site}, column, item->time);
+    }
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -135,18 +148,24 @@ static int compare_rows(const void *left, const void *right)
 }
 
 static void start_row(const struct summary *summary, struct text_table *table, const struct rows *rows,
-                      uint32_t id)
+                      const struct row *row)
 {
     const struct defs *defs = summary->figures->writing->defs;
+    char *site = row->site == NO_SITE ? NULL : site_text(defs, row->site);
+    char *name = site ? mem_printf("%s at %s", row->name, site) : NULL;
     if (rows->of_ranks)
-        table_row(table, rank_name(process_at(defs, analysis_of(summary)->processes[id])).text);
+        table_row(table, rank_name(process_at(defs, analysis_of(summary)->processes[row->id])).text);
     else
-        table_row(table, name_of(summary, id));
+        table_row(table, name ? name : row->name);
+    free(name);
+    free(site);
 }
 
 /* The longest rows, with a column for each kind of wait that they have. Releases them. */
 static void put_rows(const struct summary *summary, const char *heading, struct rows *rows)
 {
+    if (!rows->count)
+        return;
     __int128_t sums[WAIT_KINDS + 1] = {0};
     for (size_t i = 0; i < rows->count; i++)
         for (size_t column = 0; column <= TOTAL; column++)
@@ -154,13 +173,13 @@ static void put_rows(const struct summary *summary, const char *heading, struct 
     const char *heads[WAIT_KINDS + 3] = {"time", "share"};
     for (size_t kind = 0, count = 2; kind < WAIT_KINDS; kind++)
         if (sums[kind])
-            heads[count++] = wait_names[kind].words;
+            heads[count++] = rows->columns ? rows->columns[kind] : wait_names[kind].words;
     struct text_table table = {.name_first = rows->of_ranks};
     table_heads(&table, rows->of_ranks ? "rank" : "name", heads);
     qsort(rows->items, rows->count, sizeof *rows->items, compare_rows);
     size_t listed = MIN(rows->count, rows->of_ranks ? LISTED_RANK_ROWS : LISTED_NAMES);
     for (const struct row *row = rows->items; row < rows->items + listed; row++) {
-        start_row(summary, &table, rows, row->id);
+        start_row(summary, &table, rows, row);
         table_cell(&table, summary_seconds(summary, row->times[TOTAL]));
         table_cell(&table, figure_percent((__uint128_t)row->times[TOTAL], (__uint128_t)sums[TOTAL]));
         for (size_t kind = 0; kind < WAIT_KINDS; kind++)
@@ -179,20 +198,26 @@ static void put_rows(const struct summary *summary, const char *heading, struct 
 static void put_waits(const struct summary *summary)
 {
     const struct analysis *analysis = analysis_of(summary);
-    struct rows ranks = {0}, causes = {0}, calls = {0}, callers = {0};
+    struct rows ranks = {0}, causes = {0}, calls = {0}, callers = {0}, sites = {0};
     for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
         add_ranks(&ranks, analysis, kind, analysis->waits[kind].by_rank);
         add_ranks(&causes, analysis, kind, analysis->waits[kind].by_cause);
         add_names(&calls, kind, analysis->waits[kind].by_call);
         add_names(&callers, kind, analysis->waits[kind].by_caller);
+        add_names(&sites, kind, analysis->waits[kind].by_site);
     }
     put_kinds(summary);
-    if (!ranks.count)
-        return;
+    struct rows origins = {.columns = (const char *[]){"directly", "through others"}}, unexplained = {0};
+    add_ranks(&origins, analysis, 0, analysis->caused_directly);
+    add_ranks(&origins, analysis, 1, analysis->caused_indirectly);
+    add_names(&unexplained, TOTAL, analysis->unexplained.by_call);
+    put_rows(summary, "Waits by the rank with which they begin", &origins);
     put_rows(summary, "Waits by the rank that waits", &ranks);
-    put_rows(summary, "Waits by the rank that causes them", &causes);
+    put_rows(summary, "Waits by the rank that is waited for", &causes);
     put_rows(summary, "Waits by MPI call", &calls);
     put_rows(summary, "Waits by calling function", &callers);
+    put_rows(summary, "Waits by call site", &sites);
+    put_rows(summary, "Other time in MPI, which no known wait explains", &unexplained);
 }
 
 static void put_path(const struct summary *summary)

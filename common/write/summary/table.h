@@ -6,7 +6,7 @@
 #include "common/io/output.h"
 
 enum {
-    TABLE_COLUMNS = 12,
+    TABLE_COLUMNS = 16,
     TABLE_WIDEST_NAME = 40 /* A longer one moves only the figures of its own row. */
 };
 
