@@ -62,6 +62,22 @@ static bool estimate_drift(const struct clock_pair *there, const struct clock_pa
     return last > first && fabs(low) < 0.99 * max_drift;
 }
 
+static double span_of(const struct clock_pair *pair)
+{
+    double first = -INFINITY, last = INFINITY;
+    narrow_to_span(pair, false, &first, &last);
+    return last - first;
+}
+
+/* Both ways tell more than one, unless one of them covers little of the time, as a few collectives may. */
+static bool estimate_pair_drift(const struct clock_pair *there, const struct clock_pair *back,
+                                struct pair_drift *result)
+{
+    const struct clock_pair *longer = back && span_of(back) > span_of(there) ? back : there;
+    return (back && estimate_drift(there, back, result) && 2 * result->span >= span_of(longer)) ||
+           estimate_drift(longer, NULL, result);
+}
+
 static int compare_estimates(const void *left, const void *right)
 {
     const struct pair_drift *a = left, *b = right;
@@ -105,7 +121,7 @@ void fit_drifts(const struct clock_pairs *pairs, struct clock_line *lines, size_
         const struct clock_pair *there = &pairs->items[i],
                                 *back = clock_pairs_find(pairs, there->to, there->from);
         if (there->from != there->to && (!back || there->from < there->to))
-            count += estimate_drift(there, back, &estimates[count]);
+            count += estimate_pair_drift(there, back, &estimates[count]);
     }
     qsort(estimates, count, sizeof *estimates, compare_estimates);
     struct tree_node *nodes = mem_zeroed(clocks, sizeof *nodes);

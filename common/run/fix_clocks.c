@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "common/clocks/collectives.h"
 #include "common/clocks/estimate.h"
-#include "common/clocks/mover.h"
 #include "common/run/first_reading.h"
 
 enum {
@@ -22,8 +22,11 @@ struct message_sink {
     struct stage stage;
     const struct defs *defs;
     struct first_reading reading;
-    uint64_t early; /* Receives in this reading that come more than `allowed` before their sends. */
+    uint64_t early;         /* Receives in this reading that come more than `allowed` before their sends. */
+    uint64_t early_members; /* The same for the ends of collectives. */
     int64_t allowed;
+    bool assumes_all_ranks; /* As in struct collective_messages. */
+    struct collective_messages collectives;
     const struct correction *correction;
     struct clock_pairs pairs;
     struct mover mover;
@@ -35,46 +38,62 @@ static int64_t by_estimate(const struct correction *correction, uint32_t process
                                                : time;
 }
 
-/* Once there is an estimate, only the messages that it gets wrong can improve it. */
-static void note_message(struct message_sink *sink, const struct event *event, struct message message)
+/* Returns whether it is early. Once there is an estimate, only the messages that it gets wrong can improve
+ * it. */
+static bool note_message(struct message_sink *sink, struct timeline_message message, bool tight)
 {
-    uint32_t from = track_at(sink->defs, event->track)->process,
-             to = track_at(sink->defs, event->link.to)->process;
-    bool early = by_estimate(sink->correction, from, message.start) -
-                     by_estimate(sink->correction, to, message.start + message.duration) >
-                 sink->allowed;
+    const struct source *source = &sink->reading.pass.source;
+    message.start -= source->shift;
+    message.end -= source->shift;
+    if (source->retiming.apply) {
+        mover_take(&sink->mover, message);
+        return false;
+    }
+    uint32_t from = track_at(sink->defs, message.from)->process,
+             to = track_at(sink->defs, message.to)->process;
+    bool early =
+        by_estimate(sink->correction, from, message.start) - by_estimate(sink->correction, to, message.end) >
+        sink->allowed;
     bool first_reading = !sink->correction->process_count, has_clocks = from != NONE && to != NONE;
-    sink->early += early && (first_reading || has_clocks);
-    if (has_clocks && (first_reading || early))
-        clock_pairs_add(&sink->pairs, from, to, message);
+    if (has_clocks && ((first_reading && tight) || early))
+        clock_pairs_add(&sink->pairs, from, to, (struct message){message.start, message.end - message.start});
+    return early && (first_reading || has_clocks);
+}
+
+static void take_collective_message(void *user, struct timeline_message message, bool tight)
+{
+    struct message_sink *sink = user;
+    sink->early_members += note_message(sink, message, tight);
 }
 
 static void take_messages(struct stage *stage, struct events *batch)
 {
     struct message_sink *sink = (struct message_sink *)stage;
-    const struct source *source = &sink->reading.pass.source;
     for (const struct event *event = batch->items, *end = event + batch->count; event < end; event++) {
-        if (event->kind != EVENT_LINK || !link_is_message(sink->defs, event))
-            continue;
-        const struct link *link = &event->link;
-        int64_t start = link_start(event) - source->shift;
-        if (source->retiming.apply)
-            mover_take(&sink->mover,
-                       (struct timeline_message){start, start + link->duration, event->track, link->to});
-        else
-            note_message(sink, event, (struct message){start, link->duration});
+        if (event->kind != EVENT_LINK)
+            collective_messages_take(&sink->collectives, event);
+        else if (link_is_message(sink->defs, event))
+            sink->early += note_message(
+                sink,
+                (struct timeline_message){link_start(event), link_end(event), event->track, event->link.to},
+                true);
     }
 }
 
-static void read_messages(const struct job *job, struct defs *defs, struct message_sink *sink,
+/* Returns false if it has taken all ranks for the members of collectives, and that may be wrong. */
+static bool read_messages(const struct job *job, struct defs *defs, struct message_sink *sink,
                           struct retiming retiming)
 {
-    sink->reading = (struct first_reading){job, defs, .retiming = retiming};
+    sink->early = sink->early_members = 0;
+    sink->collectives = (struct collective_messages){defs, take_collective_message, sink,
+                                                     .assumes_all_ranks = sink->assumes_all_ranks};
+    sink->reading = (struct first_reading){job, defs, .retiming = retiming, .needs = NEED_COLLECTIVES};
     if (first_reading_open(&sink->reading)) {
         pass_add_stage(&sink->reading.pass, &sink->stage);
         pass_run(&sink->reading.pass);
     }
     first_reading_close(&sink->reading);
+    return collective_messages_finish(&sink->collectives);
 }
 
 static void tell_lines(const struct job *job, const struct defs *defs, const struct correction *correction,
@@ -108,7 +127,6 @@ static bool estimate_from_all_pairs(const struct job *job, struct defs *defs, st
 {
     struct clock_estimate estimate = estimate_clocks(&sink->pairs, defs, correction);
     for (int left = EXTRA_READINGS; sink->pairs.incomplete && !job->files->diagnostics->refusal;) {
-        sink->early = 0;
         sink->allowed = estimate.earliness + estimate.earliness / 16;
         sink->pairs.limit = sink->pairs.count + PAIRS_PER_READING;
         size_t known = sink->pairs.count;
@@ -128,13 +146,22 @@ bool fix_clocks(const struct job *job, struct defs *defs, struct correction *cor
 {
     struct message_sink sink = {.stage.take = take_messages,
                                 .defs = defs,
+                                .assumes_all_ranks = true,
                                 .correction = correction,
                                 .pairs.limit = PAIRS_PER_READING,
                                 .mover.correction = correction};
-    read_messages(job, defs, &sink, (struct retiming){0});
-    bool needed = sink.early && !job->files->diagnostics->refusal;
+    sink.assumes_all_ranks = read_messages(job, defs, &sink, (struct retiming){0});
+    if (!sink.assumes_all_ranks && (sink.early || sink.early_members)) {
+        clock_pairs_free(&sink.pairs);
+        sink.pairs = (struct clock_pairs){.limit = PAIRS_PER_READING};
+        read_messages(job, defs, &sink, (struct retiming){0});
+    }
+    bool needed = (sink.early || sink.early_members) && !job->files->diagnostics->refusal;
     if (needed) {
-        job_note(job, "repairing %" PRIu64 " messages received before they were sent", sink.early);
+        if (sink.early)
+            job_note(job, "repairing %" PRIu64 " messages received before they were sent", sink.early);
+        if (sink.early_members)
+            job_note(job, "repairing collective calls that end before a member that they need begins");
         tell_lines(job, defs, correction, estimate_from_all_pairs(job, defs, &sink, correction));
     }
     clock_pairs_free(&sink.pairs);
