@@ -56,7 +56,7 @@ static void read_either(struct loading *loading, const struct registry *registry
 {
     struct files *files = loading->job->files;
     const struct format *format;
-    if (looks_like_json(files, loading->path))
+    if (looks_like_json(files, loading->path) && !format_by_content(registry, files, loading->path))
         read_saved_report(files, loading->path, &loading->baseline->totals, loading->baseline->pairs);
     else if ((format = detect_format(registry, files, loading->path, loading->job->format)))
         read_trace(loading, format);
@@ -109,14 +109,16 @@ static void load_one(struct gathered_run *baseline, const char *path, const stru
     free(loading.title);
 }
 
-struct gathered_run *baselines_load(struct job *job, const struct registry *registry)
+struct gathered_run *baselines_load(struct job *job, struct gathered_run *run,
+                                    const struct registry *registry)
 {
     const struct path_list *paths = &job->settings->baselines;
     struct gathered_run *baselines = mem_zeroed(paths->count, sizeof *baselines);
     for (size_t i = 0; i < paths->count && !job->files->diagnostics->refusal; i++) {
         load_one(&baselines[i], paths->items[i], job, registry);
-        *(i ? &baselines[i - 1].totals.next : &job->baseline) = &baselines[i].totals;
+        *(i ? &baselines[i - 1].totals.next : &run->baselines) = &baselines[i].totals;
     }
+    job->baseline = run->baselines;
     return baselines;
 }
 

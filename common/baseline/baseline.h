@@ -5,11 +5,12 @@
 #include "common/baseline/totals_writer.h"
 
 /*
- * Returns one run for each baseline of the job's settings, and lends their totals to the job. A trace is read
- * as the job's own will be, but gets the options of the job's format only if it is in that format. Any
- * trouble refuses the job.
+ * Returns one run for each baseline of the job's settings, and lends their totals to the job and its run. A
+ * trace is read as the job's own will be, but gets the options of the job's format only if it is in that
+ * format. Any trouble refuses the job.
  */
-struct gathered_run *baselines_load(struct job *job, const struct registry *registry);
+struct gathered_run *baselines_load(struct job *job, struct gathered_run *run,
+                                    const struct registry *registry);
 /* Takes NULL. */
 void baselines_free(struct gathered_run *baselines, const struct settings *settings);
 

@@ -22,7 +22,8 @@ struct report {
     struct run_totals *run;
     bool ours, damaged;
     bool tells_doubt, has_records; /* It has the member "run_time_unknown"; its counts are not all 0. */
-    __uint128_t version;
+    bool of_paje;
+    __uint128_t version, timelines;
     unsigned found, found_in_row;
     const char *row_list; /* Of the last row. */
     const char *wrong;    /* The first member of the report that holds something wrong. */
@@ -109,8 +110,39 @@ static bool visit_list(struct report *report, const struct json_value *value, en
     return right;
 }
 
+static void visit_waits(struct report *report, const struct json_value *value)
+{
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
+        struct analysed_time *waits = &report->run->waits[kind];
+        if (!json_key_is(value, 2, wait_names[kind].key))
+            continue;
+        if (json_key_is(value, 3, "seconds")) {
+            waits->time = (__int128_t)number_of(report, value, 9, 100);
+            waits->known = true;
+        }
+        waits->lower_bound |= json_key_is(value, 3, "lower_bound") && value->kind != JSON_NULL;
+    }
+}
+
+static void visit_roles(struct report *report, const struct json_value *value)
+{
+    for (size_t role = 0; role < ROLES; role++)
+        if (json_key_is(value, 3, role_keys[role]))
+            report->run->roles[role] =
+                (struct analysed_time){(__int128_t)number_of(report, value, 9, 100), .known = true};
+}
+
 static bool visit_analysis(struct report *report, const struct json_value *value)
 {
+    if (json_key_is(value, 1, "waits")) {
+        visit_waits(report, value);
+        return value->depth < 4;
+    }
+    if (json_key_is(value, 1, "time")) {
+        if (json_key_is(value, 2, "roles"))
+            visit_roles(report, value);
+        return value->depth == 2 || json_key_is(value, 2, "roles");
+    }
     for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++) {
         if (json_key_is(value, 2, efficiency_names[kind].key) && value->kind != JSON_NULL) {
             report->run->efficiencies[kind] = (double)number_of(report, value, 15, 64) / 1e15;
@@ -154,6 +186,10 @@ static bool take_member(void *user, const struct json_value *value)
     } else if (is_member(value, "counts", "states") || is_member(value, "counts", "events") ||
                is_member(value, "counts", "counter_samples")) {
         report->has_records |= number_of(report, value, 0, 64) > 0;
+    } else if (json_key_is(value, 0, "tool")) {
+        report->of_paje = !strcmp(value->text, "paje2paje");
+    } else if (is_member(value, "counts", "timelines")) {
+        report->timelines = number_of(report, value, 0, 64);
     } else if (is_member(value, "span", "seconds")) {
         report->run->time = (int64_t)number_of(report, value, 9, 63);
         report->found |= HAS_TIME;
@@ -192,11 +228,22 @@ static void doubt_time_of_old_report(const struct report *report)
         run_totals_doubt_time(run, *run->selection ? "the selection keeps nothing" : "the trace is empty");
 }
 
+/* That release also took the numbers of every Paje file for seconds, and its efficiencies were of the main
+ * threads alone. */
+static void upgrade_old_report(const struct report *report)
+{
+    struct run_totals *run = report->run;
+    doubt_time_of_old_report(report);
+    run->in_unit_of_trace = report->of_paje;
+    if (report->timelines > run->ranks)
+        memset(run->has_efficiency, 0, sizeof run->has_efficiency);
+}
+
 static void judge(struct report *report, struct diagnostics *diagnostics, const char *name)
 {
     end_row(report);
     if (!report->tells_doubt)
-        doubt_time_of_old_report(report);
+        upgrade_old_report(report);
     require(report, report->version, "version");
     require(report, report->found & HAS_TIME, "span");
     require(report, report->found & HAS_RANKS, "counts");

@@ -5,6 +5,8 @@
 static void *totals_open(struct writing *writing)
 {
     const struct gathered_run *run = writing->place;
+    for (struct run_totals *baseline = run->baselines; baseline; baseline = baseline->next)
+        run_totals_set_unit(baseline, writing->defs->time_unit);
     return figures_open(writing, (struct figures_plan){.pairs = run->pairs != NULL, .listed_states = 1});
 }
 

@@ -7,8 +7,9 @@
 
 struct gathered_run {
     struct run_totals totals;
-    struct pair_list *pairs; /* NULL without --fail-on-change. */
-    bool gathered;           /* False if the job ended before it had anything to write. */
+    struct pair_list *pairs;      /* NULL without --fail-on-change. */
+    struct run_totals *baselines; /* The first that this run is compared with, or NULL. */
+    bool gathered;                /* False if the job ended before it had anything to write. */
     bool outlasts_to; /* A --to that is no percentage has cut the run, so it took longer than its totals say.
                        */
 };

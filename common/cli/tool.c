@@ -195,7 +195,7 @@ static int run(struct command *command, struct files *files)
     char *comment = diagnostics->refusal ? NULL : read_comment(settings, files);
     job.comment = comment;
     struct gathered_run current = gathered_run_open(&job),
-                        *baselines = baselines_load(&job, command->registry);
+                        *baselines = baselines_load(&job, &current, command->registry);
     struct destinations destinations = {command->registry, files, .jobs = settings->jobs};
     bool converted = !diagnostics->refusal && write_outputs(command, &job, &destinations, &current);
     if (!destinations.error)

@@ -73,6 +73,20 @@ static void list_efficiencies(struct comparison *comparison)
     }
 }
 
+static void add_time_change(struct time_changes *list, struct figure_name name, struct analysed_time before,
+                            struct analysed_time after)
+{
+    if (!before.known || !after.known)
+        return;
+    size_t at = list->count++;
+    for (; at && size_of(list->items[at - 1].after - list->items[at - 1].before) <
+                     size_of(after.time - before.time);
+         at--)
+        list->items[at] = list->items[at - 1];
+    list->items[at] =
+        (struct time_change){name, before.time, after.time, before.lower_bound || after.lower_bound};
+}
+
 /* Saved reports name the flaw by this text. */
 static __uint128_t states_left_open(const struct run_totals *run)
 {
@@ -102,6 +116,11 @@ struct comparison *comparison_open(const struct run_totals *before, const struct
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
         comparison->lists[kind] = list_changes(&before->lists[kind], &after->lists[kind]);
     list_efficiencies(comparison);
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++)
+        add_time_change(&comparison->waits, wait_names[kind], before->waits[kind], after->waits[kind]);
+    for (size_t role = 0; role < ROLES; role++)
+        add_time_change(&comparison->roles, (struct figure_name){role_keys[role], role_words[role]},
+                        before->roles[role], after->roles[role]);
     comparison->before_unknown = why_time_is_unknown(before, after);
     comparison->after_unknown = why_time_is_unknown(after, before);
     bool timed = !comparison->before_unknown && !comparison->after_unknown;

@@ -11,6 +11,16 @@ struct change {
     __int128_t amount;                  /* After less before; 0 if either is unknown. */
 };
 
+/* Those waits or roles that are known of both runs, by the size of the change. */
+struct time_changes {
+    struct time_change {
+        struct figure_name name;
+        __int128_t before, after;
+        bool lower_bound; /* The true time of one run may be larger. */
+    } items[(int)WAIT_KINDS + (int)ROLES];
+    size_t count;
+};
+
 struct comparison {
     const struct run_totals *before, *after;
     /* By the size of the change in the amount, then by that in the count. States about the tracer come last.
@@ -22,6 +32,7 @@ struct comparison {
     /* Those that both runs have, by the size of the change. */
     enum efficiency_kind efficiencies[EFFICIENCY_KINDS];
     size_t efficiency_count;
+    struct time_changes waits, roles;
     /* Why the time of that run is not known, or NULL. */
     const char *before_unknown, *after_unknown;
     double speedup;            /* NAN if the time of a run is not known. */

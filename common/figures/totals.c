@@ -51,6 +51,22 @@ static void add_traffic(struct run_totals *run, const struct figures *figures)
     }
 }
 
+static void add_analysed(struct run_totals *run, const struct analysis *analysis,
+                         const struct account *account)
+{
+    for (size_t kind = 0; kind < EFFICIENCY_KINDS; kind++) {
+        run->has_efficiency[kind] = !account->levels[LEVEL_ALL_THREADS].factors[kind].absent;
+        run->efficiencies[kind] = account->levels[LEVEL_ALL_THREADS].factors[kind].value;
+    }
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
+        const struct waits *waits = &analysis->waits[kind];
+        run->waits[kind] = (struct analysed_time){waits->time, !waits->absent, waits->lower_bound != NULL};
+    }
+    for (enum time_role role = 0; role < ROLES && !account->absent; role++)
+        run->roles[role] = (struct analysed_time){
+            account_total(account, role, false) + account_total(account, role, true), .known = true};
+}
+
 static void add_flaws(struct run_totals *run, const struct diagnostics *diagnostics)
 {
     if (diagnostics->damage_count || diagnostics->refusal)
@@ -83,7 +99,6 @@ static void check_emptiness(struct run_totals *run, const struct figures *figure
 void figures_fill_totals(struct figures *figures)
 {
     struct run_totals *run = &figures->totals;
-    const struct account *account = figures->writing->account;
     run->selection = run_totals_text(run, settings_selection(figures->writing->settings));
     run->time = figures->end - figures->start;
     run->ranks = figures->tracks.ranks;
@@ -93,8 +108,6 @@ void figures_fill_totals(struct figures *figures)
         return;
     add_states(run, figures->stats);
     add_traffic(run, figures);
-    for (size_t kind = 0; account && kind < EFFICIENCY_KINDS; kind++) {
-        run->has_efficiency[kind] = !account->levels[LEVEL_ALL_THREADS].factors[kind].absent;
-        run->efficiencies[kind] = account->levels[LEVEL_ALL_THREADS].factors[kind].value;
-    }
+    if (figures->writing->analysis)
+        add_analysed(run, figures->writing->analysis, figures->writing->account);
 }

@@ -27,6 +27,20 @@ void run_totals_doubt_time(struct run_totals *run, const char *format, ...)
         run->time_unknown = run_totals_text(run, reason);
 }
 
+void run_totals_set_unit(struct run_totals *run, int64_t time_unit)
+{
+    const struct total_list *states = &run->lists[TOTALS_OF_STATES];
+    const unsigned per_second = run->in_unit_of_trace ? (unsigned)(1000000000 / time_unit) : 1;
+    run->in_unit_of_trace = false;
+    run->time = (run->time + per_second / 2) / per_second;
+    for (size_t i = 0; i < states->count; i++) {
+        states->items[i].amount = (states->items[i].amount + per_second / 2) / per_second;
+        states->items[i].inclusive = (states->items[i].inclusive + per_second / 2) / per_second;
+    }
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++)
+        run->waits[kind].time = (run->waits[kind].time + per_second / 2) / per_second;
+}
+
 void run_totals_free(struct run_totals *run)
 {
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)

@@ -23,15 +23,23 @@ struct total {
     bool bookkeeping;      /* See struct type. */
 };
 
+/* Of a kind of wait or a role, summed over the timelines. Only --analyse knows them. */
+struct analysed_time {
+    __int128_t time;
+    bool known, lower_bound;
+};
+
 /* Starts zeroed. */
 struct run_totals {
-    const char *name;              /* Of a baseline: its path, as typed. */
-    const struct run_totals *next; /* The baseline that was given after this one, or NULL. */
-    const char *selection;         /* The options that chose what it covers. */
+    const char *name;        /* Of a baseline: its path, as typed. */
+    struct run_totals *next; /* The baseline that was given after this one, or NULL. */
+    const char *selection;   /* The options that chose what it covers. */
     int64_t time;
     /* Why `time` is not the time that the run took, such as "the trace is empty"; or NULL. No gate passes
      * then. */
     const char *time_unknown;
+    bool in_unit_of_trace; /* Its times wait for run_totals_set_unit(), since an old report took that unit for
+                              a second. */
     uint64_t ranks;
     struct total_list {
         struct total *items;
@@ -41,6 +49,7 @@ struct run_totals {
         flaws; /* Each has its kind's text for a name, and a count. Harmless ones are left out. */
     bool has_efficiency[EFFICIENCY_KINDS];
     double efficiencies[EFFICIENCY_KINDS];
+    struct analysed_time waits[WAIT_KINDS], roles[ROLES];
     struct arena arena;
 };
 
@@ -50,6 +59,8 @@ struct total *total_list_add(struct total_list *list);
 const char *run_totals_text(struct run_totals *run, const char *text);
 /* Sets `time_unknown`, unless there is a reason already. */
 void run_totals_doubt_time(struct run_totals *run, const char *format, ...) PRINTF_LIKE(2);
+/* If the totals do not know their unit of time, gives them this one, as in struct defs. */
+void run_totals_set_unit(struct run_totals *run, int64_t time_unit);
 void run_totals_free(struct run_totals *run);
 
 #endif

@@ -94,6 +94,33 @@ test_efficiencies_are_compared_under_analyse() {
     has out 'a saved JSON needs --analyse too'
 }
 
+test_waits_and_roles_are_compared_under_analyse() {
+    need jq
+    local old=$FIXTURES/paraver/extrae-hybrid-halo new=$FIXTURES/tau/mpi-p2p/unmerged baseline options=(-q --analyse --from 30%)
+    topaje "$old" "${options[@]}" -O old.json
+    topaje "$new" "${options[@]}" -O new.json
+    for baseline in "$old" old.json; do
+        run 0 topaje "$new" "${options[@]}" --baseline "$baseline" -O r.json -O r.txt
+        same "$(jq -c '.analysis | [.waits.late_sender.seconds, .time.roles.mpi]' old.json new.json | xargs)" \
+            "$(query '.comparison | [(.waits[], .roles[]) | select(.name == ("late_sender", "mpi")).seconds] | map(.baseline), map(.current)' r.json)"
+        same 'true true' "$(query '.comparison | .waits, .roles | map(.seconds.change | fabs) | .[0] > 0 and . == (sort | reverse)' r.json)"
+        grep -qE '^  late sender( +[-+0-9.]+){4} %$' r.txt
+        grep -qE '^  MPI( +[-+0-9.]+){4} %$' r.txt
+    done
+    run 0 topaje "$new" --analyse --baseline "$FIXTURES/reports/v1-mpi-p2p.json" -O r.json -O r.txt
+    same '[0] []' "$(query '.comparison | (.waits | map(.seconds.change) | unique), .roles' r.json)"
+    has r.txt 'Changes in time by role: not known of both runs'
+    valid_reports r.json
+}
+
+test_a_report_of_version_1_has_the_unit_of_its_paje_file() {
+    need jq
+    small_paje '7 0 w W 0 w' '1 0 w S main' '2 2500 w S' >t.paje
+    topaje t.paje --format json | jq 'del(.run_time_unknown)' >old.json
+    run 0 topaje t.paje --time-unit ms --baseline old.json --format json
+    same '2.5 2.5' "$(query '.comparison | .run_time.baseline, .states[0].exclusive.baseline')"
+}
+
 # The fixture pins version 1 of the report: never write it again.
 test_a_report_of_version_1_is_a_baseline() {
     need jq

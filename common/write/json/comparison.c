@@ -61,6 +61,20 @@ static void emit_efficiency_changes(struct emitter *json, const struct compariso
     emit_end(json);
 }
 
+static void emit_time_changes(struct emitter *json, const char *key, const struct time_changes *list)
+{
+    emit_array(json, key);
+    for (const struct time_change *change = list->items; change < list->items + list->count; change++) {
+        emit_row(json, NULL);
+        emit_text(json, "name", change->name.key);
+        emit_difference(json, "seconds", true, &(__uint128_t){(__uint128_t)change->before},
+                        &(__uint128_t){(__uint128_t)change->after});
+        emit_bool(json, "lower_bound", change->lower_bound);
+        emit_end(json);
+    }
+    emit_end(json);
+}
+
 void emit_comparison(struct emitter *json, const struct comparison *comparison)
 {
     const struct run_totals *before = comparison->before, *after = comparison->after;
@@ -85,6 +99,8 @@ void emit_comparison(struct emitter *json, const struct comparison *comparison)
     emit_real(json, "speedup", comparison->speedup);
     emit_real(json, "scaling_efficiency", comparison->scaling_efficiency);
     emit_efficiency_changes(json, comparison);
+    emit_time_changes(json, "waits", &comparison->waits);
+    emit_time_changes(json, "roles", &comparison->roles);
     for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
         emit_changes(json, comparison, kind);
     emit_end(json);

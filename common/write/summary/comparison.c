@@ -83,6 +83,32 @@ static void put_compared_efficiencies(const struct summary *summary, const struc
     table_write(&table, summary->output);
 }
 
+static void put_time_changes(const struct summary *summary, const struct time_changes *list,
+                             const char *heading, const char *column)
+{
+    struct text_table table = {.name_first = true};
+    bool lower_bound = false;
+    for (const struct time_change *change = list->items; change < list->items + list->count; change++) {
+        if (!change->before && !change->after)
+            continue;
+        if (!table.count)
+            table_heads(&table, column, (const char *[]){"before", "now", "change", "relative", NULL});
+        table_row(&table, figure_printf("%s%s", change->name.words, change->lower_bound ? " *" : "").text);
+        table_cell(&table, summary_seconds(summary, change->before));
+        table_cell(&table, summary_seconds(summary, change->after));
+        table_cell(&table, with_plus(figure_seconds(change->after - change->before, summary->decimals)));
+        table_cell(&table, figure_change((__uint128_t)change->before, (__uint128_t)change->after));
+        lower_bound |= change->lower_bound;
+    }
+    output_printf(summary->output, "\nChanges in %s%s\n", heading,
+                  table.count   ? " (seconds)"
+                  : list->count ? ": both runs have none"
+                                : ": not known of both runs");
+    table_write(&table, summary->output);
+    if (lower_bound)
+        output_text(summary->output, "* In one run at least, the true time may be larger.\n");
+}
+
 static struct figure amount_of(const struct summary *summary, enum total_kind kind, __int128_t amount)
 {
     return kind == TOTALS_OF_STATES ? figure_seconds(amount, summary->decimals) : figure_signed(amount);
@@ -138,8 +164,11 @@ void summary_put_comparison(const struct summary *summary)
     struct summary finer = *summary;
     finer.decimals = decimals_for(summary, comparison);
     put_run_time(&finer, comparison);
-    if (summary->figures->writing->analysis)
+    if (summary->figures->writing->analysis) {
         put_compared_efficiencies(&finer, comparison);
+        put_time_changes(&finer, &comparison->roles, "time by role", "role");
+        put_time_changes(&finer, &comparison->waits, "waits", "wait");
+    }
     for (enum total_kind kind = 0; kind < TOTAL_KINDS; kind++)
         put_changes(&finer, &comparison->lists[kind], kind);
     output_text(summary->output, "\n");
