@@ -81,6 +81,7 @@ static const char *judge_messages(struct analyser *analyser)
 static const char *judge_waits(struct analyser *analyser)
 {
     struct analysis *results = &analyser->results;
+    const struct defs *defs = analyser->context->defs;
     const char *no_replay = judge_messages(analyser), *no_path = no_replay;
     for (size_t kind = WAIT_BARRIER; kind < WAIT_KINDS; kind++) {
         const struct gaps *here = &analyser->instances.in_window[kind],
@@ -89,8 +90,9 @@ static const char *judge_waits(struct analyser *analyser)
         no_replay = either(no_replay, kind == WAIT_NONBLOCKING ? NULL : here->members);
         no_path = either(no_path, either(anywhere->members, anywhere->root));
     }
-    if (trace_omits_calls(analyser->context->defs)) {
-        no_replay = no_path = "the tracer was in burst mode, and left out MPI calls";
+    if (defs->calls_left_out || trace_omits_calls(defs)) {
+        no_replay = no_path = defs->calls_left_out ? "the tracer was told to leave out some MPI calls"
+                                                   : "the tracer was in burst mode, and left out MPI calls";
         for (struct waits *waits = results->waits; waits < results->waits + WAIT_KINDS; waits++)
             waits->lower_bound = waits->absent ? NULL : no_replay;
     }

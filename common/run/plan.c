@@ -19,7 +19,7 @@ struct plan plan_for_job(const struct job *job)
 {
     const struct settings *settings = job->settings;
     struct plan plan = {
-        .needs = settings->analyse ? NEED_COLLECTIVES | NEED_POSTINGS : 0,
+        .needs = settings->analyse ? NEED_COLLECTIVES | NEED_POSTINGS | NEED_SITES : 0,
         .ranks = settings->ranks.count && !settings->analyse ? &settings->ranks : NULL,
         .needs_span =
             is_inner_share(settings->from) || is_inner_share(settings->to) || settings->shard.parts > 1,
