@@ -2,38 +2,20 @@
 
 #include <string.h>
 
-#include "common/base/spill.h"
+#include "common/base/sorter.h"
 #include "common/figures/track_list.h"
-
-/* Sorted pairs in the temporary file. */
-struct run {
-    uint64_t start, at, end;  /* In pairs. */
-    struct pair *next, *last; /* In its share of the memory. */
-    struct pair *share;
-};
 
 struct pairs {
     struct layout *layout;
-    struct pair *items;
+    struct pair *items; /* Those met since the sorter was last fed. */
     size_t count, capacity, limit;
     struct map index; /* Into the items. */
 
     struct diagnostics diagnostics;
-    struct spill spill;
-    struct run *runs; /* While they are read, the first `live` are a heap. */
-    size_t run_count, run_capacity, live, share;
-    size_t next; /* Of the items, if there are no runs. */
-    struct pair merged;
+    struct sorter *sorter; /* It may hold a pair several times, with a part of its volume each. */
+    const struct pair *next;
+    struct pair whole;
 };
-
-struct pairs *pairs_open(struct layout *layout, size_t in_memory)
-{
-    struct pairs *pairs = mem_zeroed(1, sizeof *pairs);
-    pairs->layout = layout;
-    pairs->limit = in_memory;
-    pairs->spill.diagnostics = &pairs->diagnostics;
-    return pairs;
-}
 
 static int compare_ends(const struct defs *defs, bool of_ranks, uint32_t left, uint32_t right)
 {
@@ -52,21 +34,21 @@ static int compare_pairs(const void *left, const void *right, void *defs)
     return compare_ends(defs, a->of_ranks, a->to, b->to);
 }
 
-static void sort_items(struct pairs *pairs)
+struct pairs *pairs_open(struct layout *layout, size_t in_memory)
 {
-    if (pairs->count)
-        qsort_r(pairs->items, pairs->count, sizeof *pairs->items, compare_pairs, (void *)pairs->layout->defs);
-    map_free(&pairs->index);
-    pairs->index = (struct map){0};
+    struct pairs *pairs = mem_zeroed(1, sizeof *pairs);
+    pairs->layout = layout;
+    pairs->limit = in_memory;
+    pairs->sorter = sorter_open((struct sorting){sizeof(struct pair), in_memory, compare_pairs,
+                                                 (void *)layout->defs, &pairs->diagnostics});
+    return pairs;
 }
 
-static void write_run(struct pairs *pairs)
+static void feed_sorter(struct pairs *pairs)
 {
-    uint64_t start = pairs->run_count ? pairs->runs[pairs->run_count - 1].end : 0;
-    sort_items(pairs);
-    GROW_TO(pairs->runs, pairs->run_capacity, pairs->run_count);
-    pairs->runs[pairs->run_count++] = (struct run){.start = start, .end = start + pairs->count};
-    spill_write(&pairs->spill, pairs->items, pairs->count * sizeof *pairs->items);
+    map_free(&pairs->index);
+    for (size_t i = 0; i < pairs->count; i++)
+        sorter_add(pairs->sorter, &pairs->items[i]);
     pairs->count = 0;
 }
 
@@ -79,8 +61,8 @@ void pairs_add(struct pairs *pairs, const struct event *link)
         from = layout_place(pairs->layout, link->track);
         to = layout_place(pairs->layout, link->link.to);
     }
-    if (UNLIKELY(pairs->count > pairs->limit))
-        write_run(pairs);
+    if (UNLIKELY(pairs->count == pairs->limit))
+        feed_sorter(pairs);
     struct key key = {(uint64_t)link->value << 1 | of_ranks, from, to};
     struct map_slot *slot = map_slot(&pairs->index, key);
     if (slot->value == MAP_ABSENT) {
@@ -91,94 +73,32 @@ void pairs_add(struct pairs *pairs, const struct event *link)
     volume_add(&pairs->items[slot->value].volume, volume_of_link(link));
 }
 
-/* False at the run's end. */
-static bool refill(struct pairs *pairs, struct run *run)
-{
-    size_t count = (size_t)MIN(run->end - run->at, pairs->share), size = sizeof *run->share;
-    if (!count || pairs->diagnostics.refusal ||
-        !spill_read(&pairs->spill, run->at * size, run->share, count * size))
-        return false;
-    run->at += count;
-    run->next = run->share;
-    run->last = run->share + count - 1;
-    return true;
-}
-
-static void swap_runs(struct run *a, struct run *b)
-{
-    struct run kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-static bool comes_before(const struct pairs *pairs, size_t a, size_t b)
-{
-    return compare_pairs(pairs->runs[a].next, pairs->runs[b].next, (void *)pairs->layout->defs) < 0;
-}
-
-static void sift_down(struct pairs *pairs, size_t at)
-{
-    for (size_t child; (child = 2 * at + 1) < pairs->live; at = child) {
-        child += child + 1 < pairs->live && comes_before(pairs, child + 1, child);
-        if (!comes_before(pairs, child, at))
-            return;
-        swap_runs(&pairs->runs[at], &pairs->runs[child]);
-    }
-}
-
-/* The runs share the memory that the items had. */
-static void start_merge(struct pairs *pairs)
-{
-    if (pairs->count)
-        write_run(pairs);
-    GROW_TO(pairs->items, pairs->capacity, pairs->run_count);
-    pairs->share = MAX(pairs->limit / pairs->run_count, 1);
-    pairs->live = pairs->run_count;
-    for (size_t i = 0; i < pairs->run_count; i++) {
-        pairs->runs[i].share = pairs->items + i * pairs->share;
-        pairs->runs[i].at = pairs->runs[i].start;
-        if (!refill(pairs, &pairs->runs[i]))
-            pairs->live = 0;
-    }
-    for (size_t i = pairs->live; i--;)
-        sift_down(pairs, i);
-}
-
 const struct pair *pairs_first(struct pairs *pairs)
 {
-    if (pairs->run_count)
-        start_merge(pairs);
-    else if (pairs->index.count)
-        sort_items(pairs);
-    pairs->next = 0;
+    feed_sorter(pairs);
+    pairs->next = sorter_first(pairs->sorter);
     return pairs_next(pairs);
 }
 
 const struct pair *pairs_next(struct pairs *pairs)
 {
-    if (!pairs->live)
-        return pairs->next < pairs->count ? &pairs->items[pairs->next++] : NULL;
-    struct run *top = pairs->runs;
-    pairs->merged = *top->next;
-    pairs->merged.volume = (struct volume){0};
-    while (pairs->live && !compare_pairs(top->next, &pairs->merged, (void *)pairs->layout->defs)) {
-        volume_add(&pairs->merged.volume, top->next->volume);
-        if (top->next++ == top->last && !refill(pairs, top))
-            swap_runs(top, &pairs->runs[--pairs->live]);
-        sift_down(pairs, 0);
-    }
-    return &pairs->merged;
+    if (!pairs->next)
+        return NULL;
+    pairs->whole = *pairs->next;
+    while ((pairs->next = sorter_next(pairs->sorter)) &&
+           !compare_pairs(pairs->next, &pairs->whole, (void *)pairs->layout->defs))
+        volume_add(&pairs->whole.volume, pairs->next->volume);
+    return &pairs->whole;
 }
 
 void pairs_close(struct pairs *pairs, struct diagnostics *diagnostics)
 {
     if (!pairs)
         return;
-    spill_free(&pairs->spill);
+    sorter_close(pairs->sorter);
     diagnostics_absorb(diagnostics, &pairs->diagnostics);
     map_free(&pairs->index);
     free(pairs->items);
-    free(pairs->runs);
     free(pairs);
 }
 
