@@ -68,17 +68,6 @@ size_t words_split(struct word *words, const char *at, const char *end)
     return count;
 }
 
-uint64_t word_digest(struct word word)
-{
-    const uint64_t first_salt = 0x9e3779b97f4a7c15U, second_salt = 0xc2b2ae3d27d4eb4fU;
-    const char *at = word.text, *last = at + word.length - 8;
-    uint64_t digest = 0xd6e8feb86659fd93U * word.length;
-    for (; at + 8 < last; at += 16)
-        digest = map_mix(eight_at(at) ^ first_salt, eight_at(at + 8) ^ second_salt ^ digest);
-    digest = map_mix(eight_at(MIN(at, last)) ^ first_salt, eight_at(last) ^ second_salt ^ digest);
-    return digest | 1ULL << 63; /* Apart from the codes of short words. */
-}
-
 char *word_copy(struct word word)
 {
     char *text = mem_zeroed(word.length + 1, 1);

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "common/base/map.h"
 #include "common/base/mem.h"
 
 #ifdef __x86_64__
@@ -112,13 +113,11 @@ static inline uint64_t first_bytes(uint64_t bytes, size_t count)
     return bytes & masks[count];
 }
 
-uint64_t word_digest(struct word word);
-
 /* Stands for the word in tables: a short word's very bytes, else a digest. Never 0. */
 static inline uint64_t word_code(struct word word)
 {
     if (word.length >= 8)
-        return word_digest(word);
+        return key_of_text(0, word.text, word.length).c | 1ULL << 63; /* No short word has that bit. */
     return first_bytes(eight_at(word.text), word.length) | (uint64_t)(word.length + 1) << 56;
 }
 
