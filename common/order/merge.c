@@ -83,7 +83,7 @@ static void start_tournament(struct merge *merge)
 static struct merge *open_node(struct source *source, size_t first, size_t streams)
 {
     size_t span = 1;
-    while (span * FAN_IN < streams && !source->marking)
+    while (span * FAN_IN < streams && !source->being_indexed)
         span *= FAN_IN;
     struct merge *merge = mem_zeroed(1, sizeof *merge);
     *merge = (struct merge){source, first, .count = (streams + span - 1) / span};

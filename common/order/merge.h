@@ -11,7 +11,7 @@ struct merge *merge_open(struct source *source);
 bool merge_next(struct merge *merge, struct events *batch);
 /* The time that the merge has reached. */
 int64_t merge_time(const struct merge *merge);
-/* If the source is marking: how many events of the stream's last batch are not merged yet. */
+/* If the source is being indexed: how many events of the stream's last batch are not merged yet. */
 size_t merge_at_hand(const struct merge *merge, uint32_t stream);
 /* An event that steps back waits behind later ones. If any at hand is no later than `time`: the time that the
  * merge must pass to give it. Else -1. */

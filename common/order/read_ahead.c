@@ -77,7 +77,7 @@ void read_ahead_open(struct source *source)
 {
     struct pool *pool = source->reading->files->pool;
     size_t count = source->reading->stream_count;
-    if (!source->format->read_plain || source->marking || count < 2 || count > MAX_STREAMS)
+    if (!source->format->read_plain || source->being_indexed || count < 2 || count > MAX_STREAMS)
         return;
     struct read_ahead *ahead = mem_zeroed(1, sizeof *ahead);
     *ahead = (struct read_ahead){source, pool, mem_zeroed(count, sizeof(struct queue)), (unsigned)count,

@@ -186,7 +186,7 @@ bool source_next(struct source *source, uint32_t index, struct events *batch)
     struct source_stream *stream = &source->streams[index];
     if (stream->skipped || source->reading->diagnostics->refusal)
         return false;
-    if (source->marking)
+    if (source->being_indexed)
         source_stream_remember(stream);
     if (stream->first.count) {
         events_free(batch);

@@ -27,8 +27,8 @@ struct source {
     const struct ranges *ranks; /* Streams of other processes yield nothing. Or NULL. */
     struct retiming retiming;
     struct progress progress;
-    bool marking;   /* The streams are to be saved while a merge holds batches of them. */
-    bool measuring; /* Only the span is wanted: ordered streams yield nothing. */
+    bool being_indexed; /* The streams are to be saved while a merge holds batches of them. */
+    bool measuring;     /* Only the span is wanted: ordered streams yield nothing. */
 
     int64_t shift;        /* What is added to a corrected time. */
     int64_t zero;         /* Where the trace's tick 0 lies. */

@@ -106,7 +106,7 @@ static void write_records(struct indexing *indexing)
     write_survey(indexing);
     add_index_stages(indexing);
     bool possible = pass->job->format->snapshot_stream;
-    pass->source.marking = possible && pass->reading.stream_count > 1;
+    pass->source.being_indexed = possible && pass->reading.stream_count > 1;
     pass_start(pass, false);
     uint64_t due = 0;
     do {

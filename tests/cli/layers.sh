@@ -8,7 +8,7 @@ may_include() {
     common/base) ;;
     common/io | common/model) echo common/base ;;
     common/write) echo "$low common/figures" ;;
-    common/run) echo "$low common/order common/repair common/pair common/clocks common/select common/analyse common/index" ;;
+    common/run) echo "$low common/order common/repair common/pair common/clocks common/select common/analyse common/account common/index" ;;
     topaje) echo "$low common/cli" ;;
     libtopaje) echo "$low common/run common/write common/figures topaje" ;;
     common/baseline) echo "$low common/figures common/run" ;;
