@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* One more than each digit's value. */
-static const uint8_t digits[UINT8_MAX + 1] = {
+const uint8_t hex_digits[UINT8_MAX + 1] = {
     ['0'] = 1, ['1'] = 2,  ['2'] = 3,  ['3'] = 4,  ['4'] = 5,  ['5'] = 6,  ['6'] = 7,  ['7'] = 8,
     ['8'] = 9, ['9'] = 10, ['a'] = 11, ['b'] = 12, ['c'] = 13, ['d'] = 14, ['e'] = 15, ['f'] = 16,
 };
@@ -12,7 +11,7 @@ bool take_number(char **text, uint64_t *number)
 {
     char *start = skip_blanks(*text), *at = start;
     uint64_t value = 0, lost = 0;
-    for (unsigned digit; (digit = digits[(uint8_t)*at]); at++) {
+    for (unsigned digit; (digit = hex_digits[(uint8_t)*at]); at++) {
         lost |= value >> 60;
         value = value << 4 | (digit - 1);
     }

@@ -21,6 +21,9 @@ static inline char *skip_blanks(char *text)
     return text;
 }
 
+/* One more than each digit's value, and 0 for any other byte. */
+extern const uint8_t hex_digits[UINT8_MAX + 1];
+
 /* False on overflow too. */
 bool take_number(char **text, uint64_t *number);
 /* Takes the whole run of capitals, if it is that keyword. */

@@ -72,19 +72,6 @@ static bool start_stream(struct trace *trace, uint32_t index, struct stream *str
     return stream->input;
 }
 
-/* False once the lines have ended, or the run is refused. */
-static bool decode_lines(struct stream *stream, struct events *out, size_t want)
-{
-    stream->out = out;
-    while (out->count < want && !stream->postponed) {
-        char *line = stream->input->diagnostics->refusal ? NULL : trace_line(stream->input, stream->deflated);
-        if (!line)
-            return false;
-        records_decode(stream, line);
-    }
-    return true;
-}
-
 static void read_plain(void *opaque, uint32_t index, struct events *out, size_t want,
                        struct diagnostics *diagnostics)
 {
@@ -93,7 +80,7 @@ static void read_plain(void *opaque, uint32_t index, struct events *out, size_t 
         return;
     stream->plain_only = true;
     stream->input->diagnostics = stream->transfers.diagnostics = diagnostics;
-    decode_lines(stream, out, want);
+    records_read(stream, out, want);
     stream->input->diagnostics = stream->transfers.diagnostics = stream->trace->diagnostics;
     stream->plain_only = false;
 }
@@ -104,11 +91,7 @@ static bool read_stream(void *opaque, uint32_t index, struct events *out, size_t
     struct stream *stream = &reader->streams[index];
     if (!stream->input && !start_stream(&reader->trace, index, stream))
         return false;
-    stream->out = out;
-    if (stream->postponed)
-        records_decode(stream, stream->postponed);
-    stream->postponed = NULL;
-    if (decode_lines(stream, out, want))
+    if (records_read(stream, out, want))
         return true;
     transfers_finish(&stream->transfers, out, stream->time);
     drop_stream(reader, index);

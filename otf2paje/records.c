@@ -283,11 +283,81 @@ static bool parse_time(struct stream *stream, char *text)
     return true;
 }
 
-void records_decode(struct stream *stream, char *line)
+static void decode_line(struct stream *stream, char *line)
 {
     stream->line = line = skip_blanks(line);
     if ((*line >= 'A' && *line <= 'Z') || *line == '#')
         decode_record(stream, line);
     else if (*line && !(*line == '*' ? parse_process(stream, line + 1) : parse_time(stream, line)))
         input_line_damage(stream->input, "expected a time, a process or a record");
+}
+
+/* Reads hex digits up to the end of a line that is wholly at hand. Returns the next line, or else NULL. */
+static inline const uint8_t *take_rest_of_line(const uint8_t *at, const uint8_t *end, uint64_t *number)
+{
+    const uint8_t *start = at;
+    uint64_t value = 0;
+    for (unsigned digit; at < end && (digit = hex_digits[*at]); at++)
+        value = value << 4 | (digit - 1);
+    *number = value;
+    return at < end && *at == '\n' && at - start <= 16 ? at + 1 : NULL;
+}
+
+static inline void pass_line(struct input *input, const uint8_t *next)
+{
+    input->at += next - input->at;
+    input->line++;
+}
+
+/* Takes the lines of a time and of the current process, which nearly every record has before it. */
+static inline void take_time_and_process(struct stream *stream)
+{
+    struct input *input = stream->input;
+    uint64_t number;
+    const uint8_t *next = take_rest_of_line(input->at, input->end, &number);
+    if (next && next > input->at + 1) {
+        stream->time = (int64_t)number;
+        stream->timed = true;
+        pass_line(input, next);
+    }
+    next = *input->at == '*' ? take_rest_of_line(input->at + 1, input->end, &number) : NULL;
+    if (next && next > input->at + 2 && number == stream->timeline->id)
+        pass_line(input, next);
+}
+
+/* Takes a line that only enters or leaves a known function. Which of the two cannot be predicted. */
+static inline bool take_plain_boundary(struct stream *stream)
+{
+    struct input *input = stream->input;
+    uint64_t id;
+    bool leaves = *input->at == 'L';
+    const uint8_t *next =
+        leaves | (*input->at == 'E') ? take_rest_of_line(input->at + 1, input->end, &id) : NULL;
+    if (!next || !stream->timed || stream->collectives.count)
+        return false;
+    const struct function *function = id ? catalog_get(&stream->trace->functions, id) : NULL;
+    if (!function && (id || !leaves))
+        return false;
+    add(stream, EVENT_ENTER + leaves, function ? function->value : NONE);
+    pass_line(input, next);
+    return true;
+}
+
+bool records_read(struct stream *stream, struct events *out, size_t want)
+{
+    stream->out = out;
+    if (stream->postponed && !stream->plain_only) {
+        decode_line(stream, stream->postponed);
+        stream->postponed = NULL;
+    }
+    while (out->count < want && !stream->postponed) {
+        take_time_and_process(stream);
+        if (take_plain_boundary(stream))
+            continue;
+        char *line = stream->input->diagnostics->refusal ? NULL : trace_line(stream->input, stream->deflated);
+        if (!line)
+            return false;
+        decode_line(stream, line);
+    }
+    return true;
 }

@@ -22,8 +22,9 @@ struct stream {
     char *postponed;           /* A line that is not plain, and is yet to be decoded; or NULL. */
 };
 
-/* Appends the line's events to `out`, or postpones it. An undecodable line is reported. */
-void records_decode(struct stream *stream, char *line);
+/* Appends events until `out` holds `want`, or a line is postponed. An undecodable line is reported. False
+ * once the lines have ended, or the run is refused. */
+bool records_read(struct stream *stream, struct events *out, size_t want);
 
 /* Postpones the line if it must be plain. A parser asks before it changes anything. */
 static inline bool postpone(struct stream *stream)
