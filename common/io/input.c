@@ -10,7 +10,7 @@
 enum {
     SHARED_BYTES = 1 << 26, /* For the buffers of all inputs that are read side by side. */
     MAX_CHUNK = 1 << 15,
-    MIN_CHUNK = 1 << 11,
+    MIN_CHUNK = 1 << 10,
     READS_ALONE = 4, /* Before other threads read ahead: a small part of a file is not worth them. */
 };
 

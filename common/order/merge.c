@@ -1,12 +1,14 @@
 #include "common/order/merge.h"
 
+#include "common/base/prefetch.h"
+
 #include "common/order/tournament.h"
 
 enum {
     MERGED_BATCH = 2048,
     INNER_BATCH =
         4096, /* Long, so that a node takes many events of each stream while that is in the cache. */
-    SHORT_INNER_BATCH = 1024, /* Where there are too many nodes for that. */
+    SHORT_INNER_BATCH = 256, /* Where there are too many nodes for that. */
     FAN_IN = 64,
     PREFETCH_EVENTS = 6,
     FEW_AT_HAND = 16
@@ -134,7 +136,7 @@ static ALWAYS_INLINE struct event *take_winners_with(struct merge *merge, struct
         const struct event *event = cursor->at++;
         uint64_t key = cursor->next_key, packed = cursor->next_packed;
         *out++ = *event;
-        __builtin_prefetch((const char *)event + PREFETCH_EVENTS * sizeof *event);
+        prefetch((const char *)event + PREFETCH_EVENTS * sizeof *event);
         if (LIKELY(event + 1 < cursor->end)) {
             look_ahead(&tournament, cursor, winner, key);
         } else {
@@ -173,7 +175,7 @@ static void prefetch_cursors(const struct merge *merge)
 {
     for (const struct cursor *cursor = merge->cursors; cursor < merge->cursors + merge->count; cursor++)
         for (size_t i = 0; cursor->at && i < PREFETCH_EVENTS; i++)
-            __builtin_prefetch((const char *)cursor->at + i * sizeof *cursor->at);
+            prefetch((const char *)cursor->at + i * sizeof *cursor->at);
 }
 
 static void fill(struct merge *merge, struct events *batch, size_t size)

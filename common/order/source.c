@@ -2,7 +2,7 @@
 
 enum {
     ALL_BATCHES = 1 << 19, /* Events in the batches of all streams, unless that makes them too small. */
-    MIN_BATCH = 24,
+    MIN_BATCH = 16,
     MAX_BATCH = 256,
     LONE_BATCH = 1024,
 };

@@ -1,5 +1,7 @@
 #include "common/repair/stack.h"
 
+#include "common/base/prefetch.h"
+
 const struct flaw_kind flaw_stray_leave = {.what = "leaves with no enter", .advice = "they are ignored"};
 const struct flaw_kind flaw_closed_by_outer = {.what = "states closed by the leave of an outer one",
                                                .advice = "the program or its tracer left a region unended"};
@@ -124,9 +126,11 @@ static const struct event *follow_sound_events(struct repair *repair, const stru
 /* With thousands of tracks, each one's stack has left the cache since its last event. */
 static void prefetch_stacks(const struct repair *repair, const struct events *batch)
 {
-    for (size_t i = 0; i < batch->count; i++)
-        if (batch->items[i].track < repair->count)
-            __builtin_prefetch(repair->stacks[batch->items[i].track].frames);
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct stack *stack = &repair->stacks[MIN(batch->items[i].track, repair->count - 1)];
+        prefetch(&stack->last);
+        prefetch(stack->frames + stack->depth);
+    }
 }
 
 static void repair_take(struct stage *stage, struct events *batch)

@@ -1,11 +1,13 @@
 /* The body of a Paje file. The ids of its lines are those of the header in paje_header.c. */
 #include <ctype.h>
 
+#include "common/base/prefetch.h"
 #include "common/write/paje/link_types.h"
 
 enum {
     THOUSAND = 1000,
-    MILLION = 1000000
+    MILLION = 1000000,
+    MANY_TRACKS = 512,
 };
 
 struct name {
@@ -248,10 +250,19 @@ static void note_last_start(struct paje_defs *defs, const struct event *events, 
         defs->last_start = MAX(defs->last_start, events[i].kind == EVENT_LEAVE ? 0 : events[i].time);
 }
 
+/* With thousands of tracks, each one's names have left the cache since its last event. */
+static void prefetch_tracks(const struct paje_defs *defs, const struct event *events, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        prefetch(&defs->tracks[MIN(events[i].track, defs->track_capacity - 1)]);
+}
+
 static void paje_write(void *writer, const struct event *events, size_t count)
 {
     struct paje *paje = writer;
     note_last_start(&paje->defs, events, count);
+    if (paje->defs.track_capacity > MANY_TRACKS)
+        prefetch_tracks(&paje->defs, events, count);
     for (const struct event *event = events, *end = count ? event + count : event; event != end; event++) {
         if (event->kind <= EVENT_LEAVE && (event = write_plain_boundaries(paje, event, end)) == end)
             break;
