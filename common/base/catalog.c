@@ -2,14 +2,13 @@
 
 enum {
     ALWAYS_SMALL = 4096,
-    SLOTS_PER_ENTRY = 4
+    SLOTS_PER_ENTRY = 4,
+    SPARSE_SLOTS = 4096,
 };
 
 void *catalog_get_large(const struct catalog *catalog, uint64_t id)
 {
-    uint64_t address = map_get(&catalog->large, (struct key){id, 0, 0});
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the map holds words. */
-    return address == MAP_ABSENT ? NULL : (void *)(uintptr_t)address;
+    return map_get_pointer(&catalog->large, (struct key){id, 0, 0});
 }
 
 void *catalog_put(struct catalog *catalog, uint64_t id, size_t size)
@@ -25,6 +24,9 @@ void *catalog_put(struct catalog *catalog, uint64_t id, size_t size)
         catalog->small[id] = entry;
     } else {
         map_set(&catalog->large, (struct key){id, 0, 0}, (uintptr_t)entry);
+        /* It is kept sparse while that is cheap, since each collision costs a mispredicted branch. */
+        while (catalog->large.capacity < MIN(catalog->large.count * 16, (size_t)SPARSE_SLOTS))
+            map_grow(&catalog->large);
     }
     return entry;
 }

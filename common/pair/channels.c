@@ -1,29 +1,44 @@
 #include "common/pair/channels.h"
 
+#include "common/base/prefetch.h"
+
 static bool is_old(const struct channels *channels, const struct link_end *half)
 {
     return (uint32_t)(channels->births - half->birth) > channels->limit / 2;
 }
 
-/* Folds the queue's old halves into one placeholder at its head. */
-static void fold_old(struct channels *channels, struct map_slot *queue)
+/* NULL if the queue holds only a placeholder. */
+static const struct link_end *first_kept(const struct channels *channels, const struct map_slot *queue)
+{
+    uint32_t first = channels_first_of(channels, queue);
+    if (!channels->halves[first].placeholder)
+        return &channels->halves[first];
+    return first == queue->value ? NULL : &channels->halves[channels->halves[first].next];
+}
+
+/* The first half that is still kept becomes the placeholder at the queue's head, or joins it. */
+void channels_give_up_first(struct channels *channels, struct map_slot *queue)
 {
     uint32_t first = channels_first_of(channels, queue);
     struct link_end *placeholder = &channels->halves[first];
-    if (!placeholder->placeholder && is_old(channels, placeholder)) {
+    if (!placeholder->placeholder) {
         placeholder->placeholder = true;
         placeholder->size = 1;
-        channels->given_up++;
+        return;
     }
-    while (placeholder->placeholder && first != queue->value &&
-           is_old(channels, &channels->halves[placeholder->next])) {
-        uint32_t second = placeholder->next;
-        placeholder->next = channels->halves[second].next;
-        placeholder->size++;
-        channels->given_up++;
-        queue->value = second == queue->value ? first : queue->value;
-        channels_free_half(channels, second);
-    }
+    uint32_t second = placeholder->next;
+    placeholder->next = channels->halves[second].next;
+    placeholder->place = channels->halves[second].place;
+    placeholder->size++;
+    queue->value = second == queue->value ? first : queue->value;
+    channels_free_half(channels, second);
+    prefetch(&channels->halves[placeholder->next].next); /* It is the next to go. */
+}
+
+static void give_up_old_of_queue(struct channels *channels, struct map_slot *queue)
+{
+    for (const struct link_end *half; (half = first_kept(channels, queue)) && is_old(channels, half);)
+        channels_give_up_first(channels, queue);
 }
 
 void channels_give_up_old(struct channels *channels)
@@ -31,14 +46,16 @@ void channels_give_up_old(struct channels *channels)
     struct map *queues = &channels->queues;
     for (size_t i = 0; i < queues->capacity; i++)
         if (queues->slots[i].value != MAP_ABSENT)
-            fold_old(channels, &queues->slots[i]);
+            give_up_old_of_queue(channels, &queues->slots[i]);
     /* With a channel for each message, as when tags are running numbers, the placeholders must go too. */
     for (size_t i = 0; i < queues->capacity && channels->waiting > channels->limit / 4 * 3;) {
         struct map_slot *queue = &queues->slots[i];
-        if (queue->value != MAP_ABSENT && channels->halves[channels_first_of(channels, queue)].placeholder)
+        if (queue->value != MAP_ABSENT && channels->halves[channels_first_of(channels, queue)].placeholder) {
+            channels->given_up += channels->halves[channels_first_of(channels, queue)].size;
             channels_remove_first(channels, queue);
-        else
+        } else {
             i++;
+        }
     }
 }
 
@@ -73,7 +90,8 @@ void channels_count_unpaired(struct channels *channels, const struct link_end *h
 {
     struct key key = {half->value, half->receives, 0};
     uint64_t before = map_get(&channels->unpaired, key);
-    map_set(&channels->unpaired, key, before == MAP_ABSENT ? 1 : before + 1);
+    map_set(&channels->unpaired, key,
+            (before == MAP_ABSENT ? 0 : before) + (half->placeholder ? half->size : 1));
 }
 
 void channels_finish(struct channels *channels)
@@ -82,8 +100,7 @@ void channels_finish(struct channels *channels)
         uint64_t last = channels->queues.slots[i].value;
         for (uint64_t at = last; at != MAP_ABSENT;) {
             const struct link_end *half = &channels->halves[at];
-            if (!half->placeholder)
-                channels_count_unpaired(channels, half);
+            channels_count_unpaired(channels, half);
             at = half->next == last ? MAP_ABSENT : half->next;
         }
     }

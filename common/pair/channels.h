@@ -19,7 +19,9 @@ struct link_end {
     uint64_t serial; /* Of a send: how many came before it. Of a receive: its owner's business. */
     struct request_step request;
     uint32_t track, value, tag, attributes;
-    uint32_t next, birth;
+    uint32_t next;
+    uint32_t birth;  /* How many halves of any channel began to wait before it. */
+    uint32_t place;  /* One more than that of the half before it in its queue. */
     uint32_t number; /* See struct paired. */
     uint16_t flags;
     bool receives;
@@ -27,11 +29,12 @@ struct link_end {
         placeholder; /* Stands for `size` halves that were given up, so that later ones still pair in step. */
 };
 
-/* Starts zeroed, apart from `limit`. */
+/* Starts zeroed, apart from the first two fields. */
 struct channels {
-    size_t limit;        /* Of waiting halves. At the limit, the older half of them is given up. */
-    struct map unpaired; /* How many halves found no partner, by (value, receives). */
-    uint64_t given_up;
+    size_t limit;           /* Of waiting halves. At the limit, the older half of them is given up. */
+    uint32_t longest_queue; /* A queue that grows longer gives up its oldest half. */
+    struct map unpaired;    /* How many halves found no partner, by (value, receives). */
+    uint64_t given_up;      /* Halves that got no link because they, or their partners, were given up. */
 
     struct map queues; /* The last half of each, whose `next` is the first. */
     struct link_end *halves;
@@ -45,6 +48,7 @@ static inline struct key channel_key(uint32_t value, uint64_t comm, uint32_t fro
 }
 
 void channels_grow(struct channels *channels);
+void channels_give_up_first(struct channels *channels, struct map_slot *queue);
 void channels_give_up_old(struct channels *channels);
 /* Whether a receive within that span waits for its send. */
 bool channels_have_receive(const struct channels *channels, int64_t from, int64_t to);
@@ -101,7 +105,7 @@ static inline const struct link_end *channels_partner(const struct channels *cha
 static inline void channels_take_partner(struct channels *channels, struct map_slot *queue)
 {
     struct link_end *first = &channels->halves[channels_first_of(channels, queue)];
-    channels->given_up += first->placeholder;
+    channels->given_up += first->placeholder ? 2 : 0;
     if (LIKELY(!first->placeholder) || !--first->size)
         channels_remove_first(channels, queue);
 }
@@ -112,11 +116,17 @@ static ALWAYS_INLINE void channels_add(struct channels *channels, struct map_slo
 {
     uint32_t index = channels_new_half(channels);
     half.birth = channels->births++;
-    half.next = queue->value == MAP_ABSENT ? index : channels_first_of(channels, queue);
+    half.next = index;
+    if (queue->value != MAP_ABSENT) {
+        struct link_end *last = &channels->halves[queue->value];
+        half.next = last->next;
+        half.place = last->place + 1;
+        last->next = index;
+    }
     channels->halves[index] = half;
-    if (queue->value != MAP_ABSENT)
-        channels->halves[queue->value].next = index;
     map_fill(&channels->queues, queue, key, index);
+    if (UNLIKELY(half.place - channels->halves[half.next].place >= channels->longest_queue))
+        channels_give_up_first(channels, queue);
     if (UNLIKELY(channels->waiting >= channels->limit))
         channels_give_up_old(channels);
 }

@@ -1,5 +1,7 @@
 #include "common/pair/pairing.h"
 
+#include "common/base/prefetch.h"
+
 const struct flaw_kind flaw_unpaired_send = {
     .what = "sends with no receive",
     .advice = "they get no arrow. Are some ranks' files missing, or was the run killed?"};
@@ -35,7 +37,9 @@ static const struct flaw_kind flaw_renamed = {.what = "links whose ends differ i
 
 enum {
     MANY_SLOTS = 512,
-    PREFETCHED_EVENTS = 2048
+    PREFETCHED_EVENTS = 2048,
+    ENOUGH_VOID_POSTINGS = 1 << 13,
+    LONGEST_QUEUE_WITHOUT_COMPLETIONS = 1 << 11,
 };
 
 static struct key request_key(const struct event *event, uint32_t process, bool receives)
@@ -174,9 +178,19 @@ static NEVER_INLINE void take_in_turn(struct pair *pair, const struct event *eve
         collectives_take(&pair->collectives, event);
 }
 
-/* Stops waiting for a request: a send stands, and a posting is void. */
-static void abandon(struct held *held)
+/*
+ * Some tracers record that a receive is posted, but never what it received. Then no posting is worth waiting
+ * for. The sends to those receives pile up, and only the latest on each channel are kept.
+ */
+static bool lacks_completions(const struct pair *pair)
 {
+    return !pair->any_completed && pair->void_postings >= ENOUGH_VOID_POSTINGS;
+}
+
+/* Stops waiting for a request: a send stands, and a posting is void. */
+static void abandon(struct pair *pair, struct held *held)
+{
+    pair->void_postings += held->event.kind == EVENT_POST;
     held->status = held->event.kind == EVENT_POST ? STATUS_VOID : STATUS_READY;
 }
 
@@ -193,12 +207,12 @@ static void drain(struct pair *pair, size_t keep)
     while (pair->head < pair->tail) {
         struct held *held = held_at(pair, pair->head);
         if (held->status == STATUS_PENDING) {
-            if (pair->tail - pair->head <= keep)
-                return;
             bool posting = held->event.kind == EVENT_POST;
+            if (pair->tail - pair->head <= keep && !(posting && lacks_completions(pair)))
+                return;
             map_take(&pair->requests, request_key(&held->event, held->process, posting));
             pair->abandoned += posting;
-            abandon(held);
+            abandon(pair, held);
         }
         pair->head++;
         pair->number = held->number;
@@ -221,8 +235,12 @@ static uint64_t hold(struct pair *pair, const struct event *event, uint32_t proc
         for (uint64_t position = pair->head; position < pair->tail; position++)
             *held_at(pair, position) = pair->ring[position & (old - 1)];
     }
-    *held_at(pair, pair->tail) = (struct held){*event, .request.track = NONE, .status = status,
-                                               .process = process, .number = pair->halves};
+    struct held *held = held_at(pair, pair->tail); /* Field by field, since clearing all of it is slow. */
+    held->event = *event;
+    held->request = (struct request_step){.track = NONE};
+    held->status = status;
+    held->process = process;
+    held->number = pair->halves;
     return pair->tail++;
 }
 
@@ -232,7 +250,7 @@ static void open_request(struct pair *pair, const struct event *event, uint32_t 
     struct map_slot *slot = map_slot(&pair->requests, key);
     pair->any_posted |= event->kind == EVENT_POST;
     if (slot->value != MAP_ABSENT)
-        abandon(held_at(pair, slot->value));
+        abandon(pair, held_at(pair, slot->value));
     map_fill(&pair->requests, slot, key, hold(pair, event, process, STATUS_PENDING));
 }
 
@@ -246,9 +264,9 @@ static bool close_request(struct pair *pair, const struct event *event, uint32_t
 {
     bool receives = event->kind == EVENT_RECEIVE || event->kind == EVENT_RECEIVE_CANCEL;
     uint64_t position = map_take(&pair->requests, request_key(event, process, receives));
+    pair->any_completed |= event->kind == EVENT_RECEIVE;
     if (position == MAP_ABSENT)
         return false;
-    pair->any_completed |= event->kind == EVENT_RECEIVE;
     if (event->kind == EVENT_RECEIVE && wanted) {
         uint64_t receive = hold(pair, event, process, STATUS_VOID);
         held_at(pair, position)->other = receive;
@@ -277,7 +295,9 @@ static NEVER_INLINE void take_half(struct pair *pair, const struct event *event)
     uint32_t process = track_at(pair->defs, event->track)->process;
     bool wanted = !pair->plan.ranks || ranks_wanted(pair, event, process);
     bool request = event->kind <= EVENT_RECEIVE && event->flags & FLAG_REQUEST;
-    if (event->kind == EVENT_POST || (event->kind == EVENT_SEND && request && wanted)) {
+    if (event->kind == EVENT_POST && lacks_completions(pair)) {
+        pair->abandoned++;
+    } else if (event->kind == EVENT_POST || (event->kind == EVENT_SEND && request && wanted)) {
         open_request(pair, event, process);
     } else if (event->kind >= EVENT_SEND_DONE && event->kind <= EVENT_RECEIVE_CANCEL) {
         close_request(pair, event, process, wanted);
@@ -323,10 +343,14 @@ static void prefetch_channels(const struct pair *pair, const struct event *event
         uint32_t own = track_at(pair->defs, halves[i]->track)->process, peer = halves[i]->half.peer;
         uint32_t from = halves[i]->kind == EVENT_SEND ? own : peer;
         slots[i] = &queues->slots[map_home(queues, channel_of(halves[i], from, own ^ peer ^ from))];
-        __builtin_prefetch(slots[i]);
+        prefetch(slots[i]);
     }
-    for (size_t i = 0; i < found; i++)
-        __builtin_prefetch(&pair->channels.halves[slots[i]->value == MAP_ABSENT ? 0 : slots[i]->value]);
+    for (size_t i = 0; i < found; i++) {
+        const struct link_end *half =
+            &pair->channels.halves[slots[i]->value == MAP_ABSENT ? 0 : slots[i]->value];
+        prefetch(half);
+        prefetch(&half->receives);
+    }
 }
 
 /* Whether take_half() would take any event but a request's at once. */
@@ -370,6 +394,7 @@ static void pair_take(struct stage *stage, struct events *batch)
     struct events *out = &pair->links.out;
     if (pair->channels.queues.capacity > MANY_SLOTS)
         prefetch_channels(pair, batch->items, batch->count);
+    pair->channels.longest_queue = lacks_completions(pair) ? LONGEST_QUEUE_WITHOUT_COMPLETIONS : UINT32_MAX;
     if (pair->plan.envelopes)
         mark_halves_in_new_calls(pair, batch);
     const struct event *end = batch->items + batch->count;
@@ -472,7 +497,7 @@ struct stage *pair_open(struct stage_context *context, struct pair_plan plan)
                           context->defs,
                           plan,
                           {.defs = context->defs},
-                          {.limit = plan.unpaired},
+                          {.limit = plan.unpaired, .longest_queue = UINT32_MAX},
                           .head = 1,
                           .tail = 1};
     pair->collectives =

@@ -16,8 +16,10 @@ enum status {
 struct held {
     struct event event;
     uint64_t other;
-    struct request_step request;
-    struct envelope envelope; /* Of a link. */
+    union {
+        struct request_step request;
+        struct envelope envelope; /* Once it is a link. */
+    };
     enum status status;
     uint32_t process, number;
 };
@@ -36,6 +38,7 @@ struct pair {
     uint64_t head, tail; /* Positions only grow, from 1. */
     struct map requests;
     uint64_t abandoned, late;
+    uint64_t void_postings;         /* Those that never completed. */
     bool any_posted, any_completed; /* Of the receives that have requests. */
     int64_t *last_calls; /* For envelopes: by timeline, one more than the time at which its latest MPI call
                             began. */

@@ -69,6 +69,7 @@ static void snapshot_ring(struct pair *pair, struct snapshot *snapshot)
     snapshot_map(snapshot, &pair->requests);
     SNAPSHOT(snapshot, pair->abandoned);
     SNAPSHOT(snapshot, pair->late);
+    SNAPSHOT(snapshot, pair->void_postings);
     SNAPSHOT(snapshot, pair->any_posted);
     SNAPSHOT(snapshot, pair->any_completed);
 }

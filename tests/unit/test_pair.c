@@ -157,6 +157,29 @@ START_TEST(a_request_that_never_completes_holds_up_only_so_much)
 }
 END_TEST
 
+/* As in a trace of EZTrace: a request is posted again and again, and never completes. */
+START_TEST(sends_to_receives_that_never_complete_are_counted_and_others_still_pair)
+{
+    enum {
+        LOST = 50000
+    };
+    struct bench bench;
+    begin(&bench, (struct pair_plan){.unpaired = 30000, .look_ahead = 64});
+    take(&bench, (struct event)SEND(1, .half.tag = 1));
+    for (uint32_t i = 0; i < LOST; i++) {
+        take(&bench, (struct event){.time = 2 + i, .track = 1, .kind = EVENT_POST, .half.request = 7});
+        take(&bench, (struct event)SEND(2 + i, .half.tag = 0));
+    }
+    take(&bench, (struct event)RECEIVE(60000, .half.tag = 1));
+    finish(&bench);
+    ck_assert_str_eq(bench.arrows, "0@1>1@60000");
+    ck_assert_uint_eq(bench.diagnostics.flaw_count, 1);
+    ck_assert_str_eq(bench.diagnostics.flaws[0].kind->what, flaw_unpaired_send.what);
+    ck_assert_uint_eq(bench.diagnostics.flaws[0].count, LOST);
+    end(&bench);
+}
+END_TEST
+
 /* With one tag, or with a tag for each message. */
 START_TEST(halves_given_up_are_counted_and_the_rest_pair_rightly)
 {
@@ -226,6 +249,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("pair");
     tcase_add_loop_test(tests, halves_pair_as_mpi_matches_them, 0, COUNT_OF(scenes));
     tcase_add_test(tests, a_request_that_never_completes_holds_up_only_so_much);
+    tcase_add_test(tests, sends_to_receives_that_never_complete_are_counted_and_others_still_pair);
     tcase_add_loop_test(tests, halves_given_up_are_counted_and_the_rest_pair_rightly, 0, 2);
     tcase_add_loop_test(tests, a_collective_pairs_rightly_or_is_counted_however_far_one_side_leads, 0, 100);
     suite_add_tcase(suite, tests);
