@@ -58,7 +58,7 @@ completions() {
 test_completion() {
     # shellcheck source=completion/topaje.bash
     . "$ROOT/completion/topaje.bash"
-    same '--flat-type --format --from --fix-clocks --fail-above --flow-instants' "$(completions paraver2paje --f)"
+    same '--flat-type --format --from --fix-clocks --fail-above --fail-on-change --flow-instants' "$(completions paraver2paje --f)"
     same --sync "$(completions aky_converter --sy)"
     same '' "$(completions tau2paje run)"
     same csv "$(completions topaje --format c)"
