@@ -56,13 +56,17 @@ void slices_add_fields(struct slices *slices, struct boundary *boundary)
     fields->size = 0;
 }
 
-static NEVER_INLINE void add_attributes(struct slices *slices, const struct held_track *track,
+static NEVER_INLINE void add_attributes(struct slices *slices, struct held_track *track,
                                         struct boundary *boundary, const struct event *event)
 {
+    uint32_t of_enter = 0;
+    if (event->attributes || boundary->depth < track->list_capacity) {
+        GROW_TO(track->lists, track->list_capacity, boundary->depth);
+        of_enter = track->lists[boundary->depth];
+        track->lists[boundary->depth] = event->kind == EVENT_ENTER ? event->attributes : 0;
+    }
     if (!event->attributes && !extras_flags(event))
         return;
-    uint32_t of_enter =
-        event->kind == EVENT_LEAVE ? track->open.items[track->open.depth].enter.attributes : 0;
     packets_add_attributes(slices->packets, event, of_enter);
     slices_add_fields(slices, boundary);
 }
@@ -73,15 +77,15 @@ const struct event *slices_take_boundaries(struct slices *slices, const struct e
     const struct event *first = event;
     for (; event < end && event->kind <= EVENT_LEAVE; event++) {
         struct held_track *track = slices_track(slices, event->track);
-        uint32_t leaves = event->kind, depth = (uint32_t)track->open.depth - leaves;
-        state_stack_follow(&track->open, event);
+        uint32_t leaves = event->kind, depth = track->depth - leaves;
+        track->depth = depth + 1 - leaves;
         GROW_TO(track->boundaries, track->capacity, track->count);
         struct boundary *boundary = &track->boundaries[track->count++];
         *boundary = (struct boundary){
             event->time, event->value | -leaves, .depth = (uint16_t)depth,
             .awaits_flow =
                 !leaves & value_at(slices->packets->defs, event->value & (leaves - 1))->meaning.sends};
-        if (UNLIKELY(event->flags || event->attributes))
+        if (UNLIKELY(event->flags || event->attributes || track->lists))
             add_attributes(slices, track, boundary, event);
         if (UNLIKELY(track->count == track->full_at)) {
             GROW_TO(slices->full, slices->full_capacity, slices->full_count);
@@ -178,7 +182,7 @@ void slices_close(struct slices *slices)
         struct held_track *track = &slices->held[id];
         free(track->ends);
         free(track->boundaries);
-        free(track->open.items);
+        free(track->lists);
     }
     while (slices->spare)
         free(new_fields(slices));

@@ -9,7 +9,6 @@
 #ifndef TOPAJE_PERFETTO_SLICES_H
 #define TOPAJE_PERFETTO_SLICES_H
 
-#include "common/model/open_states.h"
 #include "common/write/perfetto/tracks.h"
 
 /* The annotations and flows of a boundary, already encoded. */
@@ -43,7 +42,10 @@ struct held_track {
     size_t count, capacity;
     size_t full_at; /* The count at which some are written. */
     uint64_t uuid;
-    struct state_stack open;
+    /* Most states need only their depth here, and counting that is quicker than open_states.h. */
+    uint32_t depth;
+    uint32_t *lists; /* The attributes of the open states, by depth. */
+    size_t list_capacity;
     struct link_side *ends; /* That wait for later boundaries. */
     size_t end_count, end_capacity;
     size_t retry_at; /* The count of ends at which they are tried again. */
