@@ -19,12 +19,12 @@ static void take_boundary(void *user, const struct event *boundary)
         path_times_leave(replay->times, &replay->states, boundary);
 }
 
-void path_times_finish(struct path_times *times, struct diagnostics *diagnostics)
+void path_times_finish(struct path_times *times)
 {
     struct replay replay = {.times = times};
     call_stacks_replay(times->stacks, take_boundary, &replay);
     open_states_free(&replay.states);
-    call_stacks_close(times->stacks, diagnostics);
+    call_stacks_close(times->stacks, times->paths->defs->diagnostics);
     times->stacks = NULL;
     GROW_TO(times->items, times->capacity, times->paths->count);
     times->items[EMPTY_PATH] = (struct path_time){0};
@@ -32,6 +32,8 @@ void path_times_finish(struct path_times *times, struct diagnostics *diagnostics
 
 void path_times_close(struct path_times *times)
 {
+    if (times->stacks)
+        call_stacks_close(times->stacks, times->paths->defs->diagnostics);
     call_paths_close(times->paths);
     free(times->items);
 }

@@ -39,8 +39,9 @@ static inline struct closed_state path_times_leave(struct path_times *times, str
     return closed;
 }
 
-/* Adds the states that call_stacks_add() has kept in `stacks`. Every path then has an item. */
-void path_times_finish(struct path_times *times, struct diagnostics *diagnostics);
+/* Adds the states that call_stacks_add() has kept in `stacks`. Every path then has an item.
+ * A failure of its temporary file refuses the run. */
+void path_times_finish(struct path_times *times);
 void path_times_close(struct path_times *times);
 
 #endif

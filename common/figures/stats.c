@@ -9,6 +9,7 @@ struct stats *stats_open(const struct defs *defs, struct layout *layout)
     struct stats *stats = mem_zeroed(1, sizeof *stats);
     stats->defs = defs;
     stats->layout = layout;
+    stats->paths = path_times_open(defs);
     return stats;
 }
 
@@ -32,6 +33,7 @@ static struct track_totals *totals_of(struct stats *stats, const struct event *e
             track->kind == TRACK_SIDE ? track_at(stats->defs, track->owner) : track;
         layout_place(stats->layout, enter->track);
         totals->used = true;
+        totals->share = call_stacks_share(stats->paths.stacks, enter->track);
         totals->processor = timeline->kind == TRACK_DEVICE ? ON_GPU : ON_CPU;
     }
     return totals;
@@ -56,16 +58,19 @@ static bool claim_outermost(struct stats *stats, const struct event *enter)
 
 static void add_enter(struct stats *stats, const struct event *enter)
 {
-    totals_of(stats, enter);
+    enum stack_share share = totals_of(stats, enter)->share;
     meet_state(stats, enter->value);
-    struct open_state *state = open_states_enter(&stats->open, enter);
-    state->marked = claim_outermost(stats, enter);
+    struct open_state *state = path_times_enter(&stats->paths, &stats->open, enter, share);
+    /* Most paths tell at once that the state is no recursive call. */
+    bool shallow = stats->open.tracks[enter->track].depth <= SEARCHED_DEPTH;
+    state->marked =
+        (shallow && stats->paths.paths->items[state->path].unique) || claim_outermost(stats, enter);
 }
 
 static void add_leave(struct stats *stats, const struct event *leave)
 {
     struct track_totals *totals = &stats->tracks[leave->track];
-    struct closed_state closed = open_states_leave(&stats->open, leave);
+    struct closed_state closed = path_times_leave(&stats->paths, &stats->open, leave);
     uint32_t value = closed.state->enter.value, index = stats->slots[value] - 1;
     struct tally *tally = &stats->tallies[index];
 
@@ -113,6 +118,7 @@ static void add_link(struct stats *stats, const struct event *link)
 
 void stats_add(struct stats *stats, const struct event *events, size_t count)
 {
+    call_stacks_add(stats->paths.stacks, events, count);
     for (size_t i = 0; i < count; i++) {
         const struct event *event = &events[i];
         if (event->kind == EVENT_ENTER) {
@@ -137,6 +143,7 @@ static int compare_traffic(const void *left, const void *right)
 
 void stats_finish(struct stats *stats)
 {
+    path_times_finish(&stats->paths);
     if (stats->traffic_count)
         qsort(stats->traffic, stats->traffic_count, sizeof *stats->traffic, compare_traffic);
 }
@@ -149,6 +156,7 @@ void stats_close(struct stats *stats)
     for (size_t i = 0; i < stats->histogram_capacity; i++)
         for (size_t on = 0; on < PROCESSORS; on++)
             free(stats->histograms[i][on].bars);
+    path_times_close(&stats->paths);
     open_states_free(&stats->open);
     free(stats->tallies);
     free(stats->histograms);

@@ -4,9 +4,9 @@
 
 #include "common/figures/durations.h"
 #include "common/figures/histogram.h"
+#include "common/figures/path_times.h"
 #include "common/figures/volume.h"
 #include "common/model/layout.h"
-#include "common/model/open_states.h"
 
 enum processor {
     ON_CPU,
@@ -26,6 +26,7 @@ struct tally {
 struct track_totals {
     bool used; /* It has had a state. */
     enum processor processor;
+    enum stack_share share;
     int64_t in_states;
 };
 
@@ -52,6 +53,7 @@ struct stats {
     size_t traffic_count, traffic_capacity;
     struct process_totals *processes; /* By process. */
     size_t process_capacity;
+    struct path_times paths;
     uint64_t states, instants, samples;
     bool with_histograms;                       /* May be set before the first event. */
     struct histogram (*histograms)[PROCESSORS]; /* By tally. */

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    SEARCHED_FRAMES = 16
+};
+
 struct call_paths *call_paths_open(const struct defs *defs)
 {
     struct call_paths *paths = mem_zeroed(1, sizeof *paths);
@@ -20,6 +24,15 @@ void call_paths_close(struct call_paths *paths)
     free(paths);
 }
 
+static bool is_new_name(const struct call_paths *paths, uint32_t path, const char *name)
+{
+    if (paths->items[path].frames >= SEARCHED_FRAMES)
+        return false;
+    while (path != EMPTY_PATH && strcmp(paths->items[path].name, name) != 0)
+        path = paths->items[path].parent;
+    return path == EMPTY_PATH;
+}
+
 static uint32_t add_path(struct call_paths *paths, uint32_t parent, const char *name, bool cut)
 {
     struct key key = key_of_text(parent, name, strlen(name));
@@ -27,8 +40,9 @@ static uint32_t add_path(struct call_paths *paths, uint32_t parent, const char *
     if (slot->value == MAP_ABSENT) {
         map_fill(&paths->by_name, slot, key, paths->count);
         GROW_TO(paths->items, paths->capacity, paths->count);
-        paths->items[paths->count++] =
-            (struct call_path){name, parent, NONE, paths->items[parent].frames + 1, cut};
+        paths->items[paths->count++] = (struct call_path){
+            name, parent, NONE, paths->items[parent].frames + 1, !cut && is_new_name(paths, parent, name),
+            cut};
     }
     return (uint32_t)slot->value;
 }

@@ -23,7 +23,8 @@ struct call_path {
     uint32_t parent;  /* The path without that frame. Its id is lower. */
     uint32_t value;   /* A state with that name, or NONE if the frame is only known as a caller. */
     uint32_t frames;
-    bool cut; /* Its innermost frame is OTHER_CALLS. */
+    bool unique; /* No outer frame has that name. It is false for long paths, which are not searched. */
+    bool cut;    /* Its innermost frame is OTHER_CALLS. */
 };
 
 /* Where a call with this value and site leads from the path `parent`. */

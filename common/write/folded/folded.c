@@ -78,7 +78,7 @@ static void write_lines(const struct path_tree *tree, struct output *output)
 static void folded_close(void *writer)
 {
     struct folded *folded = writer;
-    path_times_finish(&folded->times, folded->writing->diagnostics);
+    path_times_finish(&folded->times);
     struct path_tree tree = path_tree_of(&folded->times, SIZE_MAX);
     write_lines(&tree, folded->writing->output);
     diagnostics_flaw(folded->writing->diagnostics, &note_other_calls, tree.cut_calls);
