@@ -187,7 +187,7 @@ test_a_bad_baseline_is_a_clear_error() {
     cat old.json old.json >bad.json && refused bad.json 'trailing garbage'
     iconv -t UTF-16 old.json >bad.json && refused bad.json UTF-16
     printf '[%.0s' {1..9999} >bad.json && refused bad.json 'ends early'
-    echo '{"traceEvents": []}' >other && refused other 'not one that --format json wrote'
+    echo '{"name": "x"}' >other && refused other 'not one that --format json wrote'
     sed 's/"version": 1/"version": 2/; s/"span"/"extent"/' old.json >bad.json && refused bad.json 'has version 2'
     sed 's/"span"/"extent"/' old.json >bad.json && refused bad.json '"span" is missing or damaged'
     sed 's/"exclusive": /&-/' old.json >bad.json && refused bad.json '"states" is missing or damaged'
