@@ -2,6 +2,7 @@
  * A container may be destroyed anywhere in the file, at any time, or through an ancestor. So all lifetimes
  * are given after the last line, as late events that the sorter puts in their places.
  */
+#include "paje2paje/paraver_names.h"
 #include "paje2paje/trace.h"
 
 const struct flaw_kind flaw_after_end = {.what = "records after their container's end",
@@ -15,6 +16,7 @@ static const struct flaw_kind flaw_negative = {
 static void settle(struct trace *trace)
 {
     trace->settled = true;
+    paraver_names_restore_meanings(trace->defs);
     trace->reading->read_again = trace->missed_container;
     trace->defs->own_serials = !trace->serials.unfit;
     for (uint32_t i = 0; i < trace->container_count; i++) {

@@ -24,7 +24,10 @@ static void meet_track(struct activity *activity, const struct event *first)
 static void end_state(struct activity *activity, struct track_activity *track, int64_t time)
 {
     const struct time_window *window = &activity->writing->window;
-    enum time_use use = use_of(value_at(activity->writing->defs, track->value));
+    const struct value *value = value_at(activity->writing->defs, track->value);
+    enum time_use use = use_of(value);
+    track->calls += use == USE_MPI;
+    track->initializes |= value->call.kind == CALL_INIT;
     track->time[use] += window_clip(window, time) - window_clip(window, track->since);
     track->level = 0;
     if (use == USE_MPI && track->kept &&
@@ -85,7 +88,24 @@ void activity_finish(struct activity *activity)
         struct track_activity *timeline = &activity->tracks[track_at(activity->writing->defs, id)->owner];
         for (size_t use = 0; use < TIME_USES; use++)
             timeline->time[use] = MAX(timeline->time[use], side->time[use]);
+        timeline->calls = MAX(timeline->calls, side->calls);
+        timeline->initializes |= side->initializes;
+        timeline->known = true;
     }
+}
+
+/* Under a window, only --analyse reads the whole trace. Without it the first thread is taken, since what else
+ * has been read depends on the index. */
+struct thread_standing activity_standing(const struct activity *activity, uint32_t timeline)
+{
+    const struct writing *writing = activity->writing;
+    struct thread_standing standing = {.number = track_at(writing->defs, timeline)->number};
+    bool has_window = writing->window.from > 0 || writing->window.to != INT64_MAX;
+    if (timeline < activity->track_capacity && (writing->analysis || !has_window)) {
+        standing.initializes = activity->tracks[timeline].initializes;
+        standing.calls = activity->tracks[timeline].calls;
+    }
+    return standing;
 }
 
 void activity_free(struct activity *activity)

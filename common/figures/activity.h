@@ -6,6 +6,7 @@
 #define TOPAJE_ACTIVITY_H
 
 #include "common/model/collective.h"
+#include "common/model/main_thread.h"
 #include "common/model/writer.h"
 
 /* What the time in a state is, together with that of the states inside it. */
@@ -18,6 +19,9 @@ enum time_use {
 
 struct track_activity {
     int64_t time[TIME_USES]; /* Nanoseconds. Work is not counted: it is the rest of the lifetime. */
+
+    uint64_t calls; /* The outermost of MPI, in all that is read. */
+    bool initializes;
 
     int64_t since;         /* These three are of the outermost open state that is no work. */
     uint32_t value, level; /* Its depth, from 1; 0 if there is none. */
@@ -48,6 +52,8 @@ void activity_add(struct activity *activity, const struct event *events, size_t 
 /* Gives each timeline the times of its side tracks. Several may show the same MPI calls, so the longest
  * counts. */
 void activity_finish(struct activity *activity);
+/* What the rule for the main thread needs to know of a timeline, once the activity is finished. */
+struct thread_standing activity_standing(const struct activity *activity, uint32_t timeline);
 void activity_free(struct activity *activity);
 
 static inline int64_t activity_time(const struct activity *activity, uint32_t track, enum time_use use)

@@ -7,6 +7,7 @@
 #include "common/figures/comparison.h"
 #include "common/figures/pairs.h"
 #include "common/figures/profile.h"
+#include "common/figures/repeats.h"
 #include "common/figures/scaling.h"
 
 /* What every writer of figures asks of the readers. */
@@ -34,6 +35,8 @@ struct figures {
     struct figures_plan plan;
     struct stats *stats;
     struct activity activity;
+    bool of_workers; /* The trace is of a task runtime, so its states pass the filter of repeats. */
+    struct repeat_filter repeats;
     struct pairs *pairs; /* Or NULL. */
 
     /* Set by figures_finish(). */

@@ -1,6 +1,6 @@
 /*
- * A row for each rank. Its times are those of the thread that spends most time in MPI, or else of the one
- * that lives longest. Times are nanoseconds inside the window, and do not depend on the filters of states.
+ * A row for each rank, with the times of its main thread. Times are nanoseconds inside the window, and do not
+ * depend on the filters of states.
  */
 #ifndef TOPAJE_RANK_LIST_H
 #define TOPAJE_RANK_LIST_H
@@ -13,6 +13,7 @@
 struct rank_row {
     uint32_t process;
     const char *name; /* Of that thread, or else of the rank's first track. */
+    struct thread_standing standing;
     size_t timelines;
     bool timed; /* A thread of the rank has a record. If not, the times are 0 and mean nothing. */
     int64_t outside_mpi, in_mpi;
@@ -23,6 +24,7 @@ struct rank_row {
 struct rank_list {
     struct rank_row *rows; /* For the caller to free. */
     size_t count;
+    bool has_mpi; /* The trace knows some state as an MPI call. */
 };
 
 struct rank_list rank_list_of(const struct stats *stats, const struct activity *activity,

@@ -34,7 +34,7 @@ static struct track_totals *totals_of(struct stats *stats, const struct event *e
         layout_place(stats->layout, enter->track);
         totals->used = true;
         totals->share = call_stacks_share(stats->paths.stacks, enter->track);
-        totals->processor = timeline->kind == TRACK_DEVICE ? ON_GPU : ON_CPU;
+        totals->processor = track_is_on_gpu(timeline) ? ON_GPU : ON_CPU;
     }
     return totals;
 }

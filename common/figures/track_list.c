@@ -57,7 +57,7 @@ struct track_list track_list_of(const struct layout *layout, struct plain_names 
         struct member member = list.members[i] = placings[i].member;
         list.ranks += member.process != NONE && (!i || member.process != list.members[i - 1].process);
         list.timelines += member.timeline;
-        list.devices += track_at(layout->defs, member.track)->kind == TRACK_DEVICE;
+        list.devices += track_is_on_gpu(track_at(layout->defs, member.track));
     }
     free(placings);
     return list;

@@ -186,20 +186,27 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
     return &outputs->stage;
 }
 
-static void end_containers(const struct outputs *outputs, struct writing *writing)
+static void end_containers(const struct outputs *outputs, struct writing *writing, bool of_report)
 {
     struct container *first = writing->layout->containers, *end = first + writing->layout->count;
+    const struct stage_context *context = &outputs->pass->context;
+    int64_t end_of_recorded = INT64_MIN;
     for (struct container *container = first; container < end; container++) {
-        const struct stage_context *context = &outputs->pass->context;
         int64_t last = stage_track_end(context, container->track);
         container->recorded =
             container->track < context->track_count && context->track_ends[container->track] >= 0;
         container->end = MAX(window_clip(&outputs->window, last), container->start);
         writing->end = MAX(writing->end, container->end);
+        end_of_recorded = container->recorded ? MAX(end_of_recorded, container->end) : end_of_recorded;
     }
+    /* In a report, the run of the chosen ranks ends with them, whether or not the others have been read. */
+    if (of_report && context->settings->ranks.count && end_of_recorded != INT64_MIN)
+        writing->end = end_of_recorded;
     for (struct container *container = first; container < end; container++)
-        if (container->track == NONE)
-            container->end = writing->end;
+        if (!container->recorded)
+            container->end = container->track == NONE
+                                 ? writing->end
+                                 : MAX(MIN(container->end, writing->end), container->start);
     /* Corrected clocks may have moved a container's end past its parent's. */
     for (struct container *container = end - 1; container > first; container--)
         first[container->parent].end = MAX(first[container->parent].end, container->end);
@@ -210,7 +217,7 @@ static void close_writers(struct outputs *outputs, bool reports)
     for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++) {
         if (open->writer->compares != reports)
             continue;
-        end_containers(outputs, &open->writing);
+        end_containers(outputs, &open->writing, reports);
         if (open->limit) {
             size_limit_end_first_attempt(open->limit);
             end_containers(outputs, &open->writing);

@@ -61,7 +61,8 @@ test_summary_has_shares_and_a_row_for_each_rank() {
 }
 
 test_many_ranks_show_their_extremes() {
-    seq 100 | awk '{ print "1:1:1:" $1 ":1:0:" ($1 * 37 % 101) * 1000 ":1" }' | piped_prv 100
+    seq 100 | awk '{ print "1:1:1:" $1 ":1:0:" ($1 * 37 % 101) * 1000 ":1" }
+        END { print "2:1:1:1:1:0:50000001:1"; print "2:1:1:1:1:0:50000001:0" }' | piped_prv 100
     run 0 paraver2paje t.prv --format summary
     same '100 99 98 97 96 95 94 93 8 7 6 5 4 3 2 1' "$(awk '/^  rank[0-9]/ { print $3 * 1e6 }' out | xargs)"
     has out 'the other 84'
@@ -114,7 +115,7 @@ test_a_tree_of_its_own_needs_no_ranks() {
     has squeezed 'Timelines 2 in 0 ranks'
     has squeezed ' start 1.000000 10.0 %'
     has squeezed ' (rest) 3 - 0'
-    has squeezed 'Imbalance: no timeline belongs to a rank'
+    lacks squeezed 'Imbalance'
     same '[] 53 "gpu0" "gpu1"' "$(query '.ranks, (.matrix | length), .containers[.matrix[0].pairs[0] | .from, .to].name' r.json)"
     valid_reports r.json
 }

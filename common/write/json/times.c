@@ -35,7 +35,9 @@ static void emit_state(struct emitter *json, const struct figures *figures, cons
     emit_bool(json, "bookkeeping", type_at(figures->writing->defs, row->value->type)->bookkeeping);
     emit_state_figures(json, &row->all);
     emit_share(json, "share", row->all.exclusive, figures->profile.types[row->value->type].time);
-    for (enum processor on = 0; on < PROCESSORS && row->tally->durations[ON_GPU].count; on++) {
+    bool of_workers = type_at(figures->writing->defs, row->value->type)->role == TYPE_IS_WORKER;
+    for (enum processor on = 0; on < PROCESSORS && (of_workers || row->tally->durations[ON_GPU].count);
+         on++) {
         struct state_figures part = state_figures_on(row->tally, on);
         if (!part.count)
             continue;

@@ -20,6 +20,8 @@ static bool any_message(const struct rank_list *list)
 void summary_put_balance(const struct summary *summary)
 {
     const struct balance *balance = &summary->figures->balance;
+    if (!summary->figures->ranks.has_mpi)
+        return;
     if (!balance->count) {
         output_text(summary->output, summary->figures->ranks.count || !summary->figures->tracks.timelines
                                          ? "\nImbalance: fewer than two ranks have states\n"
@@ -50,9 +52,11 @@ static void add_rank(const struct summary *summary, struct text_table *table, co
     int64_t time = row->outside_mpi + row->in_mpi;
     table_row(table, row->name);
     table_cell(table, summary_seconds(summary, row->timed ? time : -1));
-    table_cell(table, summary_seconds(summary, row->timed ? row->outside_mpi : -1));
-    table_cell(table, summary_seconds(summary, row->timed ? row->in_mpi : -1));
-    table_cell(table, figure_percent((uint64_t)row->in_mpi, (uint64_t)time));
+    if (summary->figures->ranks.has_mpi) {
+        table_cell(table, summary_seconds(summary, row->timed ? row->outside_mpi : -1));
+        table_cell(table, summary_seconds(summary, row->timed ? row->in_mpi : -1));
+        table_cell(table, figure_percent((uint64_t)row->in_mpi, (uint64_t)time));
+    }
     table_cell(table, figure_whole(row->sent.count));
     table_cell(table, summary_bytes(&row->sent));
     table_cell(table, figure_whole(row->received.count));
@@ -86,12 +90,13 @@ static void add_extremes(const struct summary *summary, struct text_table *table
 void summary_put_ranks(const struct summary *summary)
 {
     const struct rank_list *list = &summary->figures->ranks;
-    if (!list->count)
+    if (!list->count || (!list->has_mpi && !any_message(list)))
         return;
     struct text_table table = {.name_first = true};
     table_heads(&table, "rank",
-                (const char *[]){"time", "outside MPI", "in MPI", "MPI share", "sent", "bytes", "received",
-                                 "bytes", NULL});
+                list->has_mpi ? (const char *[]){"time", "outside MPI", "in MPI", "MPI share", "sent",
+                                                 "bytes", "received", "bytes", NULL}
+                              : (const char *[]){"time", "sent", "bytes", "received", "bytes", NULL});
     if (list->count > LISTED_RANKS)
         add_extremes(summary, &table);
     for (size_t i = 0; list->count <= LISTED_RANKS && i < list->count; i++)
@@ -100,8 +105,7 @@ void summary_put_ranks(const struct summary *summary)
     output_text(summary->output, "\nRanks (seconds, messages)\n");
     table_write(&table, summary->output);
     if (unlisted)
-        output_printf(
-            summary->output,
-            "These have the most and the least time outside MPI; --format json lists the other %zu too.\n",
-            unlisted);
+        output_printf(summary->output,
+                      "These have the most and the least time%s; --format json lists the other %zu too.\n",
+                      list->has_mpi ? " outside MPI" : "", unlisted);
 }

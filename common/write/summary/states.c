@@ -44,6 +44,46 @@ static void put_state_table(const struct summary *summary, const struct profile_
     table_write(&table, summary->output);
 }
 
+static bool is_task(const struct summary *summary, const struct profile_row *row)
+{
+    return type_at(summary->figures->writing->defs, row->value->type)->role == TYPE_IS_WORKER &&
+           row->value->meaning.role == ROLE_WORK;
+}
+
+static void add_task(const struct summary *summary, struct text_table *table, const struct profile_row *row,
+                     enum processor on)
+{
+    struct state_figures task = state_figures_on(row->tally, on);
+    if (!task.count)
+        return;
+    const __int128_t times[] = {(__int128_t)task.inclusive, task.least, task.median, task.most};
+    table_row(table, row->name);
+    table_cell(table, figure_printf("%s", on == ON_GPU ? "GPU" : "CPU"));
+    table_cell(table, figure_whole(task.count));
+    for (size_t column = 0; column < COUNT_OF(times); column++)
+        table_cell(table, summary_seconds(summary, times[column]));
+}
+
+/* Only the trace of a task runtime has this table. */
+static void put_tasks(const struct summary *summary)
+{
+    const struct profile *profile = &summary->figures->profile;
+    struct text_table table = {.name_first = true};
+    for (const struct profile_row *row = profile->rows; row < profile->rows + profile->count; row++) {
+        if (!is_task(summary, row))
+            continue;
+        if (!table.count)
+            table_heads(&table, "task",
+                        (const char *[]){"worker", "count", "total", "min", "median", "max", NULL});
+        add_task(summary, &table, row, ON_CPU);
+        add_task(summary, &table, row, ON_GPU);
+    }
+    if (!table.count)
+        return;
+    output_text(summary->output, "\nTasks by kind of worker (seconds)\n");
+    table_write(&table, summary->output);
+}
+
 void summary_put_states(const struct summary *summary)
 {
     const struct profile *profile = &summary->figures->profile;
@@ -64,6 +104,7 @@ void summary_put_states(const struct summary *summary)
     if (lost)
         output_text(summary->output,
                     "A dash: too many names to keep their durations; --match selects some.\n");
+    put_tasks(summary);
 }
 
 static void add_share(const struct summary *summary, struct text_table *table, const char *name,
