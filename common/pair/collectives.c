@@ -20,7 +20,7 @@ static uint64_t rank_of(const struct collectives *all, uint32_t track)
     return process_at(all->defs, track_at(all->defs, track)->process)->rank;
 }
 
-static void add_link(struct collectives *all, const struct call *call, const struct link_end *member)
+static void add_link(struct collectives *all, const struct root_call *call, const struct link_end *member)
 {
     if (!member->receives) {
         links_add(all->links, member, &call->root);
@@ -34,8 +34,8 @@ static void add_link(struct collectives *all, const struct call *call, const str
 }
 
 /* `half` is a placeholder if the member's record was given up. */
-static void join_member(struct collectives *all, struct series *series, size_t index, struct member *member,
-                        const struct link_end *half)
+static void join_member(struct collectives *all, struct series *series, size_t index,
+                        struct series_member *member, const struct link_end *half)
 {
     series->calls[index].missing--;
     member->next = series->first + index + 1;
@@ -45,7 +45,7 @@ static void join_member(struct collectives *all, struct series *series, size_t i
 
 /* Whether the member's next call is one that was forgotten while it still missed members. It then passes it.
  */
-static bool passes_lost_call(struct collectives *all, struct series *series, struct member *member)
+static bool passes_lost_call(struct collectives *all, struct series *series, struct series_member *member)
 {
     if (!series->lost_places || member->waiting || member->next >= series->lost_end)
         return false;
@@ -63,7 +63,7 @@ static void take_member(struct collectives *all, struct series *series, const st
     struct key key = channel_key(event->value, event->group.comm, track_at(all->defs, event->track)->process,
                                  event->group.root, 0);
     size_t id = series_find_member(all, series, key);
-    struct member *member = &all->members[id];
+    struct series_member *member = &all->members[id];
     bool issued = member->seen++ < series->first + series->count;
     if (UNLIKELY(passes_lost_call(all, series, member)))
         return;
@@ -98,7 +98,8 @@ static int compare_waiters(const void *left, const void *right)
 
 /* The first record that waits. Its `tag` is its number, which shows whether the channels have dropped some.
  */
-static struct link_end take_waiting(struct collectives *all, struct member *member, const struct call *call)
+static struct link_end take_waiting(struct collectives *all, struct series_member *member,
+                                    const struct root_call *call)
 {
     uint32_t number = (uint32_t)(member->seen - --member->waiting);
     const struct link_end *first = channels_peek(all->channels, member->channel);
@@ -111,12 +112,12 @@ static struct link_end take_waiting(struct collectives *all, struct member *memb
 
 static void serve_waiters(struct collectives *all, struct series *series)
 {
-    struct call *call = &series->calls[series->count - 1];
+    struct root_call *call = &series->calls[series->count - 1];
     if (series->waiter_count > call->missing)
         qsort(series->waiters, series->waiter_count, sizeof *series->waiters, compare_waiters);
     size_t kept = 0;
     for (size_t i = 0; i < series->waiter_count; i++) {
-        struct member *member = &all->members[series->waiters[i].member];
+        struct series_member *member = &all->members[series->waiters[i].member];
         if (call->missing) {
             struct link_end half = take_waiting(all, member, call);
             join_member(all, series, series->count - 1, member, &half);
@@ -142,9 +143,9 @@ static void take_root(struct collectives *all, struct series *series, const stru
         series->capacity = MAX(2 * series->capacity, 1);
         series->calls = mem_resize(series->calls, series->capacity, sizeof *series->calls);
     }
-    struct call *call = &series->calls[series->count++];
+    struct root_call *call = &series->calls[series->count++];
     uint32_t others = MIN(event->group.members, LIMIT_TRACKS) - 1;
-    *call = (struct call){group_end_of(event), others, others};
+    *call = (struct root_call){group_end_of(event), others, others};
     all->open_calls++;
     if (!call->root.receives) {
         call->root.serial = all->links->started;

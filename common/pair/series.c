@@ -65,7 +65,7 @@ static void prune_members(struct collectives *all, const uint32_t *new_series)
 {
     uint32_t *moved = mem_zeroed(all->member_count, sizeof *moved), kept = 0;
     for (size_t i = 0; i < all->member_count; i++) {
-        struct member member = all->members[i];
+        struct series_member member = all->members[i];
         if ((member.series = new_series[member.series]) == NONE)
             continue;
         map_set(&all->index, member.channel, kept);
@@ -93,7 +93,7 @@ static void prune(struct collectives *all)
     map_free(&all->index);
     for (size_t i = 0; i < all->series_count; i++) {
         struct series *series = &all->series[i];
-        if (moved[i] != NONE && crowded && all->made - series->used > all->channels->limit / 2) {
+        if (moved[i] != NONE && crowded && all->weight_added - series->used > all->channels->limit / 2) {
             give_up(all, series);
             moved[i] = NONE;
         }
@@ -121,9 +121,9 @@ struct series *series_find(struct collectives *all, struct key key)
         GROW_TO(all->series, all->series_capacity, all->series_count);
         all->series[all->series_count] = (struct series){.key = key};
         map_fill(&all->index, slot, key, all->series_count++);
-        all->made += SERIES_WEIGHT;
+        all->weight_added += SERIES_WEIGHT;
     }
-    all->series[slot->value].used = all->made;
+    all->series[slot->value].used = all->weight_added;
     return &all->series[slot->value];
 }
 
@@ -133,9 +133,9 @@ size_t series_find_member(struct collectives *all, const struct series *series, 
     if (slot->value == MAP_ABSENT) {
         GROW_TO(all->members, all->member_capacity, all->member_count);
         all->members[all->member_count] =
-            (struct member){.channel = channel, .series = (uint32_t)(series - all->series)};
+            (struct series_member){.channel = channel, .series = (uint32_t)(series - all->series)};
         map_fill(&all->index, slot, channel, all->member_count++);
-        all->made++;
+        all->weight_added++;
     }
     return slot->value;
 }

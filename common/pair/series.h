@@ -9,7 +9,7 @@ enum {
     GIVEN_UP_BITS = 1 << 26,
 };
 
-struct call {
+struct root_call {
     struct link_end root;
     uint32_t others, missing;
 };
@@ -17,8 +17,8 @@ struct call {
 /* The calls of one kind that one process is root of, on one communicator. */
 struct series {
     struct key key;
-    uint64_t used;      /* `made`, when it last had a record. */
-    struct call *calls; /* Those from number `first` on. */
+    uint64_t used;           /* `weight_added`, when it last had a record. */
+    struct root_call *calls; /* Those from number `first` on. */
     size_t count, capacity;
     uint64_t first;
     /* The calls that were forgotten while they missed members lie in this range, and miss so many in all. */
@@ -30,7 +30,7 @@ struct series {
     size_t waiter_count, waiter_capacity;
 };
 
-struct member {
+struct series_member {
     struct key channel;
     uint64_t seen, next; /* Its records so far; the first call that it may still be part of. */
     uint64_t waiting; /* How many of its last records wait for the root. If any, it is among the waiters. */
