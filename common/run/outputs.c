@@ -186,8 +186,9 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
     return &outputs->stage;
 }
 
-static void end_containers(const struct outputs *outputs, struct writing *writing, bool of_report)
+static void end_containers(const struct outputs *outputs, struct open_writer *open)
 {
+    struct writing *writing = &open->writing;
     struct container *first = writing->layout->containers, *end = first + writing->layout->count;
     const struct stage_context *context = &outputs->pass->context;
     int64_t end_of_recorded = INT64_MIN;
@@ -200,7 +201,7 @@ static void end_containers(const struct outputs *outputs, struct writing *writin
         end_of_recorded = container->recorded ? MAX(end_of_recorded, container->end) : end_of_recorded;
     }
     /* In a report, the run of the chosen ranks ends with them, whether or not the others have been read. */
-    if (of_report && context->settings->ranks.count && end_of_recorded != INT64_MIN)
+    if (open->writer->compares && context->settings->ranks.count && end_of_recorded != INT64_MIN)
         writing->end = end_of_recorded;
     for (struct container *container = first; container < end; container++)
         if (!container->recorded)
@@ -217,10 +218,10 @@ static void close_writers(struct outputs *outputs, bool reports)
     for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++) {
         if (open->writer->compares != reports)
             continue;
-        end_containers(outputs, &open->writing, reports);
+        end_containers(outputs, open);
         if (open->limit) {
             size_limit_end_first_attempt(open->limit);
-            end_containers(outputs, &open->writing);
+            end_containers(outputs, open);
             size_limit_close(open->limit);
         } else {
             open->writer->close(open->state);
