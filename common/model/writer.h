@@ -49,6 +49,8 @@ struct writing {
     const void *pass;
     /* In preview(): whether --ranks and --containers keep the track. */
     bool (*keeps_track)(void *selection, uint32_t track);
+    /* The same for the whole selection and a state; see select_keeps_state(). */
+    bool (*keeps_state)(void *selection, const struct event *enter, int64_t end, size_t depth);
     void *selection;
 
     struct diagnostics *diagnostics;   /* For open() and close() only. By close(), it holds all flaws. */

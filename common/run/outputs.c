@@ -133,6 +133,12 @@ static bool keeps_track(void *user, uint32_t track)
     return select_keeps_track(outputs->select, track);
 }
 
+static bool keeps_state(void *user, const struct event *enter, int64_t end, size_t depth)
+{
+    const struct outputs *outputs = user;
+    return select_keeps_state(outputs->select, enter, end, depth);
+}
+
 static void outputs_close(struct stage *stage)
 {
     free(stage);
@@ -171,12 +177,15 @@ struct stage *outputs_open(struct pass *pass, struct stage *select, struct time_
                                          .create_file = output->create_file,
                                          .rewrite_file = output->rewrite_file,
                                          .place = output->place,
+                                         .path = output->path,
+                                         .temporary_folder = output->temporary_folder,
                                          .diagnostics = job->files->diagnostics,
                                          .analysis = pass->context.analysis,
                                          .account = pass->context.account,
                                          .holds = stages_hold,
                                          .pass = pass,
                                          .keeps_track = keeps_track,
+                                         .keeps_state = keeps_state,
                                          .selection = outputs};
         if (output->measure)
             open->limit = size_limit_open(job, output, &open->writing);
