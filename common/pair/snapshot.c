@@ -46,7 +46,7 @@ static void snapshot_collectives(struct collectives *all, struct snapshot *snaps
     }
     SNAPSHOT_ARRAY(snapshot, all->members, all->member_count, all->member_capacity);
     SNAPSHOT(snapshot, all->open_calls);
-    SNAPSHOT(snapshot, all->made);
+    SNAPSHOT(snapshot, all->weight_added);
     SNAPSHOT(snapshot, all->kept);
     size_t words = snapshot_count(snapshot, all->given_up ? GIVEN_UP_BITS / 64 : 0);
     if (words && !all->given_up)
