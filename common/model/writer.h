@@ -41,7 +41,8 @@ struct writing {
     void *place;
     /* For an archive: its path as the user gave it, and the temporary folder to make its parts in. */
     const char *path, *temporary_folder;
-    bool failed; /* Set by the writer when one of those files has an error, so that the run stops. */
+    uint64_t least_bytes; /* Set by a writer that writes nothing before close(): its output is no smaller. */
+    bool failed;          /* Set by the writer when one of those files has an error, so that the run stops. */
 
     /* In write(): whether the stages still hold back a link or a state from that time or earlier, which is
      * one before --rebase. */

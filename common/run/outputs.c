@@ -43,7 +43,8 @@ static void preview_take(struct stage *stage, struct events *batch)
     struct outputs *outputs = (struct outputs *)((char *)stage - offsetof(struct outputs, preview));
     for (struct open_writer *open = outputs->writers; open < outputs->writers + outputs->count; open++)
         if (open->writer->preview)
-            open->writer->preview(open->state, batch->items, batch->count);
+            open->writer->preview(open->limit ? size_limit_first_writer(open->limit) : open->state,
+                                  batch->items, batch->count);
     stage_hand_on(stage, batch);
 }
 

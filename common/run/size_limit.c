@@ -57,6 +57,11 @@ struct size_limit *size_limit_open(const struct job *job, const struct job_outpu
     return limit;
 }
 
+void *size_limit_first_writer(const struct size_limit *limit)
+{
+    return limit->writer;
+}
+
 static void note_missed(struct size_limit *limit, uint32_t track)
 {
     GROW_TO(limit->missed, limit->missed_capacity, track);
@@ -79,7 +84,8 @@ static void pass_by_writer(struct size_limit *limit, const struct event *event)
 
 static void measure_first_attempt(struct size_limit *limit)
 {
-    limit->overflowed = limit->output.measure(limit->output.place, false) > allowed_bytes(limit);
+    uint64_t bytes = MAX(limit->output.measure(limit->output.place, false), limit->writing->least_bytes);
+    limit->overflowed = bytes > allowed_bytes(limit);
     limit->next_measuring += limit->next_measuring / 8;
     if (limit->overflowed)
         thinning_expect_at_most(limit->thinning, SPARE_ITEMS * limit->first.items);

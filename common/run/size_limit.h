@@ -13,6 +13,8 @@ struct size_limit;
 /* Opens the writer. Borrows its arguments, and changes `writing` for each attempt. */
 struct size_limit *size_limit_open(const struct job *job, const struct job_output *output,
                                    struct writing *writing);
+/* The writer of the first attempt, for its preview(). Later attempts get no preview. */
+void *size_limit_first_writer(const struct size_limit *limit);
 /* As a writer's write(). */
 void size_limit_write(void *limit, const struct event *events, size_t count);
 /* Closes the writer of the first attempt, and gives a container to each track that it did not get to see. */
