@@ -60,6 +60,6 @@ fuzz:
 	$(MAKE) BUILD=$(BUILD)/fuzz CC='$(CLANG)' SANITIZE=address,undefined,fuzzer-no-link ISAL=no fuzzers
 	tests/fuzz/run $(BUILD)/fuzz $(or $(FUZZ_SECONDS),300) $(FUZZ_TARGETS)
 
-# make bench [BENCH='speed width'], with the variables of bench/run.
+# make bench [BENCH=manual or 'speed width'], with the variables of bench/run.
 bench: all $(GENERATORS) $(BUILD)/bench/measure
 	BUILD=$(BUILD) bench/run $(BENCH)

@@ -105,7 +105,7 @@ uninstall-libaky:
 	rm -f $(foreach file,$(AKY_SONAME) libaky.so libaky-smpi.a libaky-smpi.o pkgconfig/aky.pc pkgconfig/aky-smpi.pc,"$(DESTDIR)$(LIBDIR)/$(file)")
 	rm -f $(foreach file,aky.h aky.f90 aky.mod,"$(DESTDIR)$(INCLUDEDIR)/$(file)")
 
-AKY_PROGRAMS := $(wildcard examples/ring.c tests/mpi/*.c bench/tracer*.c)
+AKY_PROGRAMS := $(wildcard examples/ring.c tests/mpi/*.c bench/tracer.c bench/heat.c)
 tidy-libaky:
 	clang-tidy --quiet $(AKY_CORE) $(if $(AKY_HAS_MPI),$(AKY_HOOKS) $(AKY_PROGRAMS)) -- \
 	    $(AKY_FLAGS) -Ilibaky $(call aky_includes,$(MPICC))
