@@ -164,6 +164,36 @@ static bool visit_flaws(struct report *report, const struct json_value *value)
     return value->depth < 3;
 }
 
+static void visit_path_cell(struct report *report, const struct json_value *value)
+{
+    struct path_totals *paths = &report->run->paths;
+    struct path_total *path = &paths->items[paths->count - 1];
+    if (json_key_is(value, 2, "name")) {
+        path->name = text_of(report, value);
+    } else if (json_key_is(value, 2, "parent") && value->kind != JSON_NULL) {
+        path->parent = (uint32_t)number_of(report, value, 0, 32);
+        require(report, path->parent < paths->count - 1, value->path[0]);
+    } else if (json_key_is(value, 2, "inclusive")) {
+        path->inclusive = number_of(report, value, 9, 100);
+    } else if (json_key_is(value, 2, "exclusive")) {
+        path->exclusive = number_of(report, value, 9, 100);
+    }
+}
+
+static bool visit_paths(struct report *report, const struct json_value *value)
+{
+    if (value->depth == 3) {
+        visit_path_cell(report, value);
+        return false;
+    }
+    bool right = value->kind == (value->depth == 1 ? JSON_ARRAY : JSON_OBJECT);
+    require(report, right, value->path[0]);
+    report->run->paths.known = true;
+    if (value->depth == 2)
+        path_totals_add(&report->run->paths);
+    return right;
+}
+
 static bool take_member(void *user, const struct json_value *value)
 {
     struct report *report = user;
@@ -172,6 +202,8 @@ static bool take_member(void *user, const struct json_value *value)
             return visit_list(report, value, kind);
     if (json_key_is(value, 0, "analysis"))
         return visit_analysis(report, value);
+    if (json_key_is(value, 0, "call_paths"))
+        return visit_paths(report, value);
     if (json_key_is(value, 0, "flaws"))
         return visit_flaws(report, value);
     if (json_key_is(value, 0, "format")) {

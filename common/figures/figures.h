@@ -11,7 +11,7 @@
 #include "common/figures/scaling.h"
 
 /* What every writer of figures asks of the readers. */
-#define FIGURES_NEEDS NEED_COLLECTIVES
+#define FIGURES_NEEDS (NEED_COLLECTIVES | NEED_SITES)
 
 /* What marks the JSON report. The version rises when a member goes, or changes its meaning. */
 #define REPORT_FORMAT "topaje report"

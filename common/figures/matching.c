@@ -43,6 +43,13 @@ static size_t bare_length(const char *name)
     return without_suffix(name, lines ? (size_t)(lines - name) : strlen(name), "()");
 }
 
+struct key key_of_bare_name(uint64_t scope, const char *name)
+{
+    const char *call = name_without_pmpi(name);
+    size_t length = name_mpi_call(&call, strlen(call));
+    return length ? key_of_name(scope, call, length) : key_of_name(scope, name, bare_length(name));
+}
+
 static struct key key_of_total(const struct total *total, enum strictness strictness, const struct map *types)
 {
     const char *name = total->name;
@@ -56,7 +63,7 @@ static struct key key_of_total(const struct total *total, enum strictness strict
     bool shared = map_get(types, type) == (IN_BEFORE | IN_AFTER) && strcmp(total->type, "STATE") != 0;
     if (strictness == BY_BARE_NAME && (call || !shared))
         scope = 0;
-    return call ? key_of_name(scope, name, call) : key_of_name(scope, total->name, bare_length(total->name));
+    return key_of_bare_name(scope, total->name);
 }
 
 static void note_types(struct map *types, const struct total_list *list, uint64_t side)

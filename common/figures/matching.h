@@ -15,6 +15,9 @@ struct matching {
 /* A name has the same key in a trace, in the Paje made from it, and in a saved JSON. */
 struct key key_of_name(uint64_t scope, const char *name, size_t length);
 
+/* The key under which two names match once they are bare. */
+struct key key_of_bare_name(uint64_t scope, const char *name);
+
 struct matching matching_of(const struct total_list *before, const struct total_list *after);
 void matching_free(struct matching *matching);
 

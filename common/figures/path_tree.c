@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/figures/matching.h"
+
 /* Returns a row for each path but the empty one. Their parents are ids of paths. */
 static struct path_row *rows_by_path(const struct path_times *times)
 {
@@ -52,7 +54,66 @@ static void arrange_rows(struct path_tree *tree, const struct path_row *sorted,
     free(subtrees);
 }
 
-struct path_tree path_tree_of(const struct path_times *times, size_t limit)
+static struct key exact_key(uint32_t parent, const char *name)
+{
+    return key_of_text(parent, name, strlen(name));
+}
+
+/* Its scope is above those of the exact keys. */
+static struct key loose_key(uint32_t parent, const char *name)
+{
+    return key_of_bare_name((1ULL << 32) + parent, name);
+}
+
+/* The paths of the baseline, under their parents and their exact or bare names. */
+struct path_matching {
+    const struct path_totals *baseline;
+    struct map earlier;
+    struct map later;   /* The exact keys of this run's rows. */
+    uint32_t *partners; /* By row: a path of the baseline, or NONE. */
+};
+
+/* A bare name may not take a path that another row matches exactly. */
+static uint32_t find_partner(struct path_matching *matching, const struct path_row *row)
+{
+    uint32_t parent = row->parent == NONE ? NONE : matching->partners[row->parent];
+    if (row->parent != NONE && parent == NONE)
+        return NONE;
+    uint64_t partner = map_get(&matching->earlier, exact_key(parent, row->path->name));
+    if (partner != MAP_ABSENT)
+        return (uint32_t)partner;
+    partner = map_take(&matching->earlier, loose_key(parent, row->path->name));
+    bool vacant = partner != MAP_ABSENT &&
+                  map_get(&matching->later,
+                          exact_key(row->parent, matching->baseline->items[partner].name)) == MAP_ABSENT;
+    return vacant ? (uint32_t)partner : NONE;
+}
+
+static void compare_paths(struct path_tree *tree, const struct path_totals *baseline)
+{
+    struct path_matching matching = {baseline, .partners = mem_zeroed(tree->count, sizeof(uint32_t))};
+    for (size_t i = baseline->count; i--;) {
+        const struct path_total *path = &baseline->items[i];
+        map_set(&matching.earlier, exact_key(path->parent, path->name), i);
+        map_set(&matching.earlier, loose_key(path->parent, path->name), i);
+        tree->time_before += path->exclusive;
+    }
+    for (size_t i = 0; i < tree->count; i++)
+        map_set(&matching.later, exact_key(tree->rows[i].parent, tree->rows[i].path->name), i);
+    for (size_t i = 0; i < tree->count; i++) {
+        uint32_t partner = matching.partners[i] = find_partner(&matching, &tree->rows[i]);
+        if (partner != NONE) {
+            tree->rows[i].inclusive_before = baseline->items[partner].inclusive;
+            tree->rows[i].exclusive_before = baseline->items[partner].exclusive;
+        }
+    }
+    tree->compared = true;
+    map_free(&matching.earlier);
+    map_free(&matching.later);
+    free(matching.partners);
+}
+
+struct path_tree path_tree_of(const struct path_times *times, size_t limit, const struct run_totals *baseline)
 {
     size_t all = times->paths->count - 1, count = MIN(all, limit);
     struct path_row *rows = rows_by_path(times);
@@ -62,6 +123,8 @@ struct path_tree path_tree_of(const struct path_times *times, size_t limit)
     qsort(rows + 1, all, sizeof *rows, compare_by_time);
     arrange_rows(&tree, rows + 1, times->paths);
     free(rows);
+    if (baseline && baseline->paths.known)
+        compare_paths(&tree, &baseline->paths);
     return tree;
 }
 

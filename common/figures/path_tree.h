@@ -3,6 +3,7 @@
 #define TOPAJE_PATH_TREE_H
 
 #include "common/figures/path_times.h"
+#include "common/model/run_totals.h"
 
 struct path_row {
     const struct call_path *path;
@@ -21,8 +22,12 @@ struct path_tree {
     bool compared;                 /* The times of a baseline are known. */
 };
 
-/* Lists the `limit` paths with the most inclusive time. Borrows from the finished `times`. */
-struct path_tree path_tree_of(const struct path_times *times, size_t limit);
+/*
+ * Lists the `limit` paths with the most inclusive time, and borrows from the finished `times`. If there is a
+ * baseline, each row gets the times of the same path in it. Names match as they do in matching.h.
+ */
+struct path_tree path_tree_of(const struct path_times *times, size_t limit,
+                              const struct run_totals *baseline);
 void path_tree_free(struct path_tree *tree);
 
 #endif

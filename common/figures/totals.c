@@ -1,5 +1,6 @@
 /* The part of the figures that is compared with another run. */
 #include "common/figures/figures.h"
+#include "common/figures/path_tree.h"
 
 const struct total_keys total_keys[TOTAL_KINDS] = {
     [TOTALS_OF_STATES] = {"states", "name", "count", "exclusive"},
@@ -29,6 +30,16 @@ static void add_states(struct run_totals *run, const struct stats *stats)
         total->inclusive = row->all.inclusive;
     }
     profile_free(&profile);
+}
+
+static void add_paths(struct run_totals *run, const struct stats *stats)
+{
+    struct path_tree tree = path_tree_of(&stats->paths, SIZE_MAX, NULL);
+    for (const struct path_row *row = tree.rows; row < tree.rows + tree.count; row++)
+        *path_totals_add(&run->paths) = (struct path_total){run_totals_text(run, row->path->name),
+                                                            row->parent, row->inclusive, row->exclusive};
+    run->paths.known = true;
+    path_tree_free(&tree);
 }
 
 static void add_traffic(struct run_totals *run, const struct figures *figures)
@@ -107,6 +118,7 @@ void figures_fill_totals(struct figures *figures)
     if (!figures->writing->settings->baselines.count)
         return;
     add_states(run, figures->stats);
+    add_paths(run, figures->stats);
     add_traffic(run, figures);
     if (figures->writing->analysis)
         add_analysed(run, figures->writing->analysis, figures->writing->account);

@@ -11,6 +11,13 @@ struct total *total_list_add(struct total_list *list)
     return &list->items[list->count++];
 }
 
+struct path_total *path_totals_add(struct path_totals *list)
+{
+    GROW_TO(list->items, list->capacity, list->count);
+    list->items[list->count] = (struct path_total){.name = "", .parent = NONE};
+    return &list->items[list->count++];
+}
+
 const char *run_totals_text(struct run_totals *run, const char *text)
 {
     return arena_text(&run->arena, text, strlen(text));
@@ -46,5 +53,6 @@ void run_totals_free(struct run_totals *run)
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
         free(run->lists[kind].items);
     free(run->flaws.items);
+    free(run->paths.items);
     arena_free(&run->arena);
 }

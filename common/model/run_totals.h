@@ -23,6 +23,19 @@ struct total {
     bool bookkeeping;      /* See struct type. */
 };
 
+/* Of a call path: see call_paths.h. */
+struct path_total {
+    const char *name; /* Of its innermost frame. */
+    uint32_t parent;  /* An earlier path, or NONE. */
+    __uint128_t inclusive, exclusive;
+};
+
+struct path_totals {
+    struct path_total *items;
+    size_t count, capacity;
+    bool known; /* Reports of earlier releases have no paths. */
+};
+
 /* Of a kind of wait or a role, summed over the timelines. Only --analyse knows them. */
 struct analysed_time {
     __int128_t time;
@@ -47,6 +60,7 @@ struct run_totals {
     } lists[TOTAL_KINDS];
     struct total_list
         flaws; /* Each has its kind's text for a name, and a count. Harmless ones are left out. */
+    struct path_totals paths;
     bool has_efficiency[EFFICIENCY_KINDS];
     double efficiencies[EFFICIENCY_KINDS];
     struct analysed_time waits[WAIT_KINDS], roles[ROLES];
@@ -55,6 +69,8 @@ struct run_totals {
 
 /* Appends a zeroed total, which is valid until the next is added. */
 struct total *total_list_add(struct total_list *list);
+/* The same for a path, which starts as an outermost one. */
+struct path_total *path_totals_add(struct path_totals *list);
 /* A copy that lives as long as the totals. */
 const char *run_totals_text(struct run_totals *run, const char *text);
 /* Sets `time_unknown`, unless there is a reason already. */

@@ -134,3 +134,82 @@ test_deep_recursion_is_cut_and_keeps_its_time() {
     same '2049 120000' "$(wc -l <out) $(folded_total out)"
     same 'f;(other calls) 115904' "$(tail -n 1 out | cut -d';' -f 2048-)"
 }
+
+# The rows of the summary's tree in ./out, with single blanks between the cells.
+hottest() {
+    sed -n '/^Hottest call paths/,/^$/p' out | sed -E '1,2d; /^$/d; s/^  //; s/([^ ])  +/\1 /g; s/0\.0+([0-9])/\1/g' | paste -sd'|'
+}
+
+test_the_summary_shows_the_hottest_paths_as_a_tree() {
+    two_ranks
+    run 0 topaje t.paje --format summary
+    has out 'Hottest call paths (seconds, of 0.000000141 in 4 paths)'
+    same 'main 141 100.0 % 46| solve 90 63.8 % 60|  MPI_Recv 30 21.3 % 30| MPI_Recv 5 3.5 % 5' "$(hottest)"
+    run 0 topaje t.paje --format summary --max-depth 1
+    lacks out 'call paths'
+}
+
+test_the_summary_shortens_long_chains_and_leaves_out_cold_paths() {
+    local i words=()
+    for i in {1..30}; do words+=("0+f$i"); done
+    for i in {1..12}; do words+=("$((i * i))+g$i" "$(((i + 1) * (i + 1)))-"); done
+    calls t.paje "${words[@]}" 169-{,,,,,,,,,,,,,,,,,,,,,,,,,,,,,}
+    run 0 topaje t.paje --format summary
+    same 'f1| (27 more frames)|  f29|   f30|    g12|    g11|    g10|    g9|    g8|    g7|    g6|    g5|    g4|    g3' \
+        "$(hottest | sed -E 's/ [0-9]+ [0-9.]+ % [0-9]+//g')"
+}
+
+test_the_json_has_all_paths() {
+    two_ranks
+    run 0 topaje t.paje --format json
+    same '["main",null,2,141,46] ["solve",0,2,90,60] ["MPI_Recv",1,1,30,30] ["MPI_Recv",0,1,5,5]' \
+        "$(query '.call_paths[] | [.name, .parent, .count, (.inclusive, .exclusive | . * 1e9 | round)]')"
+    valid_reports out
+}
+
+test_reports_of_deep_recursion_stay_small() {
+    recursion 60000
+    topaje t.paje -O t.json -O t.txt
+    (($(wc -c <t.json) < 300000 && $(wc -c <t.txt) < 4000))
+    has t.txt '(other calls) stands for 57952 calls'
+}
+
+test_paths_past_the_limit_keep_their_time() {
+    small_paje '7 0 a W 0 rank0' >t.paje
+    awk 'BEGIN { for (i = 0; i < 400; i++) {
+                     printf "1 0.%09d a S f%d\n", t++, i
+                     for (k = 0; k < 400; k++) { printf "1 0.%09d a S g%d\n", t++, k; printf "2 0.%09d a S\n", t++ }
+                     printf "2 0.%09d a S\n", t++ } }' >>t.paje
+    topaje t.paje -O t.folded -O t.txt
+    same "131072 2 $(summary_total t.txt)" "$(grep -vc other t.folded) $(grep -c '(other calls)' t.folded) $(folded_total t.folded)"
+}
+
+test_a_baseline_shows_what_grew() {
+    local baseline
+    two_ranks
+    calls before.paje '0+main() [{a.c} {1,1}-{9,1}]' 0+solve '10+MPI_Recv()' 20- 45- 45+gone 50- 50-
+    topaje before.paje -O before.json
+    for baseline in before.paje before.json; do
+        run 0 topaje t.paje --baseline $baseline --format summary -O - -O t.json
+        same 'main 141 100.0 % 46 +182.0 %| solve 90 63.8 % 60 +100.0 %|  MPI_Recv 30 21.3 % 30 +200.0 %| MPI_Recv 5 3.5 % 5 new' \
+            "$(hottest)"
+        same '[50,0] [45,35] [10,10] [0,0]' "$(query '.call_paths[].baseline | map(. * 1e9 | round)' t.json)"
+    done
+    valid_reports t.json
+}
+
+test_an_exact_name_matches_before_a_bare_one() {
+    calls before.paje '0+f() [{a.c} {1,1}-{9,1}]' 7-
+    calls t.paje '0+f() [{b.c} {1,1}-{9,1}]' 9- '9+f() [{a.c} {1,1}-{9,1}]' 10-
+    run 0 topaje t.paje --baseline before.paje --format json
+    same '0 7' "$(query '.call_paths[].baseline.inclusive * 1e9 | round')"
+}
+
+test_a_report_without_paths_is_still_a_baseline_and_a_damaged_one_is_not() {
+    two_ranks
+    run 0 topaje t.paje --baseline "$FIXTURES/reports/v1.json" --format json
+    same '[false]' "$(query '[.call_paths[] | has("baseline")] | unique')"
+    topaje t.paje --format json | sed 's/"parent": 1, "count"/"parent": 2, "count"/' >bad.json
+    run 1 topaje t.paje --baseline bad.json --format json
+    has err 'the member "call_paths" is missing or damaged'
+}

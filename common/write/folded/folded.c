@@ -79,7 +79,7 @@ static void folded_close(void *writer)
 {
     struct folded *folded = writer;
     path_times_finish(&folded->times);
-    struct path_tree tree = path_tree_of(&folded->times, SIZE_MAX);
+    struct path_tree tree = path_tree_of(&folded->times, SIZE_MAX, NULL);
     write_lines(&tree, folded->writing->output);
     diagnostics_flaw(folded->writing->diagnostics, &note_other_calls, tree.cut_calls);
     path_tree_free(&tree);

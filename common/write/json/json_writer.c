@@ -76,6 +76,9 @@ static void json_close(void *writer)
         emit_comparison(&json, figures->comparison);
     emit_scaling(&json, &figures->scaling);
     emit_states(&json, figures);
+    struct path_tree paths = path_tree_of(&figures->stats->paths, SIZE_MAX, figures->writing->baseline);
+    emit_call_paths(&json, &paths);
+    path_tree_free(&paths);
     emit_ranks(&json, figures);
     emit_messages(&json, figures);
     emit_collectives(&json, figures);

@@ -3,10 +3,14 @@
 #define TOPAJE_MEMBERS_H
 
 #include "common/figures/figures.h"
+#include "common/figures/path_tree.h"
 #include "common/write/json/emit.h"
 
 /* "state_types" and "states". */
 void emit_states(struct emitter *json, const struct figures *figures);
+void emit_call_paths(struct emitter *json, const struct path_tree *tree);
+/* "inclusive" and "exclusive", and "baseline" if the tree was compared with one. */
+void emit_path_times(struct emitter *json, const struct path_tree *tree, const struct path_row *row);
 /* "ranks" and "imbalance". */
 void emit_ranks(struct emitter *json, const struct figures *figures);
 /* Nothing without --analyse. */

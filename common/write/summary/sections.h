@@ -24,7 +24,9 @@ static inline struct figure summary_bytes(const struct volume *volume)
     return volume->sized || !volume->count ? figure_whole(volume->bytes) : FIGURE_DASH;
 }
 
-/* Writes the three in a row, with the name made printable. */
+/* These write the three texts in a row, and make the middle one printable. */
+void summary_put_text(const struct summary *summary, const char *before, const char *text, size_t length,
+                      const char *after);
 void summary_put_name(const struct summary *summary, const char *before, const char *name, const char *after);
 
 int summary_decimals(const struct figures *figures);
@@ -40,6 +42,8 @@ void summary_put_scaling(const struct summary *summary);
 void summary_put_comparison(const struct summary *summary);
 void summary_put_states(const struct summary *summary);
 void summary_put_shares(const struct summary *summary);
+/* Writes nothing if no state lies in another. */
+void summary_put_paths(const struct summary *summary);
 void summary_put_messages(const struct summary *summary);
 void summary_put_collectives(const struct summary *summary);
 void summary_put_balance(const struct summary *summary);

@@ -1,6 +1,5 @@
 /* --format summary: a trace's figures as text for the terminal. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "common/figures/diagnostic_lines.h"
 #include "common/write/summary/sections.h"
@@ -8,21 +7,6 @@
 enum {
     LISTED_STATES = 10000
 };
-
-static void put_text(struct output *output, const char *before, const char *text, size_t length,
-                     const char *after)
-{
-    char *printable = text_printable(text, length, SIZE_MAX);
-    output_text(output, before);
-    output_text(output, printable);
-    output_text(output, after);
-    free(printable);
-}
-
-void summary_put_name(const struct summary *summary, const char *before, const char *name, const char *after)
-{
-    put_text(summary->output, before, name, strlen(name), after);
-}
 
 static const char *plural(uint64_t count)
 {
@@ -37,7 +21,7 @@ static void put_overview(const struct summary *summary)
     const struct stats *stats = figures->stats;
     const char *comment = figures->writing->comment, *line;
     for (size_t length; text_next_line(&comment, &line, &length);)
-        put_text(output, "Comment    ", line, length, "\n");
+        summary_put_text(summary, "Comment    ", line, length, "\n");
     output_printf(output, "Timelines  %zu in %zu rank%s", list->timelines, list->ranks, plural(list->ranks));
     if (list->devices)
         output_printf(output, ", %zu on GPUs", list->devices);
@@ -82,6 +66,7 @@ static void summary_close(void *writer)
     summary_put_analysis(&summary);
     summary_put_states(&summary);
     summary_put_shares(&summary);
+    summary_put_paths(&summary);
     summary_put_messages(&summary);
     summary_put_collectives(&summary);
     summary_put_balance(&summary);
