@@ -58,7 +58,7 @@ static void open_destination(struct job_output *output)
     struct destination_folder *folder = output->place;
     if (output->writer->folder)
         destination_open_folder(folder, output->path);
-    else if (output->writer->parts[0])
+    else if (folder->writer && folder->writer->parts[0])
         destination_open_archive(folder, output->path);
     else
         output->output = destination_open(folder, output->path);

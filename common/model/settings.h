@@ -68,6 +68,7 @@ struct percentage {
     int64_t parts;    /* Of PERCENTAGE_WHOLE. */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, and its order is by subject. */
 struct settings {
     const char *comment, *comment_file, *hostfile;
     char *shaping_options; /* Those that change what an output says, quoted for a shell; or NULL. */

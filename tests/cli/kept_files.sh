@@ -92,6 +92,7 @@ test_a_descriptor_that_was_not_given_is_an_error() {
     run 1 topaje "$P2P" -O a.csv -O /dev/fd/3 3>&-
     has err '/dev/fd/3: Bad file descriptor'
     [ ! -e a.csv ]
+    # shellcheck disable=SC2016
     run 1 sh -c 'topaje "$0" -O a.csv -O - >&-' "$P2P"
     has err 'Bad file descriptor'
 }
