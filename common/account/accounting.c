@@ -98,7 +98,10 @@ static void work_out_efficiencies(struct accounting *accounting, bool omits_call
         basis.no_mpi = "the trace has no MPI calls";
     if (account->disturbed)
         basis.serialisation = (struct efficiency){"the replay cannot leave out the tracer's time", 0};
-    if (exceeds_percent(account->disturbed, account->run_time, 100 - LEAST_UNDISTURBED))
+    if (accounting->context->defs->calls_left_out)
+        set_levels_absent(account,
+                          "the tracer was told to leave out some MPI calls, whose time looks like work");
+    else if (exceeds_percent(account->disturbed, account->run_time, 100 - LEAST_UNDISTURBED))
         set_levels_absent(account, "the tracer works or is switched off during over 99 % of the run");
     else
         efficiencies_find(account->levels, &basis);
@@ -114,6 +117,8 @@ static void make_account(struct accounting *accounting)
     if (omits_calls)
         account->caveat = "In burst mode only long stretches of work are recorded, so short ones and MPI "
                           "calls count as idle.";
+    else if (accounting->context->defs->calls_left_out)
+        account->caveat = "The tracer was told to leave out some MPI calls, so their time counts as work.";
     account->run_time = span.to - span.from;
     account->gpus = ledgers_add_up(timelines, &accounting->logs, span, omits_calls ? NULL : &losses);
     account->disturbed = find_disturbance(accounting, span);

@@ -59,27 +59,22 @@ static void take_ended_call(struct analyser *analyser, struct call *call)
 
 static void take_link(struct analyser *analyser, const struct event *link)
 {
-    if (link->value != LINK_TASK && link->value != LINK_FORK) {
-        analyser->results.clock_violations += link->link.duration < 0 &&
-                                              link_is_message(analyser->context->defs, link) &&
-                                              window_has(&analyser->plan.window, link_end(link));
-        return;
-    }
-    struct thread *maker = threads_find(&analyser->threads, link->track);
-    struct thread *thread = threads_find(&analyser->threads, link->link.to);
-    if (maker && thread && maker != thread && maker->process == thread->process && link->link.duration >= 0)
-        path_add_release(analyser, thread,
-                         (struct release){link_end(link), link_start(link), maker, link->value == LINK_TASK});
+    analyser->results.clock_violations += link->link.duration < 0 &&
+                                          link_is_message(analyser->context->defs, link) &&
+                                          window_has(&analyser->plan.window, link_end(link));
+    handovers_take_link(&analyser->handovers, link);
 }
 
 static void take_one(struct analyser *analyser, const struct event *event)
 {
     if (event->kind == EVENT_ENTER) {
         struct call *call = threads_enter(&analyser->threads, event);
+        handovers_take_state(&analyser->handovers, event);
         if (call && call_is(call, GROUP_CALLS))
             members_begin_call(&analyser->members, call);
     } else if (event->kind == EVENT_LEAVE) {
         struct call *call = threads_leave(&analyser->threads, event);
+        handovers_take_state(&analyser->handovers, event);
         if (call)
             take_ended_call(analyser, call);
     } else if (event->kind == EVENT_LINK) {
@@ -132,7 +127,7 @@ static void analyse_finish(struct stage *stage)
     settle_everything(analyser);
     conclude(analyser);
     diagnostics_flaw(analyser->context->diagnostics, &flaw_late_partner, analyser->sides.late);
-    if (analyser->plan.tracks && !analyser->results.absent)
+    if (analyser->plan.tracks && (!analyser->results.absent || !analyser->results.path.absent))
         hand_on_tracks(analyser);
 }
 
@@ -140,11 +135,10 @@ static void analyse_close(struct stage *stage)
 {
     struct analyser *analyser = (struct analyser *)stage;
     settle_everything(analyser); /* That frees the instances, if the stage has not finished. */
-    for (size_t i = 0; i < analyser->path_capacity; i++) {
-        journal_free(&analyser->paths[i].releases);
+    for (size_t i = 0; i < analyser->path_capacity; i++)
         journal_free(&analyser->paths[i].stretches);
-    }
     free(analyser->paths);
+    handovers_free(&analyser->handovers);
     waits_free(&analyser->waits);
     instances_free(&analyser->instances);
     messages_free(&analyser->messages);
@@ -169,6 +163,7 @@ struct stage *analyse_open(struct stage_context *context, struct analyse_plan pl
         .messages = {&analyser->sides, .limit = plan.halves},
         .instances = {&analyser->threads, .limit = plan.calls},
         .members = {.instances = &analyser->instances},
+        .handovers.threads = &analyser->threads,
         .waits = {&analyser->threads, .limit = plan.halves / 4},
     };
     instances_start(&analyser->instances);

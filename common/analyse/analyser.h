@@ -3,18 +3,10 @@
 #define TOPAJE_ANALYSER_H
 
 #include "common/analyse/analyse.h"
+#include "common/analyse/handovers.h"
 #include "common/analyse/members.h"
 #include "common/analyse/messages.h"
 #include "common/analyse/waits.h"
-
-/* A thread goes on because of what another has done: it starts a task, or joins a team, that the other has
- * made. */
-struct release {
-    int64_t time, cause_time;
-    struct thread *cause;
-    bool only_if_idle; /* It has waited for that only if it has begun nothing else since before `cause_time`.
-                        */
-};
 
 /* A part of the critical path. */
 struct stretch {
@@ -23,7 +15,7 @@ struct stretch {
 
 /* What the critical path needs of a thread, besides its waits. */
 struct thread_path {
-    struct journal releases, stretches;
+    struct journal stretches;
     int64_t walked_to;
 };
 
@@ -38,6 +30,7 @@ struct analyser {
     struct instances instances;
     struct members members;
     struct waits_log waits;
+    struct handovers handovers;
     struct thread_path *paths; /* For each thread. */
     size_t path_capacity;
 
@@ -74,8 +67,7 @@ bool list_ranks(struct analyser *analyser);
 /* serialisation.c. `no_replay` is NULL, or why the ideal run is not known. */
 void find_serialisation(struct analyser *analyser, const char *no_replay);
 
-/* path.c. It takes the releases of a thread in the order of their times. */
-void path_add_release(struct analyser *analyser, const struct thread *thread, struct release release);
+/* path.c. It starts at the last Finalize, or without one at the end of the run. */
 void walk_critical_path(struct analyser *analyser);
 
 /* tracks.c */

@@ -128,6 +128,30 @@ static void explain_waits(struct analyser *analyser)
     causes_free(&causes);
 }
 
+static void analyse_calls(struct analyser *analyser, bool has_kernels)
+{
+    struct analysis *results = &analyser->results;
+    measure_run(analyser);
+    if (has_kernels)
+        results->waits[WAIT_ALL_TO_ALL].absent = analyser->instances.in_window[WAIT_ALL_TO_ALL].members;
+    else
+        find_serialisation(analyser, judge_waits(analyser));
+    count_early_members(analyser);
+    explain_waits(analyser);
+}
+
+/* Returns NULL, or why the critical path is not known. */
+static const char *judge_path_without_mpi(const struct analyser *analyser)
+{
+    const struct analysis *results = &analyser->results;
+    if (!analyser->handovers.has_waits)
+        return "the trace has no MPI calls, and does not tell what its threads wait for";
+    bool knows_ranks = !results->absent && !analyser->instances.anywhere[WAIT_ALL_TO_ALL].members;
+    return results->rank_count == 1 || knows_ranks
+               ? NULL
+               : "the trace does not tell when its ranks wait for each other";
+}
+
 void conclude(struct analyser *analyser)
 {
     struct analysis *results = &analyser->results;
@@ -139,15 +163,10 @@ void conclude(struct analyser *analyser)
                                     : no_mpi);
         results->absent = has_kernels ? NULL : results->path.absent;
     }
-    if (results->absent)
-        return;
-    measure_run(analyser);
-    if (has_kernels)
-        results->waits[WAIT_ALL_TO_ALL].absent = analyser->instances.in_window[WAIT_ALL_TO_ALL].members;
-    else
-        find_serialisation(analyser, judge_waits(analyser));
-    count_early_members(analyser);
-    explain_waits(analyser);
+    if (!results->absent)
+        analyse_calls(analyser, has_kernels);
+    if (!results->calls_mpi && !analyser->threads.rankless_calls)
+        results->path.absent = judge_path_without_mpi(analyser);
     if (!results->path.absent)
         walk_critical_path(analyser);
 }

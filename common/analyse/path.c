@@ -1,4 +1,4 @@
-/* The walk back from the last Finalize. It comes to each thread's journals at ever earlier times. */
+/* The walk back from the end of the run. It comes to each thread's journals at ever earlier times. */
 #include "common/analyse/analyser.h"
 #include "common/analyse/times.h"
 
@@ -9,12 +9,6 @@ struct walk {
     int64_t start;        /* The earliest of the ranks. */
     __int128_t *by_state; /* At each value plus 1, and at 0 for outside any state. */
 };
-
-void path_add_release(struct analyser *analyser, const struct thread *thread, struct release release)
-{
-    *(struct release *)journal_add(&analyser->file, &path_of(analyser, thread)->releases, sizeof release) =
-        release;
-}
 
 static void go_back_to(struct walk *walk, int64_t time)
 {
@@ -56,19 +50,30 @@ static const struct wait *last_wait(struct walk *walk)
 static const struct release *last_release(struct walk *walk)
 {
     struct journal_file *file = &walk->analyser->file;
-    struct journal *releases = &path_of(walk->analyser, walk->thread)->releases;
+    struct journal *releases = handovers_releases(&walk->analyser->handovers, walk->thread);
     const struct release *release;
     while ((release = journal_peek(file, releases, sizeof *release)) && release->time > walk->time)
         journal_take(file, releases, sizeof *release);
     return release;
 }
 
+/* On a stream, the kernel before may end just as the released one starts. */
+static bool was_busy(const struct walk *walk, struct release release)
+{
+    struct history *history = &walk->thread->history;
+    uint32_t state = walk->thread->on_gpu ? history_state_before(history, release.time).value : NONE;
+    enum time_role role =
+        state == NONE ? ROLE_NONE : value_at(walk->analyser->context->defs, state)->meaning.gpu_role;
+    return role == ROLE_WORK || role == ROLE_COPY ||
+           history_change_before(history, release.time) > release.cause_time;
+}
+
 static void follow_release(struct walk *walk, struct release release, int64_t floor)
 {
-    journal_take(&walk->analyser->file, &path_of(walk->analyser, walk->thread)->releases, sizeof release);
+    journal_take(&walk->analyser->file, handovers_releases(&walk->analyser->handovers, walk->thread),
+                 sizeof release);
     go_back_to(walk, release.time);
-    if (release.only_if_idle &&
-        history_change_before(&walk->thread->history, release.time) > release.cause_time)
+    if (release.only_if_idle && was_busy(walk, release))
         return;
     go_back_to(walk, MAX(release.cause_time, floor));
     if (release.cause_time >= floor)
@@ -103,6 +108,21 @@ static bool step_back(struct walk *walk)
     return wait != NULL;
 }
 
+/* Without MPI, the run ends with a main thread, or with a stream that one has left running. */
+static void start_at_end_of_run(struct walk *walk)
+{
+    const struct analyser *analyser = walk->analyser;
+    for (size_t i = 0; i < analyser->threads.count; i++) {
+        struct thread *thread = analyser->sorted_threads[i];
+        bool may_end = thread == analyser->main_threads[thread->rank] ||
+                       handovers_know_launches(&analyser->handovers, thread);
+        if (may_end && (!walk->thread || history_end(&thread->history) > walk->time)) {
+            walk->thread = thread;
+            walk->time = history_end(&thread->history);
+        }
+    }
+}
+
 void walk_critical_path(struct analyser *analyser)
 {
     const struct defs *defs = analyser->context->defs;
@@ -114,8 +134,10 @@ void walk_critical_path(struct analyser *analyser)
         const struct thread *thread = analyser->threads.items[i];
         path_of(analyser, thread)->walked_to = INT64_MAX;
         journal_rewind(&analyser->file, waits_of(&analyser->waits, thread));
-        journal_rewind(&analyser->file, &path_of(analyser, thread)->releases);
+        journal_rewind(&analyser->file, handovers_releases(&analyser->handovers, thread));
     }
+    if (!walk.thread)
+        start_at_end_of_run(&walk);
     analyser->results.path.by_rank = times_zeroed(&analyser->arena, analyser->results.rank_count);
     while (step_back(&walk))
         continue;

@@ -28,6 +28,8 @@ static const struct name_rule function_rules[] = {
     {"cu[A-Z]*Synchronize*", ROLE_DEVICE, CONSTRUCT_GPU_WAIT},
     {"cuda[A-Z]*Synchronize*", ROLE_DEVICE, CONSTRUCT_GPU_WAIT},
     {"hip[A-Z]*Synchronize*", ROLE_DEVICE, CONSTRUCT_GPU_WAIT},
+    {"cudaMemcpy", ROLE_DEVICE, CONSTRUCT_GPU_WAIT},
+    {"hipMemcpy", ROLE_DEVICE, CONSTRUCT_GPU_WAIT},
     {"clFinish", ROLE_DEVICE, CONSTRUCT_GPU_WAIT},
     {"clWaitForEvents", ROLE_DEVICE, CONSTRUCT_GPU_WAIT},
     {"c[ul][A-Z]*", ROLE_DEVICE, CONSTRUCT_NONE},

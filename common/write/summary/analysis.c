@@ -239,8 +239,9 @@ static void put_path(const struct summary *summary)
 
 void summary_put_analysis(const struct summary *summary)
 {
-    if (!analysis_of(summary) || analysis_of(summary)->absent)
+    if (!analysis_of(summary))
         return;
-    put_waits(summary);
+    if (!analysis_of(summary)->absent)
+        put_waits(summary);
     put_path(summary);
 }
