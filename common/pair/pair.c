@@ -457,8 +457,7 @@ static void pair_finish(struct stage *stage)
     struct stage_context *context = pair->context;
     collectives_finish(&pair->collectives);
     channels_finish(&pair->channels);
-    bool fixed = context->settings && context->settings->fix_clocks;
-    diagnostics_flaw(context->diagnostics, fixed ? &flaw_still_backward : &flaw_backward,
+    diagnostics_flaw(context->diagnostics, pair->plan.corrected_times ? &flaw_still_backward : &flaw_backward,
                      pair->links.backward);
     diagnostics_flaw(context->diagnostics, &flaw_backward_other, pair->links.backward_others);
     diagnostics_flaw(context->diagnostics, &flaw_renamed, pair->links.renamed);

@@ -17,7 +17,8 @@ struct pair_plan {
     /* Also hands on, with FLAG_NOTICE, all that it takes for pairing as it comes, and an EVENT_PAIRED for
      * each two halves. */
     bool notices;
-    bool envelopes; /* An EVENT_ENVELOPE follows each link of a message. */
+    bool corrected_times; /* The clocks were corrected, so an early message gets another warning. */
+    bool envelopes;       /* An EVENT_ENVELOPE follows each link of a message. */
 };
 
 struct stage *pair_open(struct stage_context *context, struct pair_plan plan);

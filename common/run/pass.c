@@ -45,6 +45,7 @@ void pass_add_common_stages(struct pass *pass, bool links)
                              MAX(LIMIT_LOOK_AHEAD, LOOK_AHEAD_PER_STREAM * streams),
                              pass->source.ranks,
                              .no_links = !links,
+                             .corrected_times = pass->job->settings->fix_clocks,
                              .envelopes = pass->reading.needs & NEED_ENVELOPES,
                              .notices =
                                  pass->reading.needs & NEED_POSTINGS && pass->context.settings->analyse};
