@@ -5,7 +5,7 @@
 
 /* Also ends the walk where a damaged tree has a cycle. */
 enum {
-    TREE_DEPTH = 16
+    TREE_DEPTH = 16 /* Levels of the system tree. The outer ones beyond are left out, with a warning. */
 };
 
 static uint32_t define_node(struct archive *archive, const struct tree_node *node)

@@ -7,7 +7,7 @@
 
 /* Also ends the walk where damaged parents form a cycle. */
 enum {
-    GENERATIONS = 16
+    GENERATIONS = 16 /* A timeline with so many ancestors becomes a process of its own, with a warning. */
 };
 
 /* The bits of a counter's properties that tell whether a value is accumulated, and which time it is for. */

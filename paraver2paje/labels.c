@@ -16,8 +16,8 @@ enum {
     INDEX_VALUE
 };
 enum {
-    MAX_PRECISION = 22,
-    MAX_DECLARATIONS = 1024
+    MAX_PRECISION = 22,     /* A PRECISION line with more decimals is ignored, with a warning. */
+    MAX_DECLARATIONS = 1024 /* Of one type. The values of earlier ones are named by their numbers. */
 };
 
 static void store(struct labels *labels, struct key key, const void *item)

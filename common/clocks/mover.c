@@ -3,8 +3,9 @@
 /* Past these bounds, the last stage still moves the arrow's end, but not the states around it, and a warning
  * counts it. */
 enum {
-    RECENT = 1 << 18,
-    MAX_MOVES = 1 << 22,
+    RECENT = 1 << 18,    /* A move may make earlier messages early too. So many of them are checked again. */
+    MAX_MOVES = 1 << 22, /* A later receive keeps its time, and only its arrow is mended. */
+    /* Checking stops once it has looked at FREE_WORK messages, and at WORK_PER_MESSAGE more for each one. */
     WORK_PER_MESSAGE = 64,
     FREE_WORK = 1 << 26
 };
