@@ -23,6 +23,9 @@ HAS_ZLIB := $(call has_header,zlib.h)
 HAS_YAJL := $(call has_header,yajl/yajl_parse.h)
 HAS_ISAL := $(if $(filter no,$(ISAL)),,$(call has_header,isa-l/igzip_lib.h))
 XML_LIBS := $(call pkg,--libs libxml-2.0)
+# libstdc++ has the demangler of C++. It is named by its file, since its headers need not be installed.
+DW_LIBS := $(if $(call has_pkg,libdw),$(call pkg,--libs libdw) -l:libstdc++.so.6)
+DW_CFLAGS := $(call system_includes,$(call pkg,--cflags libdw))
 # Only the tests and the benchmark use the OTF2 library.
 ifeq ($(call has_pkg,otf2)$(origin OTF2_CONFIG),yesfile)
 OTF2_CFLAGS := $(call pkg,--cflags otf2)
@@ -39,7 +42,7 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all 
 SOURCE_FLAGS := -std=c11 -I. -I$(BUILD)/gen -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTOPAJE_VERSION='"$(VERSION)"'
 ALL_CFLAGS = $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -MMD -MP $(CFLAGS) $(SANITIZERS)
 ALL_LDFLAGS = -pthread $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
-LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lyajl $(XML_LIBS) -lm $(LDLIBS)
+LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lyajl $(XML_LIBS) $(DW_LIBS) -lm $(LDLIBS)
 
 # ---- The library and the tools
 
@@ -54,11 +57,13 @@ OTHER_NAMES := $(READERS) aky_converter topaje-dump
 MISSING := $(strip $(if $(HAS_ZLIB)$(HAS_ISAL),,zlib (Debian: zlib1g-dev)) $(if $(HAS_YAJL),,yajl (Debian: libyajl-dev)))
 TOOLS := $(if $(MISSING),,topaje $(OTHER_NAMES))
 PRODUCT := $(COMMON) $(wildcard $(addsuffix /*.c,$(READERS))) topaje/registry.c
+PRODUCT := $(filter-out $(if $(DW_LIBS),%_none.c,%_libdw.c),$(PRODUCT))
 MANUALS := $(patsubst man/%,$(BUILD)/man/%,$(wildcard man/*.[13]))
 
 tools: $(addprefix $(BUILD)/bin/,$(TOOLS)) $(MANUALS)
 	$(if $(TOOLS),,@echo "skipping every converter; not found: $(MISSING)" && false)
 	$(if $(XML_LIBS),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
+	$(if $(DW_LIBS),,@echo "call sites get offsets and no names: libdw not found (Debian: libdw-dev)")
 
 # These files change with the settings in them, so that nothing built otherwise is kept.
 $(BUILD)/obj/flags: SETTINGS = $(CC) $(filter-out -I$(BUILD)/gen,$(ALL_CFLAGS))
@@ -89,6 +94,7 @@ $(BUILD)/tests/otf2/% $(BUILD)/bench/gen_otf2: OWN_LIBS = $(OTF2_LIBS)
 $(call objects,bench/gen_otf2.c $(wildcard tests/otf2/*.c)): $(BUILD)/obj/otf2
 $(BUILD)/obj/paraver2paje/xml.o: OWN_CFLAGS = $(XML_CFLAGS)
 $(BUILD)/obj/paraver2paje/xml.o: $(BUILD)/obj/libraries
+$(call objects,$(wildcard rst2paje/*_libdw.c)): OWN_CFLAGS = $(DW_CFLAGS)
 # An index is raw memory, which only a program of the very same source may read.
 PRODUCT_FILES := $(sort $(PRODUCT) $(wildcard common/*/*.h common/*/*/*.h $(addsuffix /*.h,$(READERS))))
 SOURCE_SUM = -DSOURCE_SUM='"$(firstword $(shell cat $(filter-out common/io/%,$(PRODUCT_FILES)) | cksum))"'

@@ -22,16 +22,11 @@ static void record_probe(uint32_t type, const char *name, size_t length, const d
     if (!stream)
         return;
     length = name ? strnlen(name, length < MAX_NAME ? length : MAX_NAME) : 0;
-    uint64_t codes = value ? RASTRO_D << 4 | RASTRO_S : RASTRO_S;
-    for (size_t done = RASTRO_MAX_STRING; done < length; done += RASTRO_MAX_STRING)
-        codes = codes << 4 | RASTRO_S;
-
+    uint64_t codes = codes_with_text(value ? RASTRO_D : 0, length);
     char *at = put_long_head(stream_reserve(stream), type, codes, stream_time(stream));
     if (value)
         at = mempcpy(at, value, sizeof *value);
-    for (; length > RASTRO_MAX_STRING; name += RASTRO_MAX_STRING, length -= RASTRO_MAX_STRING)
-        at = put_s(at, name, RASTRO_MAX_STRING);
-    stream_commit(stream, put_s(at, name ? name : "", length));
+    stream_commit(stream, put_text(at, name ? name : "", length));
 }
 
 void aky_begin(const char *name)

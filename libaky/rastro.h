@@ -39,10 +39,14 @@ enum {
     RASTRO_FIELDS_III = 0x7770,
     RASTRO_FIELDS_LIII = 0x4777,
     RASTRO_FIELDS_LIIW = 0x4775,
+    RASTRO_FIELDS_WW = 0x5500,
     RASTRO_FIELDS_IWW = 0x7550,
+    RASTRO_FIELDS_LWW = 0x4550,
+    RASTRO_FIELDS_LIWW = 0x4755,
     RASTRO_FIELDS_LLS = 0x4410,
     RASTRO_FIELDS_LLLI = 0x4447,
     RASTRO_FIELDS_LLLL = 0x4444,
+    RASTRO_MODULE_CODES = 0x4471,  /* Those of its path follow. */
     RASTRO_FORMAT_CODES = 0x47771, /* More than a header holds. */
 };
 
@@ -87,6 +91,10 @@ enum rastro_type {
     RASTRO_SEND_DONE,       /* l mark */
     RASTRO_WITHDRAWN,       /* Was the send record of a collective that failed. */
 
+    /* These came with version 3, in which the first pair of each call's enter is the number of its site. */
+    RASTRO_MODULE, /* l size, l time of modification, i number, s build id, s... path */
+    RASTRO_SITE,   /* l offset of the return address, i number, i module, i site of the caller */
+
     RASTRO_STOP = 16382,
     RASTRO_INIT, /* l rank, l thread, s host */
 
@@ -99,8 +107,9 @@ enum rastro_type {
 #define RASTRO_NO_ROOT UINT32_MAX
 
 enum {
-    RASTRO_VERSION = 2,
+    RASTRO_VERSION = 3,
     RASTRO_FLAG_CANCELS_SENDS = 1, /* Some thread of this process wrote a RASTRO_SEND_CANCELLED. */
+    RASTRO_FLAG_SKIPS_CALLS = 2,   /* The user had some calls left out. */
     RASTRO_COLLECTIVE_INTER = 1,   /* A flag of RASTRO_COLLECTIVE: it is on an inter-communicator. */
 };
 

@@ -41,6 +41,22 @@ static inline char *put_s(char *at, const char *text, size_t length)
     return at + whole_words + 4;
 }
 
+/* A text of any length, as strings of up to RASTRO_MAX_STRING bytes. */
+static inline char *put_text(char *at, const char *text, size_t length)
+{
+    for (; length > RASTRO_MAX_STRING; text += RASTRO_MAX_STRING, length -= RASTRO_MAX_STRING)
+        at = put_s(at, text, RASTRO_MAX_STRING);
+    return put_s(at, text, length);
+}
+
+/* Appends the codes of what put_text writes. */
+static inline uint64_t codes_with_text(uint64_t codes, size_t length)
+{
+    for (size_t done = RASTRO_MAX_STRING; done < length; done += RASTRO_MAX_STRING)
+        codes = codes << 4 | RASTRO_S;
+    return codes << 4 | RASTRO_S;
+}
+
 /* Starts a record with one of the RASTRO_FIELDS lists. */
 static inline char *put_head(char *at, uint32_t type, uint32_t fields, uint64_t time)
 {

@@ -82,6 +82,7 @@ void stream_end(void *ended)
         return;
     free(buffer);
     free(stream->comm_cache);
+    free(stream->sites);
     signal_stack_remove(stream->signal_stack);
     writer_release();
 }

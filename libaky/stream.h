@@ -9,7 +9,8 @@
 struct stream {
     _Alignas(64) char *_Atomic cursor; /* The end of the last whole record. */
     char *limit;                       /* A record may start up to here. */
-    struct cached_comm *comm_cache;    /* The MPI layer's; freed when the thread ends. */
+    struct cached_comm *comm_cache; /* These two are the MPI layer's, and are freed when the thread ends. */
+    struct site_table *sites;
     struct stopwatch watch;
     void *signal_stack;
 
@@ -24,6 +25,7 @@ struct stream {
 
 struct thread {
     struct stream *stream;
+    uintptr_t caller;  /* The return address of the MPI call that is being entered. */
     uint32_t depth;    /* MPI calls in progress. */
     uint32_t expected; /* The call that a Fortran binding is about to make in C, or 0. */
 };
@@ -50,7 +52,8 @@ void stream_replace_header(struct stream *stream, uint64_t position, uint32_t he
 /* Runs when the stream's thread ends. */
 void stream_end(void *ended);
 
-/* The calling thread's stream, or NULL. Call it before reading the clock: it may take long. */
+/* The calling thread's stream, or NULL. The tracer must have started.
+ * Call it before reading the clock: it may take long. */
 static inline struct stream *stream_get(void)
 {
     struct stream *stream = this_thread.stream;

@@ -12,6 +12,10 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+enum {
+    TRACER_MAX_CALLERS = 64
+};
+
 /* Two readings of one instant, in nanoseconds: this host's and rank 0's. */
 struct clock_sample {
     uint64_t local, reference;
@@ -34,6 +38,7 @@ struct tracer {
     _Atomic pid_t pid;   /* 0 until the tracer starts. */
     size_t buffer_size;
     uint64_t save_ms;         /* 0 if nothing is saved in the background. */
+    uint32_t callers;         /* The levels of the stack that are recorded with a call. */
     bool synchronizes;        /* The ranks may exchange messages of the tracer's own. */
     bool counts_ticks;        /* See stopwatch.h. */
     struct identity identity; /* For the writer's jobs alone. It starts as rank 0 of 1. */
@@ -46,6 +51,7 @@ struct tracer {
     atomic_bool cancels;     /* The program has called MPI_Cancel. */
     atomic_bool has_orphans; /* See mpi/orphans.h. */
     pthread_key_t thread_end;
+    bool skipped[RASTRO_TYPES]; /* By the type of its enter: the call gets no enter and no leave. */
 };
 
 extern struct tracer tracer;

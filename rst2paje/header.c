@@ -45,6 +45,7 @@ static void read_format(struct rastro_file *file, struct rastro_decoder *decoder
         file->run = record.l_count ? record.l[0] : 0;
         file->ranks = record.i_count > 1 ? record.i[1] : 0;
         file->cancels_sends = record.i_count > 2 && record.i[2] & RASTRO_FLAG_CANCELS_SENDS;
+        file->skips_calls = record.i_count > 2 && record.i[2] & RASTRO_FLAG_SKIPS_CALLS;
         found = file->version <= RASTRO_VERSION && rastro_decode(decoder, &record, &fields);
     }
     diagnostics->muted = muted;

@@ -4,10 +4,11 @@
 
 #include "rst2paje/clock.h"
 #include "rst2paje/record.h"
+#include "rst2paje/sites.h"
 
 /* What a file's records leave for the translation of the next ones. Plain bytes, for a snapshot. */
 struct rastro_calls {
-    uint32_t entered; /* The type of the last enter. */
+    uint32_t entered; /* The type of the last enter, or 0 after a leave. */
     uint32_t awaited; /* The type of a leave that needs an event before it, or 0. That event is: */
     uint64_t mark;    /* the end of this send, or */
     uint64_t comm;    /* that of a collective of which only a link record tells. */
@@ -23,6 +24,7 @@ struct rastro_file {
     uint32_t version; /* 0 if it is not from this project's libaky. */
     uint32_t ranks;   /* Of its run, if the version says. */
     bool mpi, narrow;
+    bool skips_calls;   /* The user had libaky leave some out. */
     bool cancels_sends; /* This and the clock are the same for all the files of a rank. */
     struct rastro_clock clock;
 
@@ -31,6 +33,7 @@ struct rastro_file {
     struct rastro_decoder decoder;
     uint64_t resume_at; /* If not 0: once opened, it goes on from this offset with the decoder as it is. */
     struct rastro_calls calls;
+    struct rastro_numbers numbers;
 };
 
 enum rastro_header {

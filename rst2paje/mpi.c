@@ -40,6 +40,8 @@ static ALWAYS_INLINE size_t take_shape(struct translation *current, uint32_t sha
 {
     if (shape == (RASTRO_LAST | RASTRO_FIELDS_NONE))
         return take_integers(current, values, 0, 0, 0);
+    if (shape == (RASTRO_LAST | RASTRO_FIELDS_WW))
+        return take_integers(current, values, 0, 0, 2);
     if (shape == (RASTRO_LAST | RASTRO_FIELDS_S))
         return take_region(current, values);
     switch (shape) {
@@ -49,6 +51,12 @@ static ALWAYS_INLINE size_t take_shape(struct translation *current, uint32_t sha
         return take_integers(current, values, 1, 0, 0);
     case RASTRO_LAST | RASTRO_FIELDS_LI:
         return take_integers(current, values, 1, 1, 0);
+    case RASTRO_LAST | RASTRO_FIELDS_IWW:
+        return take_integers(current, values, 0, 1, 2);
+    case RASTRO_LAST | RASTRO_FIELDS_LWW:
+        return take_integers(current, values, 1, 0, 2);
+    case RASTRO_LAST | RASTRO_FIELDS_LIWW:
+        return take_integers(current, values, 1, 1, 2);
     case RASTRO_LAST | RASTRO_FIELDS_LII:
         return take_integers(current, values, 1, 2, 0);
     case RASTRO_LAST | RASTRO_FIELDS_LIIW:

@@ -3,6 +3,13 @@
 
 struct options {
     const char *sync;
+    struct path_list binaries;
+};
+
+static const struct flaw_kind flaw_skipped_calls = {
+    .what = "ranks that were traced with AKY_SKIP",
+    .advice = "the calls that it names are not in the trace, and their time counts as the program's own",
+    .harmless = true,
 };
 
 static void drop(void *opaque, uint32_t stream)
@@ -16,8 +23,11 @@ static void drop(void *opaque, uint32_t stream)
 static void close_reader(void *opaque)
 {
     struct rastro_reader *reader = opaque;
-    for (uint32_t stream = 0; stream < reader->trace.count; stream++)
+    for (uint32_t stream = 0; stream < reader->trace.count; stream++) {
         drop(reader, stream);
+        rastro_numbers_free(&reader->trace.files[stream].numbers);
+    }
+    rastro_sites_close(&reader->sites);
     rastro_trace_free(&reader->trace);
     map_free(&reader->regions);
     attribute_list_free(&reader->attributes);
@@ -31,7 +41,18 @@ static void define_timeline(struct reading *reading, struct rastro_file *file)
     if (*file->host && process_at(reading->defs, process)->host == NONE)
         process_at(reading->defs, process)->host = defs_node(reading->defs, NONE, file->host);
     file->track = defs_thread(reading->defs, process, file->thread);
+    reading->defs->calls_left_out |= file->skips_calls;
+    diagnostics_flaw(reading->diagnostics, &flaw_skipped_calls, file->skips_calls && !file->thread);
     reading_add_stream(reading, STREAM_ORDERED, process);
+}
+
+static bool binaries_exist(struct reading *reading, const struct path_list *binaries)
+{
+    for (size_t i = 0; i < binaries->count; i++)
+        if (!path_exists(binaries->items[i]))
+            diagnostics_usage(reading->diagnostics, "--binary %s: no such file or folder",
+                              binaries->items[i]);
+    return !reading->diagnostics->refusal;
 }
 
 static void *open_reader(struct reading *reading)
@@ -39,7 +60,9 @@ static void *open_reader(struct reading *reading)
     const struct options *options = reading->options;
     struct rastro_reader *reader = mem_zeroed(1, sizeof *reader);
     reader->reading = reading;
-    if (!rastro_trace_open(&reader->trace, reading, options->sync)) {
+    reader->sites = (struct rastro_sites){reading, .binaries = &options->binaries};
+    if (!binaries_exist(reading, &options->binaries) ||
+        !rastro_trace_open(&reader->trace, reading, options->sync)) {
         close_reader(reader);
         return NULL;
     }
@@ -83,6 +106,16 @@ static void snapshot_stream(void *opaque, uint32_t stream, struct snapshot *snap
     SNAPSHOT(snapshot, file->calls);
 }
 
+static void snapshot_reader(void *opaque, struct snapshot *snapshot)
+{
+    struct rastro_reader *reader = opaque;
+    if (!(reader->reading->needs & NEED_SITES))
+        return;
+    rastro_sites_snapshot(&reader->sites, snapshot);
+    for (size_t n = 0; n < reader->trace.count; n++)
+        rastro_numbers_snapshot(&reader->trace.files[n].numbers, snapshot);
+}
+
 static bool read_stream(void *opaque, uint32_t stream, struct events *out, size_t want)
 {
     struct rastro_reader *reader = opaque;
@@ -108,9 +141,16 @@ static enum likeness probe(const char *head, size_t size)
     return known ? LIKENESS_SURE : LIKENESS_NONE;
 }
 
+static void free_options(void *options)
+{
+    free(((struct options *)options)->binaries.items);
+}
+
 static const struct option_spec option_specs[] = {
     {"sync", 'z', "FILE", parse_path, offsetof(struct options, sync),
      .help = "correct the clocks with the output of rastro_timesync"},
+    {"binary", 0, "PATH", parse_paths, offsetof(struct options, binaries),
+     .help = "a traced program or library that has moved, or its folder"},
     {0},
 };
 
@@ -125,10 +165,12 @@ const struct format rastro_format = {
     .options = option_specs,
     .options_size = sizeof(struct options),
     .probe = probe,
+    .free_options = free_options,
     .open = open_reader,
     .read = read_stream,
     .drop = drop,
     .last_time = last_time,
     .snapshot_stream = snapshot_stream,
+    .snapshot_reader = snapshot_reader,
     .close = close_reader,
 };

@@ -18,6 +18,7 @@ struct rastro_reader {
     uint32_t call_values[RASTRO_TYPES], instant_values[RASTRO_TYPES];
     uint8_t operations[RASTRO_TYPES];
     struct map regions;
+    struct rastro_sites sites;
     uint32_t collective_links[4]; /* The values for Scatter, Gather, Bcast and Reduce. */
     struct attribute_list attributes;
 

@@ -1,6 +1,7 @@
 #include "rst2paje/translate.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 enum {
     OLD_FINALIZE = 1001, /* A point, until October 2010. */
@@ -70,10 +71,10 @@ static void add_rooted_link(struct translation *current)
 }
 
 /* A long name comes in several strings. */
-static void join_strings(char *name, size_t size, const struct rastro_fields *fields)
+static void join_strings(char *name, size_t size, const struct rastro_fields *fields, uint32_t first)
 {
     size_t length = 0;
-    for (uint32_t n = 0; n < fields->count; n++) {
+    for (uint32_t n = first; n < fields->count; n++) {
         const char *piece = (const char *)fields->values[n];
         size_t more = fields->codes[n] == RASTRO_S ? strnlen(piece, size - 1 - length) : 0;
         memcpy(name + length, piece, more);
@@ -89,7 +90,7 @@ static bool add_probe(struct translation *current, const struct rastro_fields *f
     char name[LIMIT_NAME_BYTES];
     if (!fields->count || fields->codes[0] != (type == RASTRO_COUNTER ? RASTRO_D : RASTRO_S))
         return false;
-    join_strings(name, sizeof name, fields);
+    join_strings(name, sizeof name, fields, 0);
     if (type != RASTRO_COUNTER) {
         add_region(current, defs_value(defs, MAIN_TYPE, name));
         return true;
@@ -99,6 +100,17 @@ static bool add_probe(struct translation *current, const struct rastro_fields *f
     add(current, EVENT_COUNTER, NONE)->sample =
         (struct sample){number_real(real), .type = defs_type(defs, TYPE_COUNTER, name)};
     return true;
+}
+
+static bool define_module(struct translation *current, const struct rastro_fields *fields)
+{
+    const uint32_t build_id = 3;
+    char path[PATH_MAX];
+    if (fields->count <= build_id || fields->codes[build_id] != RASTRO_S)
+        return false;
+    join_strings(path, sizeof path, fields, build_id + 1);
+    return rastro_define_module(&current->reader->sites, &current->file->numbers, &current->record,
+                                (const char *)fields->values[build_id], path);
 }
 
 static void add_flush(struct translation *current, enum event_kind kind)
@@ -137,6 +149,11 @@ static bool add_libaky_record(struct translation *current, const struct rastro_f
         return current->file->version >= 2 && add_collective_done(current);
     case RASTRO_WITHDRAWN:
         return current->file->version >= 2;
+    case RASTRO_MODULE:
+        return current->file->version >= 3 && define_module(current, fields);
+    case RASTRO_SITE:
+        return current->file->version >= 3 &&
+               rastro_define_site(&current->reader->sites, &current->file->numbers, &current->record);
     case RASTRO_POSTED:
         return add_request(current, EVENT_POST);
     case RASTRO_RECEIVE_CANCELLED:

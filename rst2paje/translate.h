@@ -81,8 +81,14 @@ static ALWAYS_INLINE void add_enter(struct translation *current)
     struct event *event = add(current, EVENT_ENTER, call_value(current->reader, record->type));
     current->file->calls.entered = record->type;
     bool receives = record->type == RASTRO_MPI_Recv || record->type == RASTRO_MPI_Irecv;
+    bool has_site = current->file->version >= 3;
+    if (has_site) {
+        event->state.site =
+            rastro_site(&current->reader->sites, &current->file->numbers, rastro_pair(record, 0));
+        event->flags = event->state.site != NO_SITE ? FLAG_SITE : 0;
+    }
     if (receives || record->type == RASTRO_MPI_Send || record->type == RASTRO_MPI_Isend)
-        event->flags |= take_size(&event->state.size, current, 0, 0);
+        event->flags |= take_size(&event->state.size, current, 0, has_site);
     if (!receives)
         event->flags |= take_mark(&event->state.mark, record);
     else if (record->l_count && current->file->version)
@@ -183,6 +189,7 @@ static ALWAYS_INLINE void add_collective(struct translation *current)
 static ALWAYS_INLINE void add_leave(struct translation *current)
 {
     add(current, EVENT_LEAVE, call_value(current->reader, current->record.type - 1));
+    current->file->calls.entered = 0;
     if (UNLIKELY(current->record.type == RASTRO_MPI_Finalize + 1))
         current->file->calls.finalized = true;
 }

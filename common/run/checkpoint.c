@@ -1,5 +1,6 @@
 #include "common/run/checkpoint.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "common/order/merge.h"
@@ -23,6 +24,19 @@ struct indexed_trace describe_trace(const struct job *job)
     return (struct indexed_trace){job->files->seen_digest,
                                   key_of_text(job->settings->normalize_mpi, options, strlen(options)),
                                   .layout = digest_layout(job)};
+}
+
+struct key digest_sites(const struct defs *defs)
+{
+    struct key digest = {0};
+    for (uint32_t id = 0; id < defs->sites.count; id++) {
+        const struct site *site = site_at(defs, id);
+        char *text = mem_printf("%" PRIx64 " %u %u %s %s", digest.b, site->line, site->caller,
+                                site->function ? site->function : "", site->file ? site->file : "");
+        digest = key_of_text(0, text, strlen(text));
+        free(text);
+    }
+    return digest;
 }
 
 /* FILE.index for a trace that has one main file, else topaje.index beside the first of them. */

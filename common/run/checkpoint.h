@@ -16,6 +16,7 @@ struct indexed_trace {
     struct key files;   /* See `seen_digest`. */
     struct key options; /* Of those that change what the reader gives. */
     struct key layout;  /* Of those that change what a writer gathers; zero if no writer is saved. */
+    struct key sites;   /* See digest_sites(). */
     int64_t end;        /* See first_reading_find_end(). */
     bool has_checkpoints;
     bool has_halves;  /* --ranks changes the numbering of their links. */
@@ -24,6 +25,9 @@ struct indexed_trace {
 
 /* After source_peek(): fills the first three fields. */
 struct indexed_trace describe_trace(const struct job *job);
+/* After source_peek(): a digest of the sites that the first batches name. A run keeps those batches, so their
+ * sites must be the index's, although the binaries that gave the names are no files of the trace. */
+struct key digest_sites(const struct defs *defs);
 /* After source_peek(): where the trace's index is, for the caller to free. NULL if it comes from a pipe. */
 char *index_path(const struct job *job);
 

@@ -151,6 +151,7 @@ static bool index_trace(const struct job *job, struct job_output destination)
     if (pass_open(&indexing.pass, job, defs, INDEXED_NEEDS)) {
         source_peek(&indexing.pass.source);
         indexing.trace = describe_trace(job);
+        indexing.trace.sites = digest_sites(defs);
         indexing.trace.end = end;
         indexing.trace.layout = indexing.pass.reading.hides ? (struct key){0} : indexing.trace.layout;
         char *path = index_path(job);

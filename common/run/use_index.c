@@ -79,8 +79,11 @@ static const char *find_misfit(struct index_use *index, struct pass *pass)
     SNAPSHOT(&index->snapshot, index->trace);
     if (!same_key(index->trace.options, now.options))
         return "it was made with other options for reading the trace";
-    return same_key(index->trace.files, now.files) ? NULL
-                                                   : "it is stale, since the trace's files have changed";
+    if (!same_key(index->trace.files, now.files))
+        return "it is stale, since the trace's files have changed";
+    if (pass->reading.needs & NEED_SITES && !same_key(index->trace.sites, digest_sites(pass->context.defs)))
+        return "it is stale, since the binaries that name the call sites have changed";
+    return NULL;
 }
 
 struct index_use *index_use_open(struct pass *pass)

@@ -1,25 +1,31 @@
 #include "libaky/mpi/call.h"
 
 #include "libaky/mpi/orphans.h"
+#include "libaky/mpi/sites.h"
 
 struct stream *plain_enter(uint32_t type)
 {
     if (this_thread.depth || !atomic_load_explicit(&tracer.in_mpi, memory_order_relaxed))
         return NULL;
     struct stream *stream = stream_get();
-    if (stream) {
-        this_thread.depth = 1;
-        stream_put(stream, type, stream_time(stream));
+    if (!stream)
+        return NULL;
+    this_thread.depth = 1;
+    if (!tracer.skipped[type]) {
+        struct call call = {stream, type, .site = site_of_call(stream)};
+        call.time = stream_time(stream);
+        call_enter(&call);
     }
     return stream;
 }
 
 void plain_leave(struct stream *stream, uint32_t type)
 {
-    if (stream) {
+    if (!stream)
+        return;
+    if (!tracer.skipped[type])
         stream_put(stream, type + 1, stream_time(stream));
-        this_thread.depth = 0;
-    }
+    this_thread.depth = 0;
 }
 
 bool call_open(struct call *call, uint32_t type)
@@ -33,13 +39,16 @@ bool call_open(struct call *call, uint32_t type)
         return false;
     this_thread.depth++;
     call->type = type;
+    call->skipped = tracer.skipped[type];
+    call->site = call->skipped ? 0 : site_of_call(call->stream);
     call->time = stream_time(call->stream);
     return true;
 }
 
 int call_close(struct call *call)
 {
-    stream_put(call->stream, call->type + 1, call->time);
+    if (!call->skipped)
+        stream_put(call->stream, call->type + 1, call->time);
     /* After the leave, or this call would seem to have waited for their messages. */
     if (UNLIKELY(atomic_load_explicit(&tracer.has_orphans, memory_order_relaxed)) && tracer.in_mpi)
         orphans_check();

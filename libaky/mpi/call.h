@@ -6,6 +6,10 @@
 
 #include <mpi.h>
 
+/* A wrapper's first statement. A Fortran binding that calls C on the program's behalf is not the caller. */
+#define NOTE_CALLER() \
+    (this_thread.caller = this_thread.expected ? this_thread.caller : (uintptr_t)__builtin_return_address(0))
+
 /* A plain call has no hooks. Inside another call it is the library's own, and is not recorded. */
 struct stream *plain_enter(uint32_t type);
 void plain_leave(struct stream *stream, uint32_t type);
@@ -14,7 +18,9 @@ void plain_leave(struct stream *stream, uint32_t type);
 struct call {
     struct stream *stream;
     uint32_t type;
+    uint32_t site;
     bool from_fortran;
+    bool skipped;  /* The user has left it out, so that only its messages are recorded. */
     uint64_t time; /* Of the enter until the library returns, then of the leave. */
     int result;
 };
@@ -22,9 +28,27 @@ struct call {
 /* Returns false if the call is not to be recorded. The enter record is left to call_enter or a hook. */
 bool call_open(struct call *call, uint32_t type);
 
+/* Writes the enter record. It has an l field unless `id` is NULL, and a size unless `bytes` is. */
+static inline void call_enter_with(const struct call *call, const uint64_t *id, const uint64_t *bytes)
+{
+    if (UNLIKELY(call->skipped))
+        return;
+    char *at = stream_reserve(call->stream);
+    uint32_t upper = bytes ? (uint32_t)(*bytes >> 32) : 0;
+    if (UNLIKELY(upper))
+        at = put_long_head(at, call->type, id ? 0x475555 : 0x75555, call->time);
+    else if (bytes)
+        at = put_head(at, call->type, id ? RASTRO_FIELDS_LIWW : RASTRO_FIELDS_IWW, call->time);
+    else
+        at = put_head(at, call->type, id ? RASTRO_FIELDS_LWW : RASTRO_FIELDS_WW, call->time);
+    at = id ? put_l(at, *id) : at;
+    at = put_pair(bytes ? put_i(at, (uint32_t)*bytes) : at, call->site);
+    stream_commit(call->stream, upper ? put_pair(at, upper) : at);
+}
+
 static inline void call_enter(const struct call *call)
 {
-    stream_put(call->stream, call->type, call->time);
+    call_enter_with(call, NULL, NULL);
 }
 
 static inline void call_returned(struct call *call, int result)

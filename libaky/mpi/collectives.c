@@ -3,6 +3,9 @@
 #include "libaky/mpi/comms.h"
 #include "libaky/mpi/messages.h"
 
+/* In place of the id of a request: the call that started it was left out. */
+#define UNRECORDED UINT64_MAX
+
 bool collective_describe(const struct call *call, struct share *share, uint16_t operation, MPI_Comm comm)
 {
     const struct comm *known = result_moved_data(call->result) ? comm_find(call, comm) : NULL;
@@ -22,6 +25,8 @@ bool collective_describe(const struct call *call, struct share *share, uint16_t 
 
 static void record(const struct call *call, const struct collective *collective, bool has_request)
 {
+    if (call->skipped)
+        return;
     char *at = put_long_head(stream_reserve(call->stream), RASTRO_COLLECTIVE,
                              has_request ? 0x44447755 : 0x4447755, call->time);
     at = put_l(put_l(put_l(at, collective->comm), collective->sent), collective->received);
@@ -31,8 +36,14 @@ static void record(const struct call *call, const struct collective *collective,
 
 void collective_record_start(const struct call *call, struct collective *collective)
 {
-    collective->id = message_next_request();
+    collective->id = call->skipped ? UNRECORDED : message_next_request();
     record(call, collective, true);
+}
+
+void collective_record_end(const struct call *call, const struct collective *collective)
+{
+    if (collective->id != UNRECORDED)
+        stream_put_l(call->stream, RASTRO_COLLECTIVE_DONE, call->time, collective->id);
 }
 
 void collective_finished(const struct call *call, const struct share *share)

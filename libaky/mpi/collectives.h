@@ -22,5 +22,6 @@ void collective_prepared(const struct call *call, const struct share *share, con
 
 /* Gives the collective a new request id, and records it. */
 void collective_record_start(const struct call *call, struct collective *collective);
+void collective_record_end(const struct call *call, const struct collective *collective);
 
 #endif

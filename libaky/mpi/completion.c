@@ -59,7 +59,7 @@ static void record_end(const struct call *call, const struct pending *pending, c
                        int result)
 {
     if (pending->parts & PENDING_COLLECTIVE)
-        stream_put_l(call->stream, RASTRO_COLLECTIVE_DONE, call->time, pending->collective.id);
+        collective_record_end(call, &pending->collective);
     else if (!(pending->parts & PENDING_COMM))
         message_ended(call, pending, status, result);
     else if (result == MPI_SUCCESS)
@@ -96,7 +96,7 @@ void wait_enter(const struct call *call, struct wait *wait, const MPI_Request *r
     wait->known = request && pending_take(TABLE_REQUESTS, PENDING_KEY(*request),
                                           pending_address(call, request), PENDING_ANY_AGE, &wait->pending);
     if (wait->known && pending->parts & PENDING_SEND && pending->active && !pending->guessed)
-        stream_put_l(call->stream, call->type, call->time, pending->send.mark);
+        call_enter_with(call, &pending->send.mark, NULL);
     else
         call_enter(call);
 }

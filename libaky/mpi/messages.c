@@ -14,18 +14,6 @@ uint64_t message_next_request(void)
     return pending_next(&request_ids);
 }
 
-void record_sized_enter(const struct call *call, const uint64_t *id, uint64_t bytes)
-{
-    char *at = stream_reserve(call->stream);
-    uint32_t upper = (uint32_t)(bytes >> 32);
-    if (UNLIKELY(upper))
-        at = put_long_head(at, call->type, id ? 0x4755 : 0x755, call->time);
-    else
-        at = put_head(at, call->type, id ? RASTRO_FIELDS_LI : RASTRO_FIELDS_I, call->time);
-    at = put_i(id ? put_l(at, *id) : at, (uint32_t)bytes);
-    stream_commit(call->stream, upper ? put_pair(at, upper) : at);
-}
-
 void record_send(const struct call *call, const struct send *send)
 {
     if (send->peer < 0)

@@ -22,9 +22,6 @@ static inline void keep_status(MPI_Status **status, MPI_Status *spare)
 uint64_t message_next_mark(void);
 uint64_t message_next_request(void);
 
-/* An enter record with a size, after an l field if `id` is not NULL. */
-void record_sized_enter(const struct call *call, const uint64_t *id, uint64_t bytes);
-
 /* These do nothing for a send that has no peer. */
 void record_send(const struct call *call, const struct send *send);
 void record_send_end(const struct call *call, const struct send *send, bool cancelled);

@@ -46,11 +46,11 @@ void send_enter(const struct call *call, struct pending *pending, MPI_Count coun
     add_send(call, pending, buffer_bytes(count, type), to);
     send->mark = message_next_mark();
     if (call->type == RASTRO_MPI_Send || call->type == RASTRO_MPI_Isend)
-        record_sized_enter(call, &send->mark, send->bytes);
+        call_enter_with(call, &send->mark, &send->bytes);
     else if (call->type == RASTRO_MPI_Sendrecv || call->type == RASTRO_MPI_Sendrecv_replace)
         call_enter(call);
     else
-        stream_put_l(call->stream, call->type, call->time, send->mark);
+        call_enter_with(call, &send->mark, NULL);
     record_send(call, send);
 }
 
@@ -58,6 +58,14 @@ void send_returned(const struct call *call, const struct pending *pending)
 {
     if (!result_moved_data(call->result))
         record_send_end(call, &pending->send, true);
+    else if (UNLIKELY(call->skipped)) /* No leave record will tell that the send has ended. */
+        record_send_end(call, &pending->send, false);
+}
+
+void recv_enter(const struct call *call, MPI_Count count, MPI_Datatype type)
+{
+    uint64_t bytes = buffer_bytes(count, type);
+    call_enter_with(call, NULL, &bytes);
 }
 
 void recv_returned(const struct call *call, MPI_Comm comm, const MPI_Status *status)
@@ -73,8 +81,13 @@ void irecv_enter(const struct call *call, struct pending *pending, MPI_Count cou
 {
     begin(pending);
     bool posts = add_receive(call, pending, from);
+    if (UNLIKELY(call->skipped) && posts) {
+        record_post(call, &pending->receive);
+        return;
+    }
+    uint64_t bytes = buffer_bytes(count, type);
     pending->receive.id = message_next_request();
-    record_sized_enter(call, posts ? &pending->receive.id : NULL, buffer_bytes(count, type));
+    call_enter_with(call, posts ? &pending->receive.id : NULL, &bytes);
 }
 
 void sendrecv_returned(const struct call *call, const struct pending *pending, MPI_Comm comm,

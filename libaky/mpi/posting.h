@@ -21,6 +21,7 @@ void send_enter(const struct call *call, struct pending *pending, MPI_Count coun
                 struct envelope to);
 void send_returned(const struct call *call, const struct pending *pending);
 
+void recv_enter(const struct call *call, MPI_Count count, MPI_Datatype type);
 void recv_returned(const struct call *call, MPI_Comm comm, const MPI_Status *status);
 void irecv_enter(const struct call *call, struct pending *pending, MPI_Count count, MPI_Datatype type,
                  struct envelope from);

@@ -13,7 +13,7 @@ struct role {
 static struct role find_role(const struct call *call, int root, MPI_Comm handle)
 {
     const struct comm *comm = comm_find(call, handle);
-    if (!comm)
+    if (!comm || call->skipped)
         return (struct role){0};
     struct role role = {
         .root = comm_is_root(comm, root),
@@ -28,7 +28,7 @@ static struct role find_role(const struct call *call, int root, MPI_Comm handle)
 static void enter_as_sender(const struct call *call, struct rooted *rooted, const struct role *role,
                             uint32_t type, uint64_t bytes)
 {
-    stream_put_l(call->stream, call->type, call->time, role->members);
+    call_enter_with(call, &(uint64_t){role->members}, NULL);
     if (role->members == 1)
         return;
     uint32_t upper = (uint32_t)(bytes >> 32);

@@ -126,6 +126,7 @@ function write_entry(name, type, traced, unless) {
         print "    if (" (unless ? unless " || " : "") "library_is_foreign())"
         statement("    return " call_with_words(type, hidden(name)))
     }
+    statement("NOTE_CALLER()")
     statement("return (" type ")" traced "(" casts ")")
     print "}"
 }
@@ -193,6 +194,7 @@ function write_fortran(symbol, call,    type, real) {
     real = call_with_words(type, hidden(symbol))
     print "EXPORT " type " " symbol "(" word_parameters ")\n{"
     statement("static _Atomic any_function hidden")
+    statement("NOTE_CALLER()")
     statement((call in hooked ? "fortran_expect(" : "struct stream *stream = plain_enter(") record[call] ")")
     statement((type == "void" ? "" : type " result = ") real)
     statement(call in hooked ? "fortran_returned()" : "plain_leave(stream, " record[call] ")")

@@ -255,7 +255,7 @@ no_room() {
     export RST_BUFFER_SIZE=8192
     stops_once "No space left on device" env LD_PRELOAD="$PWD/mocks.so" MOCK_DISK=20001 ./program many_calls
     rows rst2paje .
-    [ "$(count '^State, rank1, .*MPI_Comm_size')" -gt 500 ] || fail "what did fit is lost"
+    [ "$(count '^State, rank1, .*MPI_Comm_size')" -gt 450 ] || fail "what did fit is lost"
     stops_once "File too large" ./program hits_file_limit
     rows rst2paje .
     stops_once "Not a directory" env AKY_DIR=program/trace ./program many_calls
@@ -269,8 +269,8 @@ test_a_full_disk_stops_the_tracing_and_not_the_program() {
 buffers() {
     RST_BUFFER_SIZE=10000 scene many_calls
     same 20001 "$(count '^State, rank0, STATE, .*MPI_Comm_size$')"
-    # 24 bytes a call, and a buffer is written when it has about 1 KB left.
-    same 54 "$(count '^State, rank0[^,]*, FLUSH, ')"
+    # 28 bytes a call, and a buffer is written when it has about 1 KB left.
+    same 64 "$(count '^State, rank0[^,]*, FLUSH, ')"
     RST_BUFFER_SIZE=1000000 launch 2 ./program many_calls
     same 0 "$(count FLUSH)"
     run 0 env RST_BUFFER_SIZE=big "mpirun$MPI" -n 1 ./program ring

@@ -86,11 +86,25 @@ test_version_2_converts_whole() {
     golden rastro-v2.cksum sums
 }
 
+# The programs of these traces are not on this machine, so their sites are offsets.
+test_version_3_converts_whole() {
+    local name
+    for name in sites skipped; do
+        rows rst2paje --strict "$RASTRO/v3-$name"
+        echo "$name $(count ^State) $(count ^Link) $(grep -E '^(State|Link), ' rows | cksum)"
+    done >all
+    same 157 "$(awk -f "$ROOT/tests/mpi/arrows.awk" rows)"
+    same 0 "$(count 'MPI_(Test|Irecv|Ssend,)')"
+    run 0 rst2paje --strict --format folded "$RASTRO/v3-sites"
+    cat out >>all
+    golden rastro-v3.txt all
+}
+
 test_a_newer_version_is_refused() {
     copy v1-huge
-    overwrite trace/rastro-1-0.rst 88 4 3
+    overwrite trace/rastro-1-0.rst 88 4 4
     run 1 rst2paje -i trace
-    has err "rastro-1-0.rst has format version 3, and this rst2paje reads up to 2"
+    has err "rastro-1-0.rst has format version 4, and this rst2paje reads up to 3"
 }
 
 test_rows_are_those_of_aky_converter() {
