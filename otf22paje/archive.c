@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "common/model/site.h"
+
 const char *archive_string(const struct archive *archive, uint32_t ref)
 {
     const struct string *string = catalog_get(&archive->strings, ref);
@@ -33,6 +35,16 @@ uint32_t archive_region_value(struct archive *archive, const struct region *regi
     return value;
 }
 
+/* TAU has the place in the name only. lo2s gives line 1 of an unknown file, and some writers the line ~0. */
+static void place_region(struct archive *archive, const struct region *region)
+{
+    const char *file = archive_string(archive, region->file_ref);
+    if (region->first_line && region->first_line != NONE && strcmp(file, "<unknown file>") != 0)
+        site_place_region(archive->defs, region->value, file, region->first_line);
+    else
+        site_place_timer(archive->defs, region->value);
+}
+
 void archive_resolve_region(struct archive *archive, struct region *region)
 {
     uint32_t known = archive->defs->values.count;
@@ -45,6 +57,7 @@ void archive_resolve_region(struct archive *archive, struct region *region)
     if (region->value == known || !region_is_of_gpu_library(region->kind))
         region_mean_on_thread(value, region->kind);
     region_mean_on_gpu(value, region->kind);
+    place_region(archive, region);
 }
 
 struct region *archive_undefined_region(struct archive *archive, uint32_t ref)

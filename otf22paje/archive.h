@@ -55,6 +55,7 @@ struct location {
 struct region {
     uint32_t id, name_ref;
     struct region_kind kind;
+    uint32_t file_ref, first_line;
     uint32_t value;        /* As a state. */
     uint32_t sample_value; /* As a frame of a sample; NONE until it is needed. */
 };

@@ -107,7 +107,8 @@ static void on_region(struct archive *archive, const struct definition *definiti
     *region = (struct region){
         word(definition, 0), word(definition, 1),
         .kind = {type == OLD_REGION_TASK ? REGION_TASK : 0,
-                 type >= OLD_REGION_FIRST_MPI && type <= OLD_REGION_LAST_MPI ? PARADIGM_MPI : 0}};
+                 type >= OLD_REGION_FIRST_MPI && type <= OLD_REGION_LAST_MPI ? PARADIGM_MPI : 0},
+        .file_ref = word(definition, 4), .first_line = word(definition, 5)};
     if (!fields_left(definition->rest))
         return;
     take_u32(definition->rest);

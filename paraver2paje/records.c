@@ -38,6 +38,15 @@ static NEVER_INLINE void add_rare_pair(struct types *types, struct event_type *t
                           type->divisor > 0 ? number_real(number_as_real(number) / type->divisor) : number);
 }
 
+static NEVER_INLINE void add_site(struct types *types, struct record record, struct event *call)
+{
+    if (call->kind != EVENT_SWITCH || call->value == NONE || types->unnamed)
+        return;
+    call->flat.site =
+        callers_site(&types->callers, record.fields + COMMON_FIELDS, record.count - COMMON_FIELDS);
+    call->flags |= call->flat.site == NO_SITE ? 0 : FLAG_SITE;
+}
+
 static ALWAYS_INLINE void add_pairs(struct paraver *paraver, struct record record, uint32_t timeline,
                                     struct events *out)
 {
@@ -58,6 +67,8 @@ static ALWAYS_INLINE void add_pairs(struct paraver *paraver, struct record recor
             events_add_sample(out, EVENT_COUNTER, time, timeline, type->type, number);
         else
             add_rare_pair(types, type, timeline, time, number, out);
+        if (UNLIKELY(type->has_sites))
+            add_site(types, record, &out->items[out->count - 1]);
         if (UNLIKELY(type->of_collectives))
             operations_take(&paraver->operations, types, timeline, time, type, value, out);
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/io/input.h"
+#include "common/model/site.h"
 
 enum {
     SEND_TAG = -7,
@@ -88,6 +89,7 @@ static struct meaning meaning_of_state(struct defs *defs, const struct fields *f
     struct meaning meaning = {defs_value(defs, MAIN_TYPE, fields->name), ROLE_STATE, 0};
     if (!defs->sealed)
         mean_by_group(&value_at(defs, meaning.target)->meaning, fields->group);
+    site_place_timer(defs, meaning.target);
     /* TAU_GPU_API and TAU_GPU_UNIFIED_MEMORY are the host's calls. */
     if (!strcmp(fields->group, "TAU_GPU_KERNEL") || !strcmp(fields->group, "TAU_GPU_SYNCHRONIZATION"))
         meaning.traits = TRAIT_DEVICE;

@@ -2,6 +2,39 @@
 
 #include <string.h>
 
+#include "common/base/scan.h"
+
+static void place(struct defs *defs, uint32_t id, const char *function, const char *file, uint32_t line)
+{
+    if (!line || !*file || defs->sealed || defs->diagnostics->refusal)
+        return;
+    struct value *value = value_at(defs, id);
+    uint32_t site = defs_site(defs, function, file, line, NO_SITE);
+    value->source = value->source == NO_SITE || value->source == site ? site : site_at(defs, site)->frame;
+}
+
+void site_place_region(struct defs *defs, uint32_t value, const char *file, uint32_t line)
+{
+    place(defs, value, value_at(defs, value)->name, file, line);
+}
+
+void site_place_timer(struct defs *defs, uint32_t value)
+{
+    const char *name = value_at(defs, value)->name, *start = NULL;
+    for (const char *next = name; (next = strstr(next, " [{")); next++)
+        start = next;
+    const char *end = start ? strstr(start, "} {") : NULL, *digits = end ? end + strlen("} {") : "";
+    uint64_t line;
+    if (!end || !scan_unsigned(&digits, &line) || line > UINT32_MAX)
+        return;
+    const char *path = start + strlen(" [{");
+    char *function = mem_printf("%.*s", (int)(start - name), name);
+    char *file = mem_printf("%.*s", (int)(end - path), path);
+    place(defs, value, function, file, (uint32_t)line);
+    free(function);
+    free(file);
+}
+
 static char *file_and_line(const struct site *site)
 {
     const char *slash = strrchr(site->file, '/'), *name = slash ? slash + 1 : site->file;

@@ -4,15 +4,38 @@
 const struct flaw_kind flaw_overlap = {.what = "states that overlap the next",
                                        .advice = "each ends where the next begins"};
 
+/* A SWITCH with a site waits in `held`, so that frames need no room for one. It is used once. */
+static void give_site(struct events *held, struct event *enter)
+{
+    for (struct event *event = held->items; event < held->items + held->count; event++) {
+        if (event->kind == EVENT_SWITCH && event->value == enter->value) {
+            enter->flags = FLAG_SITE;
+            enter->state.site = event->flat.site;
+            event->value = NONE;
+            return;
+        }
+    }
+}
+
 /* Writes the ENTERs that are due, up to the frame at `depth`. */
 static inline void write_frames(struct repair *repair, uint32_t track, uint32_t depth)
 {
     struct stack *stack = &repair->stacks[track];
-    for (uint32_t at = stack->depth - stack->unwritten + 1; at <= depth; at++, stack->unwritten--)
-        events_add(&repair->out, EVENT_ENTER, stack->boundary, track, stack->frames[at].value);
-    for (size_t i = 0; i < stack->held.count; i++)
-        events_copy(&repair->out, &stack->held.items[i]);
-    stack->held.count = 0;
+    struct events *held = &stack->held;
+    for (uint32_t at = stack->depth - stack->unwritten + 1; at <= depth; at++, stack->unwritten--) {
+        struct event *enter =
+            events_add(&repair->out, EVENT_ENTER, stack->boundary, track, stack->frames[at].value);
+        if (held->count)
+            give_site(held, enter);
+    }
+    size_t waiting = 0;
+    for (size_t i = 0; i < held->count; i++) {
+        if (held->items[i].kind != EVENT_SWITCH)
+            events_copy(&repair->out, &held->items[i]);
+        else if (stack->unwritten && held->items[i].value != NONE)
+            held->items[waiting++] = held->items[i];
+    }
+    held->count = waiting;
 }
 
 void flat_write_due(struct repair *repair, uint32_t track)
@@ -84,6 +107,8 @@ static NEVER_INLINE void any_switch(struct repair *repair, const struct event *e
     }
     if (event->value != NONE)
         stack->unwritten += stack_grow(repair, stack, event->value, event->flat.source);
+    if (event->flags & FLAG_SITE && stack->unwritten)
+        events_copy(&stack->held, event);
     stack->due = stack->unwritten ? stack->boundary + 1 : INT64_MAX;
 }
 
@@ -121,7 +146,7 @@ void flat_switch(struct repair *repair, const struct event *event)
     struct stack *stack = &repair->stacks[event->track];
     bool ends = event->value == NONE;
     if (UNLIKELY(!is_easy(repair, stack, event) || stack->depth != ends || stack->held.count ||
-                 (ends && stack->frames[1].source != event->flat.source))) {
+                 event->flags || (ends && stack->frames[1].source != event->flat.source))) {
         any_switch(repair, event);
         return;
     }

@@ -10,6 +10,9 @@ enum {
     EXTRA_TAG,
     EXTRA_MARK,
     EXTRA_TASK,
+    EXTRA_SITE_FUNCTION,
+    EXTRA_SITE_FILE,
+    EXTRA_SITE_LINE,
     EXTRA_KEYS,
 };
 
@@ -31,6 +34,9 @@ static inline unsigned extras_flags(const struct event *event)
 
 /* Starts on the attributes of the event, with those of its own fields whose flags are in `wanted`. */
 void extras_start(struct extras *extras, const struct event *event, unsigned wanted);
+/* Starts on where the state that an ENTER begins was called, or else on where its region begins. Returns
+ * false if neither is known. */
+bool extras_start_site(struct extras *extras, const struct event *enter);
 /* False after the last. A text is valid until the next start. */
 bool extras_next(struct extras *extras, struct attribute *attribute);
 const char *extras_name(const struct extras *extras, uint32_t key);

@@ -60,6 +60,12 @@ static inline char *start_row(struct tables *tables, struct sheet *sheet, uint32
     return put_name(sheet, 1, at, type_cell(&tables->names, type));
 }
 
+static void set_extras(struct tables *tables, struct sheet *sheet)
+{
+    for (struct attribute attribute; extras_next(&tables->extras, &attribute);)
+        sheet_set(sheet, &tables->extras, &attribute);
+}
+
 /* `fields` are the flags of the event's own fields that have no fixed column. */
 static inline void add_attributes(struct tables *tables, struct sheet *sheet, const struct event *event,
                                   unsigned fields)
@@ -67,8 +73,7 @@ static inline void add_attributes(struct tables *tables, struct sheet *sheet, co
     if (LIKELY(!event->attributes && !(event->flags & fields)) || !tables->with_attributes)
         return;
     extras_start(&tables->extras, event, fields);
-    for (struct attribute attribute; extras_next(&tables->extras, &attribute);)
-        sheet_set(sheet, &tables->extras, &attribute);
+    set_extras(tables, sheet);
 }
 
 static void write_state(void *writer, const struct event *enter, const struct event *leave, size_t depth)
@@ -77,6 +82,8 @@ static void write_state(void *writer, const struct event *enter, const struct ev
     struct sheet *sheet = &tables->sheets[STATES];
     add_attributes(tables, sheet, enter, FLAG_SIZE | FLAG_MARK | FLAG_TASK);
     add_attributes(tables, sheet, leave, 0);
+    if (tables->with_attributes && extras_start_site(&tables->extras, enter))
+        set_extras(tables, sheet);
     char *at = start_row(tables, sheet, leave->track, track_at(tables->defs, leave->track)->type);
     at = put_span(put_name(sheet, 2, at, value_cell(&tables->names, enter->value)), enter->time, leave->time);
     at = put_whole(put_comma(put_seconds(at, leave->time - enter->time)), depth);
@@ -199,7 +206,7 @@ static const struct option_spec tables_option_specs[] = {
 const struct writer tables_writer = {
     .name = "tables",
     .folder = true,
-    .needs = NEED_ATTRIBUTES,
+    .needs = NEED_ATTRIBUTES | NEED_SITES,
     .options = tables_option_specs,
     .options_size = sizeof(struct tables_options),
     .open = tables_open,

@@ -1,0 +1,108 @@
+#include "paraver2paje/callers.h"
+
+#include <string.h>
+
+#include "common/io/files.h"
+#include "paraver2paje/extrae.h"
+
+enum {
+    FIRST_CALLER_LINE = 80000001,
+    MAX_LEVELS = 100,
+};
+
+/* The values that one level has in a record, or 0. */
+struct level {
+    uint64_t function, line;
+};
+
+bool callers_are_labelled(const struct labels *labels)
+{
+    for (uint64_t level = 0; level < MAX_LEVELS; level++)
+        if (labels_type(labels, EXTRAE_FIRST_CALLER + level))
+            return true;
+    return false;
+}
+
+/* NULL for an address that Extrae could not name. It may file a label under the low half of an address. */
+static const char *useful_label(const struct labels *labels, uint64_t type, uint64_t value)
+{
+    const struct declaration *declaration = labels_type(labels, type);
+    const char *label = labels_value(labels, declaration, value);
+    label = label ? label : labels_value(labels, declaration, (uint32_t)value);
+    return value && label && !strstr(label, "Unresolved") && !strstr(label, "_NOT_Found") ? label : NULL;
+}
+
+/* A long label comes as "short..name [whole name]". The caller frees the result. */
+static char *whole_label(const char *label)
+{
+    const char *dots = strstr(label, ".."), *bracket = dots ? strstr(dots, " [") : NULL;
+    if (!bracket || !text_ends_with(label, "]"))
+        return mem_printf("%s", label);
+    return mem_printf("%.*s", (int)strlen(bracket + 2) - 1, bracket + 2);
+}
+
+/* The label is "12 (file.c, program)", "12 (file.c) [program]", or a shortened one with that in brackets.
+ * Returns the file for the caller to free, or NULL. */
+static char *file_and_line(const char *label, uint32_t *line)
+{
+    char *whole = whole_label(label), *file = NULL;
+    const char *at = whole;
+    uint64_t number;
+    if (scan_unsigned(&at, &number) && number <= UINT32_MAX && scan_literal(&at, " (")) {
+        *line = (uint32_t)number;
+        file = mem_printf("%.*s", (int)strcspn(at, ",)"), at);
+    }
+    free(whole);
+    return file;
+}
+
+static uint32_t define_level(struct callers *callers, uint64_t index, struct level level, uint32_t caller)
+{
+    const char *function_label = useful_label(callers->labels, EXTRAE_FIRST_CALLER + index, level.function);
+    const char *line_label = useful_label(callers->labels, FIRST_CALLER_LINE + index, level.line);
+    uint32_t line = 0;
+    char *function = function_label ? whole_label(function_label) : NULL;
+    char *file = line_label ? file_and_line(line_label, &line) : NULL;
+    uint32_t site = defs_site(callers->defs, function, file, line, caller);
+    free(function);
+    free(file);
+    return site;
+}
+
+static uint32_t site_of_level(struct callers *callers, uint64_t index, struct level level, uint32_t caller)
+{
+    struct key key = {level.function, level.line, index << 32 | caller};
+    uint64_t site = map_get(&callers->sites, key);
+    if (site != MAP_ABSENT)
+        return (uint32_t)site;
+    if (callers->sites.count >= LIMIT_NAMES / 4)
+        return NO_SITE;
+    site = define_level(callers, index, level, caller);
+    map_set(&callers->sites, key, site);
+    return (uint32_t)site;
+}
+
+uint32_t callers_site(struct callers *callers, const uint64_t *pairs, size_t count)
+{
+    struct level levels[MAX_LEVELS];
+    uint64_t used = 0;
+    for (const uint64_t *pair = pairs; pair + 1 < pairs + count; pair += 2) {
+        bool is_line = pair[0] >= FIRST_CALLER_LINE;
+        uint64_t index = pair[0] - (is_line ? FIRST_CALLER_LINE : EXTRAE_FIRST_CALLER);
+        if (index >= MAX_LEVELS)
+            continue;
+        while (used <= index)
+            levels[used++] = (struct level){0};
+        *(is_line ? &levels[index].line : &levels[index].function) = pair[1];
+    }
+    uint32_t site = NO_SITE;
+    while (used--)
+        if (levels[used].function || levels[used].line)
+            site = site_of_level(callers, used, levels[used], site);
+    return site;
+}
+
+void callers_free(struct callers *callers)
+{
+    map_free(&callers->sites);
+}
