@@ -71,7 +71,7 @@ static const struct option_spec common_options[] = {
     {"quiet", 'q', NULL, parse_flag, SETTING(quiet), .help = "print errors only", .incidental = true},
     {.help = "Comparison"},
     {"baseline", 0, "OTHER", parse_paths, SETTING(baselines),
-     .help = "compare with a trace or a saved JSON; may be repeated"},
+     .help = "compare with a trace or a saved JSON; may be repeated", .incidental = true},
     {"fail-above", 0, "PERCENT", parse_percentage, SETTING(fail_above),
      .help = "exit with 3 if the run is slower by more"},
     {"fail-on-change", 0, NULL, parse_flag, SETTING(fail_on_change),

@@ -26,13 +26,15 @@ static char *as_selection(const struct option_entry *entry, const char *argument
     return mem_printf("--%s%s%s", entry->spec.name, argument ? "=" : "", argument ? argument : "");
 }
 
-/* As it would be typed in a shell. */
+/* As it would be typed in a shell. A page is sent to others, so a file is named without its folders. */
 static char *as_shaping_option(const struct option_entry *entry, const char *argument)
 {
     static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789%+,-./:=@_";
     const char *name = entry->spec.name;
     if (entry->spec.incidental)
         return NULL;
+    if (argument && entry->spec.parse == parse_path)
+        argument = path_base(argument);
     if (!argument || (*argument && !argument[strspn(argument, plain)]))
         return mem_printf("--%s%s%s", name, argument ? " " : "", argument ? argument : "");
     char *quoted = mem_zeroed(strlen(name) + strlen(argument) + 2, sizeof "'\\''");

@@ -137,6 +137,8 @@ struct sample {
     struct number number;
     uint32_t type;
     bool relative; /* A real number to add to the counter's last value. No writer gets such a one. */
+    bool restarts; /* The counter was not running since its previous sample, so this one is no amount. */
+    int64_t age;   /* How long before the event's time it was taken, if a window has moved it to its start. */
 };
 
 struct half {

@@ -101,7 +101,8 @@ static void write_early(struct select *select, struct track_choice *choice)
     for (size_t i = 0; i < choice->early.count; i++) {
         const struct event *sample = &choice->early.items[i];
         map_take(&select->early, (struct key){sample->track, sample->sample.type, 0});
-        keep(select, sample);
+        struct event *kept = keep(select, sample);
+        kept->sample.age = kept->time - (sample->time - select->window.rebase);
     }
     choice->early.count = 0;
 }

@@ -9,11 +9,17 @@ page() {
 # Two ranks for 1000 ns: rank0 is red, then blue from 400; rank1 is blue until 800, but for 1 ns of "brief".
 # Two messages run side by side from 500, and one goes back in time. rank0 has a counter.
 small_trace() {
-    prv small 2 1:1:1:1:1:0:400:1 1:1:1:2:1:0:100:2 2:1:1:1:1:0:42000050:10 1:1:1:2:1:100:101:3 1:1:1:2:1:101:800:2 \
-        1:1:1:1:1:400:1000:2 2:1:1:1:1:400:42000050:50 3:1:1:1:1:500:500:1:1:2:1:700:700:2048:1 \
+    prv small 2 1:1:1:1:1:0:400:1 1:1:1:2:1:0:100:2 2:1:1:1:1:0:77:10 1:1:1:2:1:100:101:3 1:1:1:2:1:101:800:2 \
+        1:1:1:1:1:400:1000:2 2:1:1:1:1:400:77:50 3:1:1:1:1:500:500:1:1:2:1:700:700:2048:1 \
         3:1:1:1:1:512:512:1:1:2:1:712:712:7:2 3:1:1:2:1:790:790:1:1:1:1:760:760:1:3
     printf '%s\n' STATES '1 red' '2 blue' '3 brief' '' STATES_COLOR '1 {255,0,0}' '2 {0,0,255}' '' \
-        EVENT_TYPE '7 42000050 PAPI_TOT_INS' >small.pcf
+        EVENT_TYPE '7 77 queue' >small.pcf
+}
+
+# Extrae's cycles: 200 until 100 ns, 9000 until 400, and 60 until 600. They are not counted from then until 800.
+cycles_trace() {
+    prv cycles 1 1:1:1:1:1:0:1000:1 2:1:1:1:1:{0:42000059:7,100:42000059:200,400:42000059:9000,600:42000059:60} \
+        2:1:1:1:1:{800:41999999:1:42000059:0,1000:42000059:500}
 }
 
 # 99 short calls of gemm, and one on rank1 that takes nine tenths of its time.
@@ -143,6 +149,9 @@ make_pages() {
     page small small.prv -m 'first try' --exclude "it's not"
     page edge small.prv --from 600ns --to 900ns --rebase
     page nothing small.prv --no-states --no-links --no-counters
+    cycles_trace
+    page cycles cycles.prv
+    page late-cycles cycles.prv --from 250ns --rebase
     tail_trace
     page tail t.prv
     long_trace
@@ -164,6 +173,8 @@ make_pages() {
     prv four 4 1:1:1:{1..4}:1:0:100:1
     prv two 2 1:1:1:{1..2}:1:0:150:1
     page scaled two.prv --baseline "$PWD/four.prv"
+    prv one 1 1:1:1:1:1:0:240:1
+    page scaling four.prv --baseline two.prv --baseline "$PWD/one.prv"
     starpu_trace
     page starpu starpu.paje
     hostile_trace
@@ -171,6 +182,7 @@ make_pages() {
     page gpu "$(tau_trace opencl)" -t
     page devices "$(tau_trace opencl)" --analyse
     page jacobi "$FIXTURES/otf2/tau-jacobi"
+    page rebased "$FIXTURES/otf2/tau-jacobi" --analyse --from 80% --rebase
     page kinds "$FIXTURES/rastro/v1-messages" --analyse --from 1% --rebase
     page halo "$halo" --analyse --baseline "$FIXTURES/otf2/tau-jacobi"
 }

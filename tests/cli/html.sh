@@ -11,9 +11,11 @@ data() {
 
 test_page_carries_the_figures_of_the_json() {
     local trace members='{states, state_types, ranks, imbalance, messages, collectives, analysis, comparison}'
+    members+=' | del(.comparison.baseline)'
     for trace in "$FIXTURES"/{paraver/extrae-hybrid-halo,tau/opencl/merged,otf2/tau-jacobi}; do
         page both "$trace" --analyse --baseline "$FIXTURES/rastro/subcomm" --from 5%
         same "$(jq -c "$members" both.json)" "$(data both.html ".report | $members")"
+        lacks both.html "$FIXTURES"
         [ "$(data both.html '.report.states | length')" -gt 3 ]
     done
 }
@@ -60,6 +62,22 @@ test_hostile_names_make_no_markup() {
     same 2 "$(grep -c '</script>' hostile.html)"
     lacks hostile.html '<!--'
     same '"</script><img/src=x/onerror=alert(1)>"' "$(data hostile.html '.counters[0].name')"
+}
+
+test_merged_amounts_keep_their_sum_and_their_time() {
+    awk 'BEGIN { for (t = 0; t <= 20000; t++) print "2:1:1:1:1:" t * 10 ":42000059:3:43000059:" t * 3 }' | piped_prv 1
+    run 0 topaje t.prv -O page.html
+    same '[true,false]' "$(data page.html '[.counters[].amounts]')"
+    same '[true,60000,200000]' "$(data page.html '.counters[0] | [.step > 10, (.points | (map(.[1]), map(.[3])) | add)]')"
+}
+
+test_mode_of_an_otf_counter_tells_whether_it_has_amounts() {
+    printf '%s\n' 1:1 >t.otf
+    printf '%s\n' DTR3b9aca00 'DP1NM"p"' 'DCNT1G0NM"spent"P8U""' 'DCNT2G0NM"level"P9U""' >t.0.def
+    printf '%s\n' 2 '*1' CNT1Va CNT2Va 4 '*1' CNT1V14 CNT2V14 8 '*1' CNT1V1e CNT2V1e >t.1.events
+    run 0 topaje t.otf -O page.html
+    same '[true,false]' "$(data page.html '[.counters[].amounts]')"
+    same '[[0,10,0,0],[2,20,0,2],[6,30,2,0]]' "$(data page.html '.counters[0].points')"
 }
 
 test_long_trace_makes_a_small_page() {

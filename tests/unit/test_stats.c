@@ -176,6 +176,8 @@ END_TEST
 START_TEST(counters_keep_their_range_and_their_last_value)
 {
     struct counters *counters = mem_zeroed(1, sizeof *counters);
+    struct defs *defs = defs_open(&(struct diagnostics){0}, false);
+    counters->defs = defs;
     for (uint32_t track = 0; track <= COUNTER_SERIES; track++)
         for (int64_t time = 0; time < 100; time++)
             counters_add(counters, &(struct event){.time = time * 1000,
@@ -184,12 +186,13 @@ START_TEST(counters_keep_their_range_and_their_last_value)
     ck_assert(counters->full && counters->count == COUNTER_SERIES);
     for (const struct counter_series *series = counters->series; series < counters->series + COUNTER_SERIES;
          series++) {
-        ck_assert(series->count * COUNTER_SERIES <= COUNTER_POINTS && series->samples == 100);
+        ck_assert(series->count * COUNTER_SERIES <= COUNTER_POINTS);
         ck_assert(series->points[41000 >> series->shift].low == -5 &&
-                  series->points[series->count - 1].last == 99);
+                  series->points[series->count - 1].value == 99);
     }
     counters_free(counters);
     free(counters);
+    defs_close(defs);
 }
 END_TEST
 

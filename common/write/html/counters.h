@@ -3,7 +3,8 @@
 #define TOPAJE_COUNTERS_H
 
 #include "common/base/map.h"
-#include "common/model/event.h"
+#include "common/model/amounts.h"
+#include "common/model/layout.h"
 
 enum {
     COUNTER_SERIES = 2048,
@@ -14,20 +15,31 @@ enum {
 /* The samples whose times are equal after the series' `shift`. */
 struct counter_point {
     uint64_t time; /* Of the last, from the origin. */
-    double last, low, high;
+    double value;  /* The last one, or the sum of the amounts. */
+    union {
+        struct {
+            double low, high;
+        };
+        struct {
+            uint64_t from;   /* Where the interval of the first amount begins. */
+            uint64_t length; /* The time in which the amounts were spent, or 0 if it is not known. */
+        };
+    };
 };
 
 /* One counter on one track. */
 struct counter_series {
     uint32_t track, type;
-    uint64_t samples;
+    enum sample_meaning meaning;
+    struct latest_sample latest;
     unsigned shift;
     struct counter_point *points;
     size_t count, capacity;
 };
 
-/* Starts zeroed, apart from `origin`. */
+/* Starts zeroed, apart from the first two fields. */
 struct counters {
+    const struct defs *defs;
     int64_t origin;
     struct counter_series series[COUNTER_SERIES];
     size_t count;
@@ -38,6 +50,8 @@ struct counters {
 
 /* Passes over a sample that is not finite. */
 void counters_add(struct counters *counters, const struct event *sample);
+/* Adds the amounts whose end no sample tells. They are drawn until their containers end. */
+void counters_finish(struct counters *counters, const struct layout *layout);
 void counters_free(struct counters *counters);
 
 #endif

@@ -16,6 +16,7 @@ static void *html_open(struct writing *writing)
     page->writing = writing;
     page->figures = figures_open(writing, (struct figures_plan){.pairs = true, .listed_states = PAGE_ROWS});
     page->figures->stats->with_histograms = true;
+    page->counters.defs = writing->defs;
     page->counters.origin = writing->layout->containers[0].start;
     page->chart = chart_open(writing->defs, &list, page->counters.origin);
     track_list_free(&list);
@@ -156,6 +157,7 @@ static void html_close(void *writer)
 {
     struct page *page = writer;
     figures_finish(page->figures);
+    counters_finish(&page->counters, page->writing->layout);
     draw_named_ranks(page);
     put_page(page);
 

@@ -149,15 +149,18 @@ void page_put_matrices(struct emitter *json, const struct page *page)
     matrices_free(matrices);
 }
 
-/* Each point is a list of its time and its last value; then of its lowest and its highest, if they differ. */
+/* Each point is a list of its time and its value; then of its lowest and its highest value, if they differ.
+ * That of an amount goes on with its start and its length instead. */
 static void put_points(struct emitter *json, const struct counter_series *series)
 {
     emit_list(json, "points");
     for (const struct counter_point *point = series->points; point < series->points + series->count;
          point++) {
         emit_verbatim(json, NULL, "[");
-        output_printf(json->output, "%" PRIu64 ",%.16g", point->time, point->last);
-        if (point->low != point->high)
+        output_printf(json->output, "%" PRIu64 ",%.16g", point->time, point->value);
+        if (series->meaning != SAMPLE_HOLDS)
+            output_printf(json->output, ",%" PRIu64 ",%" PRIu64, point->from, point->length);
+        else if (point->low != point->high)
             output_printf(json->output, ",%.16g,%.16g", point->low, point->high);
         output_text(json->output, "]");
     }
@@ -178,7 +181,7 @@ void page_put_counters(struct emitter *json, const struct page *page)
         emit_text(json, "name", type_at(layout->defs, series->type)->name);
         emit_text(json, "on", container->name);
         emit_integer(json, "end", container->end - counters->origin);
-        emit_whole(json, "samples", series->samples);
+        emit_bool(json, "amounts", series->meaning != SAMPLE_HOLDS);
         emit_whole(json, "step", (uint64_t)1 << series->shift);
         put_points(json, series);
         emit_end(json);

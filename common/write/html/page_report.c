@@ -1,5 +1,6 @@
 /* The figures that the page has in common with --format json, written by the same functions. */
 #include "common/write/html/page.h"
+#include "common/write/html/trace_name.h"
 #include "common/write/json/members.h"
 
 enum {
@@ -13,9 +14,11 @@ static void put_analysis(struct emitter *json, struct writing writing)
     emit_whole(json, "analysed_ranks", analysis.rank_count);
     analysis.rank_count = MIN(analysis.rank_count, PAGE_RANKS);
     analysis.path.by_state.count = MIN(analysis.path.by_state.count, ANALYSIS_NAMES);
+    analysis.unexplained.by_call.count = MIN(analysis.unexplained.by_call.count, ANALYSIS_NAMES);
     for (struct waits *waits = analysis.waits; waits < analysis.waits + WAIT_KINDS; waits++) {
         waits->by_call.count = MIN(waits->by_call.count, ANALYSIS_NAMES);
         waits->by_caller.count = MIN(waits->by_caller.count, ANALYSIS_NAMES);
+        waits->by_site.count = MIN(waits->by_site.count, ANALYSIS_NAMES);
     }
     writing.analysis = &analysis;
     json->script_text_limit = FINDING_BYTES;
@@ -27,8 +30,36 @@ static void put_analysis(struct emitter *json, struct writing writing)
     emit_end(json);
 }
 
-static void put_comparison(struct emitter *json, struct comparison comparison)
+/* A copy of the totals whose name has no path. The caller frees that name. */
+static struct run_totals without_path(const struct run_totals *run, const struct writing *writing)
 {
+    struct run_totals copy = *run;
+    char *own = trace_name(writing->inputs, writing->input_count, writing->usual_names);
+    copy.name = run->name ? baseline_name(run->name, own, writing->usual_names) : NULL;
+    free(own);
+    return copy;
+}
+
+static void put_scaling(struct emitter *json, const struct scaling *scaling, const struct writing *writing)
+{
+    struct scaling shown = {mem_zeroed(scaling->count + 1, sizeof *shown.columns), scaling->count};
+    struct run_totals *runs = mem_zeroed(scaling->count + 1, sizeof *runs);
+    for (size_t i = 0; i < scaling->count; i++) {
+        runs[i] = without_path(scaling->columns[i].run, writing);
+        shown.columns[i] = scaling->columns[i];
+        shown.columns[i].run = &runs[i];
+    }
+    emit_scaling(json, &shown);
+    for (size_t i = 0; i < scaling->count; i++)
+        free((char *)runs[i].name);
+    free(runs);
+    free(shown.columns);
+}
+
+static void put_comparison(struct emitter *json, struct comparison comparison, const struct writing *writing)
+{
+    struct run_totals before = without_path(comparison.before, writing);
+    comparison.before = &before;
     size_t listed = 0, all = 0;
     for (struct change_list *list = comparison.lists; list < comparison.lists + TOTAL_KINDS; list++) {
         all += list->count;
@@ -38,6 +69,7 @@ static void put_comparison(struct emitter *json, struct comparison comparison)
     page_limit_names(json, listed);
     emit_comparison(json, &comparison);
     emit_whole(json, "unlisted_changes", all - listed);
+    free((char *)before.name);
 }
 
 void page_put_report(struct emitter *json, const struct page *page)
@@ -62,6 +94,7 @@ void page_put_report(struct emitter *json, const struct page *page)
     if (page->writing->analysis)
         put_analysis(json, *page->writing);
     if (figures.comparison)
-        put_comparison(json, *figures.comparison);
+        put_comparison(json, *figures.comparison, page->writing);
+    put_scaling(json, &figures.scaling, page->writing);
     emit_end(json);
 }

@@ -48,3 +48,8 @@ char *trace_name(const char *const *inputs, size_t count, const char *const *usu
     free(one);
     return name;
 }
+
+char *baseline_name(const char *path, const char *own_name, const char *const *usual_names)
+{
+    return input_name(path, has_usual_name(path, usual_names) || !strcmp(path_base(path), own_name));
+}

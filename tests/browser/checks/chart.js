@@ -103,7 +103,7 @@ export const checks = {
 
   async "plots a counter under the timelines"(page) {
     await page.open("small");
-    same(await page.property("#counter", "textContent"), "PAPI_TOT_INS");
+    same(await page.property("#counter", "textContent"), "queue");
     same(
       [(await page.hover("#counter-plot", 0.39, 0.5))[1], (await page.hover("#counter-plot", 0.41, 0.5))[1]],
       ["rank0: 10", "rank0: 50"],

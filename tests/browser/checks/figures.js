@@ -33,9 +33,9 @@ async function expectFirstWaitShown(page, rebased) {
     const label = [...document.querySelectorAll(".label.marked")].find(each => each.textContent === name);
     return parseFloat(label.style.top) / label.parentNode.clientHeight;
   }, `rank${worst.rank}`);
-  const x = (worst.from + worst.seconds / 2 - from) / (to - from),
+  const x = (worst.wait_from + worst.seconds / 2 - from) / (to - from),
     before = await page.pixel("#states", x, y);
-  match(await page.text("#marked"), new RegExp(`in ${call}, on rank${worst.rank}:`));
+  ok((await page.text("#marked")).includes(`in ${call}, on rank${worst.rank}:`));
   const [start, end] = numbersIn((await page.text("#marked")).split("from")[1]);
   same(seconds(end - start), seconds(worst.seconds));
   same(numbersIn((await page.text("#marked")).split("from")[1])[0] < worst.from, rebased);
@@ -83,7 +83,7 @@ export const checks = {
   },
 
   async "goes to a finding in a rebased window"(page) {
-    await page.open("kinds");
+    await page.open("rebased");
     await expectFirstWaitShown(page, true);
   },
 
@@ -98,6 +98,7 @@ export const checks = {
       await page.texts("#findings code"),
       page.report.analysis.findings.map(finding => finding.options),
     );
+    await page.open("turns");
     await expectFirstWaitShown(page, false);
   },
 
@@ -154,7 +155,7 @@ export const checks = {
   },
 
   async "has the analysis of the JSON"(page) {
-    const { waits, ranks, critical_path: path } = (await openExact(page, "halo")).analysis;
+    const { waits, ranks, origins, unexplained, critical_path: path } = (await openExact(page, "halo")).analysis;
     const kinds = Object.entries(waits).filter(([, kind]) => kind?.count);
     const byRank = times => times.map((time, index) => [`rank${ranks[index]}`, time]);
     const byName = times => times.map(row => [row.name ?? "(outside any state)", row.seconds]);
@@ -162,10 +163,15 @@ export const checks = {
       page,
       "wait-kinds",
       [1, 2],
-      kinds.map(([, kind]) => [whole(kind.count), seconds(kind.seconds)]),
+      [
+        ...kinds.map(([, kind]) => [whole(kind.count), seconds(kind.seconds)]),
+        [whole(null), seconds(unexplained.seconds)],
+      ],
     );
-    for (const [by, pairsOf] of Object.entries({ rank: byRank, cause: byRank, call: byName, caller: byName }))
+    for (const [by, pairsOf] of Object.entries({ rank: byRank, call: byName, caller: byName }))
       await expectRows(page, `waits-by-${by}`, [0, 1], totals(kinds.flatMap(([, kind]) => pairsOf(kind[`by_${by}`]))));
+    await expectRows(page, "waits-by-origin", [0, 1], totals([origins.direct, origins.indirect].flatMap(byRank)));
+    await expectRows(page, "unexplained", [0, 1], totals(byName(unexplained.by_call)));
     ok((await page.text("#path-length")).startsWith(seconds(path.seconds)));
     await expectRows(page, "path-by-rank", [0, 1], totals(byRank(path.by_rank)));
     await expectRows(page, "path-by-state", [0, 1], totals(byName(path.by_state)));
@@ -211,6 +217,21 @@ export const checks = {
       signed(exclusive.current / ranks.current - exclusive.baseline / ranks.baseline, seconds),
     ]);
     match(await page.text("#comparison-notes"), /sums over 4 ranks before and 2 now/);
+    same(await page.texts("#command, #baseline"), ["paraver2paje --ignore-errors", "with four.prv"]);
+  },
+
+  async "has a column for each run of a scaling table"(page) {
+    await page.open("scaling");
+    same((await page.texts("#scaling th")).slice(1, 4), ["1 rank", "2 ranks", "4 ranks"]);
+    same(
+      (await page.rows("scaling")).map(row => row.slice(0, 4)),
+      [
+        ["run", "one.prv", "two.prv", "this one"],
+        ["run time", "240 ns", "150 ns", "100 ns"],
+        ["speed-up", "1.00", "1.60", "2.40"],
+        ["scaling efficiency", "100.0 %", "80.0 %", "60.0 %"],
+      ],
+    );
   },
 
   async "gives a picked state a colour that no wait has"(page) {

@@ -74,17 +74,19 @@ function showChanges(trace, id, { heading, rows, keys, amountColumn }) {
   });
 }
 
-function verdictTiles({ run_time: time, ranks, speedup, scaling_efficiency: scaling }) {
+function verdictTiles({ run_time: time, run_time_unknown: unknown, ranks, speedup, scaling_efficiency: scaling }) {
   const tile = (term, text, className = "") =>
     element("div", {}, element("dt", {}, term), element("dd", { className }, text));
   const relative = time.relative === null ? "" : ` (${withSign(time.relative, formatPercent)})`;
   return [
     tile("Run time", `${formatSeconds(time.baseline)} \u2192 ${formatSeconds(time.current)}`),
-    tile(
-      ["Faster", "Change", "Slower"][Math.sign(time.change) + 1],
-      withSign(time.change, formatSeconds) + relative,
-      gradeOf(time.change),
-    ),
+    !unknown.baseline &&
+      !unknown.current &&
+      tile(
+        ["Faster", "Change", "Slower"][Math.sign(time.change) + 1],
+        withSign(time.change, formatSeconds) + relative,
+        gradeOf(time.change),
+      ),
     ranks.change && tile("Ranks", `${formatCount(ranks.baseline)} \u2192 ${formatCount(ranks.current)}`),
     speedup !== null && tile("Speed-up", speedup.toFixed(2)),
     scaling !== null && tile("Scaling efficiency", formatPercent(scaling)),
@@ -133,6 +135,13 @@ export function showComparison(trace) {
   });
   showOtherChanges(trace, comparison);
   setNotes("comparison-notes", [
+    ...Object.entries({ baseline: "the baseline", current: "this run" }).map(
+      ([key, run]) =>
+        comparison.run_time_unknown[key] &&
+        `The time of ${run} cannot be compared: ${comparison.run_time_unknown[key]}.`,
+    ),
+    comparison.baseline_flaws.length &&
+      `Flaws of the baseline: ${comparison.baseline_flaws.map(flaw => `${flaw.what}: ${formatCount(flaw.count)}`).join("; ")}.`,
     comparison.ranks.change &&
       `These are sums over ${comparison.ranks.baseline} ranks before and ${comparison.ranks.current} now, so compare the change per rank.`,
     comparison.baseline_selection !== selection &&

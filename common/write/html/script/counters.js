@@ -34,6 +34,21 @@ function ratesOf({ points }) {
   });
 }
 
+// Each amount lies over its own interval, and has the `rate` of that, unless its length is not known.
+function amountsOf({ points }, asRates) {
+  const steps = points.map(([to, amount, from, length]) => {
+    const rate = length ? (amount / length) * 1e9 : null,
+      value = asRates ? rate : amount;
+    return { from, to, value, low: value, high: value, amount, length, rate };
+  });
+  return steps.filter(step => step.value !== null);
+}
+
+function aboutStep({ value, amount, length, rate }) {
+  if (amount === undefined || !length) return formatValue(value);
+  return `${formatValue(amount)} in ${formatDuration(length)}, or ${formatCompact(rate)} per second`;
+}
+
 function stepAt({ steps }, time) {
   const step = steps[firstIndex(steps, each => each.from > time) - 1];
   return step?.to >= time ? step : undefined;
@@ -50,7 +65,8 @@ function valueRange(steps) {
 export class CounterPlot {
   // The counters that change most often come first.
   constructor(chart) {
-    const changes = series => sumOf(series, ({ points }) => new Set(points.map(point => point[1])).size - 1);
+    const changes = series =>
+      sumOf(series, ({ points }) => Math.max(new Set(points.map(point => point[1])).size - 1, 0));
     const byPlace = chart.trace.counters.toSorted((a, b) => NATURAL_ORDER.compare(a.on, b.on));
     const groups = [...groupBy(byPlace, series => series.name).values()];
     this.counters = groups.map(series => ({ series, changes: changes(series) })).sort((a, b) => b.changes - a.changes);
@@ -76,16 +92,20 @@ export class CounterPlot {
       few = series.length <= DISTINCT_COLOURS.length;
     this.lines = series.map((each, index) => ({
       name: each.on,
-      steps: (view.has("rate") ? ratesOf : stepsOf)(each),
+      steps: each.amounts ? amountsOf(each, view.has("rate")) : (view.has("rate") ? ratesOf : stepsOf)(each),
       colour: DISTINCT_COLOURS[few ? index : 0],
     }));
     byId("counter-legend").replaceChildren(
       ...(few ? this.lines.map(line => element("span", {}, swatch(line.colour), line.name)) : []),
     );
-    const widest = largestOf(series, each => each.step);
+    const widest = largestOf(series, each => each.step),
+      [{ amounts }] = series;
+    byId("rate").nextSibling.textContent = amounts ? " Per second" : " Change per second";
     setNotes("counter-notes", [
       !few && `${formatCount(series.length)} lines; point at one to name it.`,
-      widest > 1 && `Samples within ${formatDuration(widest)} are merged: the last is drawn, with their range.`,
+      amounts && "Each value is the amount between two samples, and is drawn over that interval.",
+      widest > 1 &&
+        `Samples within ${formatDuration(widest)} are merged: ${amounts ? "their sum is drawn" : "the last is drawn, with their range"}.`,
       this.chart.trace.countersFull && "Further counters are left out.",
     ]);
   }
@@ -107,7 +127,10 @@ export class CounterPlot {
     const { scale } = this.chart,
       xOf = time => clamp(scale.xOf(time), -2, scale.width + 2);
     context.beginPath();
+    let reached = -Infinity;
     for (const { from, to, value, low, high } of this.stepsInView(line)) {
+      if (from > reached) context.moveTo(xOf(from), this.yOf(value));
+      reached = to;
       for (const level of low < high ? [low, high, value] : [value]) context.lineTo(xOf(from), this.yOf(level));
       context.lineTo(xOf(to), this.yOf(value));
     }
@@ -158,7 +181,7 @@ export class CounterPlot {
       !values.length && "no value",
       ...listed.map(each => [
         swatch(each.line.colour),
-        element(each === nearest ? "strong" : "span", {}, `${each.line.name}: ${formatValue(each.step.value)}`),
+        element(each === nearest ? "strong" : "span", {}, `${each.line.name}: ${aboutStep(each.step)}`),
       ]),
     ]);
   }

@@ -68,4 +68,7 @@ export function showContents() {
       return element("button", { className: "plain", onclick }, heading.textContent);
     }),
   );
+  // The bar stays at the top, and may take several lines.
+  const bar = byId("contents").parentNode;
+  view.watch(["width"], () => document.documentElement.style.setProperty("--contents", `${bar.offsetHeight}px`));
 }

@@ -6,10 +6,10 @@ import { nameColumn } from "./table.js";
 export const placeLink = (trace, name) => clipped(name, isPlace(trace, name) && (() => goToNamed(trace, name)));
 
 // Among namesakes, that of the `type` is meant, or else the one with most time. A name of no listed state is no link.
-export function stateLink(trace, name, { type, text = name, on } = {}) {
+export function stateLink(trace, name, { type, text = name } = {}) {
   const namesakes = trace.statesByName.get(name) ?? [];
   const state = namesakes.find(each => (type ?? each.type) === each.type);
-  return clipped(text, state && (() => goToState(trace, state, on)));
+  return clipped(text, state && (() => goToState(trace, state)));
 }
 
 export const placeColumn = (trace, title, nameOf) => nameColumn(title, nameOf, row => [placeLink(trace, nameOf(row))]);

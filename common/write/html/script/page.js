@@ -14,6 +14,7 @@ import { showMessages } from "./messages.js";
 import { keepColours } from "./palette.js";
 import { showRanks } from "./ranks.js";
 import { bindRoleMenu } from "./roles.js";
+import { showScaling } from "./scaling.js";
 import { showStates } from "./states.js";
 import { loadTrace } from "./trace.js";
 import { view } from "./view.js";
@@ -36,6 +37,7 @@ function showPage(trace) {
   if (analysis) for (const show of [showAccount, showFindings]) show(trace);
   if (analysis?.time) showEfficiency(trace);
   if (analysis?.run_time) for (const show of [showWaits, showPath]) show(trace);
+  if (report.scaling) showScaling(trace);
   if (report.comparison) showComparison(trace);
   if (report.states.length) showStates(trace);
   if (report.messages.length || report.collectives.length) showMessages(trace);

@@ -1,9 +1,9 @@
 // The table of states. Its order and its filter are those of the histograms too.
-import { byId, setNotes, swatch } from "./dom.js";
+import { byId, clipped, setNotes, swatch } from "./dom.js";
 import { DASH, formatCount, formatPercent, formatSeconds } from "./format.js";
 import { showHistograms } from "./histograms.js";
-import { stateLink } from "./links.js";
 import { processorBadge } from "./pick.js";
+import { goToState } from "./places.js";
 import { ROLES, hasChosenRole, noteOnRole, processorsOf } from "./roles.js";
 import { Table, barColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
 import { openingTypes, typeOrder } from "./tracks.js";
@@ -31,7 +31,7 @@ function stateColumns(trace, rows) {
       row => row.state.name,
       row => [
         swatch(row.state.colour),
-        stateLink(trace, row.state.name, { type: row.state.type, on: row.on }),
+        clipped(row.state.name, () => goToState(trace, row.state, row.on)),
         processorBadge(row),
       ],
     ),

@@ -3,13 +3,19 @@ import { groupBy, leastBy } from "./numbers.js";
 import { unpack } from "./packed.js";
 import { Row } from "./rows.js";
 
-// A state's `label` has its type too if its name alone is ambiguous.
+// What tells a state from its namesakes: its type, or within one type that it is a kernel.
+function labelOf(state, namesakes) {
+  const ofType = namesakes.filter(other => other.type === state.type),
+    marks = [ofType.length < namesakes.length && state.type, ofType.length > 1 && (state.gpu ? "GPU" : "host")];
+  return namesakes.length > 1 ? `${state.name} (${marks.filter(Boolean).join(", ")})` : state.name;
+}
+
 function loadStates(trace) {
   const colours = unpack(trace.chart.colours, numbers => numbers.next());
   const namesakes = groupBy(trace.report.states, state => state.name);
   trace.states = trace.report.states.map((state, index) => ({
     ...state,
-    label: namesakes.get(state.name).length > 1 ? `${state.name} (${state.type})` : state.name,
+    label: labelOf(state, namesakes.get(state.name)),
     ownColour: "#" + colours[index].toString(16).padStart(6, "0"),
     roles: { cpu: trace.chart.roles[2 * index], gpu: trace.chart.roles[2 * index + 1] },
     histograms: trace.histograms[index],

@@ -1,5 +1,5 @@
 // The tables of the wait states and of the critical path.
-import { byId, clipped, setNotes, swatch } from "./dom.js";
+import { byId, clipped, element, setNotes, swatch } from "./dom.js";
 import { formatCount, formatSeconds } from "./format.js";
 import { placeLink, stateLink } from "./links.js";
 import { WAIT_KINDS } from "./meanings.js";
@@ -8,11 +8,19 @@ import { PATH_COLOUR } from "./palette.js";
 import { Table, barColumn, countColumn, meaningColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
 import { view } from "./view.js";
 
-// These two give parts: { key, name, amount, colour }, and a `rank` if they are of one.
+// These give parts: { key, name, amount, colour }, and a `rank` if they are of one.
 const partsByRank = ({ ranks }, times, colour) =>
   times.map((amount, key) => ({ key, rank: ranks[key], name: `rank${ranks[key]}`, amount, colour }));
 const partsByName = (times, colour) =>
   times.map(({ name, seconds }) => ({ key: name, name: name ?? "(outside any state)", amount: seconds, colour }));
+
+function partsBySite(times, colour) {
+  return times.map(({ name, site, seconds }) => {
+    const file = site.file && site.file.split("/").at(-1) + (site.line ? `:${site.line}` : "");
+    const text = `${name} in ${site.function && file ? `${site.function} (${file})` : (site.function ?? file)}`;
+    return { key: text, name, text, amount: seconds, colour };
+  });
+}
 
 // A row for each key, longest first.
 function showParts(trace, id, [heading, title], parts, whole) {
@@ -31,8 +39,8 @@ function showParts(trace, id, [heading, title], parts, whole) {
     columns: [
       nameColumn(
         title,
-        row => row.name,
-        row => [("rank" in row ? placeLink : stateLink)(trace, row.name)],
+        row => row.text ?? row.name,
+        row => ["rank" in row ? placeLink(trace, row.name) : stateLink(trace, row.name, { text: row.text })],
       ),
       timeColumn("Time", row => row.seconds),
       percentColumn("Share", row => row.seconds / whole),
@@ -63,15 +71,42 @@ function notesOnWaits({ analysis: { waits, absent, ranks }, report }) {
   ];
 }
 
+// Where the trace has the sites of the calls, they say more than the calling functions do.
+function showWaitParts(trace, kinds) {
+  const { analysis } = trace,
+    { origins, unexplained } = analysis,
+    whole = sumOf(kinds, kind => kind.seconds);
+  const show = (id, words, partsOf) => showParts(trace, id, words, kinds.flatMap(partsOf), whole);
+  const byOrigin = [
+    ...partsByRank(analysis, origins.direct, "var(--ink)"),
+    ...partsByRank(analysis, origins.indirect, "var(--edge)"),
+  ];
+  showParts(trace, "waits-by-origin", ["With whom they begin", "Rank"], byOrigin, whole);
+  if (origins.indirect.some(Number))
+    byId("waits-by-origin").append(
+      element("p", { className: "note" }, swatch("var(--edge)"), "Waits for other ranks that this one has held up."),
+    );
+  show("waits-by-rank", ["Who waits", "Rank"], kind => partsByRank(analysis, kind.by_rank, kind.colour));
+  show("waits-by-call", ["In which call", "Call"], kind => partsByName(kind.by_call, kind.colour));
+  if (kinds.some(kind => kind.by_site.length))
+    show("waits-by-caller", ["Called from where", "Site"], kind => partsBySite(kind.by_site, kind.colour));
+  else if (kinds.some(kind => kind.by_caller.some(caller => caller.name)))
+    show("waits-by-caller", ["Called from where", "Function"], kind => partsByName(kind.by_caller, kind.colour));
+  const otherCalls = partsByName(unexplained.by_call, WAIT_KINDS.unexplained.colour);
+  showParts(trace, "unexplained", ["Other time in MPI", "Call"], otherCalls, unexplained.seconds);
+}
+
 export function showWaits(trace) {
   const { analysis } = trace;
   const kinds = Object.entries(analysis.waits)
     .filter(([, kind]) => kind?.count)
-    .map(([key, kind]) => ({ ...kind, ...WAIT_KINDS[key] }))
+    .map(([key, kind]) => ({ ...kind, ...WAIT_KINDS[key] }));
+  const rows = [...kinds, { ...analysis.unexplained, ...WAIT_KINDS.unexplained }]
+    .filter(kind => kind.count || Number(kind.seconds))
     .sort((a, b) => b.seconds - a.seconds);
   byId("waits-section").hidden = false;
   new Table("wait-kinds", {
-    rows: kinds,
+    rows,
     sorted: "Time",
     columns: [
       nameColumn(
@@ -82,23 +117,12 @@ export function showWaits(trace) {
       countColumn("Calls", kind => kind.count),
       timeColumn("Time", kind => kind.seconds),
       percentColumn("Of the ranks' time", kind => kind.seconds / (analysis.run_time * trace.report.analysed_ranks)),
-      barColumn(kinds, kind => [{ amount: kind.seconds, colour: kind.colour }]),
+      barColumn(rows, kind => [{ amount: kind.seconds, colour: kind.colour }]),
       meaningColumn,
     ],
   });
   setNotes("wait-notes", notesOnWaits(trace));
-  const show = (id, words, partsOf) =>
-    showParts(
-      trace,
-      id,
-      words,
-      kinds.flatMap(partsOf),
-      sumOf(kinds, kind => kind.seconds),
-    );
-  show("waits-by-cause", ["Who causes them", "Rank"], kind => partsByRank(analysis, kind.by_cause, kind.colour));
-  show("waits-by-rank", ["Who waits", "Rank"], kind => partsByRank(analysis, kind.by_rank, kind.colour));
-  show("waits-by-call", ["In which call", "Call"], kind => partsByName(kind.by_call, kind.colour));
-  show("waits-by-caller", ["Called from where", "Function"], kind => partsByName(kind.by_caller, kind.colour));
+  showWaitParts(trace, kinds);
 }
 
 export function showPath(trace) {
