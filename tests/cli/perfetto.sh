@@ -94,6 +94,19 @@ test_ranks_are_in_order_inside_their_hosts() {
     same "|root root|b $(echo 'b|rank0'{0..9}) root|a a|rank10" "$(grep ^Track rows | sort -t '|' -k 2,2n | cut -d '|' -f 3,4 | xargs)"
 }
 
+# The counter does not run from 400 to 800 ns.
+test_amounts_lie_over_their_intervals_with_their_rates() {
+    values() { grep -F "Counter|rank0 PAPI_TOT_CYC$1|" rows | cut -d'|' -f3,4 | sed 's/\.0$//' | sort -s -n | xargs; }
+    prv t 1 2:1:1:1:1:{0:42000059:7,100:42000059:200,400:42000059:9000,800:41999999:1:42000059:0,1000:42000059:500}
+    printf 'EVENT_TYPE\n7 42000059 PAPI_TOT_CYC\n' >t.pcf
+    perfetto t.prv
+    same '0|7 0|200 100|9000 400|0 800|500 1000|0' "$(values '')"
+    same '0|2000000000 100|30000000000 400|0 800|2500000000 1000|0' "$(values ' per second')"
+    perfetto t.prv --from 250ns --to 500ns
+    same '250|9000 400|0' "$(values '')"
+    same '250|30000000000 400|0' "$(values ' per second')"
+}
+
 test_counters_instants_and_attributes() {
     prv t 1 2:1:1:1:1:0:1:18446744073709551615 2:1:1:1:1:9:1:5
     printf 'EVENT_TYPE\n0 1 Level\n' >t.pcf

@@ -102,21 +102,30 @@ uint64_t tracks_for_slices(struct tracks *tracks, uint32_t track, unsigned level
     return uuid;
 }
 
-uint64_t tracks_for_samples(struct tracks *tracks, uint32_t track, uint32_t id)
+static uint64_t describe_samples(struct tracks *tracks, uint32_t track, uint32_t id, const char *suffix)
 {
-    struct key key = {INDEX_SAMPLES, track, id};
-    uint64_t uuid = map_get(&tracks->index, key);
-    if (LIKELY(uuid != MAP_ABSENT))
-        return uuid;
     const struct type *type = type_at(tracks->layout->defs, id);
     uint32_t container = place(tracks, track);
     char *owner = sortable_name(tracks, container); /* Older viewers list all counters together. */
-    char *name = mem_printf("%s %s", owner, type->name);
-    uuid = describe(tracks, tracks->containers[container], name, type->kind == TYPE_COUNTER);
+    char *name = mem_printf("%s %s%s", owner, type->name, suffix);
+    uint64_t uuid = describe(tracks, tracks->containers[container], name, type->kind == TYPE_COUNTER);
     free(owner);
     free(name);
-    map_set(&tracks->index, key, uuid);
     return uuid;
+}
+
+uint64_t tracks_for_samples(struct tracks *tracks, uint32_t track, uint32_t type)
+{
+    struct key key = {INDEX_SAMPLES, track, type};
+    uint64_t uuid = map_get(&tracks->index, key);
+    if (UNLIKELY(uuid == MAP_ABSENT))
+        map_set(&tracks->index, key, uuid = describe_samples(tracks, track, type, ""));
+    return uuid;
+}
+
+uint64_t tracks_add_rates(struct tracks *tracks, uint32_t track, uint32_t type)
+{
+    return describe_samples(tracks, track, type, " per second");
 }
 
 void tracks_close(struct tracks *tracks)

@@ -27,6 +27,8 @@ void tracks_open(struct tracks *tracks, struct packets *packets, struct layout *
 uint64_t tracks_for_slices(struct tracks *tracks, uint32_t track, unsigned level);
 /* The track of one counter, or of one type of instants. */
 uint64_t tracks_for_samples(struct tracks *tracks, uint32_t track, uint32_t type);
+/* Describes one more track, for the rates of that counter. */
+uint64_t tracks_add_rates(struct tracks *tracks, uint32_t track, uint32_t type);
 void tracks_close(struct tracks *tracks);
 
 #endif
