@@ -26,7 +26,7 @@ XML_LIBS := $(call pkg,--libs libxml-2.0)
 # libstdc++ has the demangler of C++. It is named by its file, since its headers need not be installed.
 DW_LIBS := $(if $(call has_pkg,libdw),$(call pkg,--libs libdw) -l:libstdc++.so.6)
 DW_CFLAGS := $(call system_includes,$(call pkg,--cflags libdw))
-# Only the tests and the benchmark use the OTF2 library.
+# The OTF2 library writes archives; it is not needed to read them. Inter-communicators came with its version 3.
 ifeq ($(call has_pkg,otf2)$(origin OTF2_CONFIG),yesfile)
 OTF2_CFLAGS := $(call pkg,--cflags otf2)
 OTF2_LIBS := $(call pkg,--libs otf2)
@@ -35,6 +35,8 @@ OTF2_CFLAGS := $(shell $(OTF2_CONFIG) --cflags 2>/dev/null)
 OTF2_LIBS := $(shell $(OTF2_CONFIG) --ldflags 2>/dev/null && $(OTF2_CONFIG) --libs)
 endif
 OTF2_CFLAGS := $(call system_includes,$(OTF2_CFLAGS))
+OTF2_LIBS := $(if $(shell $(CC) $(CPPFLAGS) $(OTF2_CFLAGS) -E -include otf2/otf2.h -x c /dev/null 2>/dev/null | \
+    grep -m 1 WriteInterComm),$(OTF2_LIBS))
 XML_CFLAGS := $(if $(XML_LIBS),-DHAS_LIBXML2 $(call system_includes,$(call pkg,--cflags libxml-2.0)))
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
@@ -42,12 +44,15 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all 
 SOURCE_FLAGS := -std=c11 -I. -I$(BUILD)/gen -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTOPAJE_VERSION='"$(VERSION)"'
 ALL_CFLAGS = $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -MMD -MP $(CFLAGS) $(SANITIZERS)
 ALL_LDFLAGS = -pthread $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
-LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lyajl $(XML_LIBS) $(DW_LIBS) -lm $(LDLIBS)
+LIBS = $(if $(HAS_ISAL),-lisal,-lz) -lyajl $(OTF2_LIBS) $(XML_LIBS) $(DW_LIBS) -lm $(LDLIBS)
 
 # ---- The library and the tools
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
-COMMON := $(filter-out common/io/codec_$(if $(HAS_ISAL),zlib,isal).c,$(wildcard common/*/*.c common/*/*/*.c))
+WITHOUT_OTF2 := common/write/otf2/without_library.c
+UNUSED := common/io/codec_$(if $(HAS_ISAL),zlib,isal).c \
+    $(if $(OTF2_LIBS),$(WITHOUT_OTF2),$(filter-out $(WITHOUT_OTF2),$(wildcard common/write/otf2/*.c)))
+COMMON := $(filter-out $(UNUSED),$(wildcard common/*/*.c common/*/*/*.c))
 ASSETS := $(addprefix $(BUILD)/gen/,page.html.inc style.inc script.inc)
 LIBRARY := $(BUILD)/obj/product.a
 # Each reader's folder has the name of its program. All programs but topaje are links to it.
@@ -63,13 +68,13 @@ MANUALS := $(patsubst man/%,$(BUILD)/man/%,$(wildcard man/*.[13]))
 tools: $(addprefix $(BUILD)/bin/,$(TOOLS)) $(MANUALS)
 	$(if $(TOOLS),,@echo "skipping every converter; not found: $(MISSING)" && false)
 	$(if $(XML_LIBS),,@echo "skipping paraver2paje's --config: libxml2 not found (Debian: libxml2-dev)")
+	$(if $(OTF2_LIBS),,@echo "skipping --format otf2: the OTF2 library 3.0 or later not found (Debian: libotf2-trace-dev)")
 	$(if $(DW_LIBS),,@echo "call sites get offsets and no names: libdw not found (Debian: libdw-dev)")
 
 # These files change with the settings in them, so that nothing built otherwise is kept.
 $(BUILD)/obj/flags: SETTINGS = $(CC) $(filter-out -I$(BUILD)/gen,$(ALL_CFLAGS))
-$(BUILD)/obj/libraries: SETTINGS = $(ALL_LDFLAGS) $(LIBS) $(XML_CFLAGS)
-$(BUILD)/obj/otf2: SETTINGS = $(OTF2_CFLAGS) $(OTF2_LIBS)
-$(addprefix $(BUILD)/obj/,flags libraries otf2): always
+$(BUILD)/obj/libraries: SETTINGS = $(ALL_LDFLAGS) $(LIBS) $(OTF2_CFLAGS) $(XML_CFLAGS)
+$(addprefix $(BUILD)/obj/,flags libraries): always
 	@mkdir -p $(@D)
 	@settings='$(subst ','\'',$(SETTINGS))'; \
 	    [ "$$settings" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$settings" >$@
@@ -89,9 +94,9 @@ $(ASSETS):
 $(LIBRARY): $(call objects,$(PRODUCT)) $(BUILD)/obj/libraries
 	@rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
-$(BUILD)/obj/tests/otf2/%.o $(BUILD)/obj/bench/gen_otf2.o: OWN_CFLAGS = $(OTF2_CFLAGS)
-$(BUILD)/tests/otf2/% $(BUILD)/bench/gen_otf2: OWN_LIBS = $(OTF2_LIBS)
-$(call objects,bench/gen_otf2.c $(wildcard tests/otf2/*.c)): $(BUILD)/obj/otf2
+OTF2_OBJECTS := $(call objects,bench/gen_otf2.c $(wildcard tests/otf2/*.c common/write/otf2/*.c))
+$(OTF2_OBJECTS): OWN_CFLAGS = $(OTF2_CFLAGS)
+$(OTF2_OBJECTS): $(BUILD)/obj/libraries
 $(BUILD)/obj/paraver2paje/xml.o: OWN_CFLAGS = $(XML_CFLAGS)
 $(BUILD)/obj/paraver2paje/xml.o: $(BUILD)/obj/libraries
 $(call objects,$(wildcard rst2paje/*_libdw.c)): OWN_CFLAGS = $(DW_CFLAGS)

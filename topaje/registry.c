@@ -17,6 +17,7 @@
     X(dump_writer) \
     X(tables_writer) \
     X(perfetto_writer) \
+    X(otf2_writer) \
     X(folded_writer) \
     X(summary_writer) \
     X(json_writer) \

@@ -37,6 +37,9 @@ test_missing_libraries_are_skipped_and_named() {
         MPICC=absent SMPICC=absent PREFIX="$PWD/prefix" install >said
     has said "skipping paraver2paje's --config"
     has said 'libaky has probes only'
+    has said 'skipping --format otf2'
+    run 2 prefix/bin/topaje "${SAMPLES[0]}" -O run.otf2
+    has err 'needs the OTF2 library'
     rows prefix/bin/topaje "${SAMPLES[0]}"
     rows prefix/bin/topaje "$FIXTURES/otf2/tau-jacobi"
     has rows 'MPI_Send'
