@@ -108,10 +108,10 @@ void durations_free(struct durations *durations)
         free(durations->store);
 }
 
-static void spread_append(struct spread *spread, struct duration_count sample)
+static void spread_append(struct spread *spread, struct duration_count item)
 {
-    GROW_TO(spread->samples, spread->capacity, spread->count);
-    spread->samples[spread->count++] = sample;
+    GROW_TO(spread->items, spread->capacity, spread->count);
+    spread->items[spread->count++] = item;
 }
 
 static void spread_append_buckets(struct spread *spread, const struct buckets *buckets)
@@ -123,7 +123,7 @@ static void spread_append_buckets(struct spread *spread, const struct buckets *b
                 spread_append(spread, buckets->chunks[i][j]);
 }
 
-static int compare_samples(const void *left, const void *right)
+static int compare_durations(const void *left, const void *right)
 {
     const struct duration_count *a = left, *b = right;
     return COMPARE(a->duration, b->duration);
@@ -142,19 +142,19 @@ void spread_add(struct spread *spread, const struct durations *durations)
         for (size_t i = 0; i < durations->count; i++)
             spread_append(spread, (struct duration_count){list[i], 1});
     if (spread->count)
-        qsort(spread->samples, spread->count, sizeof *spread->samples, compare_samples);
+        qsort(spread->items, spread->count, sizeof *spread->items, compare_durations);
 }
 
 int64_t spread_percentile(const struct spread *spread, unsigned percent)
 {
     uint64_t wanted = (uint64_t)(((__uint128_t)spread->total * percent + 99) / 100);
-    const struct duration_count *sample = spread->samples;
-    for (uint64_t seen = sample->count; seen < wanted; seen += sample->count)
-        sample++;
-    return sample->duration;
+    const struct duration_count *item = spread->items;
+    for (uint64_t seen = item->count; seen < wanted; seen += item->count)
+        item++;
+    return item->duration;
 }
 
 void spread_free(struct spread *spread)
 {
-    free(spread->samples);
+    free(spread->items);
 }

@@ -29,11 +29,11 @@ struct spread {
     struct duration_count {
         int64_t duration;
         uint64_t count;
-    } * samples;
+    } * items;
     size_t count, capacity;
     uint64_t total;
     bool bucketed;
-    bool lost; /* Some durations were not kept, so the samples mean nothing. */
+    bool lost; /* Some durations were not kept, so the items mean nothing. */
 };
 
 void spread_add(struct spread *spread, const struct durations *durations);

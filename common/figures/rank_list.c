@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-static struct rank_row measure_timeline(const struct activity *activity, const struct member *timeline)
+static struct rank_row measure_timeline(const struct activity *activity, const struct listed_track *timeline)
 {
     const struct layout *layout = activity->writing->layout;
     int64_t in_mpi = activity_time(activity, timeline->track, USE_MPI);
@@ -67,13 +67,13 @@ struct rank_list rank_list_of(const struct stats *stats, const struct activity *
     struct rank_list list = {.rows = mem_zeroed(tracks->ranks, sizeof *list.rows),
                              .has_mpi = knows_mpi_calls(stats->defs)};
     bool *counter_tasks = find_counter_tasks(activity);
-    for (size_t at = 0; at < tracks->count && tracks->members[at].process != NONE;) {
+    for (size_t at = 0; at < tracks->count && tracks->items[at].process != NONE;) {
         size_t end = track_list_rank_end(tracks, at), timelines = 0;
-        struct rank_row row = measure_timeline(activity, &tracks->members[at]);
+        struct rank_row row = measure_timeline(activity, &tracks->items[at]);
         for (; at < end; at++) {
-            struct rank_row other = measure_timeline(activity, &tracks->members[at]);
+            struct rank_row other = measure_timeline(activity, &tracks->items[at]);
             row = represents_better(&other, &row) ? other : row;
-            timelines += tracks->members[at].timeline;
+            timelines += tracks->items[at].timeline;
         }
         row.timelines = timelines;
         if (row.process < stats->process_capacity) {

@@ -7,11 +7,11 @@
 /* By host if the layout groups them so, then by rank, threads before devices, each before its side tracks.
  * Those of no process come last, in the order of their containers. */
 struct track_list {
-    struct member {
+    struct listed_track {
         const char *name;
         uint32_t track, process;
         bool timeline;
-    } * members;
+    } * items;
     size_t count;
     size_t ranks, timelines, devices; /* Devices are timelines too. */
 };
@@ -20,7 +20,7 @@ struct track_list {
 struct track_list track_list_of(const struct layout *layout, struct plain_names *plain);
 void track_list_free(struct track_list *list);
 
-/* Where the members of a rank, or of a timeline without one, end, given where they start. */
+/* Where the tracks of a rank, or of a timeline without one, end, given where they start. */
 size_t track_list_rank_end(const struct track_list *list, size_t start);
 
 /* By application, then by rank. */

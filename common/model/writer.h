@@ -27,7 +27,7 @@ struct writing {
     const char *const *usual_names; /* As in struct format: only the folder tells such inputs apart. */
     const char *comment;            /* Lines of text from the user, or NULL. */
     int64_t rebased;                /* What --rebase took from every time. */
-    int64_t lifted; /* What was added to every time because some were before 0, where times are literal. */
+    int64_t time_shift; /* Where times are literal and some are before 0, this was added to them all. */
     struct time_window window;
     /* While an index is made, and so only skip() is called: the open states, which the run follows anyway. */
     struct open_states *open_states;

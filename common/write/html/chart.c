@@ -68,16 +68,16 @@ struct chart *chart_open(const struct defs *defs, const struct track_list *list,
     chart->room = CHART_TIMELINES;
     chart->stride = MAX((list->timelines + CHART_TIMELINES - 1) / CHART_TIMELINES, 1);
     for (size_t i = 0; i < list->count; i++)
-        if (list->members[i].timeline)
-            row_for(chart, list->members[i].track);
+        if (list->items[i].timeline)
+            row_for(chart, list->items[i].track);
     return chart;
 }
 
 static void add_rank(struct chart *chart, const struct track_list *list, uint32_t process, size_t most_rows)
 {
-    for (const struct member *member = list->members; member < list->members + list->count; member++) {
-        if (member->timeline && member->process == process && most_rows && !row_for(chart, member->track)) {
-            chart->rows_by_track[member->track] = new_row(chart, member->track);
+    for (const struct listed_track *listed = list->items; listed < list->items + list->count; listed++) {
+        if (listed->timeline && listed->process == process && most_rows && !row_for(chart, listed->track)) {
+            chart->rows_by_track[listed->track] = new_row(chart, listed->track);
             most_rows--;
         }
     }

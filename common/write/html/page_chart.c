@@ -141,10 +141,10 @@ static void put_rows(const struct packer *packer, const struct chart *chart, con
 {
     page_limit_names(packer->json, chart->count);
     emit_array(packer->json, "rows");
-    for (const struct member *member = list->members; member < list->members + list->count; member++) {
-        const struct chart_row *row = chart_row_of(chart, member->track);
+    for (const struct listed_track *listed = list->items; listed < list->items + list->count; listed++) {
+        const struct chart_row *row = chart_row_of(chart, listed->track);
         if (row && row->role < ROW_WAITS)
-            put_row(packer, chart, row, member->name);
+            put_row(packer, chart, row, listed->name);
     }
     for (const struct chart_row *row = chart->rows; row < chart->rows + chart->count; row++)
         if (row->role >= ROW_WAITS)

@@ -131,7 +131,7 @@ static ALWAYS_INLINE char *put_span(const struct cells *cells, char *at, int64_t
 /* Turns nanoseconds into billionths of the unit that is shown. False if they would be too many. */
 static inline bool to_billionths(const struct cells *cells, int64_t time, int64_t *billionths)
 {
-    *billionths = time - cells->style.lifted;
+    *billionths = time - cells->style.time_shift;
     return LIKELY(cells->time_unit == BILLION) ||
            (!__builtin_mul_overflow(*billionths, BILLION / cells->time_unit, billionths) &&
             *billionths > INT64_MIN / 2 && *billionths < INT64_MAX / 2);
@@ -139,7 +139,7 @@ static inline bool to_billionths(const struct cells *cells, int64_t time, int64_
 
 double cells_shown_time(const struct cells *cells, int64_t time)
 {
-    return (double)(time - cells->style.lifted) / (double)cells->time_unit;
+    return (double)(time - cells->style.time_shift) / (double)cells->time_unit;
 }
 
 char *put_time(const struct cells *cells, char *at, int64_t time)

@@ -154,16 +154,16 @@ static void write_header(const struct writing *writing, bool extras)
 static struct row_style style_of(const struct writing *writing, const struct dump_options *options)
 {
     bool verbatim = writing->defs->verbatim;
-    int64_t lifted = verbatim && !writing->rebased ? writing->lifted : 0;
+    int64_t time_shift = verbatim && !writing->rebased ? writing->time_shift : 0;
     int64_t unit = writing->defs->time_unit;
     return (struct row_style){
         .decimals = options->decimals.given ? (unsigned)options->decimals.value : DEFAULT_DECIMALS,
         .extras = options->extras && !writing->settings->basic,
         .verbatim = verbatim,
         .flat = options->flat,
-        .from = options->start.unit ? moment_nanoseconds(options->start, unit) + lifted : INT64_MIN,
-        .to = options->end.unit ? moment_nanoseconds(options->end, unit) + lifted : INT64_MAX,
-        .lifted = lifted,
+        .from = options->start.unit ? moment_nanoseconds(options->start, unit) + time_shift : INT64_MIN,
+        .to = options->end.unit ? moment_nanoseconds(options->end, unit) + time_shift : INT64_MAX,
+        .time_shift = time_shift,
     };
 }
 

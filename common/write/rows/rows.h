@@ -12,7 +12,7 @@ struct row_style {
     bool verbatim;    /* Names, fields, keys and times are the very ones of the file; see NEED_VERBATIM. */
     bool flat;        /* A state's row ends where an inner one starts, and another starts where that ends. */
     int64_t from, to; /* Only rows that touch this span are written, whole. */
-    int64_t lifted;   /* Taken from every time that is shown. */
+    int64_t time_shift; /* Taken from every time that is shown. */
 };
 
 struct rows;

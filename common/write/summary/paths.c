@@ -6,6 +6,7 @@
 
 enum {
     HOTTEST_PATHS = 10,
+    WIDEST_PATH = 64, /* The indentation takes some of these characters. */
     SHORTEST_GAP = 6, /* Fewer frames than these are not left out of a chain. */
 };
 
@@ -99,7 +100,7 @@ static bool has_nesting(const struct path_tree *tree)
 static void put_tree(const struct summary *summary, const struct path_tree *tree)
 {
     struct showing *showings = mem_zeroed(tree->count, sizeof *showings);
-    struct text_table table = {.name_first = true};
+    struct text_table table = {.name_first = true, .widest_name = WIDEST_PATH};
     mark_hottest(tree, showings);
     table_heads(&table, "path",
                 (const char *[]){"inclusive", "share", "exclusive", tree->compared ? "change" : NULL, NULL});

@@ -17,7 +17,8 @@ void table_row(struct text_table *table, const char *name)
     GROW_TO(table->rows, table->capacity, table->count);
     table->rows[table->count++] =
         (struct table_row){printable, mem_zeroed(TABLE_COLUMNS, sizeof(struct figure)), 0};
-    table->name_width = MAX(table->name_width, width_of(printable, TABLE_WIDEST_NAME));
+    int widest = table->widest_name ? table->widest_name : TABLE_WIDEST_NAME;
+    table->name_width = MAX(table->name_width, width_of(printable, widest));
 }
 
 void table_heads(struct text_table *table, const char *name, const char *const *heads)

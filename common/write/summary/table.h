@@ -10,9 +10,10 @@ enum {
     TABLE_WIDEST_NAME = 40 /* A longer one moves only the figures of its own row. */
 };
 
-/* Starts zeroed, apart from `name_first`. The heads are its first row. */
+/* Starts zeroed, apart from its first two fields. The heads are its first row. */
 struct text_table {
     bool name_first;
+    int widest_name; /* 0 stands for TABLE_WIDEST_NAME. */
     struct table_row {
         char *name;
         struct figure *cells;
