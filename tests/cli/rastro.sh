@@ -96,7 +96,8 @@ test_version_3_converts_whole() {
     same 157 "$(awk -f "$ROOT/tests/mpi/arrows.awk" rows)"
     same 0 "$(count 'MPI_(Test|Irecv|Ssend,)')"
     run 0 rst2paje --strict --format folded "$RASTRO/v3-sites"
-    cat out >>all
+    # The C library of the run has its names only on a system that has the same build.
+    sed -E 's/^(__libc_start_call_main|libc\.so[^;]*);/libc;/' out | sort >>all
     golden rastro-v3.txt all
 }
 
