@@ -52,6 +52,7 @@ static ALWAYS_INLINE void add_pairs(struct paraver *paraver, struct record recor
 {
     struct types *types = &paraver->types;
     int64_t time = (int64_t)record.fields[FIELD_TIME];
+    bool new_set = false; /* When Extrae changes to another set of counters, it starts each with a 0. */
     for (size_t at = COMMON_FIELDS; at < record.count; at += 2) {
         struct event_type *type = types_peek(types, record.fields[at]);
         type = LIKELY(type) ? type : types_find(types, record.fields[at]);
@@ -64,9 +65,12 @@ static ALWAYS_INLINE void add_pairs(struct paraver *paraver, struct record recor
                        value ? types_value(types, type, value, negative) : NONE)
                 ->flat = (struct flat){type->index, .nested = type->kind == CLASS_NESTED};
         else if (type->plain_counter)
-            events_add_sample(out, EVENT_COUNTER, time, timeline, type->type, number);
-        else
+            events_add_sample(out, EVENT_COUNTER, time, timeline, type->type, number)->sample.restarts =
+                new_set && !value;
+        else {
+            new_set |= type->number == EXTRAE_COUNTER_SET;
             add_rare_pair(types, type, timeline, time, number, out);
+        }
         if (UNLIKELY(type->has_sites))
             add_site(types, record, &out->items[out->count - 1]);
         if (UNLIKELY(type->of_collectives))

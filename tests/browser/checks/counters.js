@@ -9,6 +9,7 @@ export const checks = {
     await page.open("cycles");
     same(await valueAt(page, 0.05), "rank0: 200 in 100 ns, or 2G per second");
     same(await valueAt(page, 0.25), "rank0: 9,000 in 300 ns, or 30G per second");
+    same(await valueAt(page, 0.7), "no value");
     same([await isAtTop(page, 0.25), await isAtTop(page, 0.5)], [true, false]);
     await page.click("#rate");
     same([await page.texts("#counter-axis div"), await isAtTop(page, 0.25)], [["0", "10G", "20G", "30G"], true]);
