@@ -67,8 +67,8 @@ static void list_files(struct chrome_run *run)
             if ((!named && path_is_folder(paths.items[k])) || !is_new_file(&known, paths.items[k]))
                 continue;
             GROW_TO(run->files, capacity, run->file_count);
-            run->files[run->file_count++] =
-                (struct rank_file){mem_printf("%s", paths.items[k]), named, .rank = -1, .world_size = -1};
+            run->files[run->file_count++] = (struct rank_file){
+                mem_printf("%s", paths.items[k]), named, .rank = -1, .world_size = -1, .all_groups = -1};
         }
         paths_free(&paths);
     }

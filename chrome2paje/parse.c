@@ -19,6 +19,7 @@ enum member {
     MEMBER_DISTRIBUTION,
     MEMBER_RANK,
     MEMBER_WORLD_SIZE,
+    MEMBER_GROUP_COUNT,
     MEMBER_EVENT,
     MEMBER_PHASE,
     MEMBER_TIME,
@@ -84,7 +85,10 @@ static enum member member_of_other(enum member object, const unsigned char *key,
                : KEY_IS("distributedInfo")     ? MEMBER_DISTRIBUTION
                                                : MEMBER_UNUSED;
     if (object == MEMBER_DISTRIBUTION)
-        return KEY_IS("rank") ? MEMBER_RANK : KEY_IS("world_size") ? MEMBER_WORLD_SIZE : MEMBER_UNUSED;
+        return KEY_IS("rank")         ? MEMBER_RANK
+               : KEY_IS("world_size") ? MEMBER_WORLD_SIZE
+               : KEY_IS("pg_count")   ? MEMBER_GROUP_COUNT
+                                      : MEMBER_UNUSED;
     return KEY_IS("local") ? MEMBER_ID : KEY_IS("global") ? MEMBER_GLOBAL_ID : MEMBER_UNUSED;
 }
 
@@ -177,6 +181,8 @@ static bool take_in_file(struct parser *parser, const char *text, size_t length)
         file->rank = number;
     else if (parser->next == MEMBER_WORLD_SIZE && is_count)
         file->world_size = number;
+    else if (parser->next == MEMBER_GROUP_COUNT && is_count)
+        file->all_groups = number;
     return !parser->fault;
 }
 

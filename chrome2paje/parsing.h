@@ -79,7 +79,8 @@ void take_event(struct parsing *parsing, struct json_event *event);
 /* Gives each thread the name of its process, which may have come after it. */
 void name_processes(struct parsing *parsing);
 
-/* kernels.c. For the record of a communication kernel: sets its group and operation, if it is a collective.
+/* collectives.c. For the record of a span that communicates: sets its group and operation, if it is a
+ * collective.
  */
 void note_collective(struct parsing *parsing, struct json_event *event, struct record *record);
 

@@ -1,7 +1,6 @@
 #include "chrome2paje/ranks.h"
 
-#include <string.h>
-
+#include "chrome2paje/groups.h"
 #include "chrome2paje/timelines.h"
 
 static const struct flaw_kind flaw_unclear_ranks = {
@@ -42,47 +41,6 @@ static void number_ranks(struct chrome_run *run)
     map_free(&told);
 }
 
-/* The ranks that have kernels of one group. */
-struct group_members {
-    uint32_t name;
-    uint32_t *processes;
-    size_t count, capacity;
-};
-
-static void define_communicators(struct chrome_run *run)
-{
-    struct map numbers = {0};
-    struct group_members *all = NULL;
-    size_t capacity = 0;
-    for (struct rank_file *file = run->files; file < run->files + run->file_count; file++) {
-        for (size_t i = 0; i < file->group_count; i++) {
-            struct process_group *group = &file->groups[i];
-            if (!group->size)
-                group->size = (uint32_t)(file->world_size > 0 ? (size_t)file->world_size : run->file_count);
-            struct key key = {group->name, group->ranks, group->size};
-            if (map_get(&numbers, key) == MAP_ABSENT)
-                map_set(&numbers, key, numbers.count);
-            GROW_TO(all, capacity, numbers.count);
-            group->communicator = (uint32_t)map_get(&numbers, key) + 1;
-            struct group_members *members = &all[group->communicator - 1];
-            members->name = group->name;
-            GROW_TO(members->processes, members->capacity, members->count);
-            if (!members->count || members->processes[members->count - 1] != file->process)
-                members->processes[members->count++] = file->process;
-        }
-    }
-    struct defs *defs = run->reading->defs;
-    for (size_t i = 0; i < numbers.count; i++) {
-        const struct group_of_processes *group =
-            communicators_group(&defs->communicators, all[i].processes, all[i].count);
-        const char *name = defs_label(defs, vocabulary_text(&run->vocabulary, all[i].name));
-        communicators_add(&defs->communicators, (struct communicator){i + 1, name, .group = group});
-        free(all[i].processes);
-    }
-    free(all);
-    map_free(&numbers);
-}
-
 void define_ranks(struct chrome_run *run)
 {
     number_ranks(run);
@@ -92,5 +50,5 @@ void define_ranks(struct chrome_run *run)
         /* It is in order, but no time in it may be taken for a wild one. */
         reading_add_stream(run->reading, STREAM_BY_TIME, file->process);
     }
-    define_communicators(run);
+    define_process_groups(run);
 }

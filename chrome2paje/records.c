@@ -108,7 +108,11 @@ static void take_span(struct parsing *parsing, struct json_event *event, struct 
     } else if (event->phase == 'b' || event->phase == 'e') {
         set_id(record, event, event->id_is_global ? NONE : event->pid.id);
     }
-    if (record->category == CATEGORY_KERNEL && event->name.communicates && strchr("XB", event->phase))
+    if (event->name.of_gloo && record->category == CATEGORY_OTHER)
+        record->category = CATEGORY_GLOO;
+    bool communicates = record->category == CATEGORY_GLOO ||
+                        (record->category == CATEGORY_KERNEL && event->name.communicates);
+    if (communicates && (event->phase == 'X' || event->phase == 'B'))
         note_collective(parsing, event, record);
     record->attributes = keep_attributes(parsing, event);
     sorter_add(event->phase == 'X' ? parsing->whole : parsing->halves, record);

@@ -36,7 +36,8 @@ struct lane {
 struct process_group {
     uint32_t name, ranks; /* Words; 0 if the kernels do not tell. */
     uint32_t size;        /* The same, until all files are parsed. */
-    uint32_t communicator;
+    bool of_gloo;
+    uint32_t communicator; /* 0 if its collectives cannot be matched. */
 };
 
 /* Where a stream stands in the spool of its file. */
@@ -50,9 +51,9 @@ struct rank_file {
     bool named; /* The user has named the file itself, and not its folder. */
     struct diagnostics diagnostics;
 
-    bool has_events;          /* It is an array, or an object with traceEvents. */
-    int64_t rank, world_size; /* -1 if it does not tell. */
-    int64_t base;             /* The nanoseconds to add to each time. */
+    bool has_events;                      /* It is an array, or an object with traceEvents. */
+    int64_t rank, world_size, all_groups; /* From distributedInfo, or -1. The last counts process groups. */
+    int64_t base;                         /* The nanoseconds to add to each time. */
     struct thread *threads;
     struct lane *lanes;
     struct process_group *groups;

@@ -25,6 +25,8 @@ static void set_meaning(struct state_meaning *meaning, enum category category)
         meaning->construct = CONSTRUCT_NONE;
     if (category == CATEGORY_RUNTIME && meaning->role == ROLE_WORK)
         meaning_set(meaning, ROLE_DEVICE, CONSTRUCT_NONE);
+    if (category == CATEGORY_GLOO)
+        meaning_set(meaning, ROLE_SYNC, CONSTRUCT_COMMUNICATION_KERNEL);
     if (category == CATEGORY_PROFILER)
         meaning_set(meaning, ROLE_NONE, CONSTRUCT_SHELL);
 }
@@ -118,7 +120,8 @@ static bool read_spool(struct chrome_run *run, struct rank_file *file, struct ev
             attribute_store_check(run->spools, run->reading->diagnostics);
             return false;
         }
-        if (spooled.kind == EVENT_COLLECTIVE && !(run->reading->needs & NEED_COLLECTIVES))
+        if (spooled.kind == EVENT_COLLECTIVE &&
+            !(run->reading->needs & NEED_COLLECTIVES && file->groups[spooled.group].communicator))
             continue;
         struct event *event = add_event(run, file, &spooled, out);
         if (attributes.size)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/limits.h"
+#include "common/base/scan.h"
 #include "common/model/roles.h"
 
 enum {
@@ -79,7 +80,8 @@ static NEVER_INLINE uint64_t learn_word(struct word_cache *cache, struct key key
     for (size_t i = 0; i < COUNT_OF(categories); i++)
         category = strcmp(whole, categories[i].name) ? category : categories[i].category;
     bool communicates = meaning_by_name(whole).construct == CONSTRUCT_COMMUNICATION_KERNEL;
-    uint64_t entry = id | (uint64_t)category << 32 | (uint64_t)communicates << 40;
+    uint64_t entry = id | (uint64_t)category << 32 | (uint64_t)communicates << 40 |
+                     (uint64_t)scan_literal(&whole, "gloo:") << 41;
     if (cache->words.count == CACHED_WORDS)
         map_free(&cache->words);
     map_set(&cache->words, key, entry);
@@ -92,5 +94,5 @@ struct word word_of_text(struct word_cache *cache, const char *text, size_t leng
     uint64_t entry = map_get(&cache->words, key);
     if (UNLIKELY(entry == MAP_ABSENT))
         entry = learn_word(cache, key, text, length);
-    return (struct word){(uint32_t)entry, (uint8_t)(entry >> 32), entry >> 40};
+    return (struct word){(uint32_t)entry, (uint8_t)(entry >> 32), entry >> 40 & 1, entry >> 41};
 }

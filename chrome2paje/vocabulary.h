@@ -14,6 +14,7 @@ enum category {
     CATEGORY_OTHER,
     CATEGORY_RUNTIME,  /* The host calls a GPU's library. */
     CATEGORY_PROFILER, /* Kineto's span over the whole recording. */
+    CATEGORY_GLOO,     /* No `cat` says this, but the name: a helper thread communicates. */
     CATEGORY_ON_GPU,   /* It is no work. From here on, all are on a GPU. */
     CATEGORY_KERNEL,
     CATEGORY_COPY,
@@ -24,6 +25,7 @@ struct word {
     uint32_t id;
     uint8_t category;  /* If it is used as a `cat`. */
     bool communicates; /* If it is used as the name of a kernel. */
+    bool of_gloo;      /* If it is used as the name of a span on the host. */
 };
 
 /* Any thread may use it. */

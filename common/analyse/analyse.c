@@ -33,7 +33,7 @@ static void note_finalize(struct analyser *analyser, const struct call *call)
 static void note_call(struct analyser *analyser, const struct call *call)
 {
     analyser->now = MAX(analyser->now, call->leave);
-    if (UNLIKELY(call->thread->standing.calls == 1) && !call->thread->on_gpu) {
+    if (UNLIKELY(call->thread->standing.calls == 1) && !call->is_kernel && !call->thread->on_gpu) {
         analyser->results.calls_mpi = true;
         instances_add_rank(&analyser->instances, call->thread->process);
     }

@@ -1,7 +1,7 @@
 /*
- * A call is an outermost MPI call, or a GPU's communication kernel. Any call may need other ranks: it starts
- * or finishes its rank's parts in messages and collective operations, and to finish a part it may have to
- * wait until another rank has started its own.
+ * A call is an outermost MPI call, or a communication kernel (roles.h). Any call may need other ranks: it
+ * starts or finishes its rank's parts in messages and collective operations, and to finish a part it may have
+ * to wait until another rank has started its own.
  */
 #ifndef TOPAJE_CALLS_H
 #define TOPAJE_CALLS_H
@@ -59,7 +59,7 @@ struct call {
     uint32_t references;
     struct mpi_call mpi;
     uint8_t state;
-    bool has_part, sends, receives;
+    bool has_part, sends, receives, is_kernel;
 };
 
 /* The two steps of a part. One call takes both if it blocks. */

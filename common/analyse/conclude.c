@@ -114,6 +114,14 @@ static void count_early_members(struct analyser *analyser)
     }
 }
 
+static bool hosts_run_kernels(const struct analyser *analyser)
+{
+    bool found = false;
+    for (size_t i = 0; i < analyser->threads.count; i++)
+        found |= analyser->threads.items[i]->runs_kernels && !analyser->threads.items[i]->on_gpu;
+    return found;
+}
+
 static void explain_waits(struct analyser *analyser)
 {
     struct causes causes = {.analyser = analyser};
@@ -138,6 +146,11 @@ static void analyse_calls(struct analyser *analyser, bool has_kernels)
         find_serialisation(analyser, judge_waits(analyser));
     count_early_members(analyser);
     explain_waits(analyser);
+    /* Such waits show which rank is late, so the findings have used them. But they are no figure. */
+    if (has_kernels && !results->waits[WAIT_ALL_TO_ALL].absent && hosts_run_kernels(analyser))
+        results->waits[WAIT_ALL_TO_ALL] =
+            (struct waits){.absent = "helper threads run the collectives, and the trace does not tell how "
+                                     "long the program waits for them"};
 }
 
 /* Returns NULL, or why the critical path is not known. */
@@ -146,7 +159,8 @@ static const char *judge_path_without_mpi(const struct analyser *analyser)
     const struct analysis *results = &analyser->results;
     if (!analyser->handovers.has_waits)
         return "the trace has no MPI calls, and does not tell what its threads wait for";
-    bool knows_ranks = !results->absent && !analyser->instances.anywhere[WAIT_ALL_TO_ALL].members;
+    bool knows_ranks = !results->absent && !analyser->instances.anywhere[WAIT_ALL_TO_ALL].members &&
+                       !hosts_run_kernels(analyser);
     return results->rank_count == 1 || knows_ranks
                ? NULL
                : "the trace does not tell when its ranks wait for each other";

@@ -150,7 +150,8 @@ static void add_blocking(struct members *members, struct call *call, const struc
     enum family family = call->mpi.kind == CALL_FINALIZE          ? FAMILY_FINALIZE
                          : call->mpi.operation == OPERATION_OTHER ? FAMILY_OTHERS
                                                                   : FAMILY_BLOCKING;
-    if (call->thread->on_gpu && record)
+    call->thread->runs_kernels |= call->is_kernel;
+    if (call->is_kernel && record)
         describe_kernel(members->instances->threads->defs, member, record);
     else
         describe(member, family, call->mpi.operation, record);
@@ -227,7 +228,8 @@ void members_end_call(struct members *members, struct call *call)
     bool is_group_call = call_is(call, GROUP_CALLS) && !call->mpi.nonblocking;
     bool has_members =
         notes->has_record && notes->record.collective.members && call->mpi.kind != CALL_CONNECT;
-    if (call->thread->on_gpu ? notes->has_record : is_group_call && (has_members || !needs_record(call)))
+    if (call->is_kernel || call->thread->on_gpu ? notes->has_record
+                                                : is_group_call && (has_members || !needs_record(call)))
         add_blocking(members, call, notes);
     else if (call->mpi.nonblocking || call_is(call, 1 << CALL_WAIT | 1 << CALL_START_SEND | RECEIVE_STARTERS))
         follow_unknown_requests(members, call, notes);

@@ -7,7 +7,7 @@ enum {
     NOTICEABLE = 50,     /* and takes one part in this many longer. */
 };
 
-/* A wait on a GPU may begin with the rank's kernels, or else with its host. Any other begins on the late
+/* A wait in a kernel may begin with the rank's GPU, or else with its host. Any other begins on the late
  * thread. */
 enum scope {
     SCOPE_OWN,
@@ -19,13 +19,13 @@ struct comparison {
     double *late[SCOPES], *waiting[SCOPES]; /* Times by value, as history_add_states() has them. */
     double direct, passed;                  /* The two parts of the compared waits. */
     size_t picked, seen;
-    bool on_gpu;
+    bool in_kernels;
 };
 
 static void add_states_of(struct analyser *analyser, struct thread *thread, struct weighted_span span,
                           int64_t resume_at, double **times)
 {
-    if (!thread->on_gpu) {
+    if (!thread->runs_kernels) {
         history_add_states(&thread->history, span, resume_at, times[SCOPE_OWN]);
         return;
     }
@@ -47,7 +47,7 @@ static void compare_wait(struct analyser *analyser, struct comparison *compariso
                   comparison->waiting);
     comparison->direct += weight * (double)wait->direct;
     comparison->passed += weight * (double)(wait->length - wait->direct);
-    comparison->on_gpu |= waiter->on_gpu;
+    comparison->in_kernels |= waiter->runs_kernels;
 }
 
 static bool is_call_value(const struct value *value)
@@ -59,7 +59,7 @@ static bool is_call_value(const struct value *value)
 static bool may_be_reason(const struct comparison *comparison, enum scope scope, const struct value *value)
 {
     if (!value)
-        return !comparison->on_gpu;
+        return !comparison->in_kernels;
     enum time_role role = value->meaning.role;
     return value->meaning.construct != CONSTRUCT_NOT_CREATED &&
            (scope == SCOPE_OWN || role == ROLE_WORK || role == ROLE_IO || role == ROLE_TRACER);

@@ -14,7 +14,7 @@ struct track_use {
 
 /* A copy of what the definition says, which is quicker to reach. */
 struct value_use {
-    bool known, is_call, is_tracer, useful;
+    bool known, is_call, is_tracer, useful, is_kernel;
     struct mpi_call mpi;
     uint32_t call_index; /* Its place in `call_values`. */
 };
@@ -24,8 +24,12 @@ static NEVER_INLINE void meet_value(struct threads *threads, uint32_t id)
     const struct value *value = value_at(threads->defs, id);
     struct value_use *use = &threads->values[id];
     bool kernel = value->meaning.construct == CONSTRUCT_COMMUNICATION_KERNEL;
-    *use = (struct value_use){true, kernel || value_is_mpi_call(value), value->meaning.role == ROLE_TRACER,
-                              value->meaning.role == ROLE_WORK, .mpi = value->call};
+    *use = (struct value_use){true,
+                              kernel || value_is_mpi_call(value),
+                              value->meaning.role == ROLE_TRACER,
+                              value->meaning.role == ROLE_WORK,
+                              kernel,
+                              .mpi = value->call};
     if (kernel)
         use->mpi = (struct mpi_call){CALL_COLLECTIVE, OPERATION_ALLREDUCE, false};
     if (!use->is_call)
@@ -149,7 +153,8 @@ static struct call *begin_call(struct threads *threads, struct thread *thread, c
                           .thread = thread,
                           .place = {event->value, event_site(event), caller},
                           .references = 1,
-                          .mpi = threads->values[event->value].mpi};
+                          .mpi = threads->values[event->value].mpi,
+                          .is_kernel = threads->values[event->value].is_kernel};
     if (UNLIKELY(thread->probe) && call_is(call, 1 << CALL_RECEIVE | 1 << CALL_START_RECEIVE)) {
         call->probe = thread->probe;
         thread->probe = NULL;
@@ -217,7 +222,7 @@ struct call *threads_end_call(struct threads *threads, struct thread *thread, in
     int64_t length = window_overlap(&threads->window, call->enter, time);
     thread->open = NULL;
     thread->in_calls += length;
-    thread->standing.calls++;
+    thread->standing.calls += !call->is_kernel;
     thread->standing.initializes |= call->mpi.kind == CALL_INIT;
     call->leave = time;
     if (thread->caller.time >= call->enter)

@@ -177,3 +177,33 @@ test_the_output_does_not_depend_on_the_number_of_cores() {
     same '202158 49008' "$(query .counts.states) $(grep -c '^3 ' one.paje)"
     (($(wc -c <one.pftrace) * 2 < $(cat run/* | wc -c)))
 }
+
+test_the_straggler_of_a_run_over_gloo_is_named() {
+    run 0 topaje --analyse --format json "$FIXTURES/chrome/gloo-2ranks"
+    same '[1,"load",1,0.609971584] null' "$(query '.analysis | (.findings[0] | [.rank, .function, .waiting_ranks, .seconds]), .waits.all_to_all')"
+    mkdir groups
+    local rank
+    for rank in 0 1; do
+        zcat "$FIXTURES/chrome/gloo-2ranks/rank$rank.json.gz" | sed 's/"pg_count": *1/"pg_count": 2/' >groups/$rank.json
+    done
+    run 0 topaje --analyse --format summary groups
+    lacks out 'makes rank'
+}
+
+# In each of 10 steps, rank 3 loads for 300 us longer, and all end their all-reduce together.
+test_the_gpu_figures_and_the_waits_in_nccl() {
+    workload chrome run 4 980
+    run 0 topaje --analyse --format json run
+    same '[0.003,0.003,0.003,0] [0.0068517,0.0068517,0.0068517,0.0068517]' "$(query '.analysis | .waits.all_to_all.by_rank, .gpu.compute')"
+    same '[3,"load_batch"]' "$(query '.analysis.findings[] | select(.kind == "all_to_all") | [.rank, .function]')"
+    rm run/rank1.json
+    run 0 topaje --analyse --format json run
+    same '[0,2,3] null' "$(query '.analysis | .ranks, .waits.all_to_all')"
+}
+
+test_an_annotation_named_like_its_kernel_is_no_work() {
+    events "$(span k 0 10 "'cat':'gpu_user_annotation'")" "$(span k 1 2 "'cat':'kernel'")" "$(span k 9 3 "'cat':'kernel'")" \
+        "$(span nccl:all_reduce 4 1 "'cat':'gpu_user_annotation'")"
+    run 0 topaje --analyse --format json t.json
+    same '[5e-06,0,6e-06]' "$(query '.analysis.gpu | [.compute[0], .communication[0], .idle[0]]')"
+}

@@ -1,4 +1,4 @@
-/* Which kernels of NCCL and RCCL are collectives, and of which group. */
+/* Which kernels of NCCL and RCCL, and which spans of gloo, are collectives, and of which group. */
 #include <ctype.h>
 
 #include "chrome2paje/decimal.h"
@@ -32,7 +32,7 @@ static enum operation operation_named(const char *name)
     return OPERATION_OTHER;
 }
 
-static uint32_t group_of(struct parsing *parsing, struct json_event *event)
+static uint32_t group_of(struct parsing *parsing, struct json_event *event, bool of_gloo)
 {
     struct attribute size_arg = find_arg(parsing, event, "Group size");
     int64_t size = 0;
@@ -41,8 +41,10 @@ static uint32_t group_of(struct parsing *parsing, struct json_event *event)
         size = 0;
     struct process_group group = {word_of_arg(parsing, event, "Process Group Name"),
                                   word_of_arg(parsing, event, "Process Group Ranks"), .size = (uint32_t)size};
+    if (of_gloo) /* Its args are not always kept. */
+        group = (struct process_group){.of_gloo = true};
     struct rank_file *file = parsing->file;
-    struct key key = {INDEX_GROUP, (uint64_t)group.name << 32 | group.ranks, group.size};
+    struct key key = {INDEX_GROUP, (uint64_t)group.name << 32 | group.ranks, group.size * 2ULL + of_gloo};
     if (map_get(&parsing->index, key) == MAP_ABSENT) {
         GROW_TO(file->groups, file->group_capacity, file->group_count);
         file->groups[file->group_count] = group;
@@ -53,10 +55,11 @@ static uint32_t group_of(struct parsing *parsing, struct json_event *event)
 
 void note_collective(struct parsing *parsing, struct json_event *event, struct record *record)
 {
-    const char *told = find_arg(parsing, event, "Collective name").text;
-    if (told && (!strcmp(told, "send") || !strcmp(told, "recv")))
+    const char *name = vocabulary_text(parsing->words.vocabulary, event->name.id);
+    bool of_gloo = record->category == CATEGORY_GLOO;
+    const char *told = of_gloo ? name + strlen("gloo:") : find_arg(parsing, event, "Collective name").text;
+    if (told && (!strcmp(told, "send") || !strcmp(told, "recv") || !strcmp(told, "recvAnySource")))
         return;
-    record->operation =
-        operation_named(told ? told : vocabulary_text(parsing->words.vocabulary, event->name.id));
-    record->group = group_of(parsing, event) + 1;
+    record->operation = operation_named(told ? told : name);
+    record->group = group_of(parsing, event, of_gloo) + 1;
 }
