@@ -41,3 +41,51 @@ test_an_include_against_the_layers_is_found() {
     printf '#include "%s"\n' x2paje/b.h common/cli/tool.h >x2paje/b.c
     same 'common/repair/a.c common/pair/pair.h x2paje/b.c common/cli/tool.h' "$(trespasses | xargs)"
 }
+
+# uses OBJECT...: a line "USER DEFINER" for each object that refers to a symbol of another.
+uses() {
+    nm -gPA "$@" | awk '
+        { sub(/:$/, "", $1) }
+        $3 == "U" { user[++count] = $1; symbol[count] = $2; next }
+        { definer[$2] = $1 }
+        END { for (i = 1; i <= count; i++) if (symbol[i] in definer) print user[i], definer[symbol[i]] }' | sort -u
+}
+
+# circles OBJECT...: the objects that lie on a circle, which tsort names as its errors.
+circles() {
+    uses "$@" | { tsort 2>&1 >/dev/null || true; } | sed -n 's/^tsort: \(.*\.o\)$/\1/p' | sort -u
+}
+
+# objects_of FOLDER SOURCE...: those that this build has made. Objects of deleted files may still lie about.
+objects_of() {
+    local source
+    for source in "${@:2}"; do
+        [ ! -e "$1/${source%.c}.o" ] || echo "$1/${source%.c}.o"
+    done
+}
+
+test_no_files_of_the_program_call_each_other() {
+    local objects
+    cd "$ROOT" || exit
+    mapfile -t objects < <(objects_of "$BUILD/obj" common/*/*.c common/*/*/*.c ./*2paje/*.c ./*topaje/*.c)
+    [ "$(uses "${objects[@]}" | wc -l)" -gt 200 ]
+    same '' "$(circles "${objects[@]}")"
+}
+
+test_no_files_of_libaky_call_each_other() {
+    local objects
+    cd "$ROOT/libaky" || exit
+    mapfile -t objects < <(objects_of "$BUILD/libaky/native" ./*.c ./*/*.c)
+    [ "$(uses "${objects[@]}" | wc -l)" -gt 10 ]
+    same '' "$(circles "${objects[@]}")"
+}
+
+test_a_circle_of_files_is_found() {
+    echo 'int b(void); int a(void) { return b(); }' >a.c
+    echo 'extern int c; int b(void) { return c; }' >b.c
+    echo 'int a(void); int c; int other(void) { return a(); }' >c.c
+    echo 'int a(void); int d(void) { return a(); }' >d.c
+    cc -c {a,b,c,d}.c
+    same 'a.o b.o c.o' "$(circles {a,b,c,d}.o | xargs)"
+    same '' "$(circles {a,b,d}.o)"
+}
