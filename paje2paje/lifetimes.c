@@ -13,6 +13,15 @@ static const struct flaw_kind flaw_negative = {
     .advice = "times then count from the earliest, since pj_dump loses such records",
     .harmless = true};
 
+/* Once each container has its end. The first is the root, which no record creates. */
+static enum endings count_endings(const struct trace *trace)
+{
+    size_t ended = 0;
+    for (size_t i = 1; i < trace->container_count; i++)
+        ended += trace->containers[i].end.time != INT64_MAX;
+    return ended + 1 == trace->container_count ? ENDINGS_ALL : ended ? ENDINGS_SOME : ENDINGS_NONE;
+}
+
 static void settle(struct trace *trace)
 {
     trace->settled = true;
@@ -26,6 +35,7 @@ static void settle(struct trace *trace)
         if (container->timeline == NONE)
             track_for_others(trace, i, false);
     }
+    trace->defs->endings = count_endings(trace);
     for (size_t i = 0; i < trace->series_count; i++) {
         struct series *series = &trace->series[i];
         series->end = trace->containers[series->container].end;

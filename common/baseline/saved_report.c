@@ -194,6 +194,49 @@ static bool visit_paths(struct report *report, const struct json_value *value)
     return right;
 }
 
+/* For the plain members of the report itself. */
+static void take_heading(struct report *report, const struct json_value *value)
+{
+    struct run_totals *run = report->run;
+    if (json_key_is(value, 0, "format")) {
+        report->ours = !strcmp(value->text, REPORT_FORMAT);
+    } else if (json_key_is(value, 0, "version")) {
+        report->version = number_of(report, value, 0, 64);
+    } else if (json_key_is(value, 0, "tool")) {
+        report->of_paje = !strcmp(value->text, "paje2paje");
+    } else if (json_key_is(value, 0, "selection")) {
+        run->selection = text_of(report, value);
+    } else if (json_key_is(value, 0, "run_time_unknown")) {
+        report->tells_doubt = true;
+        run->time_unknown = value->kind == JSON_NULL ? NULL : text_of(report, value);
+    } else if (json_key_is(value, 0, "containers_ended")) {
+        for (enum endings endings = ENDINGS_NONE; endings <= ENDINGS_ALL; endings++)
+            if (!strcmp(value->text, endings_keys[endings]))
+                run->endings = endings;
+    }
+}
+
+/* For the members of "span", "counts" and "damage". */
+static void take_count(struct report *report, const struct json_value *value)
+{
+    if (is_member(value, "span", "seconds")) {
+        report->run->time = (int64_t)number_of(report, value, 9, 63);
+        report->found |= HAS_TIME;
+    } else if (is_member(value, "counts", "ranks")) {
+        report->run->ranks = (uint64_t)number_of(report, value, 0, 64);
+        report->found |= HAS_RANKS;
+    } else if (is_member(value, "counts", "timelines")) {
+        report->timelines = number_of(report, value, 0, 64);
+    } else if (is_member(value, "counts", "states") || is_member(value, "counts", "events") ||
+               is_member(value, "counts", "counter_samples")) {
+        report->has_records |= number_of(report, value, 0, 64) > 0;
+    } else if (is_member(value, "damage", "count")) {
+        report->damaged |= number_of(report, value, 0, 64) > 0;
+    } else if (is_member(value, "damage", "stopped_early")) {
+        report->damaged |= value->kind != JSON_NULL;
+    }
+}
+
 static bool take_member(void *user, const struct json_value *value)
 {
     struct report *report = user;
@@ -206,33 +249,10 @@ static bool take_member(void *user, const struct json_value *value)
         return visit_paths(report, value);
     if (json_key_is(value, 0, "flaws"))
         return visit_flaws(report, value);
-    if (json_key_is(value, 0, "format")) {
-        report->ours = !strcmp(value->text, REPORT_FORMAT);
-    } else if (json_key_is(value, 0, "version")) {
-        report->version = number_of(report, value, 0, 64);
-    } else if (json_key_is(value, 0, "selection")) {
-        report->run->selection = text_of(report, value);
-    } else if (json_key_is(value, 0, "run_time_unknown")) {
-        report->tells_doubt = true;
-        report->run->time_unknown = value->kind == JSON_NULL ? NULL : text_of(report, value);
-    } else if (is_member(value, "counts", "states") || is_member(value, "counts", "events") ||
-               is_member(value, "counts", "counter_samples")) {
-        report->has_records |= number_of(report, value, 0, 64) > 0;
-    } else if (json_key_is(value, 0, "tool")) {
-        report->of_paje = !strcmp(value->text, "paje2paje");
-    } else if (is_member(value, "counts", "timelines")) {
-        report->timelines = number_of(report, value, 0, 64);
-    } else if (is_member(value, "span", "seconds")) {
-        report->run->time = (int64_t)number_of(report, value, 9, 63);
-        report->found |= HAS_TIME;
-    } else if (is_member(value, "counts", "ranks")) {
-        report->run->ranks = (uint64_t)number_of(report, value, 0, 64);
-        report->found |= HAS_RANKS;
-    } else if (is_member(value, "damage", "count")) {
-        report->damaged |= number_of(report, value, 0, 64) > 0;
-    } else if (is_member(value, "damage", "stopped_early")) {
-        report->damaged |= value->kind != JSON_NULL;
-    }
+    if (value->depth == 1)
+        take_heading(report, value);
+    else
+        take_count(report, value);
     return !value->depth ||
            (value->depth == 1 && (json_key_is(value, 0, "span") || json_key_is(value, 0, "counts") ||
                                   json_key_is(value, 0, "damage")));

@@ -97,13 +97,16 @@ static __uint128_t states_left_open(const struct run_totals *run)
 }
 
 /*
- * In a format with no closing record, open states are all that shows a killed run. But some tracers always
- * leave a few, so they count only against a run that has more of them for each rank than the other.
+ * In a format with no closing record, only what is left open shows a killed run. But some tracers always
+ * leave a few states open, or end no container. So these signs count only against a run that has more of them
+ * than the other.
  */
 const char *why_time_is_unknown(const struct run_totals *run, const struct run_totals *other)
 {
     if (run->time_unknown)
         return run->time_unknown;
+    if (run->endings != ENDINGS_UNTOLD && run->endings < other->endings)
+        return "it ends fewer of its containers than the other run, as if it was cut short";
     bool more = states_left_open(run) * MAX(other->ranks, 1) > states_left_open(other) * MAX(run->ranks, 1);
     return more ? "it leaves more states open at its end than the other run, as if it was killed" : NULL;
 }

@@ -23,6 +23,8 @@ struct total_keys {
 };
 
 extern const struct total_keys total_keys[TOTAL_KINDS];
+/* What it calls each of enum endings. The first is NULL. */
+extern const char *const endings_keys[ENDINGS_ALL + 1];
 
 struct figures_plan {
     struct plain_names *plain; /* Borrowed. NULL for raw names. */

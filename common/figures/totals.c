@@ -8,6 +8,8 @@ const struct total_keys total_keys[TOTAL_KINDS] = {
     [TOTALS_OF_COLLECTIVES] = {"collectives", "operation", "calls", "sent"},
 };
 
+const char *const endings_keys[ENDINGS_ALL + 1] = {NULL, "none", "some", "all"};
+
 static struct total *add_named(struct run_totals *run, enum total_kind kind, const struct defs *defs,
                                uint32_t id)
 {
@@ -113,6 +115,7 @@ void figures_fill_totals(struct figures *figures)
     run->selection = run_totals_text(run, settings_selection(figures->writing->settings));
     run->time = figures->end - figures->start;
     run->ranks = figures->tracks.ranks;
+    run->endings = figures->writing->defs->endings;
     add_flaws(run, figures->writing->diagnostics);
     check_emptiness(run, figures);
     if (!figures->writing->settings->baselines.count)

@@ -203,18 +203,27 @@ struct table {
     uint32_t count; /* For the reader's thread, or once that has ended. */
 };
 
+/* How many of its containers a trace ends by a record. A file that is cut short lacks those records. */
+enum endings {
+    ENDINGS_UNTOLD, /* The format has no such record. */
+    ENDINGS_NONE,
+    ENDINGS_SOME,
+    ENDINGS_ALL,
+};
+
 struct defs {
     double ticks_per_second; /* 1e9 unless the reader sets it; from 1e-3 to 1e18. */
     /* The nanoseconds in one unit of the times that Paje and its rows show. It is a second unless the reader
      * sets a power of ten below that, so that they keep the file's own numbers. */
     int64_t time_unit;
-    bool literal_times;  /* Count from tick 0, not from the first record. */
-    uint32_t root;       /* Set by the reader: the declared node that holds all others; else NONE. */
-    bool verbatim;       /* Set by a reader that serves NEED_VERBATIM. */
-    bool whole_messages; /* Set by the reader: messages come as links, not as halves. */
-    bool no_requests;    /* Set by the reader: the tracer records none, not even for non-blocking calls. */
-    bool calls_left_out; /* Set by the reader: the user had the tracer leave out some MPI calls. */
-    bool own_serials;    /* Set by the reader: the `request` of each SEND is its link's `serial`. */
+    bool literal_times;   /* Count from tick 0, not from the first record. */
+    uint32_t root;        /* Set by the reader: the declared node that holds all others; else NONE. */
+    enum endings endings; /* Set by the reader, by the time it is closed. */
+    bool verbatim;        /* Set by a reader that serves NEED_VERBATIM. */
+    bool whole_messages;  /* Set by the reader: messages come as links, not as halves. */
+    bool no_requests;     /* Set by the reader: the tracer records none, not even for non-blocking calls. */
+    bool calls_left_out;  /* Set by the reader: the user had the tracer leave out some MPI calls. */
+    bool own_serials;     /* Set by the reader: the `request` of each SEND is its link's `serial`. */
     bool normalize_mpi, sealed;
     struct table nodes, processes, tracks, types, values, sites, keys, field_lists, declarations;
     struct attribute_store *attributes;

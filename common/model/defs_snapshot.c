@@ -47,6 +47,7 @@ void defs_snapshot(struct defs *defs, struct snapshot *snapshot)
                    offsetof(struct declared_type, alias));
     for (uint32_t id = 0; id < defs->nodes.count; id++)
         attribute_store_snapshot(defs->attributes, &node_at(defs, id)->attributes, snapshot);
+    SNAPSHOT(snapshot, defs->endings);
     snapshot_map(snapshot, &defs->index);
     snapshot_map(snapshot, &defs->names.taken);
 }

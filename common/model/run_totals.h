@@ -53,6 +53,7 @@ struct run_totals {
     const char *time_unknown;
     bool in_unit_of_trace; /* Its times wait for run_totals_set_unit(), since an old report took that unit for
                               a second. */
+    enum endings endings;
     uint64_t ranks;
     struct total_list {
         struct total *items;

@@ -63,6 +63,17 @@ test_states_left_open_show_a_killed_run_in_other_formats() {
     run 0 topaje killed --baseline killed.json --fail-above 0 --dummy
 }
 
+test_a_paje_file_that_is_cut_between_two_lines_never_passes() {
+    topaje -q "$P2P" -O whole.paje
+    head -n 900 whole.paje >cut.paje
+    shut 'it ends fewer of its containers' cut.paje --baseline whole.paje
+    topaje -q cut.paje --index
+    topaje -q cut.paje --from 10% -O cut.json
+    has cut.json '"containers_ended": "none"'
+    shut 'it ends fewer of its containers' whole.paje --baseline cut.json --from 10%
+    run 0 topaje whole.paje --baseline "$P2P" --fail-above 1% --fail-on-change --dummy
+}
+
 test_forgiven_damage_never_passes() {
     prv t 1 1:1:1:1:1:0:100:1 1:oops
     broken 'the trace is damaged' t.prv --ignore-errors

@@ -15,6 +15,7 @@ static void emit_overview(struct emitter *json, const struct figures *figures)
     emit_seconds(json, "end", figures->end);
     emit_end(json);
     emit_text(json, "run_time_unknown", figures->totals.time_unknown);
+    emit_text(json, "containers_ended", endings_keys[figures->totals.endings]);
     emit_row(json, "counts");
     emit_whole(json, "ranks", figures->tracks.ranks);
     emit_whole(json, "timelines", figures->tracks.timelines);
