@@ -55,7 +55,8 @@ struct out_collectives *out_collectives_open(struct record_sources *sources, con
     return all;
 }
 
-/* OTF2 has no operation for an exchange with neighbours, and those on windows are records of another kind. */
+/* An exchange with neighbours is an Alltoallw that sends nothing to the others. Windows have records of
+ * another kind. */
 static OTF2_CollectiveOp otf2_operation(enum operation operation, enum call_kind call)
 {
     static const OTF2_CollectiveOp operations[OPERATION_OTHER] = {
@@ -79,6 +80,8 @@ static OTF2_CollectiveOp otf2_operation(enum operation operation, enum call_kind
     };
     if (operation < OPERATION_OTHER)
         return operations[operation];
+    if (call == CALL_COLLECTIVE)
+        return OTF2_COLLECTIVE_OP_ALLTOALLW;
     if (call == CALL_INIT || call == CALL_DUPLICATE || call == CALL_SPLIT || call == CALL_CONNECT)
         return OTF2_COLLECTIVE_OP_CREATE_HANDLE;
     return call == CALL_FINALIZE || call == CALL_OTHER ? OTF2_COLLECTIVE_OP_DESTROY_HANDLE

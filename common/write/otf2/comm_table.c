@@ -5,7 +5,7 @@
 
 static bool is_inter(const struct out_comm *comm)
 {
-    return comm->listed && comm->listed->second;
+    return comm->is_divided || (comm->listed && comm->listed->second);
 }
 
 static void append_member(struct out_comm *comm, uint64_t member)
@@ -44,6 +44,12 @@ uint32_t comm_table_join(struct comm_table *table, uint64_t number, uint32_t pro
     return id;
 }
 
+void comm_table_put_in_second_group(struct comm_table *table, uint32_t id, uint32_t process)
+{
+    table->items[id].is_divided = true;
+    map_set(&table->in_second_group, (struct key){id, process, 0}, 0);
+}
+
 static void place_member(struct comm_table *table, struct out_comm *comm, uint32_t process)
 {
     struct key key = {(uint64_t)(comm - table->items), process, 0};
@@ -73,12 +79,17 @@ static void place_members(struct comm_table *table, struct out_comm *comm)
     struct out_comm users = *comm;
     comm->members = NULL;
     comm->count = comm->capacity = 0;
-    place_group(table, comm, comm->listed ? comm->listed->group : NULL);
-    comm->first_group = comm->count;
-    place_group(table, comm, comm->listed ? comm->listed->second : NULL);
+    size_t unlisted = comm->number < COMM_OF_ALL ? users.count : 0;
     qsort_r(users.members, users.count, sizeof *users.members, compare_world_ranks,
             table->locations->rank_of_process);
-    for (size_t i = 0; i < users.count && comm->number < COMM_OF_ALL; i++)
+    place_group(table, comm, comm->listed ? comm->listed->group : NULL);
+    for (size_t i = 0; comm->is_divided && i < unlisted; i++)
+        if (map_get(&table->in_second_group,
+                    (struct key){(uint64_t)(comm - table->items), users.members[i], 0}) == MAP_ABSENT)
+            place_member(table, comm, (uint32_t)users.members[i]);
+    comm->first_group = comm->count;
+    place_group(table, comm, comm->listed ? comm->listed->second : NULL);
+    for (size_t i = 0; i < unlisted; i++)
         place_member(table, comm, (uint32_t)users.members[i]);
     free(users.members);
     comm->like_world = comm->count == table->locations->world_size && !is_inter(comm);
@@ -210,4 +221,5 @@ void comm_table_free(struct comm_table *table)
     free(table->items);
     map_free(&table->ids);
     map_free(&table->members);
+    map_free(&table->in_second_group);
 }

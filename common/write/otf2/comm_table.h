@@ -14,6 +14,7 @@ struct out_comm {
     uint64_t *members; /* The processes that use it. Once it is numbered: the world ranks of all members. */
     size_t count, capacity;
     size_t first_group; /* How many of them are in the first group of an inter-communicator. */
+    bool is_divided;    /* It is not listed, but is known to be an inter-communicator. */
     bool like_world;    /* It has the ranks of MPI_COMM_WORLD. */
     OTF2_CommRef ref;
 };
@@ -25,6 +26,7 @@ struct comm_table {
     size_t count, capacity;
     struct map ids;     /* By number. */
     struct map members; /* By id and process: its place among the members. */
+    struct map in_second_group;
     const struct locations *locations;
     OTF2_CommRef ref_count;
     OTF2_GroupRef group_count;
@@ -32,6 +34,8 @@ struct comm_table {
 
 /* Returns the id of the trace's communicator of that number, and notes that the process is a member. */
 uint32_t comm_table_join(struct comm_table *table, uint64_t number, uint32_t process);
+/* For a member of an inter-communicator that the trace does not list. */
+void comm_table_put_in_second_group(struct comm_table *table, uint32_t id, uint32_t process);
 /* Gives each communicator its `ref`, and each member its rank. Nothing may join afterwards. */
 void comm_table_number(struct comm_table *table, const struct locations *locations);
 /* The rank of the process in its own group of the communicator. */

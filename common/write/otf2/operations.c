@@ -39,7 +39,8 @@ static void write_member(struct out_operations *all, struct out_member *member, 
 {
     const struct collective *collective = &member->collective;
     struct point *begin = &member->steps[0], *end = &member->steps[1];
-    bool moves_data = collective->operation != OPERATION_BARRIER && collective->operation != OPERATION_OTHER;
+    bool moves_data = member->operation != OTF2_COLLECTIVE_OP_BARRIER &&
+                      member->operation < OTF2_COLLECTIVE_OP_CREATE_HANDLE;
     uint64_t unknown = moves_data ? OTF2_UNDEFINED_UINT64 : 0; /* Tools take 0 to mean that nobody waits. */
     begin->kind = POINT_COLLECTIVE_BEGIN;
     end->kind = POINT_COLLECTIVE_END;
@@ -70,12 +71,23 @@ static bool describe_operation(struct out_operations *all, const struct out_oper
         mixed |= member->operation != first->operation;
     }
     all->any_mixed |= mixed && !first->collective.members;
-    bool groups_known = !first->collective.inter ||
-                        communicators_find(&all->sources->defs->communicators, first->collective.comm);
     bool root_known = !rooted;
     for (const struct out_member *member = first; member; member = member->next)
         root_known |= member->process == *root;
-    return kept && !mixed && groups_known && root_known && first->operation != OTF2_UNDEFINED_UINT8;
+    return kept && !mixed && root_known && first->operation != OTF2_UNDEFINED_UINT8;
+}
+
+/* On an inter-communicator, only the members of the other group name the root. That shows the two groups. */
+static void find_groups(struct out_operations *all, const struct out_operation *operation, uint32_t root)
+{
+    struct comm_table *comms = &all->sources->comms;
+    uint64_t number = operation->members->collective.comm;
+    uint32_t id = comm_table_join(comms, number, root);
+    if (comms->items[id].listed || comms->items[id].is_divided)
+        return;
+    for (const struct out_member *member = operation->members; member; member = member->next)
+        if (member->collective.root == root && member->process != root)
+            comm_table_put_in_second_group(comms, id, member->process);
 }
 
 static void close_operation(struct out_operations *all, struct out_series *series,
@@ -83,6 +95,8 @@ static void close_operation(struct out_operations *all, struct out_series *serie
 {
     uint32_t root = NONE;
     bool writes = whole && describe_operation(all, operation, &root);
+    if (writes && root != NONE && operation->members->collective.inter)
+        find_groups(all, operation, root);
     for (struct out_member *member = operation->members, *next; member; member = next) {
         next = member->next;
         matcher_leave(&all->matcher, &operation->match, member->process);
