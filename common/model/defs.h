@@ -133,6 +133,7 @@ struct site {
     uint32_t line;        /* 0 if it is not known. */
     uint32_t caller;      /* The site from which `function` was called, or NO_SITE. */
     uint32_t frame;       /* The site that has this `function` and nothing else, and so stands for it. */
+    bool of_region; /* It is the `source` of a value: `line` is where the function begins, and not a call. */
 };
 
 /* The name of a state, an instant or a link. */

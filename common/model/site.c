@@ -10,6 +10,9 @@ static void place(struct defs *defs, uint32_t id, const char *function, const ch
         return;
     struct value *value = value_at(defs, id);
     uint32_t site = defs_site(defs, function, file, line, NO_SITE);
+    if (site == NO_SITE)
+        return;
+    site_at(defs, site)->of_region = true;
     value->source = value->source == NO_SITE || value->source == site ? site : site_at(defs, site)->frame;
 }
 
@@ -41,6 +44,14 @@ static char *file_and_line(const struct site *site)
     return site->line ? mem_printf("%s:%u", name, site->line) : mem_printf("%s", name);
 }
 
+uint32_t site_of_call_in(const struct defs *defs, const struct event *enter, uint32_t enclosing)
+{
+    if (event_site(enter) != NO_SITE || enclosing == NONE)
+        return event_site(enter);
+    uint32_t source = value_at(defs, enclosing)->source;
+    return source != NO_SITE && site_at(defs, source)->of_region ? source : NO_SITE;
+}
+
 char *site_text(const struct defs *defs, uint32_t id)
 {
     const struct site *site = site_at(defs, id);
@@ -49,7 +60,7 @@ char *site_text(const struct defs *defs, uint32_t id)
     char *place = file_and_line(site);
     if (!site->function)
         return place;
-    char *text = mem_printf("%s (%s)", site->function, place);
+    char *text = mem_printf("%s (%s%s)", site->function, site->of_region ? "from " : "", place);
     free(place);
     return text;
 }

@@ -12,9 +12,13 @@ void site_place_region(struct defs *defs, uint32_t value, const char *file, uint
  */
 void site_place_timer(struct defs *defs, uint32_t value);
 
+/* The site of a call, or else that of the region around it, which is a value or NONE. */
+uint32_t site_of_call_in(const struct defs *defs, const struct event *enter, uint32_t enclosing);
+
 /*
- * Returns "solve (solver.c:120)", or as much of that as is known, for the caller to free. The file is named
- * without its folders. Returns NULL if neither the function nor the file is known.
+ * Returns "solve (solver.c:120)", or as much of that as is known, for the caller to free. For a region it is
+ * "solve (from solver.c:120)". The file is named without its folders. Returns NULL if neither the function
+ * nor the file is known.
  */
 char *site_text(const struct defs *defs, uint32_t site);
 
