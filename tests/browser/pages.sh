@@ -143,6 +143,23 @@ hostile_trace() {
         $'6 7 a S \377\342\200\256\303\251' "6 9 a S $(printf '<%.0s' $(seq 3000))" '6 9.5 a S __proto__' '7 10 a V 2'
 }
 
+# calls_trace FILE SOLVE: main lasts 1000 s, and spends SOLVE of them in solve, which waits for 100. Then a function
+# with markup for a name recurses 50 deep for 200 s. A last call is too short to draw.
+calls_trace() {
+    local lines=('7 0 a W 0 rank0' '1 0 a S main' '1 0 a S solve' '1 0 a S MPI_Recv' '2 100 a S' "2 $2 a S")
+    for _ in {1..50}; do lines+=('1 700 a S <b>f'); done
+    for _ in {1..50}; do lines+=('2 900 a S'); done
+    small_paje "${lines[@]}" "1 950 a S brief$2" '2 950.5 a S' '2 1000 a S' >"$1"
+}
+
+make_flame_pages() {
+    calls_trace before.paje 400
+    calls_trace calls.paje 600
+    page flame calls.paje
+    page grown calls.paje --baseline before.paje
+    page pathless calls.paje --baseline "$FIXTURES/reports/v1.json"
+}
+
 make_pages() {
     local halo=$FIXTURES/paraver/extrae-hybrid-halo/halo.prv
     small_trace
@@ -175,6 +192,7 @@ make_pages() {
     page scaled two.prv --baseline "$PWD/four.prv"
     prv one 1 1:1:1:1:1:0:240:1
     page scaling four.prv --baseline two.prv --baseline "$PWD/one.prv"
+    make_flame_pages
     starpu_trace
     page starpu starpu.paje
     hostile_trace

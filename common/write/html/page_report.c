@@ -6,6 +6,7 @@
 enum {
     FINDING_BYTES = 400, /* Also the limit of each name in the analysis. */
     ANALYSIS_NAMES = 200,
+    FLAME_PATHS = 2000,
 };
 
 static void put_analysis(struct emitter *json, struct writing writing)
@@ -72,6 +73,19 @@ static void put_comparison(struct emitter *json, struct comparison comparison, c
     free((char *)before.name);
 }
 
+static void put_call_paths(struct emitter *json, const struct figures *figures)
+{
+    struct path_tree tree = path_tree_of(&figures->stats->paths, FLAME_PATHS, figures->writing->baseline);
+    page_limit_names(json, tree.count);
+    emit_call_paths(json, &tree);
+    emit_whole(json, "unlisted_paths", tree.unlisted);
+    emit_row(json, "all_paths");
+    emit_path_times(json, &tree,
+                    &(struct path_row){.inclusive = tree.time, .inclusive_before = tree.time_before});
+    emit_end(json);
+    path_tree_free(&tree);
+}
+
 void page_put_report(struct emitter *json, const struct page *page)
 {
     struct figures figures = *page->figures;
@@ -85,6 +99,7 @@ void page_put_report(struct emitter *json, const struct page *page)
     page_limit_names(json, figures.profile.count);
     emit_states(json, &figures);
     emit_whole(json, "unlisted_states", figures.profile.unlisted);
+    put_call_paths(json, &figures);
     page_limit_names(json, figures.ranks.count);
     emit_ranks(json, &figures);
     page_limit_names(json, stats.traffic_count);

@@ -9,6 +9,7 @@ import { CounterPlot } from "./counters.js";
 import { byId } from "./dom.js";
 import { showEfficiency } from "./efficiency.js";
 import { showFindings } from "./findings.js";
+import { showFlameGraph } from "./flame.js";
 import { showContents, showHeading } from "./heading.js";
 import { showMessages } from "./messages.js";
 import { keepColours } from "./palette.js";
@@ -40,6 +41,7 @@ function showPage(trace) {
   if (report.scaling) showScaling(trace);
   if (report.comparison) showComparison(trace);
   if (report.states.length) showStates(trace);
+  showFlameGraph(trace);
   if (report.messages.length || report.collectives.length) showMessages(trace);
   if (report.ranks.length > 1) showRanks(trace);
   showContents();
