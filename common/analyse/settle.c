@@ -5,6 +5,8 @@
  */
 #include "common/analyse/analyser.h"
 
+#include "common/base/prefetch.h"
+
 enum {
     /* A member that may not need all others is taken to need one that begins this part of its call too late.
      */
@@ -273,14 +275,14 @@ static void prefetch_later_calls(const struct call_queue *queue)
     if (queue->end - queue->first <= far)
         return;
     const struct queued_call *first = queue->items + queue->first;
-    __builtin_prefetch(first[far].call);
-    __builtin_prefetch((const char *)first[far].call + line);
-    __builtin_prefetch(&first[middle].call->thread->queued);
-    __builtin_prefetch(&first[middle].call->thread->tally);
-    __builtin_prefetch(first[middle].call->finished);
+    prefetch(first[far].call);
+    prefetch((const char *)first[far].call + line);
+    prefetch(&first[middle].call->thread->queued);
+    prefetch(&first[middle].call->thread->tally);
+    prefetch(first[middle].call->finished);
     const struct part *part = first[near].call->finished;
     if (part && part->kind != PART_MEMBER)
-        __builtin_prefetch(((const struct side *)part)->partner);
+        prefetch(((const struct side *)part)->partner);
 }
 
 /* A whole message is known only when it arrives, so the calls that may have sent one are kept for a while. */

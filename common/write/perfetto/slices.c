@@ -1,4 +1,5 @@
 #include "common/write/perfetto/slices.h"
+#include "common/base/prefetch.h"
 
 enum {
     RECENT_OF_ALL = 1 << 14, /* The boundaries that stay because they are recent: so many in all tracks, */
@@ -25,7 +26,7 @@ static struct more_fields *new_fields(struct slices *slices)
     if (!more)
         return mem_zeroed(1, sizeof *more + SHORT_FIELDS);
     slices->spare = more->next_spare;
-    __builtin_prefetch(slices->spare);
+    prefetch(slices->spare);
     more->size = 0;
     return more;
 }
@@ -143,7 +144,7 @@ void slices_write_oldest(struct slices *slices, uint32_t id, size_t cut)
     size_t kept = 0;
     bool gap = false;
     for (size_t i = 0; i < cut; i++) {
-        __builtin_prefetch(all[MIN(i + PREFETCHED, cut - 1)].more);
+        prefetch(all[MIN(i + PREFETCHED, cut - 1)].more);
         bool stays = all[i].stays;
         if (UNLIKELY(stays)) {
             all[kept] = all[i];
