@@ -107,6 +107,19 @@ static void work_out_efficiencies(struct accounting *accounting, bool omits_call
         efficiencies_find(account->levels, &basis);
 }
 
+static const char *caveat_of(const struct accounting *accounting, bool omits_calls)
+{
+    if (omits_calls)
+        return "In burst mode only long stretches of work are recorded, so short ones and MPI calls count as "
+               "idle.";
+    if (accounting->context->defs->calls_left_out)
+        return "The tracer was told to leave out some MPI calls, so their time counts as work.";
+    if (accounting->timelines.has_unknown_gpus)
+        return "GPUs are left out, since the trace does not tell which of their states are kernels or "
+               "copies.";
+    return NULL;
+}
+
 static void make_account(struct accounting *accounting)
 {
     struct account *account = &accounting->results;
@@ -114,11 +127,7 @@ static void make_account(struct accounting *accounting)
     struct run_span span = span_of_run(accounting);
     struct losses losses = {.defs = accounting->context->defs};
     bool omits_calls = trace_omits_calls(accounting->context->defs);
-    if (omits_calls)
-        account->caveat = "In burst mode only long stretches of work are recorded, so short ones and MPI "
-                          "calls count as idle.";
-    else if (accounting->context->defs->calls_left_out)
-        account->caveat = "The tracer was told to leave out some MPI calls, so their time counts as work.";
+    account->caveat = caveat_of(accounting, omits_calls);
     account->run_time = span.to - span.from;
     account->gpus = ledgers_add_up(timelines, &accounting->logs, span, omits_calls ? NULL : &losses);
     account->disturbed = find_disturbance(accounting, span);

@@ -9,6 +9,7 @@
 enum {
     LEAST_SHARE = 100,  /* A finding costs at least one part in this many of all the timelines' time. */
     NAMED_PERCENT = 10, /* A second or third function is named if it has this much of a loss. */
+    MOST_PERCENT = 75,  /* With this much, a rank has most of a loss, and the named functions tell it all. */
     NAMED_FUNCTIONS = 3,
     SHORT_NAME_BYTES = 40,
     SHOWN_NAME_BYTES = 100,
@@ -81,7 +82,10 @@ static void put_opening(const struct sentence *sentence, const char *subject, co
 {
     const struct loss *loss = &sentence->group->loss;
     fputs(subject, sentence->text);
-    if (loss->ranks > 1)
+    if (loss->ranks > 1 && percent_of_loss(sentence, sentence->group->most_in_team) >= MOST_PERCENT)
+        fprintf(sentence->text, " of %zu ranks, mostly of %s,", loss->ranks,
+                rank_words(sentence->defs, sentence->group->most_in).text);
+    else if (loss->ranks > 1)
         fprintf(sentence->text, " of %zu ranks", loss->ranks);
     else if (loss->ranks && sentence->defs->processes.count > 1)
         fprintf(sentence->text, " of %s", rank_words(sentence->defs, loss->worst.process).text);
@@ -109,10 +113,14 @@ static void put_functions(const struct sentence *sentence, const char *before)
            (functions[count].culprit != NONE || functions[count].kind == BLAME_UNTRACED) &&
            (!count || percent_of_loss(sentence, functions[count].time) >= NAMED_PERCENT))
         count++;
+    __int128_t named = 0;
     for (size_t i = 0; i < count; i++) {
         fputs(!i ? before : i + 1 < count ? ", " : " and ", sentence->text);
         put_function(sentence, &functions[i]);
+        named += functions[i].time;
     }
+    if (count && percent_of_loss(sentence, named) < MOST_PERCENT)
+        fputs(", among others", sentence->text);
 }
 
 static void put_last_thread(const struct sentence *sentence)
@@ -227,6 +235,15 @@ static char *options_for(const struct defs *defs, const struct loss_instance *wo
     return mem_printf("%s --ranks %" PRIu64, window.text, process_at(defs, worst->process)->rank);
 }
 
+/* A drought tells more than the longest stretch in which any worker starves, unless it is a mere moment. */
+static void prefer_drought(struct loss_group *group)
+{
+    if (100 * group->drought.instance.time >= NAMED_PERCENT * group->loss.worst.time) {
+        group->loss.worst = group->drought.instance;
+        group->worst_team_size = group->drought.team_size;
+    }
+}
+
 /* `sentence` has all but its text and its culprits. */
 static struct loss describe(struct sentence sentence, const struct losses *losses, struct arena *arena)
 {
@@ -237,6 +254,7 @@ static struct loss describe(struct sentence sentence, const struct losses *losse
     if (!sentence.text)
         mem_exhausted();
     find_culprits(&sentence, losses);
+    prefer_drought(group);
     const struct blame *most = sentence.functions;
     group->loss.function = !most->time                    ? group->caller
                            : most->kind == BLAME_UNTRACED ? NONE

@@ -30,10 +30,15 @@ static void add_instance(struct losses *losses, size_t index, struct loss_instan
 {
     struct loss_group *group = &losses->groups[index];
     group->loss.ranks += group->team != losses->team && instance.process != NONE;
+    group->team_time = (group->team == losses->team ? group->team_time : 0) + instance.time;
     group->team = losses->team;
+    if (group->team_time > group->most_in_team) {
+        group->most_in_team = group->team_time;
+        group->most_in = instance.process;
+    }
     group->loss.count++;
     group->loss.time += instance.time;
-    if (instance.time > group->loss.worst.time && !group->worst_excess) {
+    if (instance.time > group->loss.worst.time) {
         group->loss.worst = instance;
         group->worst_team_size = losses->team_size;
     }
@@ -124,22 +129,19 @@ static void take_imbalance(struct losses *losses, const struct team *team, struc
 static void follow_drought(struct losses *losses, const struct team *team, struct loss_instance part)
 {
     __int128_t excess = 2 * part.time - (__int128_t)team->threads * (part.to - part.from);
-    if (losses->drought_excess <= 0) {
-        losses->drought = part;
-        losses->drought_excess = excess;
+    struct drought *drought = &losses->drought;
+    if (drought->excess <= 0) {
+        *drought = (struct drought){part, excess, team->threads};
     } else {
-        losses->drought.from = part.from;
-        losses->drought.time += part.time;
-        losses->drought_excess += excess;
+        drought->instance.from = part.from;
+        drought->instance.time += part.time;
+        drought->excess += excess;
     }
     if (excess <= 0)
         return;
     struct loss_group *group = &losses->groups[losses->of_threads.group];
-    if (losses->drought_excess > group->worst_excess) {
-        group->worst_excess = losses->drought_excess;
-        group->worst_team_size = team->threads;
-        group->loss.worst = losses->drought;
-    }
+    if (losses->drought.excess > group->drought.excess)
+        group->drought = losses->drought;
 }
 
 /* Why the threads that wait do so. Returns LOSS_KINDS if the reason lies in MPI, in the tracer or nowhere. */
@@ -167,6 +169,9 @@ static void take_threads(struct losses *losses, const struct team *team, struct 
     if (!team->of_workers)
         waiting += team->counts[THREAD_AT_BARRIER] + team->counts[THREAD_IN_RUNTIME];
     enum loss_kind kind = waiting ? reason_for_waiting(team) : LOSS_KINDS;
+    /* It is no loss that a helper has nothing to do, such as PyTorch's thread for the backward pass. */
+    if (!team->shares_work && !team->of_workers && (kind == LOSS_STARVATION || team->gpus))
+        kind = LOSS_KINDS;
     part.time *= waiting;
     if (kind == LOSS_SERIAL)
         blame_function(losses, episode, kind, team, team->main, part);
@@ -183,21 +188,17 @@ static void take_threads(struct losses *losses, const struct team *team, struct 
     follow_drought(losses, team, part);
 }
 
-/* The main thread, unless another is busy while that one is not, or is in no traced function. */
+/* The thread that the GPUs wait for: the one that calls them next if that is busy, and else the main one. */
 static const struct timeline *host_of_gpus(const struct team *team)
 {
-    const struct team_member *busy = team->lists[THREAD_BUSY];
-    if (!busy || !team->main)
-        return busy ? busy->timeline : team->main;
-    const struct doing *main = &team->main->doing;
-    return main->role != ROLE_SYNC && name_of(main) != NONE ? team->main : busy->timeline;
+    return team->driver && team->driver->posture == THREAD_BUSY ? team->driver->timeline : team->main;
 }
 
 void losses_begin_team(struct losses *losses, const struct team *team)
 {
     losses->team_size = team->threads;
     losses->next_name = NONE;
-    losses->drought_excess = 0;
+    losses->drought.excess = 0;
 }
 
 void losses_take_team(struct losses *losses, const struct team *team, int64_t from, int64_t to)

@@ -4,13 +4,23 @@
 
 #include "common/account/team.h"
 
+/* A stretch in which, on average, more than half of a team has nothing to run. */
+struct drought {
+    struct loss_instance instance;
+    __int128_t excess; /* Twice the time that is lost beyond that half. */
+    size_t team_size;
+};
+
 /* The losses of one kind at one place in the program, in all teams. */
 struct loss_group {
     struct loss loss;
     uint32_t caller;         /* The function around the loss's state, or NONE. */
     size_t team;             /* The last in which it has occurred. */
-    size_t worst_team_size;  /* The threads of the team in the worst instance. */
-    __int128_t worst_excess; /* Of starvation: by how much more than half of them starve in it, or 0. */
+    __int128_t team_time;    /* In that one. */
+    __int128_t most_in_team; /* In any one, which is this process. */
+    uint32_t most_in;
+    size_t worst_team_size; /* The threads of the team in the worst instance. */
+    struct drought drought; /* Of starvation: the one with the greatest excess, or zeroed. */
 };
 
 enum blame_kind {
@@ -49,9 +59,7 @@ struct losses {
     size_t team_size;
     uint32_t next_name; /* The function or MPI call that the main thread is in next, or NONE. */
     struct episode of_threads, of_gpus;
-    /* The stretch, up to where the sweep is, in which starvation exceeds half of the team by the most. */
-    struct loss_instance drought;
-    __int128_t drought_excess;
+    struct drought drought; /* The greatest that begins where the sweep is. */
 };
 
 void losses_begin_team(struct losses *losses, const struct team *team);

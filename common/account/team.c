@@ -55,8 +55,10 @@ void team_open(struct team *team, struct timeline *first, const struct timeline 
         join_list(team, member, posture_of(team, timeline));
         if (timeline->main)
             team->main = timeline;
-        for (size_t i = 0; i < timeline->source_count; i++)
+        for (size_t i = 0; i < timeline->source_count; i++) {
             team->has_parallel |= timeline->sources[i].log->has_parallel;
+            team->shares_work |= timeline->sources[i].log->shares_work;
+        }
     }
     team->threads = team->counts[THREAD_IDLE];
     team->gpus = team->counts[GPU_IDLE];
@@ -72,6 +74,8 @@ void team_update(struct team *team, const struct timeline *timeline)
     }
     team->in_parallel += (size_t)timeline->doing.in_parallel - member->in_parallel;
     member->in_parallel = timeline->doing.in_parallel;
+    if (timeline->doing.role == ROLE_DEVICE)
+        team->driver = member;
     if (timeline->gpu) {
         team->streams.computing += timeline->streams.computing - member->streams.computing;
         team->streams.communicating += timeline->streams.communicating - member->streams.communicating;

@@ -34,12 +34,14 @@ struct team {
     size_t threads, gpus;        /* Workers are all threads here. */
     bool of_workers;
     bool has_parallel; /* The trace shows its parallel regions. */
+    bool shares_work;  /* Its threads are known to be more than helpers of one another. */
 
     /* The first of each list has taken that posture last, so it keeps it for the shortest time. */
     struct team_member *lists[POSTURES];
     size_t counts[POSTURES];
     size_t in_parallel;
-    struct stream_counts streams; /* Of all its GPUs. */
+    const struct team_member *driver; /* The thread that calls a GPU next, or NULL. */
+    struct stream_counts streams;     /* Of all its GPUs. */
 };
 
 /* For timelines whose sweep has just started. The team must not move afterwards. */

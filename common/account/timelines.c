@@ -135,6 +135,14 @@ static bool fill_timeline(struct search *search, struct timeline *timeline, stru
     return timeline->first <= timeline->last;
 }
 
+static bool has_any_role(const struct timeline *timeline)
+{
+    for (size_t i = 0; i < timeline->source_count; i++)
+        if (timeline->sources[i].log->has_roles)
+            return true;
+    return false;
+}
+
 /* Returns NULL if it is left out. */
 static struct timeline *add_timeline(struct search *search, struct track_span span)
 {
@@ -142,6 +150,10 @@ static struct timeline *add_timeline(struct search *search, struct track_span sp
     struct timeline *timeline = &timelines->items[timelines->count];
     bool has_states = fill_timeline(search, timeline, span);
     bool counts = timelines->of_workers ? has_states_of(search, span, TYPE_IS_WORKER) : has_states;
+    if (counts && timeline->gpu && !has_any_role(timeline)) {
+        timelines->has_unknown_gpus = true;
+        return NULL;
+    }
     if (!counts && !timeline->gpu && timeline->process != NONE)
         search->omitted[has_states ? OMITTED_NO_WORKER : OMITTED_EMPTY]++;
     timelines->count += counts;

@@ -49,6 +49,8 @@ struct timelines {
     struct source *sources;
     bool of_workers; /* The trace is of a task runtime. */
     bool calls_mpi;
+    bool has_unknown_gpus; /* Some are left out, since the trace does not tell which of their states are work.
+                            */
 };
 
 /*

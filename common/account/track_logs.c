@@ -22,6 +22,7 @@ static inline void add_entry(struct track_logs *logs, struct track_log *log, int
         log->latest = journal_add(&logs->file, &log->entries, sizeof *log->latest);
     *log->latest = (struct log_entry){time, doing};
     log->last = time;
+    log->has_roles |= doing.role != ROLE_NONE;
 }
 
 static inline struct state_meaning meaning_at(const struct defs *defs, const struct state_stack *stack,
@@ -58,6 +59,9 @@ static inline struct doing doing_of(const struct defs *defs, const struct track_
 /* Returns false if the state changes nothing, since one around it decides. */
 static inline bool note_enter(struct track_log *log, const struct value *value, size_t depth)
 {
+    const unsigned of_teams =
+        1 << CONSTRUCT_PARALLEL | 1 << CONSTRUCT_TASK | 1 << CONSTRUCT_BARRIER | 1 << CONSTRUCT_JOIN;
+    log->shares_work |= of_teams >> value->meaning.construct & 1;
     if (log->tracer_depth)
         return false;
     if (value->meaning.role == ROLE_TRACER) {

@@ -36,6 +36,8 @@ struct track_log {
     uint64_t calls;
     bool known, ignored, on_gpu;
     bool initializes, has_parallel;
+    bool has_roles;   /* Some state of it has a role. */
+    bool shares_work; /* It has a parallel region, a task, a barrier or a join. */
 };
 
 /* Starts zeroed, apart from `defs` and the `diagnostics` of the file's spill. */

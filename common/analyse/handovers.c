@@ -6,26 +6,36 @@ struct deed {
     int64_t time;
 };
 
+/* Each kind comes in the order of its times, but the kinds do not come in step. */
+enum release_kind {
+    BY_LINK,
+    BY_FORK,
+    BY_BARRIER,
+    BY_END, /* Of a thread, of its part of a parallel region, or of a kernel. */
+    RELEASE_KINDS,
+};
+
 struct handover_thread {
-    struct journal releases;
+    struct journal releases[RELEASE_KINDS];
     bool has_launches;
-    bool at_barrier;             /* It is in its process's list of those that wait. */
-    struct thread *next_waiting; /* In that list. */
-    int64_t waits_since;         /* When it came to the barrier, or back to it from a task. */
-    struct deed last_to_arrive;  /* At its barrier; known once any thread has left that. */
-    uint64_t region;             /* The number of the last parallel region that it has joined. */
+    int64_t last_work_end;
+
+    /* Of the barrier that it has left, while it is in its process's list. */
+    bool has_left;
+    struct thread *left_before;
+    int64_t waited_from, waited_to;
 };
 
 struct handover_process {
     struct thread *first;
-    struct thread *waiting;
-    struct deed arrival, thread_end, gpu_end; /* The latest of each. */
+    struct deed thread_end, gpu_end, other_part_end; /* The latest of each. */
+    int64_t own_part_end;                            /* Of the first thread, in a parallel region. */
+    struct deed fork;                                /* Of the region that is open. */
 
-    /* Of the outermost parallel region of the first thread. */
-    uint64_t region;
-    size_t region_depth;
-    int64_t fork_time, own_part_end;
-    struct deed other_part_end;
+    /* Of the barrier that some threads have left. */
+    struct thread *left_last;
+    struct deed arrival; /* The latest. */
+    int64_t first_leave;
 };
 
 static struct handover_thread *facts_of(const struct handovers *handovers, const struct thread *thread)
@@ -33,20 +43,21 @@ static struct handover_thread *facts_of(const struct handovers *handovers, const
     return &handovers->by_thread[thread->index];
 }
 
-static void add_release(struct handovers *handovers, const struct thread *thread, struct release release)
+static void add_release(struct handovers *handovers, const struct thread *thread, enum release_kind kind,
+                        struct release release)
 {
-    *(struct release *)journal_add(handovers->threads->file, &facts_of(handovers, thread)->releases,
-                                   sizeof release) = release;
+    struct journal *releases = &facts_of(handovers, thread)->releases[kind];
+    *(struct release *)journal_add(handovers->threads->file, releases, sizeof release) = release;
 }
 
-/* The thread has waited from `since` until `now`. That was for the deed, if it lies in between. */
-static void end_wait(struct handovers *handovers, const struct thread *thread, int64_t since, int64_t now,
+/* The thread has waited from `since` until it goes on. That was for the deed, if it lies in between. */
+static void end_wait(struct handovers *handovers, enum release_kind kind, int64_t since, struct deed goes_on,
                      struct deed deed)
 {
-    if (!deed.thread || deed.thread == thread || deed.time <= since || deed.time > now)
-        return;
-    add_release(handovers, thread, (struct release){now, deed.time, deed.thread, false});
-    handovers->has_waits = true;
+    handovers->has_waits |= deed.thread && deed.thread != goes_on.thread;
+    if (deed.thread && deed.thread != goes_on.thread && deed.time > since && deed.time <= goes_on.time)
+        add_release(handovers, goes_on.thread, kind,
+                    (struct release){goes_on.time, deed.time, deed.thread, false});
 }
 
 /* Before a thread exists, the path is on the first one of its process; unless that is inside an MPI call. */
@@ -63,64 +74,57 @@ static void meet_new_threads(struct handovers *handovers, int64_t time)
             (!thread->on_gpu && (first->on_gpu || thread->standing.number < first->standing.number)))
             process->first = thread;
         else if (!first->open && !first->on_gpu && time != INT64_MAX)
-            add_release(handovers, thread, (struct release){time, time, first, false});
+            add_release(handovers, thread, BY_FORK, (struct release){time, time, first, false});
     }
 }
 
-static void arrive_at_barrier(struct handovers *handovers, struct handover_process *process,
-                              struct deed arrival)
+static void settle_barrier(struct handovers *handovers, struct handover_process *process)
 {
-    struct handover_thread *facts = facts_of(handovers, arrival.thread);
-    process->arrival = arrival;
-    facts->waits_since = arrival.time;
-    if (facts->at_barrier)
-        return;
-    facts->at_barrier = true;
-    facts->next_waiting = process->waiting;
-    process->waiting = arrival.thread;
-}
-
-/* The first to leave settles it for all, since it may come to the next barrier before they have left. */
-static void leave_barrier(struct handovers *handovers, struct handover_process *process, struct deed leaving)
-{
-    const struct handover_thread *own = facts_of(handovers, leaving.thread);
-    if (own->at_barrier) {
-        for (struct thread *thread = process->waiting; thread;
-             thread = facts_of(handovers, thread)->next_waiting) {
-            facts_of(handovers, thread)->at_barrier = false;
-            facts_of(handovers, thread)->last_to_arrive = process->arrival;
-        }
-        process->waiting = NULL;
+    for (struct thread *thread = process->left_last; thread;
+         thread = facts_of(handovers, thread)->left_before) {
+        struct handover_thread *facts = facts_of(handovers, thread);
+        facts->has_left = false;
+        end_wait(handovers, BY_BARRIER, facts->waited_from, (struct deed){thread, facts->waited_to},
+                 process->arrival);
     }
-    end_wait(handovers, leaving.thread, own->waits_since, leaving.time, own->last_to_arrive);
+    process->left_last = NULL;
 }
 
-static void enter_region(struct handovers *handovers, struct handover_process *process, struct deed entry,
-                         enum construct construct)
+/*
+ * Only the ends of states come in the order of time on all tracks, so a barrier is put together from them. A
+ * thread that has arrived after another has left is at the next barrier.
+ */
+static void leave_barrier(struct handovers *handovers, struct handover_process *process, int64_t since,
+                          struct deed leaving)
 {
-    struct handover_thread *facts = facts_of(handovers, entry.thread);
-    if (entry.thread == process->first) {
-        if (construct == CONSTRUCT_PARALLEL && !process->region_depth++) {
-            process->region++;
-            process->fork_time = entry.time;
-            process->own_part_end = INT64_MAX;
-        }
-    } else if (process->region_depth && facts->region != process->region) {
-        facts->region = process->region;
-        add_release(handovers, entry.thread,
-                    (struct release){entry.time, process->fork_time, process->first, false});
-    }
+    struct handover_thread *facts = facts_of(handovers, leaving.thread);
+    if (facts->has_left || since > process->first_leave)
+        settle_barrier(handovers, process);
+    if (!process->left_last)
+        process->first_leave = leaving.time;
+    if (!process->left_last || since > process->arrival.time)
+        process->arrival = (struct deed){leaving.thread, since};
+    handovers->has_waits |= process->left_last != NULL;
+    facts->has_left = true;
+    facts->left_before = process->left_last;
+    facts->waited_from = since;
+    facts->waited_to = leaving.time;
+    process->left_last = leaving.thread;
 }
 
-/* Extrae shows no barrier at the end of a region, but each thread's part inside it. */
-static void leave_region(struct handovers *handovers, struct handover_process *process, struct deed leaving)
+/* Extrae shows no barrier at the end of a region, but each thread's part, and a frame that is no work. */
+static void leave_region(struct handovers *handovers, struct handover_process *process, int64_t start,
+                         struct deed leaving, bool is_part)
 {
-    if (leaving.thread != process->first)
+    if (leaving.thread != process->first) {
         process->other_part_end = leaving;
-    else if (process->region_depth && --process->region_depth)
+        return;
+    }
+    process->fork.thread = NULL;
+    if (is_part)
         process->own_part_end = leaving.time;
-    else
-        end_wait(handovers, leaving.thread, process->own_part_end, leaving.time, process->other_part_end);
+    else if (process->own_part_end >= start)
+        end_wait(handovers, BY_END, process->own_part_end, leaving, process->other_part_end);
 }
 
 static struct state_meaning meaning_of_open(const struct handovers *handovers, const struct open_state *state)
@@ -134,24 +138,41 @@ static void follow_leave(struct handovers *handovers, struct handover_process *p
 {
     const struct open_state *ended = &stack->items[stack->depth];
     struct state_meaning meaning = meaning_of_open(handovers, ended);
+    struct handover_thread *facts = facts_of(handovers, leaving.thread);
     if (leaving.thread->on_gpu) {
-        if ((meaning.gpu_role == ROLE_WORK || meaning.gpu_role == ROLE_COPY) &&
-            facts_of(handovers, leaving.thread)->has_launches)
+        if (facts->has_launches && (meaning.gpu_role == ROLE_WORK || meaning.gpu_role == ROLE_COPY))
             process->gpu_end = leaving;
         return;
     }
     if (meaning.construct == CONSTRUCT_BARRIER)
-        leave_barrier(handovers, process, leaving);
+        leave_barrier(handovers, process, MAX(ended->enter.time, facts->last_work_end), leaving);
     else if (meaning.construct == CONSTRUCT_PARALLEL)
-        leave_region(handovers, process, leaving);
+        leave_region(handovers, process, ended->enter.time, leaving, meaning.role == ROLE_WORK);
     else if (meaning.construct == CONSTRUCT_JOIN || meaning.construct == CONSTRUCT_GPU_WAIT)
-        end_wait(handovers, leaving.thread, ended->enter.time, leaving.time,
+        end_wait(handovers, BY_END, ended->enter.time, leaving,
                  meaning.construct == CONSTRUCT_JOIN ? process->thread_end : process->gpu_end);
+    if (stack->depth && meaning.role == ROLE_WORK)
+        facts->last_work_end = leaving.time; /* It may be a task inside a barrier. */
     if (!stack->depth && ended->enter.track == leaving.thread->timeline)
         process->thread_end = leaving;
-    else if (stack->depth && meaning.role == ROLE_WORK &&
-             meaning_of_open(handovers, ended - 1).construct == CONSTRUCT_BARRIER)
-        arrive_at_barrier(handovers, process, leaving);
+}
+
+/* A thread that starts its part of a parallel region, and is in nothing else, has waited for the fork. */
+static void follow_enter(struct handovers *handovers, struct handover_process *process, struct deed entry,
+                         const struct state_stack *stack)
+{
+    const struct open_state *state = state_stack_top(stack);
+    enum construct construct = meaning_of_open(handovers, state).construct;
+    if (construct != CONSTRUCT_PARALLEL && construct != CONSTRUCT_IMPLICIT_TASK)
+        return;
+    if (entry.thread == process->first) {
+        if (construct == CONSTRUCT_PARALLEL && !process->fork.thread)
+            process->fork = entry;
+    } else if (stack->depth == 1 || meaning_of_open(handovers, state - 1).construct == CONSTRUCT_SHELL) {
+        int64_t forked = process->fork.thread ? MIN(process->fork.time, entry.time) : entry.time;
+        add_release(handovers, entry.thread, BY_FORK,
+                    (struct release){entry.time, forked, process->first, false});
+    }
 }
 
 void handovers_follow_state(struct handovers *handovers, const struct event *event)
@@ -161,15 +182,11 @@ void handovers_follow_state(struct handovers *handovers, const struct event *eve
     if (!deed.thread)
         return;
     struct handover_process *process = &handovers->by_process[deed.thread->process];
-    if (event->kind == EVENT_LEAVE) {
-        follow_leave(handovers, process, deed, open_states_of(&handovers->threads->states, event->track));
-        return;
-    }
-    enum construct construct = value_at(handovers->threads->defs, event->value)->meaning.construct;
-    if (construct == CONSTRUCT_BARRIER && !deed.thread->on_gpu)
-        arrive_at_barrier(handovers, process, deed);
-    else if (construct == CONSTRUCT_PARALLEL || construct == CONSTRUCT_IMPLICIT_TASK)
-        enter_region(handovers, process, deed, construct);
+    const struct state_stack *stack = open_states_of(&handovers->threads->states, event->track);
+    if (event->kind == EVENT_LEAVE)
+        follow_leave(handovers, process, deed, stack);
+    else
+        follow_enter(handovers, process, deed, stack);
 }
 
 /* A link from a thread to a stream is a launch, unless it stands for the data of a copy. */
@@ -185,27 +202,58 @@ void handovers_take_link(struct handovers *handovers, const struct event *link)
         return;
     bool launches = thread->on_gpu && !maker->on_gpu;
     if (launches || link->value == LINK_TASK || link->value == LINK_FORK)
-        add_release(handovers, thread,
+        add_release(handovers, thread, BY_LINK,
                     (struct release){link_end(link), link_start(link), maker, link->value != LINK_FORK});
     facts_of(handovers, thread)->has_launches |= launches;
     handovers->has_waits |= launches;
 }
 
-struct journal *handovers_releases(struct handovers *handovers, const struct thread *thread)
+void handovers_finish(struct handovers *handovers)
 {
     meet_new_threads(handovers, INT64_MAX);
-    return &facts_of(handovers, thread)->releases;
+    for (size_t i = 0; i < handovers->process_capacity; i++)
+        settle_barrier(handovers, &handovers->by_process[i]);
+}
+
+/* Returns the journal whose last release is the latest one up to that time, or NULL. */
+static struct journal *latest_journal(struct handovers *handovers, const struct thread *thread, int64_t time)
+{
+    struct journal_file *file = handovers->threads->file;
+    struct journal *journals = facts_of(handovers, thread)->releases, *latest = NULL;
+    int64_t latest_time = INT64_MIN;
+    for (struct journal *journal = journals; journal < journals + RELEASE_KINDS; journal++) {
+        const struct release *release;
+        while ((release = journal_peek(file, journal, sizeof *release)) && release->time > time)
+            journal_take(file, journal, sizeof *release);
+        if (release && release->time > latest_time) {
+            latest_time = release->time;
+            latest = journal;
+        }
+    }
+    return latest;
+}
+
+bool handovers_take_release(struct handovers *handovers, const struct thread *thread, int64_t after,
+                            int64_t until, struct release *release)
+{
+    struct journal_file *file = handovers->threads->file;
+    struct journal *journal = latest_journal(handovers, thread, until);
+    if (!journal)
+        return false;
+    *release = *(const struct release *)journal_peek(file, journal, sizeof *release);
+    return release->time > after && journal_take(file, journal, sizeof *release);
 }
 
 bool handovers_know_launches(const struct handovers *handovers, const struct thread *stream)
 {
-    return stream->index < handovers->thread_count && facts_of(handovers, stream)->has_launches;
+    return facts_of(handovers, stream)->has_launches;
 }
 
 void handovers_free(struct handovers *handovers)
 {
     for (size_t i = 0; i < handovers->thread_count; i++)
-        journal_free(&handovers->by_thread[i].releases);
+        for (size_t kind = 0; kind < RELEASE_KINDS; kind++)
+            journal_free(&handovers->by_thread[i].releases[kind]);
     free(handovers->by_thread);
     free(handovers->by_process);
 }

@@ -38,8 +38,11 @@ static inline void handovers_take_state(struct handovers *handovers, const struc
 
 /* Takes any link. */
 void handovers_take_link(struct handovers *handovers, const struct event *link);
-/* The journal of a thread's releases, in the order of their times. */
-struct journal *handovers_releases(struct handovers *handovers, const struct thread *thread);
+/* After the last event, and before the functions below. */
+void handovers_finish(struct handovers *handovers);
+/* Takes the thread's latest release in that time, if it has one. It drops those that are later. */
+bool handovers_take_release(struct handovers *handovers, const struct thread *thread, int64_t after,
+                            int64_t until, struct release *release);
 /* Whether the trace ties the kernels of this stream to their launches. */
 bool handovers_know_launches(const struct handovers *handovers, const struct thread *stream);
 void handovers_free(struct handovers *handovers);

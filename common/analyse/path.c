@@ -47,16 +47,6 @@ static const struct wait *last_wait(struct walk *walk)
     return wait;
 }
 
-static const struct release *last_release(struct walk *walk)
-{
-    struct journal_file *file = &walk->analyser->file;
-    struct journal *releases = handovers_releases(&walk->analyser->handovers, walk->thread);
-    const struct release *release;
-    while ((release = journal_peek(file, releases, sizeof *release)) && release->time > walk->time)
-        journal_take(file, releases, sizeof *release);
-    return release;
-}
-
 /* On a stream, the kernel before may end just as the released one starts. */
 static bool was_busy(const struct walk *walk, struct release release)
 {
@@ -70,8 +60,6 @@ static bool was_busy(const struct walk *walk, struct release release)
 
 static void follow_release(struct walk *walk, struct release release, int64_t floor)
 {
-    journal_take(&walk->analyser->file, handovers_releases(&walk->analyser->handovers, walk->thread),
-                 sizeof release);
     go_back_to(walk, release.time);
     if (release.only_if_idle && was_busy(walk, release))
         return;
@@ -93,10 +81,10 @@ static bool step_back(struct walk *walk)
 {
     struct analyser *analyser = walk->analyser;
     const struct wait *wait = last_wait(walk);
-    const struct release *release = last_release(walk);
+    struct release release;
     int64_t floor = wait ? end_of_wait(wait) : analyser->init.seen ? analyser->init.last_enter : -1;
-    if (release && release->time > floor) {
-        follow_release(walk, *release, floor);
+    if (handovers_take_release(&analyser->handovers, walk->thread, floor, walk->time, &release)) {
+        follow_release(walk, release, floor);
         return true;
     }
     go_back_to(walk,
@@ -134,8 +122,8 @@ void walk_critical_path(struct analyser *analyser)
         const struct thread *thread = analyser->threads.items[i];
         path_of(analyser, thread)->walked_to = INT64_MAX;
         journal_rewind(&analyser->file, waits_of(&analyser->waits, thread));
-        journal_rewind(&analyser->file, handovers_releases(&analyser->handovers, thread));
     }
+    handovers_finish(&analyser->handovers);
     if (!walk.thread)
         start_at_end_of_run(&walk);
     analyser->results.path.by_rank = times_zeroed(&analyser->arena, analyser->results.rank_count);
