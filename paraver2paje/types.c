@@ -113,8 +113,10 @@ static struct event_type *add_type(struct types *types, uint64_t number)
     type->plain_counter = type->kind == CLASS_COUNTER && !type->filtered && type->divisor == 0;
     if (type->kind != CLASS_LEFT_OUT)
         type->type = define_type(types, type);
-    if (type->type != MAIN_TYPE && !types->defs->sealed)
-        type_at(types->defs, type->type)->role = meanings_of_type(number, types->of_compss);
+    enum type_role role = meanings_of_type(number, types->of_compss);
+    bool joins_stack = types->options->calls && type->kind != CLASS_LEFT_OUT && role == TYPE_IS_FUNCTIONS;
+    if ((type->type != MAIN_TYPE || joins_stack) && !types->defs->sealed)
+        type_at(types->defs, type->type)->role = role;
     if (type->kind != CLASS_LEFT_OUT && type->kind != CLASS_COUNTER)
         type->small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof *type->small);
     GROW_TO(types->items, types->capacity, types->count);

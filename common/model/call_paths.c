@@ -10,6 +10,9 @@ struct call_paths *call_paths_open(const struct defs *defs)
 {
     struct call_paths *paths = mem_zeroed(1, sizeof *paths);
     paths->defs = defs;
+    paths->with_callers = true;
+    for (uint32_t id = 0; id < defs->types.count; id++)
+        paths->with_callers &= type_at(defs, id)->role != TYPE_IS_FUNCTIONS;
     GROW_TO(paths->items, paths->capacity, EMPTY_PATH);
     paths->items[paths->count++] = (struct call_path){.name = "", .parent = NONE, .value = NONE};
     return paths;
@@ -24,13 +27,13 @@ void call_paths_close(struct call_paths *paths)
     free(paths);
 }
 
-static bool is_new_name(const struct call_paths *paths, uint32_t path, const char *name)
+/* Only the innermost SEARCHED_FRAMES are looked at. */
+static bool has_frame(const struct call_paths *paths, uint32_t path, const char *name)
 {
-    if (paths->items[path].frames >= SEARCHED_FRAMES)
-        return false;
-    while (path != EMPTY_PATH && strcmp(paths->items[path].name, name) != 0)
-        path = paths->items[path].parent;
-    return path == EMPTY_PATH;
+    for (size_t i = 0; i < SEARCHED_FRAMES && path != EMPTY_PATH; i++, path = paths->items[path].parent)
+        if (!strcmp(paths->items[path].name, name))
+            return true;
+    return false;
 }
 
 static uint32_t add_path(struct call_paths *paths, uint32_t parent, const char *name, bool cut)
@@ -40,9 +43,9 @@ static uint32_t add_path(struct call_paths *paths, uint32_t parent, const char *
     if (slot->value == MAP_ABSENT) {
         map_fill(&paths->by_name, slot, key, paths->count);
         GROW_TO(paths->items, paths->capacity, paths->count);
-        paths->items[paths->count++] = (struct call_path){
-            name, parent, NONE, paths->items[parent].frames + 1, !cut && is_new_name(paths, parent, name),
-            cut};
+        uint32_t frames = paths->items[parent].frames + 1;
+        bool unique = !cut && frames <= SEARCHED_FRAMES && !has_frame(paths, parent, name);
+        paths->items[paths->count++] = (struct call_path){name, parent, NONE, frames, unique, cut};
     }
     return (uint32_t)slot->value;
 }
@@ -57,11 +60,11 @@ uint32_t call_paths_child(struct call_paths *paths, uint32_t parent, const char 
     return known != MAP_ABSENT ? (uint32_t)known : add_path(paths, parent, OTHER_CALLS, true);
 }
 
-/* A caller that is also the enclosing state is on the path already, and so are its own callers. */
+/* A caller that is also an enclosing state is on the path already, and so are its own callers. */
 static uint32_t add_callers(struct call_paths *paths, uint32_t enclosing, uint32_t id, uint32_t room)
 {
     const struct site *site = site_at(paths->defs, id);
-    if (id == NO_SITE || !room || (site->function && !strcmp(site->function, paths->items[enclosing].name)))
+    if (id == NO_SITE || !room || (site->function && has_frame(paths, enclosing, site->function)))
         return enclosing;
     uint32_t path = add_callers(paths, enclosing, site->caller, room - 1);
     return site->function ? call_paths_child(paths, path, site->function) : path;
@@ -69,7 +72,7 @@ static uint32_t add_callers(struct call_paths *paths, uint32_t enclosing, uint32
 
 uint32_t call_paths_find(struct call_paths *paths, uint32_t parent, uint32_t value, uint32_t site)
 {
-    uint32_t caller = add_callers(paths, parent, site, LIMIT_PATH_FRAMES);
+    uint32_t caller = paths->with_callers ? add_callers(paths, parent, site, LIMIT_PATH_FRAMES) : parent;
     uint32_t path = call_paths_child(paths, caller, value_at(paths->defs, value)->name);
     if (paths->items[path].value == NONE && !paths->items[path].cut)
         paths->items[path].value = value;

@@ -1,6 +1,8 @@
 /*
  * The tree of call paths. A path is a list of frames from the outermost: states, and the functions that a
  * tracer has recorded as their callers. Frames with the same name are the same frame.
+ *
+ * Callers are left out if the trace has its functions as states, since the two would make separate trees.
  */
 #ifndef TOPAJE_CALL_PATHS_H
 #define TOPAJE_CALL_PATHS_H
@@ -36,11 +38,12 @@ struct call_paths {
     const struct defs *defs;
     struct call_path *items; /* By id. */
     size_t count, capacity;
+    bool with_callers;
     struct map by_name;
     struct path_step recent[1 << PATH_CACHE_BITS]; /* They spare the common call the look-up of its name. */
 };
 
-/* Borrows the definitions. */
+/* For a writer's open(). Borrows the definitions. */
 struct call_paths *call_paths_open(const struct defs *defs);
 void call_paths_close(struct call_paths *paths);
 

@@ -86,6 +86,22 @@ test_paravers_functions_and_calls_make_one_stack() {
     same 'main;REGION;solve 4' "$(folded t.prv --from 53ns --to 57ns --rebase)"
 }
 
+test_recorded_callers_are_frames_above_their_call() {
+    run 0 topaje "$FIXTURES/rastro/v3-sites" --format folded
+    has out 'sites+0x10dc;sites+0x1268;MPI_Recv 1223089375'
+    has out 'sites+0x1238;sites+0x121c;MPI_Recv 37188'
+}
+
+test_extraes_callers_are_frames_unless_it_has_user_functions() {
+    local halo=$FIXTURES/paraver/extrae-hybrid-halo
+    run 0 topaje "$halo" --format folded
+    grep -qx 'MPI_Allreduce 625772399' out
+    cp "$halo/halo.pcf" t.pcf
+    grep -v ':60000019:' "$halo/halo.prv" >t.prv
+    run 0 topaje t.prv --format folded
+    has out ';main;MPI_Allreduce 625772399'
+}
+
 test_paravers_thread_states_count_only_if_it_has_no_calls() {
     prv t 1 1:1:1:1:1:0:100:1
     name_functions_and_calls

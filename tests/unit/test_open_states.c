@@ -84,6 +84,9 @@ START_TEST(callers_are_frames_above_their_call)
     ck_assert_uint_eq(enter_from(defs_site(defs, "halo", "a.c", 4, in_main), 1, 0, "MPI_Recv"), first);
     enter(2, 0, "main");
     ck_assert_uint_eq(enter_from(defs_site(defs, "halo", "a.c", 3, in_main), 2, 0, "MPI_Recv"), first);
+    enter(3, 0, "main");
+    enter(3, 0, "parallel");
+    assert_path(enter_from(in_main, 3, 0, "MPI_Send"), "main;parallel;MPI_Send");
 }
 END_TEST
 

@@ -6,7 +6,8 @@ import { explainPoints, hideTooltip, showTooltip } from "./tooltip.js";
 import { view } from "./view.js";
 
 const FRAME_HEIGHT = 20; // Pixels.
-const THINNEST_FRAME = 0.001; // As a share of the width.
+const THINNEST_FRAME = 0.001, // As a share of the width.
+  THINNEST_LABEL = 0.02;
 const CALLERS_SHOWN = 6, // Above the frame that fills the width.
   LEVELS_SHOWN = 36; // Below it. Together they fit on a sheet of paper.
 
@@ -43,7 +44,7 @@ function growthText({ inclusive, before }) {
 function growthColour({ inclusive, before }) {
   const growth = Number(inclusive - before.inclusive) / (Math.max(Number(inclusive), Number(before.inclusive)) || 1);
   const depth = Math.min(2 * Math.abs(growth), 1);
-  return `color-mix(in srgb, var(--${growth > 0 ? "bad" : "accent"}) ${percentOf(depth)}, var(--line))`;
+  return `color-mix(in srgb, var(--${growth > 0 ? "bad" : "accent"}) ${percentOf(depth)}, var(--edge))`;
 }
 
 class FlameGraph {
@@ -114,8 +115,7 @@ class FlameGraph {
     const made = element(
       "div",
       { className: isCaller ? "frame caller" : "frame" },
-      element("span", {}, frame.name),
-      element("small", {}, figure),
+      ...(width < THINNEST_LABEL ? [] : [element("span", {}, frame.name), element("small", {}, figure)]),
     );
     made.style.setProperty("--colour", frame.before ? growthColour(frame) : frame.colour);
     return styled(made, { left: percentOf(left), width: percentOf(width), top: `${FRAME_HEIGHT * level}px` });
