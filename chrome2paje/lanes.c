@@ -156,7 +156,8 @@ static void place_span(struct placing *placing, const struct record *span, uint3
         lane = find_side_lane(placing, span->thread, LANE_ASYNC, end);
     } else {
         struct thread *thread = &placing->file->threads[span->thread];
-        thread->spans++;
+        thread->spans += span->category != CATEGORY_PROFILER;
+        thread->of_profiler |= span->category == CATEGORY_PROFILER;
         thread->on_gpu |= span->category >= CATEGORY_ON_GPU;
         if (!nests(placing, lane, end)) {
             diagnostics_flaw(placing->parsing->diagnostics, &flaw_crossing, 1);

@@ -13,8 +13,9 @@
 struct thread {
     uint32_t pid, tid;
     uint32_t name, process_name; /* 0 if the file gives none. */
-    uint64_t spans;
-    bool on_gpu; /* By the category of one of its spans. */
+    uint64_t spans;              /* Apart from the profiler's own. */
+    bool of_profiler;            /* It has one of those. */
+    bool on_gpu;                 /* By the category of one of its spans. */
 };
 
 enum lane_kind {

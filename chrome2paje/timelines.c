@@ -31,16 +31,20 @@ static size_t list_timelines(struct chrome_run *run, struct rank_file *file, str
                               vocabulary_text(&run->vocabulary, thread->pid),
                               vocabulary_text(&run->vocabulary, thread->tid),
                               process_name,
-                              .on_gpu = thread->on_gpu || (thread->spans && is_name_of_gpu(process_name))};
+                              .on_gpu = thread->on_gpu || ((thread->spans || thread->of_profiler) &&
+                                                           is_name_of_gpu(process_name))};
     }
     return count;
 }
 
+/* Kineto makes up threads for its own marks, which come last. */
 static int compare_timelines(const void *left, const void *right)
 {
     const struct timeline *a = left, *b = right;
     if (a->main != b->main)
         return a->main ? -1 : 1;
+    if (!a->thread->spans != !b->thread->spans)
+        return a->thread->spans ? -1 : 1;
     int order = strverscmp(a->pid, b->pid);
     return order ? order : strverscmp(a->tid, b->tid);
 }
@@ -77,6 +81,21 @@ static const char *label_of(struct chrome_run *run, const struct timeline *timel
     return label;
 }
 
+static void describe_timeline(struct chrome_run *run, const struct timeline *timeline, struct track *track)
+{
+    struct defs *defs = run->reading->defs;
+    track->label = label_of(run, timeline);
+    if (timeline->on_gpu) {
+        char *gpu = mem_printf("GPU %s", timeline->pid);
+        track->gpu = defs_label(defs, is_name_of_gpu(timeline->process_name) ? timeline->process_name : gpu);
+        free(gpu);
+    } else if (timeline->thread->of_profiler && !timeline->thread->spans) {
+        /* As an ordinary state, the span over the whole recording would top every profile. */
+        track->type = defs_type(defs, TYPE_STATE, "PROFILER");
+        type_at(defs, track->type)->bookkeeping = true;
+    }
+}
+
 /* Returns the track of each thread that has one, for the caller to free. */
 static uint32_t *define_timelines(struct chrome_run *run, struct rank_file *file)
 {
@@ -90,13 +109,7 @@ static uint32_t *define_timelines(struct chrome_run *run, struct rank_file *file
     for (const struct timeline *timeline = timelines; timeline < timelines + count; timeline++) {
         uint32_t id = timeline->on_gpu ? defs_device(defs, file->process, devices++)
                                        : defs_thread(defs, file->process, threads++);
-        track_at(defs, id)->label = label_of(run, timeline);
-        if (timeline->on_gpu) {
-            char *gpu = mem_printf("GPU %s", timeline->pid);
-            track_at(defs, id)->gpu =
-                defs_label(defs, is_name_of_gpu(timeline->process_name) ? timeline->process_name : gpu);
-            free(gpu);
-        }
+        describe_timeline(run, timeline, track_at(defs, id));
         tracks[timeline->lane->thread] = id;
     }
     free(timelines);

@@ -75,7 +75,8 @@ static void survey_trace(struct conversion *conversion)
     else
         source_survey(&pass->source, NULL);
     conversion->trace_end = index ? index->trace.end : -1;
-    if (!index && plan->needs_span && !pass->reading.diagnostics->refusal)
+    if (!index && plan->needs_span && any_stream_is_ordered(&pass->reading) &&
+        !pass->reading.diagnostics->refusal)
         conversion->trace_end = first_reading_find_end(first_reading_for(conversion));
     if (!plan->from_checkpoint)
         index_use_close(index);

@@ -32,7 +32,7 @@ void first_reading_close(struct first_reading *reading)
     reading->job->files->diagnostics->muted = false;
 }
 
-static bool any_ordered(const struct reading *reading)
+bool any_stream_is_ordered(const struct reading *reading)
 {
     for (size_t i = 0; i < reading->stream_count; i++)
         if (reading->streams[i].order == STREAM_ORDERED)
@@ -43,7 +43,7 @@ static bool any_ordered(const struct reading *reading)
 int64_t first_reading_find_end(struct first_reading reading)
 {
     int64_t last = -1;
-    if (open_reader(&reading) && any_ordered(&reading.pass.reading)) {
+    if (open_reader(&reading) && any_stream_is_ordered(&reading.pass.reading)) {
         reading.pass.source.measuring = true;
         source_start(&reading.pass.source);
         last = reading.pass.source.last;

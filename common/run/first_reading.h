@@ -24,6 +24,7 @@ struct first_reading {
 bool first_reading_open(struct first_reading *reading);
 void first_reading_close(struct first_reading *reading);
 
+bool any_stream_is_ordered(const struct reading *reading);
 /* Opens it only to find the time of the trace's last record, and closes it. Returns -1 if no stream is in
  * order, since the conversion's own survey will then tell. */
 int64_t first_reading_find_end(struct first_reading reading);
