@@ -6,7 +6,7 @@
 
 enum {
     FIRST_MEASURING = 1024, /* Items. */
-    SPARE_ITEMS = 4, /* So many times what has filled the output are set aside, since those that matter may be
+    SPARE_ITEMS = 2, /* So many times what has filled the output are set aside, since those that matter may be
                         cheaper. */
     MAX_ATTEMPTS = 24,
 };

@@ -16,7 +16,8 @@ test_a_forgotten_name_destroys_no_trace() {
     for trace in "$P2P" "$FIXTURES"/{otf2/communicators,otf/deflated,otf/short,paraver/extrae-hybrid-halo,rastro/subcomm}; do
         rm -rf run && cp -r "$trace" run
         for file in $(find run -type f -size +0 ! -name '*.md' ! -name '*.c' | sort | sed -n '1,5p;$p'); do
-            spared "$file" topaje -O "$file" "$FIXTURES/otf/long"
+            # That name asks for OTF2, which may replace an archive of its own format.
+            [[ $file = *.otf2 ]] || spared "$file" topaje -O "$file" "$FIXTURES/otf/long"
             spared "$file" topaje --format csv -O "$file" "$FIXTURES/otf/long"
             has err "would overwrite $file"
         done

@@ -33,6 +33,18 @@ test_every_output_fits_and_is_what_it_would_be_alone() {
     same '' "$(find . -name '.topaje-*')"
 }
 
+test_an_otf2_archive_fits_with_all_its_parts() {
+    need otf2-print
+    workload tau run 8 20000
+    mkdir out.d
+    run 0 topaje run --max-size 200k -O out.d/a.otf2
+    fills 200000 out.d
+    same 'a a.def a.otf2' "$(find out.d -mindepth 1 -maxdepth 1 -printf '%P\n' | sort | xargs)"
+    otf2-print --silent out.d/a.otf2
+    run 0 topaje out.d/a.otf2 --strict --format summary
+    has out '8 in 8 ranks'
+}
+
 test_every_format_of_trace_fits() {
     local trace whole
     for trace in "${SAMPLES[@]}"; do
