@@ -154,6 +154,9 @@ uint32_t track_for_states(struct trace *trace, uint32_t index, uint32_t type_id)
     uint32_t owner = container->beside != NONE ? container->beside : container->timeline, track = owner;
     if (container->beside != NONE || !claim_stack(trace, track)) {
         track = claim(trace, index, defs_side_track(defs, owner, type_id));
+        if (track ==
+            NONE) /* Another container is that side track, as where a timeline has several of one type. */
+            track = claim(trace, index, defs_numbered_side_track(defs, owner, type_id, index));
         if (!claim_stack(trace, track))
             track = lone_timeline(trace, index, (uint64_t)trace->series_count << 32);
     }

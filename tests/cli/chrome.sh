@@ -61,6 +61,8 @@ test_crossing_and_async_spans_are_kept_whole_on_side_tracks() {
     printf '%s\n' rank0,0,10,0,a rank0.ASYNC,1,3,0,x rank0.ASYNC,20,21,0,y rank0.ASYNC2,2,4,0,x \
         rank0.CROSSING,5,15,0,b rank0.CROSSING,8,12,1,d rank0.CROSSING2,7,27,0,c | diff - got
     has err 'note: spans that start inside another and end after it: 3;'
+    mv out t.paje
+    states --ranks 0 t.paje | tr '|' '\n' | LC_ALL=C sort | diff got -
 }
 
 test_side_tracks_are_used_again() {
