@@ -146,6 +146,7 @@ struct archive {
     struct map mapping_numbers;      /* By their bytes. */
     uint64_t lack_local_definitions; /* How many locations. */
     bool some_have_local_definitions;
+    bool announces_events; /* Some location does. */
 };
 
 /* open.c. False, having reported why, if no events can be found. It is to be closed either way. */

@@ -29,14 +29,9 @@ void decoder_list_rules(struct archive *archive)
 }
 
 /* Some tracers announce no number of events at all. Each of their timelines then needs a file. */
-static bool expects_events(struct archive *archive, const struct location *location)
+static bool expects_events(const struct archive *archive, const struct location *location)
 {
-    if (location->announces_events)
-        return true;
-    for (size_t i = 0; i < archive->locations.count; i++)
-        if (((const struct location *)archive->locations.entries[i])->announces_events)
-            return false;
-    return location->track != NONE;
+    return archive->announces_events ? location->announces_events : location->track != NONE;
 }
 
 static bool open_events(struct archive *archive, const struct location *location, struct records *records)

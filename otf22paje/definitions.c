@@ -96,6 +96,7 @@ static void on_location(struct archive *archive, const struct definition *defini
         .track = NONE,
         .late_track = NONE,
     };
+    archive->announces_events |= location->announces_events;
 }
 
 /* Id, name, description, old type, file, two lines; since 1.1, a canonical name, the role and the paradigm.

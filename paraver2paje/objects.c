@@ -131,7 +131,7 @@ bool objects_read_header(struct objects *objects, struct input *input, struct de
     return !expected && !defs->diagnostics->refusal;
 }
 
-enum level {
+enum row_level {
     LEVEL_OTHER,
     LEVEL_NODE,
     LEVEL_TASK,
@@ -139,7 +139,7 @@ enum level {
 };
 
 /* "LEVEL NAME SIZE N" */
-static bool scan_level(const char *line, enum level *level, uint64_t *size)
+static bool scan_level(const char *line, enum row_level *level, uint64_t *size)
 {
     const char *name, *word;
     if (scan_word(&line, &word) != 5 || strncmp(word, "LEVEL", 5) != 0)
@@ -157,7 +157,7 @@ static bool scan_level(const char *line, enum level *level, uint64_t *size)
 void objects_read_names(const struct objects *objects, struct input *row, struct defs *defs)
 {
     struct paths nodes = {0};
-    enum level level = LEVEL_OTHER;
+    enum row_level level = LEVEL_OTHER;
     uint64_t size = 0, index = 0;
     struct unread_lines unread = {0};
     for (const char *line; row && (line = input_line(row));) {

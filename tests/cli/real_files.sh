@@ -41,6 +41,15 @@ test_a_lost_otf2_or_rastro_file_is_a_flaw() {
     has err 'ranks of the run with no file: 1;'
 }
 
+test_a_lost_otf2_file_where_the_tracer_announces_no_events() {
+    sed 's/packed(1, rank))/packed(0, rank))/' "$ROOT/tests/otf2/other_versions.py" >write.py
+    has write.py 'packed(0, rank))'
+    python3 write.py run little old
+    rm run/traces/1.evt
+    run 0 topaje --dummy run
+    has err 'locations with no .evt file: 1;'
+}
+
 test_a_gap_in_the_ranks_of_akypueras_own_files() {
     cp -r "$FIXTURES/rastro/subcomm" run
     rm run/*-1-*.rst
