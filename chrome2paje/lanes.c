@@ -1,4 +1,6 @@
 /* Puts each span, by start, on a lane of its thread where it nests, and writes all events to the spool. */
+#include <inttypes.h>
+
 #include "chrome2paje/parsing.h"
 #include "chrome2paje/spool.h"
 
@@ -205,6 +207,18 @@ static void place_event(struct placing *placing, const struct record *record)
     spool_add(&placing->spool, event, NULL);
 }
 
+/* A run lasts 36 years at most. One event at 0 among times since 1970 must not spoil all the others, so the
+ * fewer are left out. */
+static bool is_out_of_reach(const struct parsing *parsing, const struct record *record)
+{
+    if (LIKELY(!((parsing->latest - parsing->earliest) >> LIMIT_TIME_BITS)))
+        return false;
+    double mean = parsing->sum_of_times / (double)parsing->event_count;
+    bool most_are_late = mean - (double)parsing->earliest > (double)parsing->latest - mean;
+    return (most_are_late ? parsing->latest - record->time : record->time - parsing->earliest) >>
+           (LIMIT_TIME_BITS - 1) > 0;
+}
+
 void place_events(struct parsing *parsing)
 {
     struct rank_file *file = parsing->file;
@@ -212,11 +226,19 @@ void place_events(struct parsing *parsing)
                               file,
                               {parsing->run->spools, .file = file},
                               .sets = mem_zeroed(file->thread_count * LANE_PROCESS, sizeof *placing.sets)};
+    uint64_t left_out = 0;
     for (const struct record *record = sorter_first(parsing->whole); record && !parsing->diagnostics->refusal;
          record = sorter_next(parsing->whole)) {
         leave_until(&placing, record->time);
-        place_event(&placing, record);
+        if (is_out_of_reach(parsing, record))
+            left_out++;
+        else
+            place_event(&placing, record);
     }
+    if (left_out)
+        diagnostics_damage(parsing->diagnostics,
+                           "%s: events whose ts is decades from those of the others are left out: %" PRIu64,
+                           path_shown(file->path), left_out);
     leave_until(&placing, INT64_MAX);
     spool_finish(&placing.spool);
     for (size_t i = 0; i < file->lane_count; i++)

@@ -89,6 +89,8 @@ static void parse_into_spool(struct chrome_run *run, struct rank_file *file, str
                               file,
                               &file->diagnostics,
                               {&run->vocabulary, .diagnostics = &file->diagnostics},
+                              .earliest = INT64_MAX,
+                              .latest = INT64_MIN,
                               .keeps_attributes = run->reading->needs & NEED_ATTRIBUTES,
                               .attributes = attribute_store_open()};
     parsing.halves = open_sorter(&parsing, compare_halves);
@@ -149,7 +151,8 @@ static void keep_files_with_events(struct chrome_run *run)
     size_t kept = 0;
     for (size_t i = 0; i < run->file_count; i++) {
         struct rank_file *file = &run->files[i];
-        if (file->has_events || file->diagnostics.damage_count)
+        file->damaged = file->diagnostics.damage_count;
+        if (file->has_events || file->damaged)
             files_check(reading->files, file->path);
         else if (file->named)
             diagnostics_named_flaw(reading->diagnostics, &flaw_no_trace, path_shown(file->path), 1);

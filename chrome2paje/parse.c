@@ -173,6 +173,7 @@ static bool take_in_file(struct parser *parser, const char *text, size_t length)
     int64_t number;
     bool sound = decimal_scale(text, length, 0, &number),
          is_count = sound && number >= 0 && number < INT32_MAX;
+    file->tells_base |= parser->next == MEMBER_BASE && sound;
     if (parser->next == MEMBER_BASE && sound)
         file->base = number;
     else if (parser->next == MEMBER_BASE)

@@ -60,6 +60,8 @@ struct parsing {
     bool keeps_attributes;
 
     uint64_t event_count;
+    int64_t earliest, latest; /* Of the events' times. */
+    double sum_of_times;
     struct map index; /* Of the threads, the names of processes, the groups and the owners of counters. */
     struct thread_times *times;
     size_t time_capacity;

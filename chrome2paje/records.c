@@ -128,6 +128,9 @@ static void take_timed_event(struct parsing *parsing, struct json_event *event)
                             .category = event->cat.category};
     struct thread_times *times = &parsing->times[record.thread];
     times->last = MAX(times->last, record.time);
+    parsing->earliest = MIN(parsing->earliest, record.time);
+    parsing->latest = MAX(parsing->latest, record.time);
+    parsing->sum_of_times += (double)record.time;
     if (strchr("XBEbe", event->phase)) {
         take_span(parsing, event, &record);
     } else if (strchr("stf", event->phase)) {

@@ -54,7 +54,8 @@ struct rank_file {
 
     bool has_events;                      /* It is an array, or an object with traceEvents. */
     int64_t rank, world_size, all_groups; /* From distributedInfo, or -1. The last counts process groups. */
-    int64_t base;                         /* The nanoseconds to add to each time. */
+    bool tells_base, damaged;
+    int64_t base; /* The nanoseconds to add to each time. */
     struct thread *threads;
     struct lane *lanes;
     struct process_group *groups;

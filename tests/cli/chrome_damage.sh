@@ -56,6 +56,26 @@ test_a_damaged_rank_leaves_the_others_whole() {
     (($(count '^State, rank1') > 50))
 }
 
+test_a_file_that_has_lost_its_base_takes_that_of_another_rank() {
+    printf '{"traceEvents":[%s],"baseTimeNanoseconds":1711964646000000000}' "$GOOD" >a.json
+    printf '{"traceEvents":[{"ph":"X","name":"cut","ts":2,"dur":1},{"p' >b.json
+    run 1 topaje a.json b.json
+    valid out
+    same '0.000000000,0.000001000,good 0.000002000,0.000003000,cut' "$(columns State 4,5,8 | xargs)"
+}
+
+test_one_time_that_is_decades_off_spoils_no_other() {
+    local times
+    for times in '0 1700000000000000 1700000000000002' '1700000000000000 0 2'; do
+        # shellcheck disable=SC2086
+        printf '[{"ph":"X","ts":%s,"dur":1},{"ph":"X","ts":%s,"dur":1},{"ph":"X","ts":%s,"dur":1}]' $times >t.json
+        run 1 topaje t.json
+        has err 'decades from those of the others are left out: 1'
+        valid out
+        same '0.000000000,0.000001000 0.000002000,0.000003000' "$(columns State 4,5 | xargs)"
+    done
+}
+
 test_a_cut_at_any_length() {
     local size whole=$FIXTURES/chrome/nccl-2ranks/b.json
     for size in $(seq 0 37 "$(wc -c <"$whole")"); do
