@@ -9,10 +9,10 @@ page() {
 # Two ranks for 1000 ns: rank0 is red, then blue from 400; rank1 is blue until 800, but for 1 ns of "brief".
 # Two messages run side by side from 500, and one goes back in time. rank0 has a counter.
 small_trace() {
-    prv small 2 1:1:1:1:1:0:400:1 1:1:1:2:1:0:100:2 2:1:1:1:1:0:77:10 1:1:1:2:1:100:101:3 1:1:1:2:1:101:800:2 \
-        1:1:1:1:1:400:1000:2 2:1:1:1:1:400:77:50 3:1:1:1:1:500:500:1:1:2:1:700:700:2048:1 \
+    prv small 2 1:1:1:1:1:0:400:1 1:1:1:2:1:0:100:5 2:1:1:1:1:0:77:10 1:1:1:2:1:100:101:3 1:1:1:2:1:101:800:5 \
+        1:1:1:1:1:400:1000:5 2:1:1:1:1:400:77:50 3:1:1:1:1:500:500:1:1:2:1:700:700:2048:1 \
         3:1:1:1:1:512:512:1:1:2:1:712:712:7:2 3:1:1:2:1:790:790:1:1:1:1:760:760:1:3
-    printf '%s\n' STATES '1 red' '2 blue' '3 brief' '' STATES_COLOR '1 {255,0,0}' '2 {0,0,255}' '' \
+    printf '%s\n' STATES '1 red' '5 blue' '3 brief' '' STATES_COLOR '1 {255,0,0}' '5 {0,0,255}' '' \
         EVENT_TYPE '7 77 queue' >small.pcf
 }
 
@@ -131,7 +131,7 @@ starpu_trace() {
         '2 WS W "Worker State"' '5 0 t0 T 0 18190' '5 0 w0 W t0 CPU0' '5 0 t1 T 0 18191' '5 0 w1 W t1 CUDA0')
     for time in {1..12}; do
         lines+=("6 $time t$((time % 2)) S Executing" "6 $time w$((time % 2)) WS ${codelets[time % 3]}"
-            "6 $time.9 w$((time % 2)) WS Idle")
+            "6 $time.$((time % 2 ? 3 : 9)) w$((time % 2)) WS Idle")
     done
     paje_trace starpu.paje "${lines[@]}"
 }

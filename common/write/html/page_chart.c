@@ -190,12 +190,6 @@ static void put_codes(struct emitter *json, struct packer *packer, const struct 
         packed_add(json, profile->rows[i].value->colour & 0xffffff);
     }
     packed_end(json);
-    emit_list(json, "roles"); /* Of each state on a thread, then on a GPU. */
-    for (size_t i = 0; i < profile->count; i++) {
-        emit_text(json, NULL, role_keys[profile->rows[i].value->meaning.role]);
-        emit_text(json, NULL, role_keys[profile->rows[i].value->meaning.gpu_role]);
-    }
-    emit_end(json);
     emit_list(json, "derived");
     for (uint32_t value = 0; value < defs->values.count; value++) {
         if (type_is_derived(type_at(defs, value_at(defs, value)->type))) {
@@ -206,11 +200,31 @@ static void put_codes(struct emitter *json, struct packer *packer, const struct 
     emit_end(json);
 }
 
+/*
+ * The role of each state on a thread, then on a GPU. Where one type tells what the threads do, as in Paraver and
+ * StarPU, a state of another type is work only for want of a better role, and so gets none.
+ */
+static void put_roles(struct emitter *json, const struct profile *profile, const struct defs *defs)
+{
+    bool one_type_tells = false;
+    for (size_t i = 0; i < profile->count; i++)
+        one_type_tells |= type_tells_activity(type_at(defs, profile->rows[i].value->type));
+    emit_list(json, "roles");
+    for (size_t i = 0; i < profile->count; i++) {
+        const struct value *value = profile->rows[i].value;
+        bool silent = one_type_tells && !type_tells_activity(type_at(defs, value->type)) && value->meaning.role == ROLE_WORK;
+        emit_text(json, NULL, role_keys[silent ? ROLE_NONE : value->meaning.role]);
+        emit_text(json, NULL, role_keys[silent ? ROLE_NONE : value->meaning.gpu_role]);
+    }
+    emit_end(json);
+}
+
 void page_put_chart(struct emitter *json, struct page *page)
 {
     struct packer packer = {0};
     emit_object(json, "chart");
     put_codes(json, &packer, page);
+    put_roles(json, &page->figures->profile, page->writing->defs);
     emit_whole(json, "binWidth", (uint64_t)1 << fit(&packer, page->chart));
     emit_whole(json, "steps", SHARE_STEPS);
     emit_whole(json, "stride", page->chart->stride);

@@ -69,7 +69,7 @@ export const checks = {
     const wanted = page.report.states.flatMap(state =>
       !state.gpu
         ? [cells(state.name, state)]
-        : [state.cpu && cells(`${state.name}host`, state.cpu), cells(`${state.name}GPU`, state.gpu)].filter(Boolean),
+        : [state.cpu && cells(`${state.name}CPU`, state.cpu), cells(`${state.name}GPU`, state.gpu)].filter(Boolean),
     );
     ok(page.report.states.some(state => state.cpu && state.gpu));
     same(sorted((await page.rows("state-table")).map(row => [0, 1, 3, 8].map(column => row[column]))), sorted(wanted));
@@ -124,7 +124,12 @@ export const checks = {
   async "opens a StarPU trace on its workers, with a histogram for each codelet"(page) {
     await page.open("starpu");
     same(await page.texts("#labels div"), ["CPU0", "CUDA0"]);
-    same((await page.texts("figcaption")).sort(), ["Executing", "Idle", "gemm", "potrf", "trsm"]);
+    same([...new Set(await page.texts("figcaption .clipped"))].sort(), ["Executing", "Idle", "gemm", "potrf", "trsm"]);
+    same(
+      (await page.rows("codelets")).find(([name]) => name === "gemm"),
+      ["gemm", "2", "1.8 s", "900 ms", "2", "600 ms", "300 ms", "3.00"],
+    );
+    same((await page.rows("state-table")).find(([name]) => name === "Executing").at(-1), "–");
     await page.click("#tracks summary");
     await page.click("#tracks input[value='Thread State']");
     same(await page.texts("#labels div"), ["18190", "CPU0", "18191", "CUDA0"]);
@@ -134,7 +139,7 @@ export const checks = {
     const tag = "</script><img/src=x/onerror=alert(1)>";
     const names = [tag, "<!--<script> &amp; \\", "\\xff\\xe2\\x80\\xaeé", "<".repeat(3000), "__proto__"].sort();
     await page.open("hostile");
-    for (const where of ["#legend button", "#state-table td.name", "figcaption"])
+    for (const where of ["#legend button", "#state-table td.name:first-child", "figcaption"])
       same((await page.texts(where)).sort(), names);
     same(await page.texts("#labels div:first-child, #counter-legend, #traffic td.name, #senders div:first-child"), [
       tag,

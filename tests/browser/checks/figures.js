@@ -168,17 +168,26 @@ export const checks = {
         [whole(null), seconds(unexplained.seconds)],
       ],
     );
-    for (const [by, pairsOf] of Object.entries({ rank: byRank, call: byName, caller: byName }))
+    for (const [by, pairsOf] of Object.entries({ rank: byRank, call: byName }))
       await expectRows(page, `waits-by-${by}`, [0, 1], totals(kinds.flatMap(([, kind]) => pairsOf(kind[`by_${by}`]))));
+    const sites = await page.rows("waits-by-caller");
+    ok(
+      sites.some(([site]) => /^main \(\w+\.c:\d+\)$/.test(site)),
+      String(sites),
+    );
+    same(
+      seconds(sites.reduce((sum, row) => sum + parseFloat(row[1]), 0)),
+      seconds(kinds.reduce((sum, [, kind]) => sum + kind.seconds, 0)),
+    );
     await expectRows(page, "waits-by-origin", [0, 1], totals([origins.direct, origins.indirect].flatMap(byRank)));
     await expectRows(page, "unexplained", [0, 1], totals(byName(unexplained.by_call)));
-    ok((await page.text("#path-length")).startsWith(seconds(path.seconds)));
+    ok((await page.text("#path-length")).endsWith(`${seconds(path.seconds)}.`));
     await expectRows(page, "path-by-rank", [0, 1], totals(byRank(path.by_rank)));
     await expectRows(page, "path-by-state", [0, 1], totals(byName(path.by_state)));
   },
 
   async "has the comparison of the JSON"(page) {
-    const { run_time: time, states, messages, efficiencies } = (await openExact(page, "halo")).comparison;
+    const { run_time: time, states, messages, efficiencies, roles, waits } = (await openExact(page, "halo")).comparison;
     const cells = (count, amount, spell) => [
       whole(count.baseline),
       whole(count.current),
@@ -200,6 +209,15 @@ export const checks = {
       [1, 2, 3, 4, 5],
       messages.map(row => cells(row.count, row.bytes, whole)),
     );
+    for (const [list, rows] of Object.entries({ roles, waits })) {
+      const times = rows.map(row => [row.seconds.baseline, row.seconds.current]).filter(pair => pair.some(Boolean));
+      await expectRows(
+        page,
+        `changed-${list}`,
+        [1, 2],
+        times.map(pair => pair.map(seconds)),
+      );
+    }
     await expectRows(
       page,
       "changed-efficiencies",

@@ -8,8 +8,8 @@ import { view } from "./view.js";
 
 const LEFT_OUT_THREADS = {
   without_states: "with no state",
-  without_work: "that only wait or call MPI, or whose code is not traced",
-  no_workers: "that run no tasks",
+  without_work: "with only waits, MPI calls or untraced code",
+  no_workers: "with no tasks",
 };
 
 // Each is a role that has some time, with its `key`.
@@ -111,8 +111,7 @@ export function showAccount(trace) {
   );
   setNotes("account-notes", [
     ...Object.entries(time.threads_left_out).map(
-      ([reason, count]) =>
-        count && `Left out: ${formatCount(count)} of the threads, those ${LEFT_OUT_THREADS[reason]}.`,
+      ([reason, count]) => count && `Left out: ${counted(count, "more thread")} ${LEFT_OUT_THREADS[reason]}.`,
     ),
     time.caveat,
   ]);

@@ -1,8 +1,10 @@
 // What changed since the baseline. A difference is { baseline, current, change, relative }.
-import { byId, element, meter, setNotes } from "./dom.js";
+import { badge, byId, element, meter, setNotes, swatch } from "./dom.js";
 import { formatCount, formatPercent, formatSeconds, withSign, wordsOf } from "./format.js";
 import { stateLink } from "./links.js";
+import { WAIT_KINDS } from "./meanings.js";
 import { groupBy, largestOf } from "./numbers.js";
+import { ROLES } from "./roles.js";
 import { Table, bytesColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
 import { view } from "./view.js";
 
@@ -34,43 +36,52 @@ function changeBars(rows, changeOf) {
   return { title: "", drawn: true, show };
 }
 
-// `keys` names the members of a row: its name, its count and its amount. Sums over different numbers of ranks
-// are neither better nor worse, so then the change for each rank is what is graded.
-function showChanges(trace, id, { heading, rows, keys, amountColumn }) {
-  const amount = row => row[keys.amount],
-    count = row => row[keys.count],
-    { ranks } = trace.report.comparison;
+// Sums over different numbers of ranks are neither better nor worse, so then the change for each rank is what is graded.
+function amountColumns({ ranks }, rows, amountOf, amountColumn) {
   const scaled = ranks.change && ranks.baseline && ranks.current,
-    perRank = row => amount(row).current / ranks.current - amount(row).baseline / ranks.baseline;
-  const namesakes = groupBy(rows, row => row[keys.name]),
-    labelOf = row => row[keys.name] + (namesakes.get(row[keys.name]).length > 1 ? ` (${row.type})` : "");
-  const worse = scaled ? 0 : 1,
-    relative = signedColumn(
-      percentColumn("Relative", row => amount(row).relative),
-      worse,
-    );
-  const fate = row =>
-    !Number(count(row).baseline) ? "new" : !Number(count(row).current) ? "gone" : relative.show(row);
-  const change = signedColumn(
-      amountColumn("Change", row => amount(row).change),
-      worse,
-    ),
+    perRank = row => amountOf(row).current / ranks.current - amountOf(row).baseline / ranks.baseline;
+  const graded = column => signedColumn(column, scaled ? 0 : 1),
     isTime = amountColumn === timeColumn;
+  return [
+    amountColumn("Before", row => amountOf(row).baseline),
+    amountColumn("Now", row => amountOf(row).current),
+    { ...graded(amountColumn("Change", row => amountOf(row).change)), valueOf: row => Math.abs(amountOf(row).change) },
+    graded(percentColumn("Relative", row => amountOf(row).relative)),
+    isTime && scaled && signedColumn(timeColumn("Change per rank", perRank)),
+    isTime && changeBars(rows, scaled ? perRank : row => Number(amountOf(row).change)),
+  ];
+}
+
+// `keys` names the members of a row: its name, its count and its amount.
+function showChanges(trace, id, { heading, rows, keys, amountColumn }) {
+  const count = row => row[keys.count],
+    namesakes = groupBy(rows, row => row[keys.name]);
+  const fateOf = row => (!Number(count(row).baseline) ? "new" : !Number(count(row).current) && "gone"),
+    labelOf = row => row[keys.name] + (namesakes.get(row[keys.name]).length > 1 ? ` (${row.type})` : "");
   new Table(id, {
     heading,
     rows,
     sorted: "Change",
     columns: [
-      nameColumn("Name", labelOf, row => [stateLink(trace, row[keys.name], { type: row.type, text: labelOf(row) })]),
+      nameColumn("Name", labelOf, row => [
+        stateLink(trace, row[keys.name], { type: row.type, text: labelOf(row) }),
+        fateOf(row) && badge(fateOf(row)),
+      ]),
       countColumn("Count before", row => count(row).baseline),
       countColumn("Count now", row => count(row).current),
-      amountColumn("Before", row => amount(row).baseline),
-      amountColumn("Now", row => amount(row).current),
-      { ...change, valueOf: row => Math.abs(amount(row).change) },
-      { ...relative, show: fate },
-      isTime && scaled && signedColumn(timeColumn("Change per rank", perRank)),
-      isTime && changeBars(rows, scaled ? perRank : row => Number(amount(row).change)),
+      ...amountColumns(trace.report.comparison, rows, row => row[keys.amount], amountColumn),
     ],
+  });
+}
+
+// For the roles and for the kinds of wait, which `kinds` describes.
+function showTimeChanges(comparison, list, heading, kinds) {
+  const rows = comparison[list].filter(({ seconds }) => Number(seconds.baseline) || Number(seconds.current));
+  const partsOf = ({ name, lower_bound: lowerBound }) => [swatch(kinds[name].colour), kinds[name].words, lowerBound && badge("at least")];
+  new Table(`changed-${list}`, {
+    heading,
+    rows,
+    columns: [nameColumn("Name", row => kinds[row.name].words, partsOf), ...amountColumns(comparison, rows, row => row.seconds, timeColumn)],
   });
 }
 
@@ -94,7 +105,9 @@ function verdictTiles({ run_time: time, run_time_unknown: unknown, ranks, speedu
 }
 
 function showOtherChanges(trace, comparison) {
-  byId("changes-section").hidden = !["efficiencies", "messages", "collectives"].some(list => comparison[list].length);
+  byId("changes-section").hidden = !["roles", "waits", "efficiencies", "messages", "collectives"].some(list => comparison[list].length);
+  showTimeChanges(comparison, "roles", "Time of each role, summed over all timelines", ROLES);
+  showTimeChanges(comparison, "waits", "Waits, summed over all ranks", WAIT_KINDS);
   showChanges(trace, "changed-messages", {
     heading: "Bytes of messages, summed over all ranks",
     rows: comparison.messages,

@@ -16,7 +16,7 @@ function goToFinding(trace, { worst, rank, kind }, number) {
   const ranks = [worst.rank, worst.cause ?? rank].filter(each => each !== null);
   goTo(
     trace,
-    ranks.map(each => rowOfRank(trace, each)),
+    ranks.map(each => rowOfRank(trace, each, from)),
     {
       ...stretchChanges(trace, marked, number, whole),
       ...NO_PICK,

@@ -10,7 +10,7 @@ const LEGEND_STATES = 60;
 function aboutPicked(state) {
   const on = ["cpu", "gpu"].find(side => side === view.get("on") && state[side]),
     { count, exclusive } = state[on] ?? state;
-  const where = { cpu: " on the host", gpu: " on GPUs" }[on] ?? (state.cpu ? " on the host and on GPUs" : "");
+  const where = { cpu: " on CPUs", gpu: " on GPUs" }[on] ?? (state.cpu && state.gpu ? " on CPUs and GPUs" : "");
   return [
     swatch(state.colour),
     element("strong", {}, state.label),

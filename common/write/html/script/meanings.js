@@ -10,7 +10,7 @@ export const WAIT_KINDS = {
   all_to_all: waitKind(
     "all-to-all",
     "#bd1f01",
-    "A rank is in a collective such as MPI_Allreduce before the last one is.",
+    "A rank is in a collective such as an allreduce before the last one is.",
   ),
   late_broadcast: waitKind("late broadcast", "#3f90da", "A rank is in a broadcast or a scatter before its root is."),
   early_reduce: waitKind(
@@ -23,7 +23,7 @@ export const WAIT_KINDS = {
   other_collective: waitKind(
     "other collective",
     "#c9c45e",
-    "A rank is in a call such as MPI_Alltoallv or MPI_Comm_split before those that it needs.",
+    "A rank is in a call such as MPI_Alltoallv or MPI_Comm_split before the ranks that it needs.",
   ),
   nonblocking_collective: waitKind(
     "non-blocking collective",

@@ -4,6 +4,7 @@ import { Chart } from "./chart.js";
 import { bindChartControls } from "./chart_controls.js";
 import { ChartKeys } from "./chart_keys.js";
 import { ChartPointer } from "./chart_pointer.js";
+import { showCodelets } from "./codelets.js";
 import { showComparison } from "./comparison.js";
 import { CounterPlot } from "./counters.js";
 import { byId } from "./dom.js";
@@ -37,7 +38,9 @@ function showPage(trace) {
   showChart(trace);
   if (analysis) for (const show of [showAccount, showFindings]) show(trace);
   if (analysis?.time) showEfficiency(trace);
-  if (analysis?.run_time) for (const show of [showWaits, showPath]) show(trace);
+  if (analysis?.run_time) showWaits(trace);
+  if (analysis?.run_time || analysis?.critical_path) showPath(trace);
+  showCodelets(trace);
   if (report.scaling) showScaling(trace);
   if (report.comparison) showComparison(trace);
   if (report.states.length) showStates(trace);

@@ -5,7 +5,7 @@ import { view } from "./view.js";
 export const NO_PICK = { pick: null, on: null };
 
 export const processorOf = row => (row.gpu ? "gpu" : "cpu");
-export const processorBadge = ({ state, on }) => state.gpu && badge(on === "gpu" ? "GPU" : "host");
+export const processorBadge = ({ state, on }) => state.gpu && badge(on === "gpu" ? "GPU" : "CPU");
 export const pickedState = trace => trace.states.find(state => state.label === view.get("pick"));
 export const isPickedOn = row => !view.has("on") || view.get("on") === processorOf(row);
 

@@ -77,10 +77,12 @@ export function loadTrace(json) {
   return trace;
 }
 
-// The timeline that stands for a rank: the first that waits, or else its first. Undefined if none is drawn.
-export function rowOfRank(trace, rank) {
-  const rows = trace.timelines.filter(row => row.rank === rank);
-  return rows.find(row => row.waits && !row.waits.empty) ?? rows[0];
+// The timeline that stands for a rank: one that waits at that time, or else the first that ever waits, or else its
+// first. Undefined if none is drawn.
+export function rowOfRank(trace, rank, time = -1) {
+  const rows = trace.timelines.filter(row => row.rank !== undefined && Number(row.rank) === rank),
+    waiting = rows.filter(row => row.waits && !row.waits.empty);
+  return waiting.find(row => row.waits.pieceAt(time)) ?? waiting[0] ?? rows[0];
 }
 
 // Chooses the shortest close-up that holds the range, if there is one. The rows and the arrows follow it.

@@ -14,12 +14,19 @@ const partsByRank = ({ ranks }, times, colour) =>
 const partsByName = (times, colour) =>
   times.map(({ name, seconds }) => ({ key: name, name: name ?? "(outside any state)", amount: seconds, colour }));
 
-function partsBySite(times, colour) {
-  return times.map(({ name, site, seconds }) => {
-    const file = site.file && site.file.split("/").at(-1) + (site.line ? `:${site.line}` : "");
-    const text = `${name} in ${site.function && file ? `${site.function} (${file})` : (site.function ?? file)}`;
-    return { key: text, name, text, amount: seconds, colour };
-  });
+function siteText({ function: caller, file, line, of_region: ofRegion }) {
+  const place = file && (ofRegion ? "from " : "") + file.split("/").at(-1) + (line ? `:${line}` : "");
+  return caller && place ? `${caller} (${place})` : (caller ?? place);
+}
+
+// What the listed sites leave over is a part too, or the largest might be missing with no word.
+function partsBySite({ by_site: sites, seconds: whole, colour }) {
+  const part = (name, text, amount) => ({ key: text, name, text, amount, colour }),
+    rest = Number((whole - sumOf(sites, each => each.seconds)).toFixed(9));
+  return [
+    ...sites.map(({ name, site, seconds }) => part(name, siteText(site), seconds)),
+    part(null, "(other or unknown sites)", rest),
+  ];
 }
 
 // A row for each key, longest first.
@@ -88,8 +95,7 @@ function showWaitParts(trace, kinds) {
     );
   show("waits-by-rank", ["Who waits", "Rank"], kind => partsByRank(analysis, kind.by_rank, kind.colour));
   show("waits-by-call", ["In which call", "Call"], kind => partsByName(kind.by_call, kind.colour));
-  if (kinds.some(kind => kind.by_site.length))
-    show("waits-by-caller", ["Called from where", "Site"], kind => partsBySite(kind.by_site, kind.colour));
+  if (kinds.some(kind => kind.by_site.length)) show("waits-by-caller", ["Called from where", "Site"], partsBySite);
   else if (kinds.some(kind => kind.by_caller.some(caller => caller.name)))
     show("waits-by-caller", ["Called from where", "Function"], kind => partsByName(kind.by_caller, kind.colour));
   const otherCalls = partsByName(unexplained.by_call, WAIT_KINDS.unexplained.colour);
@@ -129,11 +135,13 @@ export function showPath(trace) {
   const { analysis } = trace,
     path = analysis.critical_path;
   byId("path-section").hidden = false;
+  const ends = trace.states.some(state => state.mpi) ? "MPI_Init to MPI_Finalize" : "the start of the run to its end";
+  const about =
+    `The chain of work that never waits, from ${ends}; only time saved on it shortens the run. ` +
+    (trace.windowed ? "Its part in this window takes" : "It takes");
   view.watch(["exact"], () =>
     setNotes("path-length", [
-      path
-        ? `${formatSeconds(path.seconds)}, from MPI_Init to MPI_Finalize: the chain of work and messages that never waits. Only time saved on it shortens the run.`
-        : `Absent: ${analysis.absent.critical_path}.`,
+      path ? `${about} ${formatSeconds(path.seconds)}.` : `Absent: ${analysis.absent.critical_path}.`,
     ]),
   );
   if (!path) return;
