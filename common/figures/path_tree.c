@@ -21,7 +21,7 @@ static struct path_row *rows_by_path(const struct path_times *times)
 }
 
 /* A path comes after its parent, which has at least as much time, and fewer frames. */
-static int compare_by_time(const void *left, const void *right)
+static int compare_path_rows(const void *left, const void *right)
 {
     const struct path_row *a = left, *b = right;
     if (a->inclusive != b->inclusive)
@@ -120,7 +120,7 @@ struct path_tree path_tree_of(const struct path_times *times, size_t limit, cons
     struct path_tree tree = {mem_zeroed(count, sizeof *rows), count, all - count, .time = rows->inclusive};
     for (size_t id = 1; id <= all; id++)
         tree.cut_calls += rows[id].path->cut ? rows[id].calls : 0;
-    qsort(rows + 1, all, sizeof *rows, compare_by_time);
+    qsort(rows + 1, all, sizeof *rows, compare_path_rows);
     arrange_rows(&tree, rows + 1, times->paths);
     free(rows);
     if (baseline && baseline->paths.known)

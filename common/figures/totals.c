@@ -80,7 +80,7 @@ static void add_analysed(struct run_totals *run, const struct analysis *analysis
             account_total(account, role, false) + account_total(account, role, true), .known = true};
 }
 
-static void add_flaws(struct run_totals *run, const struct diagnostics *diagnostics)
+static void add_flaw_counts(struct run_totals *run, const struct diagnostics *diagnostics)
 {
     if (diagnostics->damage_count || diagnostics->refusal)
         run_totals_doubt_time(run, "the trace is damaged");
@@ -116,7 +116,7 @@ void figures_fill_totals(struct figures *figures)
     run->time = figures->end - figures->start;
     run->ranks = figures->tracks.ranks;
     run->endings = figures->writing->defs->endings;
-    add_flaws(run, figures->writing->diagnostics);
+    add_flaw_counts(run, figures->writing->diagnostics);
     check_emptiness(run, figures);
     if (!figures->writing->settings->baselines.count)
         return;

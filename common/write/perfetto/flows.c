@@ -128,7 +128,8 @@ static void gather_flow(struct slices *slices, const struct link_side *end, unsi
         packets_add_flow_end(slices->packets, &end->link);
 }
 
-static void write_instant(struct slices *slices, const struct held_track *track, const struct link_side *end)
+static void write_end_as_instant(struct slices *slices, const struct held_track *track,
+                                 const struct link_side *end)
 {
     gather_flow(slices, end, 0);
     packets_write_gathered(slices->packets, (struct track_event){end->link.time, TRACK_INSTANT,
@@ -150,7 +151,7 @@ static bool attach_end(struct slices *slices, struct held_track *track, const st
         boundary->awaits_flow = false;
     } else {
         slices->missed += outcome == WRITTEN;
-        write_instant(slices, track, end);
+        write_end_as_instant(slices, track, end);
     }
     return true;
 }
@@ -174,7 +175,7 @@ static void take_end(struct slices *slices, const struct link_side *end, bool as
 {
     struct held_track *track = slices_track(slices, end->link.track);
     if (as_instant) {
-        write_instant(slices, track, end);
+        write_end_as_instant(slices, track, end);
     } else if (!attach_end(slices, track, end, KEEP_WAITING)) {
         GROW_TO(track->ends, track->end_capacity, track->end_count);
         track->ends[track->end_count++] = *end;

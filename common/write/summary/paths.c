@@ -51,7 +51,7 @@ static uint32_t end_of_chain(const struct path_tree *tree, const struct showing 
     return row;
 }
 
-static void start_row(struct text_table *table, int indent, const char *name)
+static void start_indented_row(struct text_table *table, int indent, const char *name)
 {
     char *indented = mem_printf("%*s%s", indent, "", name);
     table_row(table, indented);
@@ -80,10 +80,10 @@ static void add_chain(const struct summary *summary, const struct path_tree *tre
     for (uint32_t row = first, step = 0; step < length; step++, row = next_shown(tree, showings, row + 1)) {
         if (!step || step > gap) {
             showings[row].indent = indent;
-            start_row(table, indent++, tree->rows[row].path->name);
+            start_indented_row(table, indent++, tree->rows[row].path->name);
             add_figures(summary, tree, table, &tree->rows[row]);
         } else if (step == 1) {
-            start_row(table, indent++, figure_printf("(%" PRIu32 " more frames)", gap).text);
+            start_indented_row(table, indent++, figure_printf("(%" PRIu32 " more frames)", gap).text);
         }
     }
 }
