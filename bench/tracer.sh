@@ -39,6 +39,7 @@ read -r _ call _ clocks _ < <(measure call "$turns" "${traced[@]}")
 read -r _ bare _ < <(measure message "$turns")
 read -r _ aky _ _ _ peak < <(measure message "$turns" "${traced[@]}")
 read -r _ _ _ _ _ short_peak < <(measure message $((turns / 10)) "${traced[@]}")
+read -r _ deep _ < <(measure message $((turns / 10)) "${traced[@]}" AKY_CALLERS=4)
 read -r _ bare_poll _ < <(measure poll $((turns / 200)))
 read -r _ poll _ < <(measure poll $((turns / 200)) "${traced[@]}")
 
@@ -51,5 +52,6 @@ if command -v eztrace >/dev/null; then
 else
     echo "| added to Irecv + Send + Wait | $aky - $bare ns | eztrace not found | |"
 fi
+row 'the same with AKY_CALLERS=4 / with one level' "$deep - $bare" "$aky - $bare" ns ''
 row 'MPI_Testany over 10,000 requests, traced / untraced' "$poll / 1000" "$bare_poll / 1000" us 'under 2'
 row 'peak memory / that of a run a tenth as long' "$peak" "$short_peak" KiB 'about 1'

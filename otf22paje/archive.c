@@ -30,7 +30,9 @@ char *archive_location_path(const struct archive *archive, const struct location
 uint32_t archive_region_value(struct archive *archive, const struct region *region, uint32_t type)
 {
     char *name = archive_name(archive, region->name_ref, "region", region->id);
-    uint32_t value = defs_value(archive->defs, type, name);
+    uint32_t known = archive->defs->values.count, value = defs_value(archive->defs, type, name);
+    if (value == known && type != MAIN_TYPE) /* A frame of a sample is where its region is. */
+        value_at(archive->defs, value)->source = value_at(archive->defs, region->value)->source;
     free(name);
     return value;
 }

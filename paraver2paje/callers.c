@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/io/files.h"
-#include "paraver2paje/extrae.h"
 
 enum {
     FIRST_CALLER_LINE = 80000001,
@@ -15,12 +14,10 @@ struct level {
     uint64_t function, line;
 };
 
-bool callers_are_labelled(const struct labels *labels)
+void callers_open(struct callers *callers, const struct labels *labels)
 {
     for (uint64_t level = 0; level < MAX_LEVELS; level++)
-        if (labels_type(labels, EXTRAE_FIRST_CALLER + level))
-            return true;
-    return false;
+        callers->labelled |= labels_type(labels, EXTRAE_FIRST_CALLER + level) != NULL;
 }
 
 /* NULL for an address that Extrae could not name. It may file a label under the low half of an address. */
@@ -56,20 +53,21 @@ static char *file_and_line(const char *label, uint32_t *line)
     return file;
 }
 
-static uint32_t define_level(struct callers *callers, uint64_t index, struct level level, uint32_t caller)
+static uint32_t define_level(const struct types *types, uint64_t index, struct level level, uint32_t caller)
 {
-    const char *function_label = useful_label(callers->labels, EXTRAE_FIRST_CALLER + index, level.function);
-    const char *line_label = useful_label(callers->labels, FIRST_CALLER_LINE + index, level.line);
+    const char *function_label = useful_label(types->labels, EXTRAE_FIRST_CALLER + index, level.function);
+    const char *line_label = useful_label(types->labels, FIRST_CALLER_LINE + index, level.line);
     uint32_t line = 0;
     char *function = function_label ? whole_label(function_label) : NULL;
     char *file = line_label ? file_and_line(line_label, &line) : NULL;
-    uint32_t site = defs_site(callers->defs, function, file, line, caller);
+    uint32_t site = defs_site(types->defs, function, file, line, caller);
     free(function);
     free(file);
     return site;
 }
 
-static uint32_t site_of_level(struct callers *callers, uint64_t index, struct level level, uint32_t caller)
+static uint32_t site_of_level(struct callers *callers, const struct types *types, uint64_t index,
+                              struct level level, uint32_t caller)
 {
     struct key key = {level.function, level.line, index << 32 | caller};
     uint64_t site = map_get(&callers->sites, key);
@@ -77,14 +75,14 @@ static uint32_t site_of_level(struct callers *callers, uint64_t index, struct le
         return (uint32_t)site;
     if (callers->sites.count >= LIMIT_NAMES / 4)
         return NO_SITE;
-    site = define_level(callers, index, level, caller);
+    site = define_level(types, index, level, caller);
     map_set(&callers->sites, key, site);
     return (uint32_t)site;
 }
 
-uint32_t callers_site(struct callers *callers, const uint64_t *pairs, size_t count)
+/* Returns how many levels the record has. */
+static uint64_t read_levels(const uint64_t *pairs, size_t count, struct level levels[MAX_LEVELS])
 {
-    struct level levels[MAX_LEVELS];
     uint64_t used = 0;
     for (const uint64_t *pair = pairs; pair + 1 < pairs + count; pair += 2) {
         bool is_line = pair[0] >= FIRST_CALLER_LINE;
@@ -95,11 +93,47 @@ uint32_t callers_site(struct callers *callers, const uint64_t *pairs, size_t cou
             levels[used++] = (struct level){0};
         *(is_line ? &levels[index].line : &levels[index].function) = pair[1];
     }
+    return used;
+}
+
+/* The place, plus 1, of the last MPI call that begins among those events; or 0. */
+static size_t find_call(const struct types *types, const struct events *out, size_t first)
+{
+    for (size_t place = out->count; place > first; place--) {
+        const struct event *event = &out->items[place - 1];
+        if (event->kind == EVENT_SWITCH && event->value != NONE && types->items[event->flat.source]->mpi)
+            return place;
+    }
+    return 0;
+}
+
+static bool are_together(const struct defs *defs, const struct event *one, const struct event *other)
+{
+    return one->time == other->time &&
+           track_at(defs, one->track)->owner == track_at(defs, other->track)->owner;
+}
+
+/* Whether a call is awaited must not depend on the needs, since it decides where a batch ends. */
+void callers_take(struct callers *callers, const struct types *types, const uint64_t *pairs, size_t count,
+                  struct events *out, size_t first)
+{
+    size_t own = find_call(types, out, first), awaited = callers->awaited;
+    callers->awaited = 0;
+    if (!own && !(awaited && awaited <= first && first < out->count &&
+                  are_together(types->defs, &out->items[awaited - 1], &out->items[first])))
+        return;
+    struct level levels[MAX_LEVELS];
+    uint64_t used = read_levels(pairs, count, levels);
+    callers->awaited = used ? 0 : own;
+    if (!(types->needs & NEED_SITES) || types->unnamed)
+        return;
     uint32_t site = NO_SITE;
     while (used--)
         if (levels[used].function || levels[used].line)
-            site = site_of_level(callers, used, levels[used], site);
-    return site;
+            site = site_of_level(callers, types, used, levels[used], site);
+    struct event *call = &out->items[(own ? own : awaited) - 1];
+    call->flat.site = site;
+    call->flags |= site == NO_SITE ? 0 : FLAG_SITE;
 }
 
 void callers_free(struct callers *callers)

@@ -1,23 +1,23 @@
-/* The site of an MPI call, from the callers and their lines that Extrae writes in the call's own record. */
+/* The site of an MPI call, from the callers and their lines that Extrae writes with it. They are in the
+ * call's own record or, if a message comes between, in the next record of events. */
 #ifndef TOPAJE_PARAVER_CALLERS_H
 #define TOPAJE_PARAVER_CALLERS_H
 
-#include "common/model/defs.h"
-#include "paraver2paje/labels.h"
+#include "paraver2paje/types.h"
 
-/* Starts zeroed, apart from the first two fields. */
+/* Starts zeroed. */
 struct callers {
-    struct defs *defs;
-    const struct labels *labels;
+    bool labelled;    /* The .pcf has callers. If not, callers_take() need not be called. */
     struct map sites; /* By the values of a level's function and line, and the site above it. */
+    size_t awaited;   /* The place in the batch, plus 1, of a call whose record had no callers; else 0. */
 };
 
-/* Whether the .pcf has labels for any caller. */
-bool callers_are_labelled(const struct labels *labels);
+void callers_open(struct callers *callers, const struct labels *labels);
 
-/* `pairs` are the record's types and values, `count` numbers in all. Returns NO_SITE if they name no caller.
- */
-uint32_t callers_site(struct callers *callers, const uint64_t *pairs, size_t count);
+/* Takes a record of events whose types and values are `pairs`, `count` numbers in all. Its events are those
+ * of the batch from `first` on. */
+void callers_take(struct callers *callers, const struct types *types, const uint64_t *pairs, size_t count,
+                  struct events *out, size_t first);
 
 void callers_free(struct callers *callers);
 

@@ -83,6 +83,7 @@ static void paraver_close(void *reader)
     struct paraver *paraver = reader;
     input_close(paraver->lines.input);
     types_free(&paraver->types);
+    callers_free(&paraver->callers);
     labels_free(&paraver->labels);
     objects_free(&paraver->objects);
     map_free(&paraver->operations.lone_sides);
@@ -110,6 +111,7 @@ static void *paraver_open(struct reading *reading)
         paraver->extent.announced = paraver->objects.end;
         read_companions(paraver, &paths);
         types_open(&paraver->types);
+        callers_open(&paraver->callers, &paraver->labels);
         reading_add_stream(reading, STREAM_BY_TIME, NONE);
     } else {
         paraver_close(paraver);

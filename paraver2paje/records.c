@@ -38,21 +38,13 @@ static NEVER_INLINE void add_rare_pair(struct types *types, struct event_type *t
                           type->divisor > 0 ? number_real(number_as_real(number) / type->divisor) : number);
 }
 
-static NEVER_INLINE void add_site(struct types *types, struct record record, struct event *call)
-{
-    if (call->kind != EVENT_SWITCH || call->value == NONE || types->unnamed)
-        return;
-    call->flat.site =
-        callers_site(&types->callers, record.fields + COMMON_FIELDS, record.count - COMMON_FIELDS);
-    call->flags |= call->flat.site == NO_SITE ? 0 : FLAG_SITE;
-}
-
 static ALWAYS_INLINE void add_pairs(struct paraver *paraver, struct record record, uint32_t timeline,
                                     struct events *out)
 {
     struct types *types = &paraver->types;
     int64_t time = (int64_t)record.fields[FIELD_TIME];
     bool new_set = false; /* When Extrae changes to another set of counters, it starts each with a 0. */
+    size_t first = out->count;
     for (size_t at = COMMON_FIELDS; at < record.count; at += 2) {
         struct event_type *type = types_peek(types, record.fields[at]);
         type = LIKELY(type) ? type : types_find(types, record.fields[at]);
@@ -71,11 +63,12 @@ static ALWAYS_INLINE void add_pairs(struct paraver *paraver, struct record recor
             new_set |= type->number == EXTRAE_COUNTER_SET;
             add_rare_pair(types, type, timeline, time, number, out);
         }
-        if (UNLIKELY(type->has_sites))
-            add_site(types, record, &out->items[out->count - 1]);
         if (UNLIKELY(type->of_collectives))
             operations_take(&paraver->operations, types, timeline, time, type, value, out);
     }
+    if (paraver->callers.labelled)
+        callers_take(&paraver->callers, types, record.fields + COMMON_FIELDS, record.count - COMMON_FIELDS,
+                     out, first);
 }
 
 /* Returns its `serial`, a digest of the record, so that every reading gives the same. */
@@ -194,7 +187,7 @@ NEVER_INLINE void records_take(struct paraver *paraver, struct record record, st
 
 static bool read_batch(struct paraver *paraver, struct events *out, size_t want)
 {
-    paraver->operations.call.begun = false;
+    forget_batch(paraver);
     for (;;) {
         struct lines *lines = &paraver->lines;
         size_t next = lines->next;

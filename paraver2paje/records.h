@@ -2,6 +2,7 @@
 #ifndef TOPAJE_PARAVER_RECORDS_H
 #define TOPAJE_PARAVER_RECORDS_H
 
+#include "paraver2paje/callers.h"
 #include "paraver2paje/extent.h"
 #include "paraver2paje/lines.h"
 #include "paraver2paje/objects.h"
@@ -29,6 +30,10 @@ enum {
     MESSAGE_FIELDS,
 };
 
+enum {
+    EVENTS_TO_CALLERS = 64 /* At most so many events lie between a call and its callers. */
+};
+
 struct paraver {
     struct reading *reading;
     uint64_t header_bytes, header_lines;
@@ -36,6 +41,7 @@ struct paraver {
     struct objects objects;
     struct types types;
     struct operations operations;
+    struct callers callers;
     struct extent extent;
     struct skim {
         int64_t horizon; /* The latest time so far. */
@@ -53,9 +59,18 @@ void records_take(struct paraver *paraver, struct record record, struct events *
 /* Reports the first fault of a state, event or message record. Returns how many of its fields can be used. */
 size_t record_check(const struct lines *lines, struct record record);
 
+/* Forgets the places of the events that a later line may add to. */
+static inline void forget_batch(struct paraver *paraver)
+{
+    paraver->operations.call.begun = false;
+    paraver->callers.awaited = 0;
+}
+
+/* A batch goes on for a few lines, if they may add to its last call. */
 static inline bool batch_is_done(const struct paraver *paraver, const struct events *out, size_t want)
 {
     return (UNLIKELY(out->count >= want) &&
+            !(paraver->callers.awaited && out->count < want + EVENTS_TO_CALLERS) &&
             !operations_pending(&paraver->operations, paraver->reading->defs, out));
 }
 

@@ -90,7 +90,7 @@ static void decode_line(struct paraver *paraver, struct record record, struct ev
     paraver->types.unnamed = false;
     if (again) {
         out->count = first;
-        paraver->operations.call.begun = false; /* Its event was among those. */
+        forget_batch(paraver); /* What it remembers may be among those events. */
         records_take(paraver, record, out);
     }
 }
@@ -101,7 +101,7 @@ bool paraver_skim(void *reader, uint32_t stream, struct events *out, size_t want
     struct skim *skim = &paraver->skim;
     const struct defs *defs = paraver->reading->defs;
     (void)stream;
-    paraver->operations.call.begun = false;
+    forget_batch(paraver);
     while (!batch_is_done(paraver, out, want)) {
         GROW_TO(skim->lasts, skim->capacity, defs->tracks.count);
         size_t from = paraver->lines.next;

@@ -107,7 +107,6 @@ static struct event_type *add_type(struct types *types, uint64_t number)
         types->needs & NEED_COLLECTIVES &&
         (number == EXTRAE_COLLECTIVE ? type->kind <= CLASS_GUESSED
                                      : number >= EXTRAE_BYTES_SENT && number <= EXTRAE_COMMUNICATOR);
-    type->has_sites = type->mpi && types->needs & NEED_SITES && callers_are_labelled(types->labels);
     type->filtered =
         is_listed(types->options, number, NULL, false) && !is_listed(types->options, number, NULL, true);
     type->plain_counter = type->kind == CLASS_COUNTER && !type->filtered && type->divisor == 0;
@@ -132,7 +131,6 @@ void types_open(struct types *types)
                             .index = NONE,
                             .small = arena_zeroed(&types->arena, SMALL_VALUES * sizeof(uint32_t))};
     type_at(types->defs, types->states.type)->role = TYPE_IS_ACTIVITY;
-    types->callers = (struct callers){types->defs, .labels = types->labels};
     types->defs->whole_messages = true;
     types->of_compss = meanings_are_of_compss(types->labels);
     meanings_set_gpus(types->defs);
@@ -255,6 +253,5 @@ void types_free(struct types *types)
     free(types->items);
     map_free(&types->by_number);
     map_free(&types->values);
-    callers_free(&types->callers);
     arena_free(&types->arena);
 }

@@ -2,7 +2,6 @@
 #ifndef TOPAJE_PARAVER_TYPES_H
 #define TOPAJE_PARAVER_TYPES_H
 
-#include "paraver2paje/callers.h"
 #include "paraver2paje/extrae.h"
 #include "paraver2paje/paraver.h"
 
@@ -17,7 +16,6 @@ struct event_type {
     unsigned traits; /* See struct extrae_type. */
     bool mpi;
     bool of_collectives; /* It goes to operations_take() too. */
-    bool has_sites;      /* Its states are MPI calls, whose records may name their callers. */
     bool filtered;       /* Only some of its values are kept. */
     bool plain_counter;  /* With no filter and no decimals. */
     double divisor;      /* For a counter with decimals; else 0. */
@@ -43,7 +41,6 @@ struct types {
     struct event_type states; /* Those of record 1. */
     size_t tracks_kept;       /* The capacities of all types' `tracks`. */
     struct map by_number, values;
-    struct callers callers;
     struct arena arena;
 };
 

@@ -66,7 +66,8 @@ static void put_waiting(FILE *out, const struct defs *defs, const struct finding
                 waiters.text);
     fputs(finding->kind == WAIT_POLLING ? "a loop of " : "", out);
     put_call(out, defs, finding->call, finding->site);
-    if (finding->cause_site != NO_SITE && finding->cause_site != finding->site) {
+    if (finding->cause_site != NO_SITE &&
+        (finding->cause_site != finding->site || finding->cause_call != finding->call)) {
         fprintf(out, " for %s ", suspect->ranks > 1 ? "their" : "its");
         put_call(out, defs, finding->cause_call, finding->cause_site);
     } else if (finding->kind == WAIT_LATE_RECEIVER) {
@@ -178,9 +179,11 @@ static struct finding sum_of_unexplained(const struct analyser *analyser, size_t
         finding.count += sum->count;
         finding.time += sum->time;
         int64_t from = clip(analyser, sum->longest.from);
-        if (sum->longest.time > finding.worst.time)
-            finding.worst = (struct worst_instance){
-                from, clip(analyser, sum->longest.to), from, sum->longest.time, thread->process, NONE, NONE};
+        if (sum->longest.time <= finding.worst.time)
+            continue;
+        finding.site = sum->longest.site;
+        finding.worst = (struct worst_instance){
+            from, clip(analyser, sum->longest.to), from, sum->longest.time, thread->process, NONE, NONE};
     }
     return finding;
 }
@@ -203,6 +206,10 @@ static void tell_unexplained(struct analyser *analyser, struct finding *finding)
             : call.kind == CALL_FILE
                 ? "it goes to I/O, or to waits that the trace does not show"
                 : "it goes to moving data, to the library, or to waits that the trace does not show");
+    char *place = site_text(defs, finding->site);
+    if (place)
+        fprintf(text.stream, "; the longest is at %s", place);
+    free(place);
     finding->text = end_sentence(&text, &analyser->arena);
     finding->options = options_for(analyser, (struct stretch){finding->worst.from, finding->worst.to},
                                    finding->worst.waiter, finding->worst.waiter);

@@ -56,7 +56,7 @@ static void add_up_thread(struct thread *thread, const struct causes *causes, st
         int64_t time = wait_time(&analyser->plan.window, wait);
         if (time && waits->absent)
             threads_add_unexplained(&analyser->threads, thread, wait->place.value,
-                                    (struct call_time){time, wait->enter, wait->leave});
+                                    (struct call_time){time, wait->enter, wait->leave, wait->place.site});
         if (!time || waits->absent)
             continue;
         waits->time += time;
@@ -79,7 +79,8 @@ static void name_places(struct analyser *analyser, const struct place_sums *plac
         if (sum->kind != kind)
             continue;
         const char *call = name_of_value(defs, sum->place.value);
-        const char *function = sum->place.site == NO_SITE ? NULL : site_at(defs, sum->place.site)->function;
+        const struct site *site = site_at(defs, sum->place.site);
+        const char *function = site->of_region ? NULL : site->function;
         time_sums_add(&calls, (struct named_time){call, NO_SITE, sum->time});
         time_sums_add(&callers,
                       (struct named_time){function ? function : name_of_value(defs, sum->place.caller),

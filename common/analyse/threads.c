@@ -1,5 +1,6 @@
 #include "common/analyse/threads.h"
 
+#include "common/model/site.h"
 enum {
     /* A polling loop may pause for this many nanoseconds and this many times the length of a call. */
     POLLING_PAUSE = 2000,
@@ -151,7 +152,7 @@ static struct call *begin_call(struct threads *threads, struct thread *thread, c
                           .since = event->time,
                           .ideal_enter = window_clip(&threads->window, event->time) - thread->in_calls,
                           .thread = thread,
-                          .place = {event->value, event_site(event), caller},
+                          .place = {event->value, site_of_call_in(threads->defs, event, caller), caller},
                           .references = 1,
                           .mpi = threads->values[event->value].mpi,
                           .is_kernel = threads->values[event->value].is_kernel};
@@ -315,8 +316,9 @@ void threads_release_call(struct threads *threads, struct call *call)
     if (!call || --call->references)
         return;
     if (call->unexplained > 0)
-        threads_add_unexplained(threads, call->thread, call->place.value,
-                                (struct call_time){call->unexplained, call->since, call->leave});
+        threads_add_unexplained(
+            threads, call->thread, call->place.value,
+            (struct call_time){call->unexplained, call->since, call->leave, call->place.site});
     threads_release_call(threads, call->probe);
     recycler_give_back(&threads->calls, call);
 }

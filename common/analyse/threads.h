@@ -12,6 +12,7 @@
 /* A part of the call that lasts from `from` to `to`. */
 struct call_time {
     int64_t time, from, to;
+    uint32_t site;
 };
 
 /* The time in a thread's calls of one name that no wait explains. */

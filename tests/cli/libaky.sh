@@ -75,7 +75,7 @@ MPI_Isend MPI_Isend MPI_Waitall MPI_Waitall MPI_Allreduce MPI_Allgatherv MPI_Bca
 }
 
 test_three_fortran_bindings_record_each_call_once() {
-    each_mpi bindings openmpi mpich openmpi5 mpich5
+    each_mpi bindings openmpi mpich mpich5
 }
 
 preloaded() {

@@ -37,6 +37,7 @@ static void emit_site(struct emitter *json, const char *key, const struct defs *
         emit_whole(json, "line", site->line);
     else
         emit_null(json, "line");
+    emit_bool(json, "of_region", site->of_region);
     emit_end(json);
 }
 
