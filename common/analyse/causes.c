@@ -6,12 +6,15 @@
 #include "common/analyse/times.h"
 
 enum {
-    MOST_PICKED = 1024
+    MOST_PICKED = 1024,
+    LISTENERS_WORK =
+        10, /* A listener does anything but wait for less than one part in this many of its life. */
 };
 
 /* What has been passed back to a thread. */
 struct debt {
     uint32_t unread; /* The low bits of the number of its waits that are still to be read. */
+    bool listens;    /* It only waits for what may come, so its own waits lose nothing. */
     double rate;     /* The cost that its next wait inherits for each nanosecond of its length. */
 };
 
@@ -118,7 +121,7 @@ static void pass_back(struct causes *causes, struct debts *debts, struct thread 
     double length = (double)wait->length, inherited = debt->rate * length >= 1 ? debt->rate * length : 0;
     debt->unread--;
     debt->rate += take_change(debts, (struct key){waiter->index, debt->unread - 1, 0});
-    int64_t time = wait_time(&causes->analyser->plan.window, wait);
+    int64_t time = debt->listens ? 0 : wait_time(&causes->analyser->plan.window, wait);
     if ((!time && inherited == 0) || causes->analyser->results.waits[wait->kind].absent)
         return;
     double direct_share = (double)wait->direct / length;
@@ -132,6 +135,13 @@ static void pass_back(struct causes *causes, struct debts *debts, struct thread 
         add_charge(causes, wait, waiter, direct, inherited * direct_share);
 }
 
+static bool only_listens(const struct analyser *analyser, const struct thread *thread)
+{
+    int64_t life = history_end(&thread->history) - history_start(&thread->history);
+    return thread->tally.time && !thread->runs_kernels && thread != analyser->main_threads[thread->rank] &&
+           life - thread->tally.time < life / LISTENERS_WORK;
+}
+
 void causes_find(struct causes *causes)
 {
     struct analyser *analyser = causes->analyser;
@@ -140,6 +150,7 @@ void causes_find(struct causes *causes)
     causes->picked = mem_resize(NULL, MOST_PICKED, sizeof *causes->picked);
     for (size_t i = 0; i < threads->count; i++) {
         debts.threads[i].unread = (uint32_t)threads->items[i]->tally.count;
+        debts.threads[i].listens = only_listens(analyser, threads->items[i]);
         journal_rewind(&analyser->file, waits_of(&analyser->waits, threads->items[i]));
     }
     journal_rewind(&analyser->file, &analyser->waits.order);

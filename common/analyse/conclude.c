@@ -129,7 +129,7 @@ static void explain_waits(struct analyser *analyser)
     causes_find(&causes);
     suspects_choose(&suspects, &causes);
     suspects_find_reasons(&suspects, &causes);
-    suspects_merge(&suspects, &causes);
+    suspects_merge(&suspects);
     add_up_waits(analyser, &causes, &suspects);
     add_up_unexplained(analyser);
     make_findings(analyser, &suspects);

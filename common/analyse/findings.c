@@ -41,7 +41,8 @@ static void put_call(FILE *out, const struct defs *defs, uint32_t value, uint32_
 {
     const char *name = value_at(defs, value)->name;
     size_t length = name_mpi_call(&name, strlen(name));
-    fprintf(out, "%.*s", (int)(length ? length : strlen(name)), name);
+    size_t without_parameters = *name == '(' ? strlen(name) : strcspn(name, "(");
+    fprintf(out, "%.*s", (int)(length ? length : without_parameters), name);
     char *place = site == NO_SITE ? NULL : site_text(defs, site);
     if (place)
         fprintf(out, " at %s", place);
@@ -82,6 +83,10 @@ static void put_reason(FILE *out, const struct defs *defs, const struct suspect 
     struct reason reason = suspect->reason;
     const char *late = suspect->ranks > 1 ? "the late one" : "it", *about = reason.exact ? "" : "about ";
     const char *others = suspect->waiting_ranks > 1 ? "they do" : "that rank does";
+    if (reason.starts_late) {
+        fprintf(out, "; %s starts later than %s", late, others);
+        return;
+    }
     if (reason.value != NONE && value_is_mpi_call(value_at(defs, reason.value))) {
         fprintf(out, "; %s spends that time in ", late);
         put_call(out, defs, reason.value, NO_SITE);
@@ -227,12 +232,24 @@ static void add_finding(struct analysis *results, struct finding finding)
     results->finding_count = MIN(results->finding_count + 1, MAX_FINDINGS);
 }
 
+/* The waits may be spread over so many calls that only their sum is large. The largest suspect is then told.
+ */
+static void add_findings_of_waits(struct analyser *analyser, const struct suspects *suspects)
+{
+    struct analysis *results = &analyser->results;
+    __int128_t all = 0;
+    for (size_t rank = 0; rank < results->rank_count; rank++)
+        all += results->caused_directly[rank] + results->caused_indirectly[rank];
+    for (size_t i = 0; i < suspects->count; i++) {
+        const struct suspect *suspect = &suspects->items[i];
+        if (suspect->largest && (i ? suspect_time(suspect) : all) * LEAST_SHARE >= analyser->ranks_time)
+            add_finding(results, finding_of_suspect(analyser, suspect));
+    }
+}
+
 void make_findings(struct analyser *analyser, const struct suspects *suspects)
 {
-    for (const struct suspect *suspect = suspects->items; suspect < suspects->items + suspects->count;
-         suspect++)
-        if (suspect->largest && suspect_time(suspect) * LEAST_SHARE >= analyser->ranks_time)
-            add_finding(&analyser->results, finding_of_suspect(analyser, suspect));
+    add_findings_of_waits(analyser, suspects);
     for (size_t i = 0; analyser->results.calls_mpi && i < analyser->threads.call_value_count; i++) {
         struct finding finding = sum_of_unexplained(analyser, i);
         enum call_kind kind = value_at(analyser->context->defs, finding.call)->call.kind;

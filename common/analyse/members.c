@@ -187,7 +187,8 @@ static void follow_unknown_requests(struct members *members, struct call *call, 
 /* Without a record, it cannot be assumed that all ranks make this call. */
 static bool needs_record(const struct call *call)
 {
-    return call->mpi.kind != CALL_FINALIZE && call->mpi.operation == OPERATION_OTHER;
+    return call->mpi.kind != CALL_FINALIZE && call->mpi.operation == OPERATION_OTHER &&
+           !call->mpi.nonblocking;
 }
 
 static struct call_queue *latest_calls_like(struct members *members, const struct call *call)

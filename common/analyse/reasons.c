@@ -18,6 +18,7 @@ enum scope {
 struct comparison {
     double *late[SCOPES], *waiting[SCOPES]; /* Times by value, as history_add_states() has them. */
     double direct, passed;                  /* The two parts of the compared waits. */
+    double later_start; /* How much longer than the waiters the late rank has not existed. */
     size_t picked, seen;
     bool in_kernels;
 };
@@ -37,14 +38,23 @@ static void add_states_of(struct analyser *analyser, struct thread *thread, stru
     }
 }
 
+/* When the thread's rank began to do anything, if that is after the meeting. */
+static int64_t active_from(const struct analyser *analyser, const struct thread *thread,
+                           const struct wait *wait)
+{
+    return MIN(MAX(history_start(&analyser->main_threads[thread->rank]->history), wait->met), wait->leave);
+}
+
 static void compare_wait(struct analyser *analyser, struct comparison *comparison, struct thread *waiter,
                          const struct wait *wait, double weight)
 {
-    add_states_of(analyser, analyser->threads.items[wait->cause],
-                  (struct weighted_span){wait->met, MIN(wait->cause_enter, wait->leave), weight}, wait->leave,
-                  comparison->late);
-    add_states_of(analyser, waiter, (struct weighted_span){wait->met, wait->start, weight}, wait->leave,
-                  comparison->waiting);
+    struct thread *cause = analyser->threads.items[wait->cause];
+    struct weighted_span late = {active_from(analyser, cause, wait), MIN(wait->cause_enter, wait->leave),
+                                 weight};
+    struct weighted_span waiting = {active_from(analyser, waiter, wait), wait->start, weight};
+    add_states_of(analyser, cause, late, wait->leave, comparison->late);
+    add_states_of(analyser, waiter, waiting, wait->leave, comparison->waiting);
+    comparison->later_start += weight * (double)(late.from - waiting.from);
     comparison->direct += weight * (double)wait->direct;
     comparison->passed += weight * (double)(wait->length - wait->direct);
     comparison->in_kernels |= waiter->runs_kernels;
@@ -60,6 +70,8 @@ static bool may_be_reason(const struct comparison *comparison, enum scope scope,
 {
     if (!value)
         return !comparison->in_kernels;
+    if (comparison->in_kernels && scope == SCOPE_OWN)
+        return value->meaning.gpu_role != ROLE_NONE;
     enum time_role role = value->meaning.role;
     return value->meaning.construct != CONSTRUCT_NOT_CREATED &&
            (scope == SCOPE_OWN || role == ROLE_WORK || role == ROLE_IO || role == ROLE_TRACER);
@@ -99,6 +111,8 @@ static void conclude_comparison(struct analyser *analyser, struct suspect *suspe
     const struct defs *defs = analyser->context->defs;
     if (!comparison->picked)
         compare_wait(analyser, comparison, suspect->largest->worst_waiter, &suspect->largest->worst, 1);
+    suspect->reason = (struct reason){2 * comparison->later_start > comparison->direct, .value = NONE};
+    suspect->reason.starts_late = suspect->reason.found;
     for (enum scope scope = 0; scope < SCOPES && !suspect->reason.found; scope++)
         suspect->reason = largest_excess(defs, comparison, scope);
     suspect->reason.exact = all_picked && comparison->picked <= COMPARED_WAITS;

@@ -109,11 +109,12 @@ void suspects_choose(struct suspects *suspects, struct causes *causes)
 static bool tell_the_same(const struct suspect *a, const struct suspect *b)
 {
     return a->largest && a->ranks == 1 && b->ranks == 1 && a->largest->rank == b->largest->rank &&
-           a->reason.found == b->reason.found && a->reason.value == b->reason.value;
+           a->reason.found == b->reason.found && a->reason.starts_late == b->reason.starts_late &&
+           a->reason.value == b->reason.value;
 }
 
 /* The one that is kept goes on to tell of the call at which most of the waiting is. */
-void suspects_merge(struct suspects *suspects, struct causes *causes)
+void suspects_merge(struct suspects *suspects)
 {
     for (struct suspect *later = suspects->items; later < suspects->items + suspects->count; later++) {
         struct suspect *first = suspects->items;
@@ -121,8 +122,7 @@ void suspects_merge(struct suspects *suspects, struct causes *causes)
             first++;
         if (first == later)
             continue;
-        add_to_suspect(suspects, (size_t)(first - suspects->items),
-                       &causes->charges[later->largest - causes->charges]);
+        add_to_suspect(suspects, (size_t)(first - suspects->items), later->largest);
         first->with_worst = first->largest;
         first->at_several_calls = true;
         first->reason.exact &= later->reason.exact;

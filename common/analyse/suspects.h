@@ -12,14 +12,15 @@ enum {
 /* The state in which a late rank has spent longer than those that wait for it, since they last met. */
 struct reason {
     bool found;
-    bool exact;     /* All the waits were looked at, not only some. */
-    uint32_t value; /* NONE for outside any state. */
+    bool exact;       /* All the waits were looked at, not only some. */
+    bool starts_late; /* It is no state: the rank's first one begins later than theirs. */
+    uint32_t value;   /* NONE for outside any state. */
     double own_time, waiters_time;
 };
 
 /* The charges of one rank; or those of several ranks, at one call, of which none stands out. */
 struct suspect {
-    const struct charge *largest, *with_worst;
+    struct charge *largest, *with_worst;
     __int128_t direct, indirect;
     uint64_t count;
     size_t ranks; /* How many are charged. */
@@ -40,7 +41,7 @@ void suspects_choose(struct suspects *suspects, struct causes *causes);
 /* reasons.c: fills `reason` in each. */
 void suspects_find_reasons(struct suspects *suspects, const struct causes *causes);
 /* Makes one of those that have the same rank and reason. */
-void suspects_merge(struct suspects *suspects, struct causes *causes);
+void suspects_merge(struct suspects *suspects);
 
 static inline __int128_t suspect_time(const struct suspect *suspect)
 {

@@ -115,6 +115,59 @@ test_a_small_difference_in_a_long_function_is_no_reason() {
     same 'rank 0 makes rank 1 wait 30.0 us in MPI_Barrier' "$(first_finding)"
 }
 
+test_a_late_start_is_told_as_such() {
+    printf '%s\n' '0 500 510 solve' '0 510 511 MPI_Barrier' '1 0 10 solve' '1 10 511 MPI_Barrier' | analysed tau
+    same 'rank 0 makes rank 1 wait 500 us in MPI_Barrier; it starts later than that rank does' "$(first_finding)"
+}
+
+# Each rank in turn is late for another kind of call, by 0.04 % of the ranks' time.
+test_waits_that_are_small_at_every_call_still_make_a_finding() {
+    awk 'BEGIN {
+        split("MPI_Barrier MPI_Allreduce MPI_Allgather MPI_Alltoall", calls)
+        for (rank = 0; rank < 2; rank++)
+            for (step = 0; step < 4; step++) {
+                end = step * 10033 + 10000 + 32 * (step % 2 == rank)
+                print rank, step * 10033, end, "solve\n" rank, end, (step + 1) * 10033, calls[step + 1]
+            } }' | analysed tau
+    same '["MPI_Barrier"]' "$(query '.analysis.findings | map(.call)')"
+}
+
+test_a_thread_that_only_listens_makes_no_finding() {
+    need otf22paje jq
+    "$BUILD/tests/otf2/write_archive" run <<'END'
+ClockProperties 1000000
+SystemTreeNode 0 host node -
+LocationGroup 0 first PROCESS 0 -
+LocationGroup 1 second PROCESS 0 -
+Location 0 master CPU 0
+Location 1 master CPU 1
+Location 2 listener CPU 1
+Region 0 MPI_Init FUNCTION MPI
+Region 1 solve FUNCTION USER
+Region 2 MPI_Send FUNCTION MPI
+Region 3 MPI_Recv FUNCTION MPI
+Group 0 LOCATIONS MPI 0 1
+Group 1 RANKS MPI 0 1
+Comm 0 1
+0 0 Enter 0
+0 1 Leave 0
+0 1 Enter 1
+0 999 Leave 1
+0 999 Enter 2
+0 999 MpiSend 1 0 0 8
+0 1000 Leave 2
+1 0 Enter 0
+1 1 Leave 0
+1 1 Enter 1
+1 1000 Leave 1
+2 2 Enter 3
+2 1000 MpiRecv 0 0 0 8
+2 1000 Leave 3
+END
+    run 0 topaje --analyse --format json run
+    same '[997,[]]' "$(in_micro '[.waits.late_sender.seconds, .findings]')"
+}
+
 # No single rank costs 0.1 % of the time, and MPI_Init takes most of the run.
 test_waits_that_all_ranks_cause_in_turn_are_one_finding() {
     awk 'BEGIN {
@@ -270,4 +323,19 @@ test_a_member_that_seems_to_end_too_early_still_leads_the_path_to_the_late_one()
             '1 3001 3011 MPI_Finalize' | analysed otf2
         same '[11,3000]' "$(in_micro .critical_path.by_rank)"
     done
+}
+
+# Ranks 0 and 1 are one group, and rank 2 is the other.
+test_a_collective_on_an_inter_communicator_keeps_the_path() {
+    need otf22paje jq
+    {
+        printf '%s\n' 'ClockProperties 1000000' 'SystemTreeNode 0 host node -' 'Region 0 MPI_Barrier FUNCTION MPI' \
+            'Region 1 MPI_Finalize FUNCTION MPI'
+        printf 'LocationGroup %d process PROCESS 0 -\nLocation %d master CPU %d\n' 0 0 0 1 1 1 2 2 2
+        printf '%s\n' 'Group 0 LOCATIONS MPI 0 1 2' 'Group 1 RANKS MPI 0 1' 'Group 2 RANKS MPI 2' 'InterComm 0 1 2'
+        awk 'BEGIN { for (r = 0; r < 3; r++) print r, 40 * (r == 2), "Enter 0\n" r, "41 MpiCollectiveEnd 0 0 - 0 0\n" \
+            r, "41 Leave 0\n" r, "42 Enter 1\n" r, "43 Leave 1" }'
+    } | "$BUILD/tests/otf2/write_archive" run
+    run 0 topaje --analyse --format json run
+    same '[[40,40,0],[2,0,40]]' "$(in_micro '[.waits.other_collective.by_rank, .critical_path.by_rank]')"
 }
