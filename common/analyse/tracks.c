@@ -7,7 +7,8 @@ enum {
 
 struct shown_state {
     struct stretch stretch;
-    uint32_t value;
+    uint32_t value, site;
+    struct wait_details wait;
 };
 
 static const uint32_t wait_colours[WAIT_KINDS] = {0xe6194b, 0xf58231, 0x911eb4, 0xf032e6, 0xffb000,
@@ -55,10 +56,22 @@ void define_tracks(struct analyser *analyser)
 
 static void show(struct analyser *analyser, struct events *out, uint32_t track, struct shown_state state)
 {
-    events_add(out, EVENT_ENTER, state.stretch.from, track, state.value);
+    struct event *enter = events_add(out, EVENT_ENTER, state.stretch.from, track, state.value);
+    enter->state = (struct state){.wait = state.wait, .site = state.site};
+    enter->flags = state.site == NO_SITE ? 0 : FLAG_SITE;
     events_add(out, EVENT_LEAVE, state.stretch.to, track, NONE);
     if (out->count >= BATCH)
         stage_hand_on(&analyser->stage, out);
+}
+
+static struct shown_state state_of_wait(const struct analyser *analyser, const struct wait *wait)
+{
+    return (struct shown_state){{wait->start, wait->start + wait->length},
+                                analyser->wait_values[wait->kind],
+                                wait->place.site,
+                                {wait->place.value, analyser->threads.items[wait->cause]->process,
+                                 wait->cause_call, wait->cause_site,
+                                 (double)wait->direct / (double)wait->length}};
 }
 
 /* A journal is read backwards, so the waits go through a second one. */
@@ -70,8 +83,7 @@ static void show_waits(struct analyser *analyser, const struct thread *thread, s
     for (const struct wait *wait; (wait = journal_take(file, waits, sizeof *wait));)
         if (wait->counts && !analyser->results.waits[wait->kind].absent)
             *(struct shown_state *)journal_add(file, &reversed, sizeof(struct shown_state)) =
-                (struct shown_state){{wait->start, wait->start + wait->length},
-                                     analyser->wait_values[wait->kind]};
+                state_of_wait(analyser, wait);
     if (!reversed.block)
         return;
     uint32_t track = track_for(analyser->context->defs, thread->timeline, analyser->wait_values[0]);
@@ -87,7 +99,7 @@ static void show_path(struct analyser *analyser, const struct thread *thread, st
     if (!stretches->block)
         return;
     uint32_t track = track_for(analyser->context->defs, thread->timeline, analyser->path_value);
-    struct shown_state state = {{0, 0}, analyser->path_value};
+    struct shown_state state = {.value = analyser->path_value};
     for (const struct stretch *next; (next = journal_take(&analyser->file, stretches, sizeof *next));) {
         if (next->from > state.stretch.to || !state.stretch.to) {
             if (state.stretch.from < state.stretch.to)

@@ -100,10 +100,23 @@ struct number {
     enum number_form form;
 };
 
+/* What --analyse knows of a wait. */
+struct wait_details {
+    uint32_t call;                   /* A value. */
+    uint32_t cause;                  /* The process that is waited for, */
+    uint32_t cause_call, cause_site; /* and its call, which may be NONE. */
+    double direct_share;             /* The part of it that the cause has not merely passed on. */
+};
+
 struct state {
-    uint64_t size;   /* Of the call's message. */
-    uint64_t mark;   /* The number that the trace gives that message. */
-    uint64_t task;   /* That the state belongs to. */
+    union {
+        struct {
+            uint64_t size; /* Of the call's message. */
+            uint64_t mark; /* The number that the trace gives that message. */
+            uint64_t task; /* That the state belongs to. */
+        };
+        struct wait_details wait; /* If its type is TYPE_IS_WAITS. */
+    };
     int64_t clipped; /* How much earlier the state really began. */
     uint32_t site;   /* From which the call was made. Read it with event_site(). */
 };

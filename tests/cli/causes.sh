@@ -65,6 +65,29 @@ test_waiting_is_passed_back_to_the_start_of_a_chain() {
     valid_reports out
 }
 
+test_the_tables_have_each_wait_with_its_cause() {
+    chain | analysed tau
+    run 0 topaje --analyse tau --format tables -O all
+    diff - all/waits.csv <<'END'
+container,rank,kind,call,start,end,duration,direct,cause,cause_call,cause_site
+rank1.WAIT,1,late sender,MPI_Recv,0.000005000,0.000105000,0.000100000,0.000100000,0,MPI_Send,
+rank2.WAIT,2,late sender,MPI_Recv,0.000005000,0.000108000,0.000103000,0.000003000,1,MPI_Send,
+END
+    run 0 topaje --analyse tau --format tables -O cut --ranks 1 --from 55us --rebase
+    same 'rank1.WAIT,1,late sender,MPI_Recv,0.000000000,0.000050000,0.000050000,0.000050000,0,MPI_Send,' "$(tail -n +2 cut/waits.csv)"
+    run 0 topaje tau --format tables -O plain
+    [ ! -e plain/waits.csv ]
+}
+
+test_the_sites_of_waits_reach_the_tables_and_no_call_path() {
+    local trace=$FIXTURES/paraver/extrae-hybrid-halo
+    run 0 topaje "$trace" -O plain.folded
+    run 0 topaje --analyse "$trace" -O with.folded --format tables -O tables
+    cmp plain.folded with.folded
+    has tables/waits.csv cause_site,site_function,site_file,site_line
+    grep -qE ',MPI_[A-Za-z]+,[a-z_]+ \([a-z]+\.c:[0-9]+\),' tables/waits.csv
+}
+
 test_a_chain_that_begins_before_the_window_is_followed_there() {
     chain | analysed tau --from 105us
     same '[0,"assemble",0,5]' "$(query '.analysis.findings[0] | [.rank, .function, .direct_seconds, (.worst.from * 1e6 | round)]')"

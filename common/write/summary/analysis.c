@@ -214,7 +214,7 @@ static void put_waits(const struct summary *summary)
     put_rows(summary, "Waits by the rank with which they begin", &origins);
     put_rows(summary, "Waits by the rank that waits", &ranks);
     put_rows(summary, "Waits by the rank that is waited for", &causes);
-    put_rows(summary, "Waits by MPI call", &calls);
+    put_rows(summary, analysis->calls_mpi ? "Waits by MPI call" : "Waits by kernel", &calls);
     put_rows(summary, "Waits by calling function", &callers);
     put_rows(summary, "Waits by call site", &sites);
     put_rows(summary, "Other time in MPI, which no known wait explains", &unexplained);

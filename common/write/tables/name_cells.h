@@ -25,7 +25,7 @@ struct quoted_list {
 /* Starts zeroed, apart from `layout`. */
 struct name_cells {
     struct layout *layout;
-    struct quoted_list track_containers, types, values;
+    struct quoted_list track_containers, types, values, sites;
     struct arena arena;
     struct buffer scratch;
 };
@@ -83,6 +83,12 @@ static inline char *put_name(struct sheet *sheet, unsigned column, char *at, str
     return output_room(sheet->output);
 }
 
+static inline char *put_comma(char *at)
+{
+    *at = ',';
+    return at + 1;
+}
+
 static inline char *put_figure(struct sheet *sheet, unsigned column, char *at, struct number number)
 {
     sheet_note(sheet, column, kind_of_number(number));
@@ -96,6 +102,7 @@ static inline void name_cells_free(struct name_cells *names)
     free(names->track_containers.items);
     free(names->types.items);
     free(names->values.items);
+    free(names->sites.items);
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* A folder with one CSV file for each kind of row. */
 #include "common/write/row_walk.h"
-#include "common/write/tables/name_cells.h"
+#include "common/write/tables/waits.h"
 
 enum sheet_id {
     CONTAINERS,
@@ -8,6 +8,7 @@ enum sheet_id {
     LINKS,
     VARIABLES,
     EVENTS,
+    WAITS, /* Only with --analyse. */
     SHEETS,
 };
 
@@ -20,6 +21,7 @@ static const struct {
     {"links", "type,name,from,to,start,end,duration,size,tag", ",from_id,to_id"},
     {"variables", "container,name,start,end,value", ",container_id"},
     {"events", "container,type,name,time", ",container_id"},
+    {"waits", WAITS_HEADER, ",container_id"},
 };
 
 struct tables_options {
@@ -31,16 +33,11 @@ struct tables {
     const struct defs *defs;
     bool with_ids, with_attributes;
     struct sheet sheets[SHEETS];
+    size_t sheet_count;
     struct name_cells names;
     struct row_walk walk;
     struct extras extras;
 };
-
-static inline char *put_comma(char *at)
-{
-    *at = ',';
-    return at + 1;
-}
 
 /* Each is followed by a comma. */
 static inline char *put_span(char *at, int64_t start, int64_t end)
@@ -76,6 +73,14 @@ static inline void add_attributes(struct tables *tables, struct sheet *sheet, co
     set_extras(tables, sheet);
 }
 
+static NEVER_INLINE void write_wait(struct tables *tables, const struct event *enter, int64_t end)
+{
+    struct sheet *sheet = &tables->sheets[WAITS];
+    if (tables->with_attributes && extras_start_site(&tables->extras, enter))
+        set_extras(tables, sheet);
+    sheet_end_row(sheet, put_id(tables, put_wait(sheet, &tables->names, enter, end), enter->track));
+}
+
 static void write_state(void *writer, const struct event *enter, const struct event *leave, size_t depth)
 {
     struct tables *tables = writer;
@@ -88,6 +93,9 @@ static void write_state(void *writer, const struct event *enter, const struct ev
     at = put_span(put_name(sheet, 2, at, value_cell(&tables->names, enter->value)), enter->time, leave->time);
     at = put_whole(put_comma(put_seconds(at, leave->time - enter->time)), depth);
     sheet_end_row(sheet, put_id(tables, at, leave->track));
+    if (UNLIKELY(tables->sheet_count > WAITS) &&
+        type_at(tables->defs, track_at(tables->defs, leave->track)->type)->role == TYPE_IS_WAITS)
+        write_wait(tables, enter, leave->time);
 }
 
 static void write_link(void *writer, const struct event *link)
@@ -150,7 +158,7 @@ static void tables_write(void *writer, const struct event *events, size_t count)
 {
     struct tables *tables = writer;
     row_walk_add(&tables->walk, &table_writers, events, count);
-    for (size_t i = 0; i < SHEETS; i++)
+    for (size_t i = 0; i < tables->sheet_count; i++)
         tables->writing->failed |= tables->sheets[i].output->error != 0;
 }
 
@@ -173,8 +181,9 @@ static void *tables_open(struct writing *writing)
     tables->names.layout = writing->layout;
     tables->walk = (struct row_walk){tables, .layout = writing->layout};
     tables->with_ids = has_namesakes(writing->layout);
+    tables->sheet_count = writing->analysis ? SHEETS : WAITS;
     tables->with_attributes = !writing->settings->basic;
-    for (size_t i = 0; i < SHEETS; i++) {
+    for (size_t i = 0; i < tables->sheet_count; i++) {
         char *file = mem_printf("%s.csv%s", sheet_specs[i].name, options->gzip ? ".gz" : "");
         char *header = mem_printf("%s%s", sheet_specs[i].header, tables->with_ids ? sheet_specs[i].ids : "");
         sheet_open(&tables->sheets[i], writing, file, header);
@@ -190,7 +199,7 @@ static void tables_close(void *writer)
     row_walk_close(&tables->walk, &table_writers);
     for (uint32_t i = 0; i < tables->writing->layout->count; i++)
         write_container(tables, i);
-    for (size_t i = 0; i < SHEETS; i++)
+    for (size_t i = 0; i < tables->sheet_count; i++)
         sheet_close(&tables->sheets[i]);
     extras_free(&tables->extras);
     name_cells_free(&tables->names);
