@@ -119,12 +119,19 @@ static enum link_role role_of(const char *type, const char *value)
     return message ? LINK_IS_MESSAGE : collective ? LINK_IS_COLLECTIVE : LINK_IS_OTHER;
 }
 
-/* EZTrace calls MPI_Send "Sending", with the alias STV_MPI_Send. */
-static void recognise_call(struct value *value, struct word alias)
+/* EZTrace calls MPI_Send "Sending", with the alias STV_MPI_Send. A copy of its file may keep only the names.
+ */
+static void recognise_call(struct value *value, const char *type, struct word alias)
 {
+    static const char *const calls[][2] = {
+        {"Sending", "MPI_Send"}, {"Receiving", "MPI_Recv"}, {"SendRecv", "MPI_Sendrecv"}};
     char *text = word_copy(alias);
-    if (!strncmp(text, "STV_MPI_", strlen("STV_MPI_"))) {
-        value->call = mpi_call_named(text + strlen("STV_"));
+    const char *call = strncmp(text, "STV_MPI_", strlen("STV_MPI_")) ? NULL : text + strlen("STV_");
+    for (size_t i = 0; !call && i < COUNT_OF(calls); i++)
+        if (!strcmp(value->name, calls[i][0]) && !strcmp(type, "Thread state"))
+            call = calls[i][1];
+    if (call) {
+        value->call = mpi_call_named(call);
         meaning_set_mpi_call(&value->meaning);
     }
     free(text);
@@ -143,7 +150,7 @@ static uint32_t add_value(struct trace *trace, uint32_t type, struct word alias,
     if (id == known && type_at(defs, type_id)->role == TYPE_IS_WORKER)
         starpu_mean_state(value_at(defs, id));
     if (!defs->sealed)
-        recognise_call(value_at(defs, id), alias);
+        recognise_call(value_at(defs, id), type_at(defs, type_id)->name, alias);
     free(text);
     map_set(&trace->values, (struct key){type, word_code(alias), 0}, value_entry(id, trace->input->line));
     return id;

@@ -45,7 +45,9 @@ struct analyser {
     } finale;                               /* The Finalize that enters last. */
     bool receives;                          /* Some call is a blocking receive. */
     uint64_t exchanges, recorded_exchanges; /* The calls of Sendrecv, and those that have a message. */
-    uint64_t early_members[WAIT_KINDS];     /* Those that end before the member that they wait for begins. */
+    __int128_t
+        in_nonblocking; /* The time inside the window in the calls that finish non-blocking collectives. */
+    uint64_t early_members[WAIT_KINDS]; /* Those that end before the member that they wait for begins. */
 
     struct thread **sorted_threads; /* All, in the order of their ranks. */
     struct thread **main_threads;   /* For each rank. */

@@ -4,7 +4,8 @@
 #include "common/model/account.h"
 
 enum {
-    LOST_SHARE = 100 /* Receives may lack their messages for one part in this many of the ranks' time. */
+    /* The path may stand if what the ranks wait for is unknown for one part in this many of their time. */
+    UNKNOWN_SHARE = 100
 };
 
 static const struct flaw_kind flaw_early_collective = {
@@ -44,13 +45,17 @@ static void measure_run(struct analyser *analyser)
     analyser->ranks_time = (__int128_t)(length > 0 ? length : results->run_time) * results->rank_count;
 }
 
+static bool is_tolerable(const struct analyser *analyser, __int128_t unknown)
+{
+    return unknown * UNKNOWN_SHARE <= (__int128_t)analyser->results.run_time * analyser->results.rank_count;
+}
+
 static bool lacks_many_messages(const struct analyser *analyser)
 {
     __int128_t lost = 0;
     for (size_t rank = 0; rank < analyser->results.rank_count; rank++)
         lost += analyser->main_threads[rank]->in_lost_receives;
-    return lost * LOST_SHARE > (__int128_t)analyser->results.run_time * analyser->results.rank_count &&
-           analyser->results.rank_count > 1;
+    return !is_tolerable(analyser, lost) && analyser->results.rank_count > 1;
 }
 
 /* Returns NULL, or why the run cannot be replayed. */
@@ -88,7 +93,8 @@ static const char *judge_waits(struct analyser *analyser)
                           *anywhere = &analyser->instances.anywhere[kind];
         results->waits[kind].absent = either(here->members, here->root);
         no_replay = either(no_replay, kind == WAIT_NONBLOCKING ? NULL : here->members);
-        no_path = either(no_path, either(anywhere->members, anywhere->root));
+        if (kind != WAIT_NONBLOCKING || !is_tolerable(analyser, analyser->in_nonblocking))
+            no_path = either(no_path, either(anywhere->members, anywhere->root));
     }
     if (defs->calls_left_out || trace_omits_calls(defs)) {
         no_replay = no_path = defs->calls_left_out ? "the tracer was told to leave out some MPI calls"

@@ -42,7 +42,8 @@ static const struct wait *last_wait(struct walk *walk)
     struct journal_file *file = &walk->analyser->file;
     struct journal *waits = waits_of(&walk->analyser->waits, walk->thread);
     const struct wait *wait;
-    while ((wait = journal_peek(file, waits, sizeof *wait)) && wait->enter >= walk->time)
+    while ((wait = journal_peek(file, waits, sizeof *wait)) &&
+           (wait->enter >= walk->time || walk->analyser->instances.anywhere[wait->kind].members))
         journal_take(file, waits, sizeof *wait);
     return wait;
 }

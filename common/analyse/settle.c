@@ -194,6 +194,8 @@ static void settle_member(struct analyser *analyser, struct participant *member,
                           bool ended)
 {
     struct instance *instance = member->instance;
+    if (member->description.family == FAMILY_NONBLOCKING)
+        analyser->in_nonblocking += outcome->call->unexplained;
     if (instance && instance->state == INSTANCE_OPEN)
         instances_force(&analyser->instances, instance, ended);
     if (!instance || instance->state != INSTANCE_WHOLE)

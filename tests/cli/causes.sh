@@ -280,6 +280,24 @@ test_without_requests_a_wait_finishes_the_only_nonblocking_collective() {
     same '[0,0]' "$(in_micro .waits.nonblocking_collective.by_rank)"
 }
 
+test_nonblocking_collectives_of_unknown_members_void_the_path_only_if_they_take_long() {
+    local wait
+    for wait in 1 30; do
+        printf '%s\n' '0 0 1 MPI_Comm_split' '0 2 3 MPI_Ibarrier' "0 4 $((4 + wait)) MPI_Wait" '0 500 501 MPI_Finalize' \
+            '1 0 1 MPI_Comm_split' '1 2 3 MPI_Ibarrier' '1 4 5 MPI_Wait' '1 6 501 MPI_Finalize' | analysed tau
+        query '.analysis | [.waits.nonblocking_collective, .critical_path.seconds]' >>got
+    done
+    same '[null,0.0005] [null,null]' "$(paste -sd' ' got)"
+}
+
+test_our_paje_of_eztraces_gives_the_same_analysis() {
+    printf '%s\n' '0 0 40 solve' '0 40 41 MPI_Send send:1' '1 0 42 MPI_Recv recv:0' | analysed tau
+    topaje tau | sed -E 's/MPI_Send/Sending/; s/MPI_Recv/Receiving/; s/ STATE$/ "Thread state"/' >eztrace.paje
+    lacks eztrace.paje MPI_
+    run 0 topaje --analyse --format json eztrace.paje
+    same '[0,40]' "$(in_micro .waits.late_sender.by_rank)"
+}
+
 test_a_scan_waits_only_for_those_that_it_needs() {
     printf '%s\n' '0 0 1 MPI_Scan' '1 30 31 MPI_Scan' '2 5 32 MPI_Scan' '3 90 91 MPI_Scan' | analysed otf2
     same '[[0,0,25,0],[0,25,0,0],0]' "$(in_micro '[(.waits.other_collective | .by_rank, .by_cause), .clock_violations]')"
