@@ -105,6 +105,9 @@ static void work_out_efficiencies(struct accounting *accounting, bool omits_call
         set_levels_absent(account, "the tracer works or is switched off during over 99 % of the run");
     else
         efficiencies_find(account->levels, &basis);
+    for (size_t level = 0; accounting->timelines.helpers_communicate && level < LEVEL_DEVICE; level++)
+        efficiencies_set_absent(&account->levels[level],
+                                "the trace does not tell when the program waits for its collectives");
 }
 
 static const char *caveat_of(const struct accounting *accounting, bool omits_calls)
@@ -114,6 +117,9 @@ static const char *caveat_of(const struct accounting *accounting, bool omits_cal
                "idle.";
     if (accounting->context->defs->calls_left_out)
         return "The tracer was told to leave out some MPI calls, so their time counts as work.";
+    if (accounting->timelines.helpers_communicate)
+        return "Helper threads run the collectives, so the time that a program waits for them counts as "
+               "work.";
     if (accounting->timelines.has_unknown_gpus)
         return "GPUs are left out, since the trace does not tell which of their states are kernels or "
                "copies.";

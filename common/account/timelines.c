@@ -200,6 +200,8 @@ void timelines_find(struct timelines *timelines, const struct track_logs *logs, 
     for (uint32_t id = 0; id < defs->tracks.count; id++) {
         if (track_is_timeline(owner_of(defs, id)))
             *end++ = id;
+        timelines->helpers_communicate |=
+            track_logs_states(logs, id) && track_logs_states(logs, id)->runs_collectives;
         most_timelines += track_is_timeline(track_at(defs, id));
         most_sources += (size_t)(track_logs_states(logs, id) != NULL) + (track_logs_copies(logs, id) != NULL);
     }

@@ -49,6 +49,7 @@ struct timelines {
     struct source *sources;
     bool of_workers; /* The trace is of a task runtime. */
     bool calls_mpi;
+    bool helpers_communicate; /* They run the collectives, and the main threads wait for them unseen. */
     bool has_unknown_gpus; /* Some are left out, since the trace does not tell which of their states are work.
                             */
 };

@@ -62,6 +62,8 @@ static inline bool note_enter(struct track_log *log, const struct value *value, 
     const unsigned of_teams =
         1 << CONSTRUCT_PARALLEL | 1 << CONSTRUCT_TASK | 1 << CONSTRUCT_BARRIER | 1 << CONSTRUCT_JOIN;
     log->shares_work |= of_teams >> value->meaning.construct & 1;
+    log->runs_collectives |=
+        value->meaning.construct == CONSTRUCT_COMMUNICATION_KERNEL && value->meaning.role == ROLE_SYNC;
     if (log->tracer_depth)
         return false;
     if (value->meaning.role == ROLE_TRACER) {
@@ -100,7 +102,10 @@ static inline void take_boundary(struct track_logs *logs, const struct event *ev
     if (log->ignored)
         return;
     struct state_stack *stack = open_states_of(&logs->open, event->track);
-    state_stack_follow(stack, event);
+    if (event->kind == EVENT_ENTER)
+        open_states_enter(&logs->open, event);
+    else
+        open_states_leave(&logs->open, event);
     if (log->on_gpu ||
         (event->kind == EVENT_ENTER ? note_enter(log, value_at(logs->defs, event->value), stack->depth)
                                     : note_leave(log, stack->depth + 1)))

@@ -36,8 +36,9 @@ struct track_log {
     uint64_t calls;
     bool known, ignored, on_gpu;
     bool initializes, has_parallel;
-    bool has_roles;   /* Some state of it has a role. */
-    bool shares_work; /* It has a parallel region, a task, a barrier or a join. */
+    bool runs_collectives; /* A thread does so for its process, outside MPI. */
+    bool has_roles;        /* Some state of it has a role. */
+    bool shares_work;      /* It has a parallel region, a task, a barrier or a join. */
 };
 
 /* Starts zeroed, apart from `defs` and the `diagnostics` of the file's spill. */

@@ -107,12 +107,15 @@ test_the_efficiencies_leave_out_a_tracer_that_disturbs_the_run() {
     has out 'during over 99 % of the run'
 }
 
-test_a_tracer_that_leaves_out_calls_gives_no_figure_for_mpi() {
+test_a_trace_that_hides_waits_gives_no_figure_that_needs_them() {
     analyse "$FIXTURES/paraver/extrae-burst"
     same '[51,null]' "$(milli '[.efficiency.parallel, .efficiency.mpi]')"
     has out 'In burst mode'
-    analyse "$FIXTURES/rastro/v3-skipped"
-    same '[null]' "$(query '[.analysis.efficiency[]] | unique')"
+    local trace
+    for trace in rastro/v3-skipped chrome/gloo-2ranks; do
+        analyse "$FIXTURES/$trace"
+        same '[null] true' "$(query '.analysis | ([.efficiency[]] | unique), (.time.caveat | test("counts as work"))')"
+    done
 }
 
 test_one_thread_stands_for_a_rank_in_all_figures() {

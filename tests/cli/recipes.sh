@@ -54,6 +54,20 @@ END
     check_results
 }
 
+test_recipes_work_on_a_starpu_file() {
+    need Rscript
+    need_pandas
+    prepare
+    rm -r run tables
+    printf '%s\n' 'CPU0 0 40 gemm' 'CPU0 40 50 Idle' 'CUDA0 0 20 gemm' | "$ROOT/tests/support/timelines_to_paje" 'Worker State' >run
+    topaje --time-unit=s run --format tables -O tables
+    same 'Idle 0.01 gemm 0.06 seconds' "$(Rscript r1 | tidy | LC_ALL=C sort | xargs)"
+    same 'gemm 0.060000 Idle 0.010000' "$(/usr/bin/python3 python1 | tail -n 2 | xargs)"
+    Rscript r2 && mv gantt.png r.png
+    MPLCONFIGDIR=. /usr/bin/python3 python2
+    same 'PNG PNG' "$(head -qc 4 r.png gantt.png | LC_ALL=C tr -c PNG ' ' | xargs)"
+}
+
 test_recipes_in_sql() {
     need_conda duckdb duckdb-cli=1.5.1
     prepare
