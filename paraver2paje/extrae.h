@@ -7,7 +7,7 @@
 enum type_class {
     CLASS_FLAT, /* Any value ends a state, and one that is not 0 starts the next. */
     CLASS_NESTED,
-    CLASS_GUESSED, /* One of those two, as its values will show. */
+    CLASS_FLAT_OR_NESTED, /* One of those two, as its values will show. */
     CLASS_COUNTER,
     CLASS_INSTANT,
     CLASS_LEFT_OUT,

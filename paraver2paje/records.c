@@ -52,7 +52,7 @@ static ALWAYS_INLINE void add_pairs(struct paraver *paraver, struct record recor
         bool negative = is_negative(paraver, record, at + 1);
         struct number number = negative ? number_integer((int64_t)value) : number_whole(value);
         type->uses++;
-        if (type->kind <= CLASS_GUESSED)
+        if (type->kind <= CLASS_FLAT_OR_NESTED)
             events_add(out, EVENT_SWITCH, time, types_track(types, type, timeline),
                        value ? types_value(types, type, value, negative) : NONE)
                 ->flat = (struct flat){type->index, .nested = type->kind == CLASS_NESTED};

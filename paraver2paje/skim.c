@@ -13,8 +13,9 @@ static ALWAYS_INLINE bool pairs_are_known(const struct types *types, const int64
     const uint64_t *pair = record.fields + COMMON_FIELDS;
     do {
         const struct event_type *type = types_peek(types, *pair);
-        if (UNLIKELY(!type) || (type->kind <= CLASS_GUESSED &&
-                                UNLIKELY(type->kind == CLASS_GUESSED || !is_in_use(lasts, type, timeline))))
+        if (UNLIKELY(!type) ||
+            (type->kind <= CLASS_FLAT_OR_NESTED &&
+             UNLIKELY(type->kind == CLASS_FLAT_OR_NESTED || !is_in_use(lasts, type, timeline))))
             return false;
     } while ((pair += 2) < record.fields + record.count);
     return true;

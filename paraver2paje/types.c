@@ -58,7 +58,7 @@ static enum type_class classify(const struct types *types, struct event_type *ty
         return ranges_have(&options->flat, type->number) ? CLASS_FLAT : CLASS_NESTED;
     if (ranges_have(&options->counters, type->number) || type->divisor > 0)
         return CLASS_COUNTER;
-    return known ? known->kind : type->mpi ? CLASS_FLAT : has_values ? CLASS_GUESSED : CLASS_COUNTER;
+    return known ? known->kind : type->mpi ? CLASS_FLAT : has_values ? CLASS_FLAT_OR_NESTED : CLASS_COUNTER;
 }
 
 static uint32_t define_counter(struct defs *defs, const struct event_type *type)
@@ -82,7 +82,7 @@ static uint32_t define_type(struct types *types, const struct event_type *type)
                             : defs_numbered_type(types->defs, TYPE_STATE, type->label, type->number + 1);
     if (!types->defs->sealed) {
         type_at(types->defs, id)->calls = is_call;
-        type_at(types->defs, id)->guessed = type->kind == CLASS_GUESSED;
+        type_at(types->defs, id)->may_nest = type->kind == CLASS_FLAT_OR_NESTED;
         type_at(types->defs, id)->bookkeeping = type->traits & TRAIT_BOOKKEEPING;
     }
     return id;
@@ -105,7 +105,7 @@ static struct event_type *add_type(struct types *types, uint64_t number)
     type->kind = classify(types, type, known);
     type->of_collectives =
         types->needs & NEED_COLLECTIVES &&
-        (number == EXTRAE_COLLECTIVE ? type->kind <= CLASS_GUESSED
+        (number == EXTRAE_COLLECTIVE ? type->kind <= CLASS_FLAT_OR_NESTED
                                      : number >= EXTRAE_BYTES_SENT && number <= EXTRAE_COMMUNICATOR);
     type->filtered =
         is_listed(types->options, number, NULL, false) && !is_listed(types->options, number, NULL, true);
@@ -241,8 +241,8 @@ uint32_t types_define_track(struct types *types, struct event_type *type, uint32
 const char *types_class_name(const struct types *types, const struct event_type *type)
 {
     static const char *const names[] = {"flat", "nested", "flat", "counter", "instant", "left out"};
-    return type->kind == CLASS_GUESSED && type_at(types->defs, type->type)->nested ? "nested"
-                                                                                   : names[type->kind];
+    return type->kind == CLASS_FLAT_OR_NESTED && type_at(types->defs, type->type)->nested ? "nested"
+                                                                                          : names[type->kind];
 }
 
 void types_free(struct types *types)

@@ -115,7 +115,7 @@ struct type {
     const char *name;
     uint32_t colour;  /* Of a counter, if the reader sets it; else NONE. */
     bool accumulates; /* Set by the reader: some samples of this counter are relative. */
-    bool guessed;     /* Set by the reader: whether its SWITCH events nest is to be found out from them. */
+    bool may_nest;    /* Set by the reader if only its SWITCH events can tell whether they nest. */
     bool nested;      /* What was found. */
     bool bookkeeping; /* Set by the reader: it is about the tracer, and of little use in a picture. */
     bool calls;       /* Set by the reader: on a side track, its states are part of the call stack. */

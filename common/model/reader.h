@@ -105,8 +105,8 @@ struct format {
     /*
      * Optional: read() for the first reading of a STREAM_BY_TIME, which looks for late events and for the
      * span of each track. Events that are in order may be replaced by a TOUCH at the latest of their times,
-     * except links, a track's first, and those of guessed types. At the end, a TOUCH with FLAG_SURVEY gives a
-     * timeline's last time.
+     * except links, a track's first, and those of types that may nest. At the end, a TOUCH with FLAG_SURVEY
+     * gives a timeline's last time.
      */
     bool (*skim)(void *reader, uint32_t stream, struct events *out, size_t want);
     void (*rewind)(void *reader, uint32_t stream);

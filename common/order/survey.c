@@ -31,17 +31,17 @@ void survey_note_late(struct survey *survey, const struct events *late)
         survey->tracks[late->items[i].track].disordered |= late->items[i].kind == EVENT_SWITCH;
 }
 
-static struct type *guessed_type(const struct defs *defs, size_t track)
+static struct type *type_that_may_nest(const struct defs *defs, size_t track)
 {
     struct type *type = type_at(defs, track_at(defs, (uint32_t)track)->type);
-    return type->guessed ? type : NULL;
+    return type->may_nest ? type : NULL;
 }
 
 bool survey_must_repeat(struct survey *survey, const struct defs *defs)
 {
     bool repeat = false;
     for (size_t i = 0; i < survey->count; i++)
-        repeat |= survey->tracks[i].disordered && guessed_type(defs, i);
+        repeat |= survey->tracks[i].disordered && type_that_may_nest(defs, i);
     for (size_t i = 0; repeat && i < survey->count; i++) {
         survey->tracks[i].depth = 0;
         survey->tracks[i].deep = false;
@@ -58,11 +58,11 @@ void survey_finish(struct survey *survey, struct defs *defs)
         }
     }
     for (size_t i = 0; i < survey->count; i++)
-        if (guessed_type(defs, i) && survey->tracks[i].deep)
-            guessed_type(defs, i)->nested = true;
+        if (type_that_may_nest(defs, i) && survey->tracks[i].deep)
+            type_that_may_nest(defs, i)->nested = true;
     for (size_t i = 0; i < survey->count; i++)
-        if (guessed_type(defs, i) && survey->tracks[i].depth)
-            guessed_type(defs, i)->nested = false;
+        if (type_that_may_nest(defs, i) && survey->tracks[i].depth)
+            type_that_may_nest(defs, i)->nested = false;
 }
 
 void survey_span(const struct survey *survey, int64_t *first, int64_t *last)

@@ -197,7 +197,7 @@ static void repair_finish(struct stage *stage)
         stack->boundary = repair->context->track_ends[track];
         /* Where values merely follow one another, there is always a last one. */
         if (stack->boundary <= repair->context->read_until &&
-            !type_at(repair->defs, track_at(repair->defs, track)->type)->guessed)
+            !type_at(repair->defs, track_at(repair->defs, track)->type)->may_nest)
             for (uint32_t at = 1; at <= stack->depth; at++)
                 diagnostics_flaw(repair->diagnostics, &flaw_open_at_end,
                                  !value_at(repair->defs, stack->frames[at].value)->open_ended);
