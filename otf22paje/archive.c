@@ -51,7 +51,7 @@ void archive_resolve_region(struct archive *archive, struct region *region)
 {
     uint32_t known = archive->defs->values.count;
     region->value = archive_region_value(archive, region, MAIN_TYPE);
-    region->sample_value = NONE;
+    region->frame_value = NONE;
     if (archive->diagnostics->refusal)
         return;
     /* A kernel may have the name of the host's function that launches it, which stays work. */

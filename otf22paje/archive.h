@@ -56,8 +56,8 @@ struct region {
     uint32_t id, name_ref;
     struct region_kind kind;
     uint32_t file_ref, first_line;
-    uint32_t value;        /* As a state. */
-    uint32_t sample_value; /* As a frame of a sample; NONE until it is needed. */
+    uint32_t value;       /* As a state. */
+    uint32_t frame_value; /* As a frame of a sampled call stack; NONE until it is needed. */
 };
 
 struct context {

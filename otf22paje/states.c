@@ -3,7 +3,7 @@
 
 /* Also ends the walk where damaged contexts form a cycle. */
 enum {
-    SAMPLE_DEPTH = 1024
+    MOST_FRAMES = 1024 /* Of a sampled call stack. The outer ones beyond are left out, with a warning. */
 };
 
 enum {
@@ -55,7 +55,7 @@ static uint32_t side_value(struct stream *stream, uint32_t track, const char *na
 static void end_frames(struct stream *stream, int64_t time, size_t kept)
 {
     for (; stream->shown.count > kept; stream->shown.count--)
-        events_add(stream->out, EVENT_LEAVE, time, stream->memory.sample_track, NONE);
+        events_add(stream->out, EVENT_LEAVE, time, stream->memory.frame_track, NONE);
 }
 
 static void push_frame(struct frames *frames, uint32_t value)
@@ -77,13 +77,13 @@ static const struct context *find_context(struct stream *stream, struct decoded 
 static void unwind(struct stream *stream, const struct context *context)
 {
     struct archive *archive = stream->archive;
-    uint32_t type = track_at(archive->defs, stream->memory.sample_track)->type;
+    uint32_t type = track_at(archive->defs, stream->memory.frame_track)->type;
     stream->sampled.count = 0;
-    while (context && stream->sampled.count < SAMPLE_DEPTH) {
+    while (context && stream->sampled.count < MOST_FRAMES) {
         struct region *region = archive_region(archive, context->region_ref);
-        if (region->sample_value == NONE)
-            region->sample_value = archive_region_value(archive, region, type);
-        push_frame(&stream->sampled, region->sample_value);
+        if (region->frame_value == NONE)
+            region->frame_value = archive_region_value(archive, region, type);
+        push_frame(&stream->sampled, region->frame_value);
         context = catalog_get(&archive->contexts, context->parent_ref);
     }
     if (context)
@@ -91,13 +91,13 @@ static void unwind(struct stream *stream, const struct context *context)
 }
 
 /* Contexts differ by source line, so the frames that go on from the last sample are found by region. */
-static void on_sample(struct stream *stream, struct decoded *event)
+static void on_sampled_stack(struct stream *stream, struct decoded *event)
 {
     const struct context *context = find_context(stream, event);
     if (!context)
         return;
     if (!stream->shown.count)
-        stream->memory.sample_track = side_track(stream, "SAMPLE", TYPE_IS_SAMPLES);
+        stream->memory.frame_track = side_track(stream, "SAMPLE", TYPE_IS_FRAMES);
     unwind(stream, context);
     struct frames *shown = &stream->shown, *sampled = &stream->sampled;
     size_t kept = 0;
@@ -109,7 +109,7 @@ static void on_sample(struct stream *stream, struct decoded *event)
     while (sampled->count) {
         uint32_t value = sampled->values[--sampled->count];
         push_frame(shown, value);
-        events_add(stream->out, EVENT_ENTER, event->time, stream->memory.sample_track, value)->attributes =
+        events_add(stream->out, EVENT_ENTER, event->time, stream->memory.frame_track, value)->attributes =
             sampled->count ? 0 : stream_attributes(stream, &event->record);
     }
     stream_touch(stream, event);
@@ -173,6 +173,6 @@ const struct event_rule state_rules[] = {
     {KIND_LEAVE, "Leave", "R", on_leave},
     {66, "CallingContextEnter", "X", on_context_enter},
     {67, "CallingContextLeave", "X", on_context_leave},
-    {68, "CallingContextSample", "X", on_sample},
+    {68, "CallingContextSample", "X", on_sampled_stack},
     {0},
 };

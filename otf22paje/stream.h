@@ -23,9 +23,9 @@ struct enclosing_task {
 struct memory {
     struct clock clock;
     int64_t last_time;
-    uint32_t track;        /* NONE while the location has only recorded counters. */
-    uint32_t sample_track; /* Valid while frames are shown. */
-    bool paused;           /* The measurement is off. */
+    uint32_t track;       /* NONE while the location has only recorded counters. */
+    uint32_t frame_track; /* Valid while frames are shown. */
+    bool paused;          /* The measurement is off. */
 
     bool forking; /* A fork waits for the record that names its team. */
     uint32_t fork_size;

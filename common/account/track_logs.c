@@ -10,7 +10,7 @@ static NEVER_INLINE void meet_track(const struct defs *defs, struct track_log *l
     const struct type *type = type_at(defs, track->type);
     log->known = true;
     log->on_gpu = track_is_on_gpu(timeline);
-    log->ignored = type_is_derived(type) || type->role == TYPE_IS_SAMPLES ||
+    log->ignored = type_is_derived(type) || type->role == TYPE_IS_FRAMES ||
                    (track->process == NONE && type->role != TYPE_IS_WORKER);
 }
 

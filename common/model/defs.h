@@ -96,7 +96,7 @@ enum type_role {
      * the thread works, and the thread is idle where it says nothing. */
     TYPE_IS_ACTIVITY,
     TYPE_IS_WORKER,    /* The same for a worker of a task runtime. Beside workers, no timeline computes. */
-    TYPE_IS_SAMPLES,   /* The frames of sampled call stacks, which do not tell what the time goes to. */
+    TYPE_IS_FRAMES,    /* The frames of sampled call stacks, which do not tell what the time goes to. */
     TYPE_IS_FUNCTIONS, /* The program's functions, on a side track. */
     TYPE_IS_CALLER,    /* Instants in an MPI call, which name the function that made it. */
     TYPE_IS_WAITS,     /* From --analyse, not from the trace: each value is named for a kind of wait. */
