@@ -193,6 +193,22 @@ static struct finding sum_of_unexplained(const struct analyser *analyser, size_t
     return finding;
 }
 
+static const char *why_unexplained(const struct analysis *results, struct mpi_call call)
+{
+    const char *absent = NULL;
+    if (call.operation != OPERATION_OTHER && !call.nonblocking)
+        absent = results->waits[wait_kind_of(call.operation)].absent;
+    else if (1 << call.kind & RECEIVE_FINISHERS)
+        absent = results->waits[WAIT_LATE_SENDER].absent;
+    if (absent)
+        return absent;
+    if (1 << call.kind & POLLS)
+        return "the calls find nothing, between other work or for what the trace does not show";
+    return call.kind == CALL_FILE
+               ? "it goes to I/O, or to waits that the trace does not show"
+               : "it goes to moving data, to the library, or to waits that the trace does not show";
+}
+
 static void tell_unexplained(struct analyser *analyser, struct finding *finding)
 {
     const struct defs *defs = analyser->context->defs;
@@ -205,12 +221,7 @@ static void tell_unexplained(struct analyser *analyser, struct finding *finding)
         fprintf(text.stream, "%s spends", rank_words(defs, finding->worst.waiter).text);
     fprintf(text.stream, " %s in ", time_words(finding->time).text);
     put_call(text.stream, defs, finding->call, NO_SITE);
-    fprintf(text.stream, " that no known wait explains: %s",
-            1 << call.kind & POLLS
-                ? "the calls find nothing, between other work or for what the trace does not show"
-            : call.kind == CALL_FILE
-                ? "it goes to I/O, or to waits that the trace does not show"
-                : "it goes to moving data, to the library, or to waits that the trace does not show");
+    fprintf(text.stream, " that no known wait explains: %s", why_unexplained(&analyser->results, call));
     char *place = site_text(defs, finding->site);
     if (place)
         fprintf(text.stream, "; the longest is at %s", place);

@@ -123,7 +123,8 @@ void suspects_merge(struct suspects *suspects)
         if (first == later)
             continue;
         add_to_suspect(suspects, (size_t)(first - suspects->items), later->largest);
-        first->with_worst = first->largest;
+        first->with_worst = first->largest =
+            later->largest->direct > first->largest->direct ? later->largest : first->largest;
         first->at_several_calls = true;
         first->reason.exact &= later->reason.exact;
         first->reason.own_time += later->reason.own_time;

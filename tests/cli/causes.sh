@@ -94,6 +94,26 @@ test_a_chain_that_begins_before_the_window_is_followed_there() {
     has out 'rank 0 makes others wait 2.91 us, by holding up rank 1 in MPI_Recv'
 }
 
+# The wait in MPI_Recv costs more, with those that it causes, but that in MPI_Barrier is longer.
+test_a_finding_of_several_calls_names_the_one_with_most_of_its_direct_time() {
+    analysed otf2 <<'END'
+0 0 30 solve
+0 30 31 MPI_Send send:1
+0 31 71 solve
+0 71 72 MPI_Barrier among:0,1
+1 0 31 MPI_Recv recv:0
+1 31 31 MPI_Send send:2
+1 31 72 MPI_Barrier among:0,1
+2 0 32 MPI_Recv recv:1
+END
+    has out 'rank 0 makes rank 1 wait 70.0 us, most of all in MPI_Barrier, which passes 30.0 us more on to others'
+}
+
+test_time_in_a_call_whose_waits_are_absent_says_why() {
+    printf '%s\n' '0 0 50 MPI_Bcast' '1 0 49 solve' '1 49 50 MPI_Bcast' | analysed tau
+    same '2 ranks spend 51.0 us in MPI_Bcast that no known wait explains: the trace does not tell the roots of collectives' "$(first_finding)"
+}
+
 # Ranks 1 and 2 both wait for rank 0. Then rank 1 is slow by itself.
 test_a_wait_that_both_have_had_is_not_passed_on() {
     analysed tau <<'END'
@@ -244,6 +264,7 @@ test_a_loop_of_tests_waits_unless_the_program_computes_in_it() {
     valid_reports out
 }
 
+# shellcheck disable=SC2016 # The variable is jq's.
 test_waits_and_unexplained_time_add_up_to_the_time_in_mpi() {
     local trace
     need jq

@@ -147,18 +147,27 @@ static int compare_rows(const void *left, const void *right)
     return COMPARE(a->id, b->id);
 }
 
+/* Such as "MPI_Send at put (a.c:7) from solve (b.c:120)", for the caller to free. */
+static char *name_with_sites(const struct defs *defs, const struct row *row)
+{
+    char *name = mem_printf("%s", row->name);
+    for (uint32_t id = row->site; id != NO_SITE; id = site_at(defs, id)->caller) {
+        char *site = site_text(defs, id), *shorter = name;
+        name = mem_printf("%s %s %s", shorter, id == row->site ? "at" : "from", site ? site : "?");
+        free(shorter);
+        free(site);
+    }
+    return name;
+}
+
 static void start_row(const struct summary *summary, struct text_table *table, const struct rows *rows,
                       const struct row *row)
 {
     const struct defs *defs = summary->figures->writing->defs;
-    char *site = row->site == NO_SITE ? NULL : site_text(defs, row->site);
-    char *name = site ? mem_printf("%s at %s", row->name, site) : NULL;
-    if (rows->of_ranks)
-        table_row(table, rank_name(process_at(defs, analysis_of(summary)->processes[row->id])).text);
-    else
-        table_row(table, name ? name : row->name);
+    char *name = rows->of_ranks ? NULL : name_with_sites(defs, row);
+    table_row(table,
+              name ? name : rank_name(process_at(defs, analysis_of(summary)->processes[row->id])).text);
     free(name);
-    free(site);
 }
 
 /* The longest rows, with a column for each kind of wait that they have. Releases them. */
@@ -204,7 +213,7 @@ static void put_waits(const struct summary *summary)
         add_ranks(&causes, analysis, kind, analysis->waits[kind].by_cause);
         add_names(&calls, kind, analysis->waits[kind].by_call);
         add_names(&callers, kind, analysis->waits[kind].by_caller);
-        add_names(&sites, kind, analysis->waits[kind].by_site);
+        add_names(&sites, TOTAL, analysis->waits[kind].by_site);
     }
     put_kinds(summary);
     struct rows origins = {.columns = (const char *[]){"directly", "through others"}}, unexplained = {0};
