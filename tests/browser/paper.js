@@ -14,7 +14,7 @@ export class Paper {
   // Each of the `words` is { text, sheet, left, right, y }.
   constructor(file) {
     this.file = file;
-    this.text = String(poppler("pdftotext", "-layout", file, "-"));
+    this.text = String(poppler("pdftotext", "-layout", file, "-")).normalize("NFKC"); // That parts the ligatures.
     this.words = String(poppler("pdftotext", "-bbox", file, "-"))
       .split("<page ")
       .flatMap((markup, sheet) =>
