@@ -137,9 +137,11 @@ void types_open(struct types *types)
     while (types->by_number.capacity < SPARSE_SLOTS)
         map_grow(&types->by_number);
 
-    for (uint64_t number = EXTRAE_FIRST_MPI; number <= EXTRAE_LAST_MPI && !types->options->calls; number++)
-        if (labels_type(types->labels, number)) /* Now, so that its track comes right after the timeline. */
-            defs_type(types->defs, TYPE_STATE, "MPI");
+    for (uint64_t number = EXTRAE_FIRST_MPI; number <= EXTRAE_LAST_MPI; number++)
+        types->defs->declares_mpi |= labels_type(types->labels, number) != NULL;
+    if (types->defs->declares_mpi && !types->options->calls)
+        defs_type(types->defs, TYPE_STATE,
+                  "MPI"); /* Now, so that its track comes right after the timeline. */
 }
 
 struct event_type *types_find(struct types *types, uint64_t number)

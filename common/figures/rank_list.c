@@ -33,12 +33,12 @@ static int compare_rows(const void *left, const void *right, void *defs)
     return compare_processes(defs, a->process, b->process);
 }
 
-static bool knows_mpi_calls(const struct defs *defs)
+static bool is_of_mpi_program(const struct defs *defs)
 {
     for (uint32_t id = 0; id < defs->values.count; id++)
         if (value_is_mpi_call(value_at(defs, id)))
             return true;
-    return false;
+    return defs->declares_mpi;
 }
 
 /*
@@ -65,7 +65,7 @@ struct rank_list rank_list_of(const struct stats *stats, const struct activity *
                               const struct track_list *tracks)
 {
     struct rank_list list = {.rows = mem_zeroed(tracks->ranks, sizeof *list.rows),
-                             .has_mpi = knows_mpi_calls(stats->defs)};
+                             .has_mpi = is_of_mpi_program(stats->defs)};
     bool *counter_tasks = find_counter_tasks(activity);
     for (size_t at = 0; at < tracks->count && tracks->items[at].process != NONE;) {
         size_t end = track_list_rank_end(tracks, at), timelines = 0;

@@ -24,7 +24,7 @@ struct rank_row {
 struct rank_list {
     struct rank_row *rows; /* For the caller to free. */
     size_t count;
-    bool has_mpi; /* The trace knows some state as an MPI call. */
+    bool has_mpi; /* The trace knows some state as an MPI call, or says that the program uses MPI. */
 };
 
 struct rank_list rank_list_of(const struct stats *stats, const struct activity *activity,

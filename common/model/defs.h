@@ -223,8 +223,10 @@ struct defs {
     bool verbatim;        /* Set by a reader that serves NEED_VERBATIM. */
     bool whole_messages;  /* Set by the reader: messages come as links, not as halves. */
     bool no_requests;     /* Set by the reader: the tracer records none, not even for non-blocking calls. */
-    bool calls_left_out;  /* Set by the reader: the user had the tracer leave out some MPI calls. */
-    bool own_serials;     /* Set by the reader: the `request` of each SEND is its link's `serial`. */
+    bool declares_mpi; /* Set by the reader: the program uses MPI, even if this part of its trace has no call.
+                        */
+    bool calls_left_out; /* Set by the reader: the user had the tracer leave out some MPI calls. */
+    bool own_serials;    /* Set by the reader: the `request` of each SEND is its link's `serial`. */
     bool normalize_mpi, sealed;
     struct table nodes, processes, tracks, types, values, sites, keys, field_lists, declarations;
     struct attribute_store *attributes;

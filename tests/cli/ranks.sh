@@ -60,6 +60,16 @@ test_summary_has_shares_and_a_row_for_each_rank() {
     has squeezed ' Barrier 3 - -'
 }
 
+test_only_an_mpi_program_has_time_outside_mpi() {
+    printf '%s\n' '1:1:1:1:1:0:100000:1' '1:1:1:2:1:0:900000:1' | piped_prv 2
+    printf '%s\n' STATES '1 Running' >t.pcf
+    run 0 topaje t.prv --format summary
+    lacks out 'outside MPI'
+    printf '%s\n' '' EVENT_TYPE '0 50000001 MPI Point-to-point' >>t.pcf
+    run 0 topaje t.prv --format summary
+    has out 'outside MPI'
+}
+
 test_many_ranks_show_their_extremes() {
     seq 100 | awk '{ print "1:1:1:" $1 ":1:0:" ($1 * 37 % 101) * 1000 ":1" }
         END { print "2:1:1:1:1:0:50000001:1"; print "2:1:1:1:1:0:50000001:0" }' | piped_prv 100
