@@ -84,7 +84,7 @@ static void warn_about_baseline(const struct loading *loading)
     const struct run_totals *totals = &loading->baseline->totals;
     for (size_t i = 0; i < totals->flaws.count; i++)
         job_note(job, "warning: %s: %s: %s", loading->title, totals->flaws.items[i].name,
-                 figure_whole(totals->flaws.items[i].count).text);
+                 show_whole(totals->flaws.items[i].count).text);
     if (strcmp(totals->selection, settings_selection(job->settings)) != 0)
         job_note(job, "warning: the %s was saved with another selection (%s), and %s", loading->title,
                  *totals->selection ? totals->selection : "the whole trace",

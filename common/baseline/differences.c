@@ -48,10 +48,10 @@ static char *describe_counts(char *subject, const struct total *before, const st
 {
     bool received = before->amount == after->amount && before->received != after->received;
     char *bytes = mem_printf("; bytes%s: %s before, %s now", received ? " received" : "",
-                             figure_whole(received ? before->received : before->amount).text,
-                             figure_whole(received ? after->received : after->amount).text);
-    char *text = mem_printf("%s: %s before, %s now%s", subject, figure_whole(before->count).text,
-                            figure_whole(after->count).text, with_bytes ? bytes : "");
+                             show_whole(received ? before->received : before->amount).text,
+                             show_whole(received ? after->received : after->amount).text);
+    char *text = mem_printf("%s: %s before, %s now%s", subject, show_whole(before->count).text,
+                            show_whole(after->count).text, with_bytes ? bytes : "");
     free(bytes);
     free(subject);
     return text;

@@ -34,9 +34,9 @@ static void judge_time(struct judge *judge, bool outlasts_to)
                        "--fail-above; give --to as a percentage"));
     else
         say(judge, exceeded,
-            mem_printf("the run takes %s s and %s %s s (%s)%s%s", figure_seconds(after, 9).text,
-                       judge->baseline, figure_seconds(before, 9).text,
-                       figure_change((uint64_t)before, (uint64_t)after).text,
+            mem_printf("the run takes %s s and %s %s s (%s)%s%s", show_seconds(after, 9).text,
+                       judge->baseline, show_seconds(before, 9).text,
+                       show_change((uint64_t)before, (uint64_t)after).text,
                        exceeded ? ", which fails --fail-above " : "", exceeded ? limit->text : ""));
 }
 

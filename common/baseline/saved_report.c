@@ -307,7 +307,7 @@ static void judge(struct report *report, struct diagnostics *diagnostics, const 
     else if (report->version > REPORT_VERSION)
         diagnostics_refuse(diagnostics,
                            "%s: this report has version %s, and this topaje reads up to %d; use a later one",
-                           name, figure_whole(report->version).text, REPORT_VERSION);
+                           name, show_whole(report->version).text, REPORT_VERSION);
     else if (report->wrong)
         diagnostics_refuse(diagnostics, "%s: the member \"%s\" is missing or damaged", name, report->wrong);
     else if (report->damaged)

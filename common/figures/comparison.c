@@ -141,10 +141,10 @@ void comparison_close(struct comparison *comparison)
     free(comparison);
 }
 
-struct figure figure_change(__uint128_t before, __uint128_t after)
+struct short_text show_change(__uint128_t before, __uint128_t after)
 {
     if (!before)
-        return FIGURE_DASH;
-    return figure_printf("%c%s", after < before ? '-' : '+',
-                         figure_percent(after < before ? before - after : after - before, before).text);
+        return SHORT_DASH;
+    return short_printf("%c%s", after < before ? '-' : '+',
+                        show_percent(after < before ? before - after : after - before, before).text);
 }

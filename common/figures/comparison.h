@@ -48,6 +48,6 @@ void comparison_close(struct comparison *comparison);
 const char *why_time_is_unknown(const struct run_totals *run, const struct run_totals *other);
 
 /* "+12.5 %", "-3.0 %", or a dash if `before` is 0. */
-struct figure figure_change(__uint128_t before, __uint128_t after);
+struct short_text show_change(__uint128_t before, __uint128_t after);
 
 #endif

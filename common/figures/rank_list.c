@@ -88,9 +88,9 @@ struct rank_list rank_list_of(const struct stats *stats, const struct activity *
     return list;
 }
 
-struct figure rank_name(const struct process *process)
+struct short_text rank_name(const struct process *process)
 {
     return process->application
-               ? figure_printf("app%" PRIu32 ".rank%" PRIu64, process->application + 1, process->rank)
-               : figure_printf("rank%" PRIu64, process->rank);
+               ? short_printf("app%" PRIu32 ".rank%" PRIu64, process->application + 1, process->rank)
+               : short_printf("rank%" PRIu64, process->rank);
 }

@@ -31,6 +31,6 @@ struct rank_list rank_list_of(const struct stats *stats, const struct activity *
                               const struct track_list *tracks);
 
 /* "rank3", or "app2.rank3", whatever its containers are called. */
-struct figure rank_name(const struct process *process);
+struct short_text rank_name(const struct process *process);
 
 #endif

@@ -69,19 +69,19 @@ bool text_next_line(const char **text, const char **line, size_t *length)
     return true;
 }
 
-struct figure figure_printf(const char *format, ...)
+struct short_text short_printf(const char *format, ...)
 {
-    struct figure figure;
+    struct short_text shown;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(figure.text, sizeof figure.text, format, arguments);
+    vsnprintf(shown.text, sizeof shown.text, format, arguments);
     va_end(arguments);
-    return figure;
+    return shown;
 }
 
-struct figure figure_whole(__uint128_t number)
+struct short_text show_whole(__uint128_t number)
 {
-    struct figure figure;
+    struct short_text shown;
     char digits[40], *first = digits + sizeof digits;
     *--first = '\0';
     for (; number > UINT64_MAX; number /= 10) /* Dividing 128 bits is slow, so no more often than needed. */
@@ -90,29 +90,29 @@ struct figure figure_whole(__uint128_t number)
     do
         *--first = (char)('0' + rest % 10);
     while (rest /= 10);
-    memcpy(figure.text, first, (size_t)(digits + sizeof digits - first));
-    return figure;
+    memcpy(shown.text, first, (size_t)(digits + sizeof digits - first));
+    return shown;
 }
 
-struct figure figure_signed(__int128_t number)
+struct short_text show_signed(__int128_t number)
 {
-    return number < 0 ? figure_printf("-%s", figure_whole(-(__uint128_t)number).text)
-                      : figure_whole((__uint128_t)number);
+    return number < 0 ? short_printf("-%s", show_whole(-(__uint128_t)number).text)
+                      : show_whole((__uint128_t)number);
 }
 
-struct figure figure_seconds(__int128_t nanoseconds, int decimals)
+struct short_text show_seconds(__int128_t nanoseconds, int decimals)
 {
     __uint128_t size = (__uint128_t)(nanoseconds < 0 ? -nanoseconds : nanoseconds);
-    struct figure figure = figure_printf("%s%s.%09u", nanoseconds < 0 ? "-" : "",
-                                         figure_whole(size / NANO).text, (unsigned)(size % NANO));
-    figure.text[strlen(figure.text) - (size_t)(9 - decimals)] = '\0';
-    return figure;
+    struct short_text shown = short_printf("%s%s.%09u", nanoseconds < 0 ? "-" : "",
+                                           show_whole(size / NANO).text, (unsigned)(size % NANO));
+    shown.text[strlen(shown.text) - (size_t)(9 - decimals)] = '\0';
+    return shown;
 }
 
-struct figure figure_percent(__uint128_t part, __uint128_t whole)
+struct short_text show_percent(__uint128_t part, __uint128_t whole)
 {
     if (!whole)
-        return FIGURE_DASH;
+        return SHORT_DASH;
     __uint128_t tenths = (part * 1000 + whole / 2) / whole;
-    return figure_printf("%s.%u %%", figure_whole(tenths / 10).text, (unsigned)(tenths % 10));
+    return short_printf("%s.%u %%", show_whole(tenths / 10).text, (unsigned)(tenths % 10));
 }

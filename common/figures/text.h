@@ -21,20 +21,21 @@ bool text_is_harmless(uint32_t code);
 /* Takes the next line from `*text`, without its end. False after the last, or if `*text` is NULL. */
 bool text_next_line(const char **text, const char **line, size_t *length);
 
-struct figure {
+/* A number, or a few words, as it is shown to people. */
+struct short_text {
     char text[48];
 };
 
 /* For a figure that is not known. */
-#define FIGURE_DASH ((struct figure){"-"})
+#define SHORT_DASH ((struct short_text){"-"})
 
 /* Cut to fit. */
-struct figure figure_printf(const char *format, ...) PRINTF_LIKE(1);
-struct figure figure_whole(__uint128_t number);
-struct figure figure_signed(__int128_t number);
+struct short_text short_printf(const char *format, ...) PRINTF_LIKE(1);
+struct short_text show_whole(__uint128_t number);
+struct short_text show_signed(__int128_t number);
 /* Seconds, cut after 1 to 9 decimals. */
-struct figure figure_seconds(__int128_t nanoseconds, int decimals);
+struct short_text show_seconds(__int128_t nanoseconds, int decimals);
 /* As "12.5 %". A dash if the whole is 0. */
-struct figure figure_percent(__uint128_t part, __uint128_t whole);
+struct short_text show_percent(__uint128_t part, __uint128_t whole);
 
 #endif

@@ -68,7 +68,7 @@ static void write_lines(const struct path_tree *tree, struct output *output)
         ends[i] = line.size;
         if (row->exclusive) {
             output_bytes(output, line.bytes, line.size);
-            output_printf(output, " %s\n", figure_whole(row->exclusive).text);
+            output_printf(output, " %s\n", show_whole(row->exclusive).text);
         }
     }
     free(ends);

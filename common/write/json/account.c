@@ -157,8 +157,7 @@ static void emit_absent_factors(struct emitter *json, const struct account *acco
         if (reason && level_has_factor(level, factor))
             emit_text(
                 json,
-                figure_printf("%s%s%s", prefix ? prefix : "", prefix ? "." : "", factor_name(factor).key)
-                    .text,
+                short_printf("%s%s%s", prefix ? prefix : "", prefix ? "." : "", factor_name(factor).key).text,
                 reason);
     }
 }

@@ -31,7 +31,7 @@ void emit_verbatim(struct emitter *json, const char *key, const char *text)
     json->output->at = stpcpy(at, text);
 }
 
-static void put_number(struct emitter *json, const char *key, struct figure number)
+static void put_number(struct emitter *json, const char *key, struct short_text number)
 {
     bool quoted = json->script_text_limit && strlen(number.text) > DBL_DIG;
     emit_verbatim(json, key, quoted ? "" : number.text);
@@ -102,17 +102,17 @@ void emit_text(struct emitter *json, const char *key, const char *text)
 
 void emit_whole(struct emitter *json, const char *key, __uint128_t number)
 {
-    put_number(json, key, figure_whole(number));
+    put_number(json, key, show_whole(number));
 }
 
 void emit_integer(struct emitter *json, const char *key, __int128_t number)
 {
-    put_number(json, key, figure_signed(number));
+    put_number(json, key, show_signed(number));
 }
 
 void emit_seconds(struct emitter *json, const char *key, __int128_t nanoseconds)
 {
-    put_number(json, key, figure_seconds(nanoseconds, 9));
+    put_number(json, key, show_seconds(nanoseconds, 9));
 }
 
 void emit_real(struct emitter *json, const char *key, double number)

@@ -39,11 +39,11 @@ static void add_shares(struct text_table *table, const struct account *account, 
     size_t count = of_gpus ? account->gpu_count : account->thread_count;
     if (!count)
         return;
-    table_row(table, figure_printf("%zu %s%s", count, of_gpus ? "GPU" : "thread", ending(count)).text);
+    table_row(table, short_printf("%zu %s%s", count, of_gpus ? "GPU" : "thread", ending(count)).text);
     for (enum time_role role = 0; role < ROLES; role++)
         if (shown[role])
-            table_cell(table, figure_percent((__uint128_t)account_total(account, role, of_gpus),
-                                             (__uint128_t)account->run_time * count));
+            table_cell(table, show_percent((__uint128_t)account_total(account, role, of_gpus),
+                                           (__uint128_t)account->run_time * count));
 }
 
 void summary_put_account(const struct summary *summary)
@@ -136,7 +136,7 @@ static void put_efficiency_levels(const struct summary *summary)
         output_printf(
             summary->output,
             "The efficiencies leave out the %s of the run in which the tracer works or is switched off.\n",
-            figure_percent((uint64_t)account->disturbed, (uint64_t)account->run_time).text);
+            show_percent((uint64_t)account->disturbed, (uint64_t)account->run_time).text);
 }
 
 /* Threads, then GPUs, each by falling work. */
@@ -201,8 +201,8 @@ static void put_gpus(const struct summary *summary)
         table_row(&table, rank_name(process_at(writing->defs, process)).text);
         for (size_t column = 0; column < COUNT_OF(times); column++)
             table_cell(&table, summary_seconds(summary, times[column]));
-        table_cell(&table, figure_percent((uint64_t)gpus->hidden_communication,
-                                          (uint64_t)(gpus->hidden_communication + gpus->communication)));
+        table_cell(&table, show_percent((uint64_t)gpus->hidden_communication,
+                                        (uint64_t)(gpus->hidden_communication + gpus->communication)));
     }
     output_text(summary->output, "\nEach rank's GPUs, from their first work to their last (seconds)\n");
     table_write(&table, summary->output);

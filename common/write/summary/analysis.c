@@ -85,17 +85,17 @@ static void put_kinds(const struct summary *summary)
         if (waits->absent)
             continue;
         table_row(&table, wait_names[kind].words);
-        table_cell(&table, figure_whole(waits->count));
+        table_cell(&table, show_whole(waits->count));
         table_cell(&table, summary_seconds(summary, waits->time));
-        table_cell(&table, figure_percent((__uint128_t)waits->time,
-                                          (__uint128_t)analysis->run_time * analysis->rank_count));
+        table_cell(&table, show_percent((__uint128_t)waits->time,
+                                        (__uint128_t)analysis->run_time * analysis->rank_count));
     }
     if (analysis->unexplained.time) {
         table_row(&table, "other time in MPI");
-        table_cell(&table, FIGURE_DASH);
+        table_cell(&table, SHORT_DASH);
         table_cell(&table, summary_seconds(summary, analysis->unexplained.time));
-        table_cell(&table, figure_percent((__uint128_t)analysis->unexplained.time,
-                                          (__uint128_t)analysis->run_time * analysis->rank_count));
+        table_cell(&table, show_percent((__uint128_t)analysis->unexplained.time,
+                                        (__uint128_t)analysis->run_time * analysis->rank_count));
     }
     output_text(summary->output, "\nWaits (seconds)\n");
     table_write(&table, summary->output);
@@ -190,7 +190,7 @@ static void put_rows(const struct summary *summary, const char *heading, struct 
     for (const struct row *row = rows->items; row < rows->items + listed; row++) {
         start_row(summary, &table, rows, row);
         table_cell(&table, summary_seconds(summary, row->times[TOTAL]));
-        table_cell(&table, figure_percent((__uint128_t)row->times[TOTAL], (__uint128_t)sums[TOTAL]));
+        table_cell(&table, show_percent((__uint128_t)row->times[TOTAL], (__uint128_t)sums[TOTAL]));
         for (size_t kind = 0; kind < WAIT_KINDS; kind++)
             if (sums[kind])
                 table_cell(&table, summary_seconds(summary, row->times[kind]));

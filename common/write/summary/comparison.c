@@ -19,9 +19,9 @@ static int decimals_for(const struct summary *summary, const struct comparison *
     return microseconds ? summary->decimals : 9;
 }
 
-static struct figure with_plus(struct figure figure)
+static struct short_text with_plus(struct short_text shown)
 {
-    return figure.text[0] == '-' ? figure : figure_printf("+%s", figure.text);
+    return shown.text[0] == '-' ? shown : short_printf("+%s", shown.text);
 }
 
 static void put_run_time(const struct summary *summary, const struct comparison *comparison)
@@ -30,8 +30,8 @@ static void put_run_time(const struct summary *summary, const struct comparison 
     summary_put_name(summary, "Compared with ", before->name, "\n");
     output_printf(summary->output, "  run time  %s s before, %s s now: %s s, %s\n",
                   summary_seconds(summary, before->time).text, summary_seconds(summary, after->time).text,
-                  with_plus(figure_seconds(after->time - before->time, summary->decimals)).text,
-                  figure_change((uint64_t)before->time, (uint64_t)after->time).text);
+                  with_plus(show_seconds(after->time - before->time, summary->decimals)).text,
+                  show_change((uint64_t)before->time, (uint64_t)after->time).text);
     if (before->ranks != after->ranks) {
         output_printf(summary->output, "  ranks     %" PRIu64 " before, %" PRIu64 " now", before->ranks,
                       after->ranks);
@@ -48,17 +48,17 @@ static void put_run_time(const struct summary *summary, const struct comparison 
     for (const struct total *flaw = before->flaws.items; flaw < before->flaws.items + before->flaws.count;
          flaw++) {
         summary_put_name(summary, "  A flaw of the baseline: ", flaw->name, ": ");
-        output_printf(summary->output, "%s\n", figure_whole(flaw->count).text);
+        output_printf(summary->output, "%s\n", show_whole(flaw->count).text);
     }
     if (strcmp(before->selection, after->selection) != 0)
         summary_put_name(summary, "  The baseline was saved with another selection: ",
                          *before->selection ? before->selection : "the whole trace", "\n");
 }
 
-static struct figure percent_of(const char *plus, double fraction, const char *unit)
+static struct short_text percent_of(const char *plus, double fraction, const char *unit)
 {
     double tenths = round(fraction * 1000) + 0.0; /* The sum turns -0 into 0. */
-    return figure_printf("%s%.1f %s", tenths < 0 ? "" : plus, tenths / 10, unit);
+    return short_printf("%s%.1f %s", tenths < 0 ? "" : plus, tenths / 10, unit);
 }
 
 static void put_compared_efficiencies(const struct summary *summary, const struct comparison *comparison)
@@ -93,11 +93,11 @@ static void put_time_changes(const struct summary *summary, const struct time_ch
             continue;
         if (!table.count)
             table_heads(&table, column, (const char *[]){"before", "now", "change", "relative", NULL});
-        table_row(&table, figure_printf("%s%s", change->name.words, change->lower_bound ? " *" : "").text);
+        table_row(&table, short_printf("%s%s", change->name.words, change->lower_bound ? " *" : "").text);
         table_cell(&table, summary_seconds(summary, change->before));
         table_cell(&table, summary_seconds(summary, change->after));
-        table_cell(&table, with_plus(figure_seconds(change->after - change->before, summary->decimals)));
-        table_cell(&table, figure_change((__uint128_t)change->before, (__uint128_t)change->after));
+        table_cell(&table, with_plus(show_seconds(change->after - change->before, summary->decimals)));
+        table_cell(&table, show_change((__uint128_t)change->before, (__uint128_t)change->after));
         lower_bound |= change->lower_bound;
     }
     output_printf(summary->output, "\nChanges in %s%s\n", heading,
@@ -109,9 +109,9 @@ static void put_time_changes(const struct summary *summary, const struct time_ch
         output_text(summary->output, "* In one run at least, the true time may be larger.\n");
 }
 
-static struct figure amount_of(const struct summary *summary, enum total_kind kind, __int128_t amount)
+static struct short_text amount_of(const struct summary *summary, enum total_kind kind, __int128_t amount)
 {
-    return kind == TOTALS_OF_STATES ? figure_seconds(amount, summary->decimals) : figure_signed(amount);
+    return kind == TOTALS_OF_STATES ? show_seconds(amount, summary->decimals) : show_signed(amount);
 }
 
 static void add_change(const struct summary *summary, struct text_table *table, enum total_kind kind,
@@ -122,16 +122,16 @@ static void add_change(const struct summary *summary, struct text_table *table, 
     char *name = usual ? mem_printf("%s", change->name) : mem_printf("%s (%s)", change->name, change->type);
     table_row(table, name);
     free(name);
-    table_cell(table, figure_whole(before->count));
-    table_cell(table, figure_whole(after->count));
-    table_cell(table, before->unknown ? FIGURE_DASH : amount_of(summary, kind, (__int128_t)before->amount));
-    table_cell(table, after->unknown ? FIGURE_DASH : amount_of(summary, kind, (__int128_t)after->amount));
+    table_cell(table, show_whole(before->count));
+    table_cell(table, show_whole(after->count));
+    table_cell(table, before->unknown ? SHORT_DASH : amount_of(summary, kind, (__int128_t)before->amount));
+    table_cell(table, after->unknown ? SHORT_DASH : amount_of(summary, kind, (__int128_t)after->amount));
     bool known = !before->unknown && !after->unknown;
-    table_cell(table, known ? with_plus(amount_of(summary, kind, change->amount)) : FIGURE_DASH);
-    table_cell(table, !before->count  ? (struct figure){"new"}
-                      : !after->count ? (struct figure){"gone"}
-                      : known         ? figure_change(before->amount, after->amount)
-                                      : FIGURE_DASH);
+    table_cell(table, known ? with_plus(amount_of(summary, kind, change->amount)) : SHORT_DASH);
+    table_cell(table, !before->count  ? (struct short_text){"new"}
+                      : !after->count ? (struct short_text){"gone"}
+                      : known         ? show_change(before->amount, after->amount)
+                                      : SHORT_DASH);
 }
 
 static void put_changes(const struct summary *summary, const struct change_list *list, enum total_kind kind)

@@ -62,11 +62,11 @@ static void add_figures(const struct summary *summary, const struct path_tree *t
                         const struct path_row *row)
 {
     table_cell(table, summary_seconds(summary, (__int128_t)row->inclusive));
-    table_cell(table, figure_percent(row->inclusive, tree->time));
+    table_cell(table, show_percent(row->inclusive, tree->time));
     table_cell(table, summary_seconds(summary, (__int128_t)row->exclusive));
     if (tree->compared)
-        table_cell(table, row->inclusive_before ? figure_change(row->inclusive_before, row->inclusive)
-                                                : figure_printf("new"));
+        table_cell(table, row->inclusive_before ? show_change(row->inclusive_before, row->inclusive)
+                                                : short_printf("new"));
 }
 
 /* Of a long chain of frames, only the first and the last two are listed. */
@@ -83,7 +83,7 @@ static void add_chain(const struct summary *summary, const struct path_tree *tre
             start_indented_row(table, indent++, tree->rows[row].path->name);
             add_figures(summary, tree, table, &tree->rows[row]);
         } else if (step == 1) {
-            start_indented_row(table, indent++, figure_printf("(%" PRIu32 " more frames)", gap).text);
+            start_indented_row(table, indent++, short_printf("(%" PRIu32 " more frames)", gap).text);
         }
     }
 }

@@ -55,11 +55,11 @@ static void add_rank(const struct summary *summary, struct text_table *table, co
     if (summary->figures->ranks.has_mpi) {
         table_cell(table, summary_seconds(summary, row->timed ? row->outside_mpi : -1));
         table_cell(table, summary_seconds(summary, row->timed ? row->in_mpi : -1));
-        table_cell(table, figure_percent((uint64_t)row->in_mpi, (uint64_t)time));
+        table_cell(table, show_percent((uint64_t)row->in_mpi, (uint64_t)time));
     }
-    table_cell(table, figure_whole(row->sent.count));
+    table_cell(table, show_whole(row->sent.count));
     table_cell(table, summary_bytes(&row->sent));
-    table_cell(table, figure_whole(row->received.count));
+    table_cell(table, show_whole(row->received.count));
     table_cell(table, summary_bytes(&row->received));
 }
 

@@ -7,9 +7,9 @@ enum {
     RUNS_SIDE_BY_SIDE = 8
 };
 
-static struct figure percent_or_dash(double fraction)
+static struct short_text percent_or_dash(double fraction)
 {
-    return isfinite(fraction) ? figure_printf("%.1f %%", fraction * 100) : FIGURE_DASH;
+    return isfinite(fraction) ? short_printf("%.1f %%", fraction * 100) : SHORT_DASH;
 }
 
 static bool any_has_efficiency(const struct scaling *scaling, enum efficiency_kind kind)
@@ -27,17 +27,17 @@ static void put_columns(const struct summary *summary, size_t first, size_t coun
     struct text_table table = {.name_first = true};
     table_row(&table, "run");
     for (size_t i = 0; i < count; i++)
-        table_cell(&table, figure_printf("(%zu)", first + i + 1));
+        table_cell(&table, short_printf("(%zu)", first + i + 1));
     table_row(&table, "ranks");
     for (size_t i = 0; i < count; i++)
-        table_cell(&table, figure_whole(columns[i].run->ranks));
+        table_cell(&table, show_whole(columns[i].run->ranks));
     table_row(&table, "run time (s)");
     for (size_t i = 0; i < count; i++)
         table_cell(&table,
-                   columns[i].time_unknown ? FIGURE_DASH : summary_seconds(summary, columns[i].run->time));
+                   columns[i].time_unknown ? SHORT_DASH : summary_seconds(summary, columns[i].run->time));
     table_row(&table, "speed-up");
     for (size_t i = 0; i < count; i++)
-        table_cell(&table, columns[i].time_unknown ? FIGURE_DASH : figure_printf("%.2f", columns[i].speedup));
+        table_cell(&table, columns[i].time_unknown ? SHORT_DASH : short_printf("%.2f", columns[i].speedup));
     table_row(&table, "scaling efficiency");
     for (size_t i = 0; i < count; i++)
         table_cell(&table, percent_or_dash(columns[i].efficiency));

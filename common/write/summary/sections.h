@@ -13,15 +13,15 @@ struct summary {
 };
 
 /* A dash for a negative time. */
-static inline struct figure summary_seconds(const struct summary *summary, __int128_t time)
+static inline struct short_text summary_seconds(const struct summary *summary, __int128_t time)
 {
-    return time < 0 ? FIGURE_DASH : figure_seconds(time, summary->decimals);
+    return time < 0 ? SHORT_DASH : show_seconds(time, summary->decimals);
 }
 
 /* A dash if there are links and none has a size. */
-static inline struct figure summary_bytes(const struct volume *volume)
+static inline struct short_text summary_bytes(const struct volume *volume)
 {
-    return volume->sized || !volume->count ? figure_whole(volume->bytes) : FIGURE_DASH;
+    return volume->sized || !volume->count ? show_whole(volume->bytes) : SHORT_DASH;
 }
 
 /* These write the three texts in a row, and make the middle one printable. */

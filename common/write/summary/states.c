@@ -36,7 +36,7 @@ static void put_state_table(const struct summary *summary, const struct profile_
     for (size_t i = 0; i < count; i++) {
         struct times times = times_of(&rows[i].all);
         table_row(&table, rows[i].name);
-        table_cell(&table, figure_whole(rows[i].all.count));
+        table_cell(&table, show_whole(rows[i].all.count));
         for (size_t column = 0; column < TIME_COLUMNS; column++)
             table_cell(&table, summary_seconds(summary, times.columns[column]));
     }
@@ -58,8 +58,8 @@ static void add_task(const struct summary *summary, struct text_table *table, co
         return;
     const __int128_t times[] = {(__int128_t)task.inclusive, task.least, task.median, task.most};
     table_row(table, row->name);
-    table_cell(table, figure_printf("%s", on == ON_GPU ? "GPU" : "CPU"));
-    table_cell(table, figure_whole(task.count));
+    table_cell(table, short_printf("%s", on == ON_GPU ? "GPU" : "CPU"));
+    table_cell(table, show_whole(task.count));
     for (size_t column = 0; column < COUNT_OF(times); column++)
         table_cell(table, summary_seconds(summary, times[column]));
 }
@@ -112,7 +112,7 @@ static void add_share(const struct summary *summary, struct text_table *table, c
 {
     table_row(table, name);
     table_cell(table, summary_seconds(summary, (__int128_t)part));
-    table_cell(table, figure_percent(part, whole));
+    table_cell(table, show_percent(part, whole));
 }
 
 static void put_share_table(const struct summary *summary, const struct profile_row *rows, size_t count)

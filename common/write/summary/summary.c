@@ -27,8 +27,8 @@ static void put_overview(const struct summary *summary)
         output_printf(output, ", %zu on GPUs", list->devices);
     output_printf(output, "\nSpan       %s s, from %s to %s\n",
                   summary_seconds(summary, figures->end - figures->start).text,
-                  figure_seconds(figures->start, summary->decimals).text,
-                  figure_seconds(figures->end, summary->decimals).text);
+                  show_seconds(figures->start, summary->decimals).text,
+                  show_seconds(figures->end, summary->decimals).text);
     output_printf(output, "States     %" PRIu64 " of %zu name%s\n", stats->states, stats->tally_count,
                   plural(stats->tally_count));
     output_printf(output, "Events     %" PRIu64 "\nCounters   %" PRIu64 " sample%s\n", stats->instants,

@@ -16,7 +16,7 @@ void table_row(struct text_table *table, const char *name)
     char *printable = text_printable(name, strlen(name), SIZE_MAX);
     GROW_TO(table->rows, table->capacity, table->count);
     table->rows[table->count++] =
-        (struct table_row){printable, mem_zeroed(TABLE_COLUMNS, sizeof(struct figure)), 0};
+        (struct table_row){printable, mem_zeroed(TABLE_COLUMNS, sizeof(struct short_text)), 0};
     int widest = table->widest_name ? table->widest_name : TABLE_WIDEST_NAME;
     table->name_width = MAX(table->name_width, width_of(printable, widest));
 }
@@ -25,10 +25,10 @@ void table_heads(struct text_table *table, const char *name, const char *const *
 {
     table_row(table, name);
     for (; *heads; heads++)
-        table_cell(table, figure_printf("%s", *heads));
+        table_cell(table, short_printf("%s", *heads));
 }
 
-void table_cell(struct text_table *table, struct figure cell)
+void table_cell(struct text_table *table, struct short_text cell)
 {
     struct table_row *row = &table->rows[table->count - 1];
     table->widths[row->count] = MAX(table->widths[row->count], (int)strlen(cell.text));

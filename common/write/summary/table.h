@@ -16,7 +16,7 @@ struct text_table {
     int widest_name; /* 0 stands for TABLE_WIDEST_NAME. */
     struct table_row {
         char *name;
-        struct figure *cells;
+        struct short_text *cells;
         size_t count;
     } * rows;
     size_t count, capacity;
@@ -27,7 +27,7 @@ struct text_table {
 void table_row(struct text_table *table, const char *name);
 /* Starts a row and fills it. The heads end with NULL. */
 void table_heads(struct text_table *table, const char *name, const char *const *heads);
-void table_cell(struct text_table *table, struct figure cell);
+void table_cell(struct text_table *table, struct short_text cell);
 /* Writes it, each line indented, and releases it. */
 void table_write(struct text_table *table, struct output *output);
 

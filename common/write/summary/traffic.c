@@ -86,9 +86,9 @@ void summary_put_collectives(const struct summary *summary)
     table_heads(&table, "operation", (const char *[]){"calls", "bytes sent", "bytes received", NULL});
     for (const struct collective_row *row = list->rows; row < list->rows + list->count; row++) {
         table_row(&table, row->name);
-        table_cell(&table, figure_whole(row->total.calls));
-        table_cell(&table, row->total.sized ? figure_whole(row->total.sent) : FIGURE_DASH);
-        table_cell(&table, row->total.sized ? figure_whole(row->total.received) : FIGURE_DASH);
+        table_cell(&table, show_whole(row->total.calls));
+        table_cell(&table, row->total.sized ? show_whole(row->total.sent) : SHORT_DASH);
+        table_cell(&table, row->total.sized ? show_whole(row->total.received) : SHORT_DASH);
         partial |= row->total.sized && row->total.sized < row->total.calls;
     }
     output_text(summary->output, "\nCollectives, summed over their members\n");
