@@ -60,6 +60,6 @@ void note_collective(struct parsing *parsing, struct json_event *event, struct r
     const char *told = of_gloo ? name + strlen("gloo:") : find_arg(parsing, event, "Collective name").text;
     if (told && (!strcmp(told, "send") || !strcmp(told, "recv") || !strcmp(told, "recvAnySource")))
         return;
-    record->operation = operation_named(told ? told : name);
+    record->operation = (uint8_t)operation_named(told ? told : name);
     record->group = group_of(parsing, event, of_gloo) + 1;
 }
