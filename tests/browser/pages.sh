@@ -76,9 +76,9 @@ wide_trace() {
 # Of 1024 ranks, all wait for rank701, and rank1 longest. rank703 makes the longest send.
 straggler_trace() {
     awk 'BEGIN { for (task = 1; task <= 1024; task++) {
-                     print "1:1:1:" task ":1:0:10000:1"
+                     start = task == 702 ? 9000 : task == 2 ? 100 : 1000
+                     print "1:1:1:" task ":1:0:" start ":1\n1:1:1:" task ":1:9300:10000:1"
                      if (task == 702) continue
-                     start = task == 2 ? 100 : 1000
                      printf "2:1:1:%d:1:%d:50000001:2\n2:1:1:%d:1:9100:50000001:0\n", task, start, task
                      printf "3:1:1:702:1:9000:9000:1:1:%d:1:%d:9100:8:1\n", task, start }
                  print "2:1:1:702:1:9000:50000001:1\n2:1:1:702:1:9020:50000001:0"

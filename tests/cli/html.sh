@@ -96,7 +96,7 @@ test_close_up_leaves_out_a_row_that_is_too_full() {
                  print "2:1:1:2:1:2000020:50000001:0\n2:1:1:1:1:2000100:50000001:0" }' | piped_prv 3
     name_mpi_calls
     run 0 topaje t.prv --analyse --calls -O page.html
-    same '["rank2",[null]]' "$(data page.html '.chart | (.rows[] | select(.bins)) as $row | [$row.name, [.closeUps[].rows[$row.id]]]')"
+    same '["rank2",[null]]' "$(data page.html '.chart | (.rows[] | select(.bins)) as $row | [$row.name, [.closeUps[0].rows[$row.id]]]')"
 }
 
 test_lists_are_cut_past_their_limits() {

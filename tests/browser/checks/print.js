@@ -39,7 +39,7 @@ export const checks = {
   async "prints the rows that a table would scroll to, and says what it leaves out"(page) {
     await page.open("260");
     const { text } = await Paper.of(page),
-      ranks = text.slice(text.indexOf("Max over mean"));
+      ranks = text.slice(text.indexOf("Bytes received"));
     same(
       [...ranks.matchAll(/^\s*rank(\d+) /gm)].map(found => Number(found[1])),
       [...Array(100).keys()],

@@ -43,7 +43,7 @@ export const checks = {
 
   async "finds a rank in the table, and shows the top of a table that is sorted anew"(page) {
     await page.open("260");
-    await page.run(() => document.querySelector("#rank-table .scroll").scrollTo(0, 900));
+    ok(!(await page.text("#ranks-section")).includes("MPI"), "the trace has no MPI");
     await page.focus("#rank-table th:nth-child(2) button");
     await page.run(() => document.querySelector("#rank-table .scroll").scrollTo(0, 900));
     await page.press("Enter");

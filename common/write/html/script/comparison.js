@@ -77,11 +77,18 @@ function showChanges(trace, id, { heading, rows, keys, amountColumn }) {
 // For the roles and for the kinds of wait, which `kinds` describes.
 function showTimeChanges(comparison, list, heading, kinds) {
   const rows = comparison[list].filter(({ seconds }) => Number(seconds.baseline) || Number(seconds.current));
-  const partsOf = ({ name, lower_bound: lowerBound }) => [swatch(kinds[name].colour), kinds[name].words, lowerBound && badge("at least")];
+  const partsOf = ({ name, lower_bound: lowerBound }) => [
+    swatch(kinds[name].colour),
+    kinds[name].words,
+    lowerBound && badge("at least"),
+  ];
   new Table(`changed-${list}`, {
     heading,
     rows,
-    columns: [nameColumn("Name", row => kinds[row.name].words, partsOf), ...amountColumns(comparison, rows, row => row.seconds, timeColumn)],
+    columns: [
+      nameColumn("Name", row => kinds[row.name].words, partsOf),
+      ...amountColumns(comparison, rows, row => row.seconds, timeColumn),
+    ],
   });
 }
 
@@ -105,7 +112,9 @@ function verdictTiles({ run_time: time, run_time_unknown: unknown, ranks, speedu
 }
 
 function showOtherChanges(trace, comparison) {
-  byId("changes-section").hidden = !["roles", "waits", "efficiencies", "messages", "collectives"].some(list => comparison[list].length);
+  byId("changes-section").hidden = !["roles", "waits", "efficiencies", "messages", "collectives"].some(
+    list => comparison[list].length,
+  );
   showTimeChanges(comparison, "roles", "Time of each role, summed over all timelines", ROLES);
   showTimeChanges(comparison, "waits", "Waits, summed over all ranks", WAIT_KINDS);
   showChanges(trace, "changed-messages", {
@@ -155,6 +164,8 @@ export function showComparison(trace) {
     ),
     comparison.baseline_flaws.length &&
       `Flaws of the baseline: ${comparison.baseline_flaws.map(flaw => `${flaw.what}: ${formatCount(flaw.count)}`).join("; ")}.`,
+    comparison.speedup !== null && "The speed-up is the baseline's run time over this one's.",
+    comparison.scaling_efficiency !== null && "The scaling efficiency is the speed-up over the ratio of the ranks.",
     comparison.ranks.change &&
       `These are sums over ${comparison.ranks.baseline} ranks before and ${comparison.ranks.current} now, so compare the change per rank.`,
     comparison.baseline_selection !== selection &&

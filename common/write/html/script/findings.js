@@ -25,12 +25,12 @@ function goToFinding(trace, { worst, rank, kind }, number) {
   );
 }
 
-function detailsOf({ time }, { seconds, kind, count, worst }) {
+function detailsOf({ time, waits }, { seconds, kind, count, worst }) {
   const wait = WAIT_KINDS[kind],
     share = time && seconds / (time.run_time * (time.threads + time.gpus));
   return [
     share && `${formatPercent(share)} of all the time.`,
-    wait &&
+    kind in waits &&
       `${wait.words[0].toUpperCase()}${wait.words.slice(1)}: ${wait.meaning[0].toLowerCase()}${wait.meaning.slice(1)}`,
     `${count > 1 ? `The worst of ${formatCount(count)}` : "It"} ${wait ? "takes" : "costs"} ${formatSeconds(worst.seconds)}` +
       `${worst.rank === null ? "" : ` on rank ${worst.rank}`}${worst.caller ? `, called from ${worst.caller}` : ""}: `,

@@ -2,13 +2,16 @@
 import { byId, setNotes } from "./dom.js";
 import { formatCount } from "./format.js";
 import { placeColumn } from "./links.js";
-import { DISTINCT_COLOURS } from "./palette.js";
+import { ROLES } from "./roles.js";
 import { Table, barColumn, bytesColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
 
 function showBalance(trace, { outside_mpi: outside, in_mpi: inside }) {
-  const rows = [outside && { ...outside, what: "outside MPI" }, inside && { ...inside, what: "in MPI" }].filter(
-    Boolean,
-  );
+  const rows = inside
+    ? [
+        { ...outside, what: "outside MPI" },
+        { ...inside, what: "in MPI" },
+      ]
+    : [];
   new Table("balance", {
     rows,
     columns: [
@@ -23,11 +26,22 @@ function showBalance(trace, { outside_mpi: outside, in_mpi: inside }) {
   });
 }
 
+function timeColumns(ranks) {
+  if (!ranks.some(rank => Number(rank.in_mpi))) return [timeColumn("Time", rank => rank.seconds)];
+  const parts = rank => [
+    { amount: rank.outside_mpi, colour: ROLES.work.colour },
+    { amount: rank.in_mpi, colour: ROLES.mpi.colour },
+  ];
+  return [
+    { ...timeColumn("Outside MPI", rank => rank.outside_mpi), colour: ROLES.work.colour },
+    barColumn(ranks, parts),
+    { ...timeColumn("In MPI", rank => rank.in_mpi), colour: ROLES.mpi.colour },
+  ];
+}
+
 export function showRanks(trace) {
   const { ranks, imbalance } = trace.report,
     sends = ranks.some(rank => rank.sent.count);
-  const parts = rank =>
-    [rank.outside_mpi, rank.in_mpi].map((amount, index) => ({ amount, colour: DISTINCT_COLOURS[index] }));
   byId("ranks-section").hidden = false;
   showBalance(trace, imbalance);
   new Table("rank-table", {
@@ -39,9 +53,7 @@ export function showRanks(trace) {
         ...placeColumn(trace, "Rank", rank => rank.name),
         valueOf: rank => rank.application * 2 ** 32 + Number(rank.rank),
       },
-      timeColumn("Outside MPI", rank => rank.outside_mpi),
-      barColumn(ranks, parts),
-      timeColumn("In MPI", rank => rank.in_mpi),
+      ...timeColumns(ranks),
       sends && countColumn("Sent", rank => rank.sent.count),
       sends && bytesColumn("Bytes sent", rank => rank.sent.bytes),
       sends && countColumn("Received", rank => rank.received.count),
@@ -49,6 +61,7 @@ export function showRanks(trace) {
     ],
   });
   setNotes("rank-notes", [
+    imbalance.in_mpi && "Max over mean is how much longer the longest rank takes than the mean.",
     ranks.length < trace.counts.ranks &&
       `Only the first ${formatCount(ranks.length)} ranks are listed; --format json has all.`,
   ]);

@@ -123,7 +123,6 @@ export function showWaits(trace) {
       countColumn("Calls", kind => kind.count),
       timeColumn("Time", kind => kind.seconds),
       percentColumn("Of the ranks' time", kind => kind.seconds / (analysis.run_time * trace.report.analysed_ranks)),
-      barColumn(rows, kind => [{ amount: kind.seconds, colour: kind.colour }]),
       meaningColumn,
     ],
   });
