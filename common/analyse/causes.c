@@ -168,7 +168,8 @@ void causes_find(struct causes *causes)
     struct analysis *results = &analyser->results;
     results->caused_directly = times_zeroed(&analyser->arena, results->rank_count);
     results->caused_indirectly = times_zeroed(&analyser->arena, results->rank_count);
-    for (const struct charge *charge = causes->charges; charge < causes->charges + causes->count; charge++) {
+    for (size_t i = 0; i < causes->count; i++) {
+        const struct charge *charge = &causes->charges[i];
         results->caused_directly[charge->rank] += charge->direct;
         results->caused_indirectly[charge->rank] += charge->indirect;
     }

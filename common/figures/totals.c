@@ -84,8 +84,8 @@ static void add_flaw_counts(struct run_totals *run, const struct diagnostics *di
 {
     if (diagnostics->damage_count || diagnostics->refusal)
         run_totals_doubt_time(run, "the trace is damaged");
-    for (const struct flaw *flaw = diagnostics->flaws; flaw < diagnostics->flaws + diagnostics->flaw_count;
-         flaw++) {
+    for (size_t i = 0; i < diagnostics->flaw_count; i++) {
+        const struct flaw *flaw = &diagnostics->flaws[i];
         if (flaw->kind->hides_run_time)
             run_totals_doubt_time(run, "there are %s", flaw->kind->what);
         if (flaw->kind->harmless)
