@@ -1,5 +1,6 @@
 #include "common/analyse/threads.h"
 
+#include "common/base/prefetch.h"
 #include "common/model/site.h"
 enum {
     /* A polling loop may pause for this many nanoseconds and this many times the length of a call. */
@@ -114,19 +115,19 @@ void threads_prefetch(const struct threads *threads, const struct event *event, 
     if ((size_t)(end - event) <= far ||
         MAX(event[far].track, MAX(event[middle].track, event[near].track)) >= known)
         return;
-    __builtin_prefetch(&threads->tracks[event[far].track]);
-    __builtin_prefetch(&threads->states.tracks[event[far].track]);
+    prefetch(&threads->tracks[event[far].track]);
+    prefetch(&threads->states.tracks[event[far].track]);
     const struct thread *thread = threads->tracks[event[middle].track].thread;
     if (thread && event[middle].kind != EVENT_COUNTER) {
         for (size_t at = 0; at < offsetof(struct thread, history) + sizeof thread->history; at += line)
-            __builtin_prefetch((const char *)thread + at);
+            prefetch((const char *)thread + at);
         const struct state_stack *stack = &threads->states.tracks[event[middle].track];
-        __builtin_prefetch(state_stack_top(stack));
+        prefetch(state_stack_top(stack));
     }
     const struct track_use *use = &threads->tracks[event[near].track];
     if (use->layer < LAYERS && use->thread && event[near].kind != EVENT_COUNTER) {
         journal_prefetch(&use->thread->history.layers[use->layer].changes);
-        __builtin_prefetch(use->thread->open ? use->thread->open : use->thread->last);
+        prefetch(use->thread->open ? use->thread->open : use->thread->last);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef TOPAJE_JOURNAL_H
 #define TOPAJE_JOURNAL_H
 
+#include "common/base/prefetch.h"
 #include "common/base/spill.h"
 
 enum {
@@ -56,7 +57,7 @@ static inline void journal_give_back(struct journal *journal, size_t size)
 static inline void journal_prefetch(const struct journal *journal)
 {
     if (journal->block)
-        __builtin_prefetch(journal->block->entries + journal->place.used, 1);
+        prefetch(journal->block->entries + journal->place.used);
 }
 
 /* Goes to the last entry, for another reading. No entry may be added afterwards. */

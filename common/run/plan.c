@@ -87,6 +87,7 @@ void plan_for_trace(struct plan *plan, const struct job *job, const struct readi
                     const struct indexed_trace *index)
 {
     plan->selects = job->output_count && (settings_select(job->settings) || reading->hides);
+    plan->from_checkpoint = plan->resumes_writers = false;
     plan->spans_at_once = 1;
     if (!index || !checkpoints_fit(plan, reading, index))
         return;
