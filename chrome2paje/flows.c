@@ -8,6 +8,7 @@ static const struct flaw_kind flaw_half_flow = {.what = "flows with only one end
                                                 .harmless = true};
 
 enum {
+    /* Points of one flow that come before its start. Any more count as flows with only one end. */
     MAX_EARLY_POINTS = 1 << 16
 };
 

@@ -96,6 +96,7 @@ static void add_extra(struct trace *trace, struct form *form, struct word name, 
     free(text);
 }
 
+/* A line is split into at most MAX_WORDS words, so a definition with more fields than fit is refused. */
 static void add_field(struct trace *trace, struct form *form, struct word name)
 {
     if (form->words == MAX_WORDS - 1) {

@@ -7,7 +7,7 @@
 #include "paraver2paje/meanings.h"
 
 enum {
-    MAX_TYPES = 1 << 16,
+    MAX_TYPES = 1 << 16,    /* A trace with more event types is refused. */
     SPARSE_SLOTS = 1 << 11, /* So that the few types of a trace seldom share a slot. */
     MAX_TRACKS_KEPT = 1 << 22,
     OVNI_MPI = 25,

@@ -18,7 +18,7 @@ const struct element *xml_read(struct files *files, const char *path, struct are
 #include "common/model/names.h"
 
 enum {
-    MAX_XML_BYTES = 1 << 22
+    MAX_XML_BYTES = 1 << 22 /* A configuration of this size or more is refused. */
 };
 
 struct parser {
