@@ -7,7 +7,12 @@
 enum {
     FIRST_CALLER_LINE = 80000001,
     MAX_LEVELS = 100,
+    MAX_SITES = LIMIT_NAMES / 4,
 };
+
+static const struct flaw_kind flaw_too_many_callers = {.what = "callers beyond the limit of call sites",
+                                                       .advice = "they are left out of the sites",
+                                                       .harmless = true};
 
 /* The values that one level has in a record, or 0. */
 struct level {
@@ -73,8 +78,10 @@ static uint32_t site_of_level(struct callers *callers, const struct types *types
     uint64_t site = map_get(&callers->sites, key);
     if (site != MAP_ABSENT)
         return (uint32_t)site;
-    if (callers->sites.count >= LIMIT_NAMES / 4)
+    if (callers->sites.count >= MAX_SITES) {
+        diagnostics_flaw(types->defs->diagnostics, &flaw_too_many_callers, 1);
         return NO_SITE;
+    }
     site = define_level(types, index, level, caller);
     map_set(&callers->sites, key, site);
     return (uint32_t)site;

@@ -118,6 +118,13 @@ uint32_t rastro_resolve_call(struct rastro_sites *sites, struct numbered_site *s
     return site->of_call = resolve(sites, site, true);
 }
 
+static uint32_t resolve_caller(struct rastro_sites *sites, struct numbered_site *site)
+{
+    if (site->of_caller == NO_SITE)
+        site->of_caller = resolve(sites, site, false);
+    return site->of_caller;
+}
+
 bool rastro_define_site(struct rastro_sites *sites, struct rastro_numbers *numbers,
                         const struct rastro_record *record)
 {
@@ -129,13 +136,11 @@ bool rastro_define_site(struct rastro_sites *sites, struct rastro_numbers *numbe
     if (number != numbers->site_count + 1 || module > numbers->module_count || caller >= number)
         return false;
     GROW_TO(numbers->sites, numbers->site_capacity, numbers->site_count);
-    struct numbered_site *above = caller ? &numbers->sites[caller - 1] : NULL;
-    if (above && above->of_caller == NO_SITE)
-        above->of_caller = resolve(sites, above, false);
+    uint32_t caller_site = caller ? resolve_caller(sites, &numbers->sites[caller - 1]) : NO_SITE;
     numbers->sites[numbers->site_count++] = (struct numbered_site){
         .offset = record->l[0],
         .module = module ? numbers->modules[module - 1] : NONE,
-        .caller = above ? above->of_caller : NO_SITE,
+        .caller = caller_site,
     };
     return true;
 }

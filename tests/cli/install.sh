@@ -43,6 +43,11 @@ test_missing_libraries_are_skipped_and_named() {
     rows prefix/bin/topaje "${SAMPLES[0]}"
     rows prefix/bin/topaje "$FIXTURES/otf2/tau-jacobi"
     has rows 'MPI_Send'
+    has said 'libdw not found'
+    run 0 prefix/bin/topaje --format folded "$FIXTURES/rastro/v3-sites"
+    has out 'sites+0x1268;MPI_Recv'
+    has err 'topaje was built without libdw'
+    lacks prefix/bin/topaje libdw.so
     lacks prefix/bin/topaje libxml2.so
     lacks prefix/bin/topaje libisal.so
 }

@@ -32,7 +32,7 @@ trace() {
 }
 
 paths() {
-    run 0 topaje --format folded "$@" .
+    run 0 topaje --format folded .
     sed 's/ [0-9]*$//' out | sort | paste -sd ' '
 }
 
@@ -50,6 +50,8 @@ first_finding() {
     run 0 topaje --analyse --format json .
     query '.analysis.findings[0].text' >text
     has text "in MPI_Recv at take_slow_answer (sites.c:$(at 'slow receive'))"
+    valid_reports out
+    same "[[\"ask\",$(at 'ask for the slow')]]" "$(query '.analysis.findings[0].site.callers | map([.function, .line])')"
     has text "MPI_Send at answer (sites.c:$(at 'slow send'))"
 }
 

@@ -35,7 +35,7 @@ test_a_call_with_no_site_is_placed_by_the_region_around_it() {
     sed -i 's/"\.TAU application *"/"main [{src\/ring.c} {40,1}-{90,1}]"/' trace/*.edf
     run 0 topaje --analyse --format json trace
     valid_reports out
-    same '{"function":"main","file":"src/ring.c","line":40,"of_region":true}' \
+    same '{"function":"main","file":"src/ring.c","line":40,"of_region":true,"callers":[]}' \
         "$(query '[.analysis.waits[]?.by_site[]?.site] | unique | .[]')"
     same '"main [{src/ring.c} {40,1}-{90,1}]"' "$(query '[.analysis.waits[]?.by_caller[]?.name] | unique | .[]')"
     run 0 topaje --analyse --format summary trace

@@ -23,6 +23,16 @@ static void emit_rank(struct emitter *json, const char *key, const struct defs *
         emit_whole(json, key, process_at(defs, process)->rank);
 }
 
+static void emit_place(struct emitter *json, const struct site *site)
+{
+    emit_text(json, "function", site->function);
+    emit_text(json, "file", site->file);
+    if (site->line)
+        emit_whole(json, "line", site->line);
+    else
+        emit_null(json, "line");
+}
+
 static void emit_site(struct emitter *json, const char *key, const struct defs *defs, uint32_t id)
 {
     if (id == NO_SITE) {
@@ -31,13 +41,15 @@ static void emit_site(struct emitter *json, const char *key, const struct defs *
     }
     const struct site *site = site_at(defs, id);
     emit_row(json, key);
-    emit_text(json, "function", site->function);
-    emit_text(json, "file", site->file);
-    if (site->line)
-        emit_whole(json, "line", site->line);
-    else
-        emit_null(json, "line");
+    emit_place(json, site);
     emit_bool(json, "of_region", site->of_region);
+    emit_array(json, "callers");
+    for (id = site->caller; id != NO_SITE; id = site_at(defs, id)->caller) {
+        emit_row(json, NULL);
+        emit_place(json, site_at(defs, id));
+        emit_end(json);
+    }
+    emit_end(json);
     emit_end(json);
 }
 
