@@ -280,7 +280,8 @@ static struct loss_group *largest_left(const struct losses *losses)
 void loss_texts_fill(struct account *account, const struct losses *losses, bool of_workers,
                      struct arena *arena)
 {
-    __int128_t all = (__int128_t)account->run_time * (account->thread_count + account->gpu_count);
+    __int128_t all =
+        (__int128_t)(account->run_time - account->disturbed) * (account->thread_count + account->gpu_count);
     struct loss_group *group;
     while (account->loss_count < MAX_FINDINGS && (group = largest_left(losses)) &&
            group->loss.time * LEAST_SHARE >= all)

@@ -102,6 +102,8 @@ test_the_efficiencies_leave_out_a_tracer_that_disturbs_the_run() {
     flushing_run 2
     same '[2,750,null]' "$(milli '[.time.disturbed, .efficiency.parallel, .efficiency.transfer]')"
     has out "the replay cannot leave out the tracer's time"
+    run 0 topaje --analyse --format summary t.paje
+    has out 'switched off during 9.1 % of the run'
     flushing_run 2000
     same '[2000,null]' "$(milli '[.time.roles.tracer, .efficiency.parallel]')"
     has out 'during over 99 % of the run'

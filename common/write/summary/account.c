@@ -66,6 +66,11 @@ void summary_put_account(const struct summary *summary)
         if (account->omitted[reason])
             output_printf(summary->output, "  Left out: %zu of the threads, those %s.\n",
                           account->omitted[reason], omission_names[reason].words);
+    if (account->disturbed)
+        output_printf(
+            summary->output,
+            "  The tracer works or is switched off during %s of the run, which the efficiencies leave out.\n",
+            show_percent((uint64_t)account->disturbed, (uint64_t)account->run_time).text);
     if (account->caveat)
         output_printf(summary->output, "  %s\n", account->caveat);
     output_text(summary->output, "\n");
@@ -132,11 +137,6 @@ static void put_efficiency_levels(const struct summary *summary)
                       ending(account->gpu_count));
         put_level(summary, LEVEL_DEVICE, EFFICIENCY_FACTORS);
     }
-    if (account->disturbed)
-        output_printf(
-            summary->output,
-            "The efficiencies leave out the %s of the run in which the tracer works or is switched off.\n",
-            show_percent((uint64_t)account->disturbed, (uint64_t)account->run_time).text);
 }
 
 /* Threads, then GPUs, each by falling work. */
