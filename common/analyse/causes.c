@@ -97,7 +97,7 @@ static void add_charge(struct causes *causes, const struct wait *wait, struct th
     }
     struct charge *charge = &causes->charges[slot->value];
     charge->direct += direct;
-    charge->indirect += indirect < (double)INT64_MAX / 2 ? (int64_t)(indirect + 0.5) : (__int128_t)indirect;
+    charge->indirect += indirect < (double)INT64_MAX / 2 ? llround(indirect) : (__int128_t)indirect;
     charge->count += direct > 0;
     if (direct ? direct >= charge->worst_time : !charge->worst_time && wait->direct >= charge->worst.direct) {
         charge->worst = *wait;

@@ -203,7 +203,8 @@ static const char *why_unexplained(const struct analysis *results, struct mpi_ca
     if (absent)
         return absent;
     if (1 << call.kind & POLLS)
-        return "the calls find nothing, between other work or for what the trace does not show";
+        return "it goes to polls between other work, for data on its way, or for what the trace does not "
+               "show";
     return call.kind == CALL_FILE
                ? "it goes to I/O, or to waits that the trace does not show"
                : "it goes to moving data, to the library, or to waits that the trace does not show";

@@ -128,7 +128,7 @@ void walk_critical_path(struct analyser *analyser)
     if (!walk.thread)
         start_at_end_of_run(&walk);
     analyser->results.path.by_rank = times_zeroed(&analyser->arena, analyser->results.rank_count);
-    while (step_back(&walk))
+    while (walk.thread && step_back(&walk))
         continue;
     struct time_sums states = {0};
     for (uint32_t i = 0; i <= defs->values.count; i++)

@@ -129,8 +129,8 @@ static struct call *find_call(const struct sides *sides, const struct thread *th
     if (thread->last && thread->last->state == CALL_HAS_ENDED)
         consider_call(&choice, thread->last, side, record);
     consider_call(&choice, thread->open, side, record);
-    bool next_may_come =
-        choice.score == SCORE_FULL && choice.call == thread->last && choice.call->leave == record.time;
+    bool next_may_come = choice.call && choice.score == SCORE_FULL && choice.call == thread->last &&
+                         choice.call->leave == record.time;
     return next_may_come ? NULL : choice.call;
 }
 

@@ -116,9 +116,9 @@ void waits_add(struct waits_log *log, struct call *call, struct holdup holdup)
 
     /* The pauses of a polling loop are part of the wait, but were never part of its calls. */
     int64_t explained = wait_time(&log->threads->window, wait);
-    if (call->since < call->enter && explained)
-        explained = (int64_t)((__int128_t)explained * call->unexplained /
-                              window_overlap(&log->threads->window, call->since, call->leave));
+    int64_t whole = window_overlap(&log->threads->window, call->since, call->leave);
+    if (call->since < call->enter && whole)
+        explained = (int64_t)((__int128_t)explained * call->unexplained / whole);
     call->unexplained -= explained;
     thread->tally = (struct tally){thread->tally.time + length, thread->tally.count + 1};
     thread->waited_until = holdup.until;

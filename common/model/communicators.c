@@ -26,11 +26,12 @@ const struct group_of_processes *communicators_group(struct communicators *all, 
 
 void communicators_add(struct communicators *all, struct communicator communicator)
 {
-    if (communicators_find(all, communicator.number))
+    struct key key = {KEY_OF_COMMUNICATOR, communicator.number, 0};
+    if (map_get(&all->index, key) != MAP_ABSENT)
         return;
     const char *name = communicator.name;
     communicator.name = name && *name ? arena_text(&all->arena, name, strlen(name)) : NULL;
-    map_set(&all->index, (struct key){KEY_OF_COMMUNICATOR, communicator.number, 0}, all->count);
+    map_set(&all->index, key, all->count);
     GROW_TO(all->items, all->capacity, all->count);
     all->items[all->count++] = communicator;
 }
