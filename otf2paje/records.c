@@ -332,7 +332,7 @@ static inline bool take_plain_boundary(struct stream *stream)
     uint64_t id;
     bool leaves = *input->at == 'L';
     const uint8_t *next =
-        leaves | (*input->at == 'E') ? take_rest_of_line(input->at + 1, input->end, &id) : NULL;
+        leaves || *input->at == 'E' ? take_rest_of_line(input->at + 1, input->end, &id) : NULL;
     if (!next || !stream->timed || stream->collectives.count)
         return false;
     const struct function *function = id ? catalog_get(&stream->trace->functions, id) : NULL;

@@ -57,6 +57,14 @@ static inline int64_t clip_to_run(struct run_span span, int64_t time)
     return MAX(MIN(time, span.to), span.from);
 }
 
+/* The GPUs' time counts from their first work to their last. */
+static void note_gpu_work(struct bookkeeping *books)
+{
+    books->gpus.idle += books->idle_before_work;
+    books->idle_before_work = 0;
+    books->gpus_used = true;
+}
+
 static void add_gpu_time(struct bookkeeping *books, int64_t time)
 {
     const struct stream_counts *streams = &books->team.streams;
@@ -69,9 +77,7 @@ static void add_gpu_time(struct bookkeeping *books, int64_t time)
       : streams->communicating ? &gpus->communication
                                : &gpus->copy) += time;
     gpus->hidden_communication += streams->computing && streams->communicating ? time : 0;
-    gpus->idle += books->idle_before_work;
-    books->idle_before_work = 0;
-    books->gpus_used = true;
+    note_gpu_work(books);
 }
 
 static inline void take_change(struct bookkeeping *books, struct timeline *timeline,
@@ -98,6 +104,8 @@ static void sweep_team(struct bookkeeping *books, struct sweep *sweep, struct ru
             losses_take_team(books->losses, team, from, to);
         if (team->gpus && sweep_next_time(sweep) < sweep->now)
             add_gpu_time(books, to - from);
+        if (UNLIKELY(sweep->heap->source->doing.gpu_work & GPU_STARTS_WORK) && from == sweep_next_time(sweep))
+            note_gpu_work(books);
         struct timeline *timeline = sweep_next_timeline(sweep);
         struct doing before = timeline->doing;
         sweep_step(sweep);

@@ -90,26 +90,22 @@ static inline void update_thread(struct timeline *thread, int64_t now)
         doing->role = thread->role_of_shells;
 }
 
-static size_t *count_for(struct stream_counts *streams, const struct doing *doing)
+/* `step` is 1 for a stream that takes this up, and -1 for one that stops. */
+static void count_stream(struct timeline *gpu, const struct doing *doing, int step)
 {
-    if (doing->role == ROLE_WORK)
-        return doing->construct == CONSTRUCT_COMMUNICATION_KERNEL ? &streams->communicating
-                                                                  : &streams->computing;
-    return doing->role == ROLE_COPY ? &streams->copying : NULL;
+    gpu->working_streams += doing->role == ROLE_WORK ? step : 0;
+    gpu->copying_streams += doing->role == ROLE_COPY ? step : 0;
+    gpu->streams.computing += (size_t)(doing->gpu_work & GPU_COMPUTES ? step : 0);
+    gpu->streams.communicating += (size_t)(doing->gpu_work & GPU_COMMUNICATES ? step : 0);
+    gpu->streams.copying += (size_t)(doing->gpu_work & GPU_COPIES ? step : 0);
 }
 
 /* A GPU works while any of its streams does. Its state is that of the stream that took up its role last. */
 static void update_gpu(struct timeline *gpu, const struct doing *before, const struct doing *after)
 {
-    size_t *left = count_for(&gpu->streams, before), *joined = count_for(&gpu->streams, after);
-    if (left)
-        --*left;
-    if (joined)
-        ++*joined;
-    const struct stream_counts *streams = &gpu->streams;
-    uint8_t role = streams->computing || streams->communicating ? ROLE_WORK
-                   : streams->copying                           ? ROLE_COPY
-                                                                : ROLE_IDLE;
+    count_stream(gpu, before, -1);
+    count_stream(gpu, after, 1);
+    uint8_t role = gpu->working_streams ? ROLE_WORK : gpu->copying_streams ? ROLE_COPY : ROLE_IDLE;
     if (role != gpu->doing.role || role == after->role)
         gpu->doing = role == after->role ? *after : DOING_NOTHING;
     gpu->doing.role = role;
@@ -143,6 +139,7 @@ struct sweep sweep_start(struct journal_file *file, struct timeline *first, cons
         timeline->doing = DOING_NOTHING;
         timeline->doing.role = ROLE_IDLE;
         timeline->streams = (struct stream_counts){0};
+        timeline->working_streams = timeline->copying_streams = 0;
         for (struct source *source = timeline->sources; source < timeline->sources + timeline->source_count;
              source++) {
             source->timeline = timeline;

@@ -38,6 +38,7 @@ struct timeline {
     /* Of the sweep. */
     struct doing doing;
     struct stream_counts streams;
+    int working_streams, copying_streams; /* By the roles of their innermost states. */
 
     struct ledger whole, undisturbed;
 };

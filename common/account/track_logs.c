@@ -20,6 +20,8 @@ static inline void add_entry(struct track_logs *logs, struct track_log *log, int
         log->first = time;
     if (!log->latest || log->latest->time != time)
         log->latest = journal_add(&logs->file, &log->entries, sizeof *log->latest);
+    else if (UNLIKELY(log->latest->doing.gpu_work))
+        doing.gpu_work |= GPU_STARTS_WORK;
     *log->latest = (struct log_entry){time, doing};
     log->last = time;
     log->has_roles |= doing.role != ROLE_NONE;
@@ -31,6 +33,19 @@ static inline struct state_meaning meaning_at(const struct defs *defs, const str
     return value_at(defs, stack->items[depth - 1].enter.value)->meaning;
 }
 
+static uint8_t gpu_work_of(const struct defs *defs, const struct state_stack *stack)
+{
+    uint8_t work = 0;
+    for (size_t depth = stack->depth, floor = depth - MIN(depth, SEARCHED_DEPTH); depth > floor; depth--) {
+        struct state_meaning meaning = meaning_at(defs, stack, depth);
+        if (meaning.gpu_role == ROLE_WORK)
+            work |= meaning.construct == CONSTRUCT_COMMUNICATION_KERNEL ? GPU_COMMUNICATES : GPU_COMPUTES;
+        else if (meaning.gpu_role == ROLE_COPY)
+            work |= GPU_COPIES;
+    }
+    return work;
+}
+
 /* The tracer's state or the MPI call decides, wherever it is in the stack; else the innermost state does. */
 static inline struct doing doing_of(const struct defs *defs, const struct track_log *log,
                                     const struct state_stack *stack)
@@ -38,6 +53,7 @@ static inline struct doing doing_of(const struct defs *defs, const struct track_
     struct doing doing = DOING_NOTHING;
     doing.in_call = log->call_depth;
     doing.in_parallel = log->parallel_depth;
+    doing.gpu_work = log->on_gpu ? gpu_work_of(defs, stack) : 0;
     size_t depth = log->tracer_depth ? log->tracer_depth : log->call_depth ? log->call_depth : stack->depth;
     for (size_t floor = depth - MIN(depth, SEARCHED_DEPTH); depth > floor; depth--) {
         struct state_meaning meaning = meaning_at(defs, stack, depth);
@@ -121,6 +137,7 @@ static void take_transfer(struct track_logs *logs, const struct event *link)
     struct track_log *log = &logs->copies[issuer];
     struct doing copying = DOING_NOTHING;
     copying.role = ROLE_COPY;
+    copying.gpu_work = GPU_COPIES;
     int64_t first = log->latest ? MIN(log->first, link_start(link)) : link_start(link);
     int64_t end = log->latest ? MAX(log->last, link_end(link)) : link_end(link);
     add_entry(logs, log, link_start(link), copying);

@@ -9,17 +9,26 @@
 #include "common/model/defs.h"
 #include "common/model/open_states.h"
 
+/* Kernels and copies may overlap on one stream, and then all of them count, not just the innermost. */
+enum gpu_work {
+    GPU_COMPUTES = 1,
+    GPU_COMMUNICATES = 2,
+    GPU_COPIES = 4,
+    GPU_STARTS_WORK = 8, /* At the time of the entry, even if that work has no length. */
+};
+
 /* What a track or a timeline is doing. */
 struct doing {
     uint32_t state;    /* The value of the state that gives the role, or NONE. */
     uint32_t function; /* That of the innermost state that is work and no shell, or NONE. */
     uint8_t role;
     uint8_t construct; /* That of `state`. */
-    bool in_call;      /* Of MPI. The role is then MPI, or the tracer's. */
-    bool in_parallel;
+    bool in_call : 1;  /* Of MPI. The role is then MPI, or the tracer's. */
+    bool in_parallel : 1;
+    uint8_t gpu_work; /* Of a GPU's stream: the bits of enum gpu_work. */
 };
 
-#define DOING_NOTHING ((struct doing){NONE, NONE, ROLE_NONE, CONSTRUCT_NONE, false, false})
+#define DOING_NOTHING ((struct doing){NONE, NONE, ROLE_NONE, CONSTRUCT_NONE, false, false, 0})
 
 /* An entry of a log: the track does this from `time` on. */
 struct __attribute__((packed)) log_entry {

@@ -175,7 +175,7 @@ static const char *judge_path_without_mpi(const struct analyser *analyser)
 void conclude(struct analyser *analyser)
 {
     struct analysis *results = &analyser->results;
-    bool has_kernels = analyser->instances.last_serial && !analyser->results.calls_mpi;
+    bool has_kernels = analyser->instances.any_joined && !analyser->results.calls_mpi;
     instances_judge(&analyser->instances, list_ranks(analyser));
     if (!analyser->results.calls_mpi) {
         set_all_absent(results, analyser->threads.rankless_calls

@@ -220,6 +220,7 @@ void instances_join(struct instances *instances, struct participant *member)
     struct series_name series = {2U * description.family + assumed,
                                  assumed ? application_of(instances, process) : description.comm};
     const char *given_up = map_get_pointer(&instances->facts, given_up_key(series));
+    instances->any_joined = true;
     if (description.size == 1)
         return;
     if (assumed || given_up)

@@ -78,6 +78,7 @@ struct instances {
     struct map facts; /* The worlds, the processes that call MPI, and the series that were given up. */
     struct arena arena;
     uint64_t last_serial;
+    bool any_joined;    /* Also if that was a group of one, which needs no instance. */
     bool finalized;     /* All ranks have called Finalize, so the run was not cut short. */
     bool split, differ; /* These are reasons why the members of a collective may not be all ranks. */
     struct gaps in_window[WAIT_KINDS], anywhere[WAIT_KINDS];

@@ -201,8 +201,8 @@ static void put_codes(struct emitter *json, struct packer *packer, const struct 
 }
 
 /*
- * The role of each state on a thread, then on a GPU. Where one type tells what the threads do, as in Paraver and
- * StarPU, a state of another type is work only for want of a better role, and so gets none.
+ * The role of each state on a thread, then on a GPU. Where one type tells what the threads do, as in Paraver
+ * and StarPU, a state of another type is work only for want of a better role, and so gets none.
  */
 static void put_roles(struct emitter *json, const struct profile *profile, const struct defs *defs)
 {
@@ -212,7 +212,8 @@ static void put_roles(struct emitter *json, const struct profile *profile, const
     emit_list(json, "roles");
     for (size_t i = 0; i < profile->count; i++) {
         const struct value *value = profile->rows[i].value;
-        bool silent = one_type_tells && !type_tells_activity(type_at(defs, value->type)) && value->meaning.role == ROLE_WORK;
+        bool silent = one_type_tells && !type_tells_activity(type_at(defs, value->type)) &&
+                      value->meaning.role == ROLE_WORK;
         emit_text(json, NULL, role_keys[silent ? ROLE_NONE : value->meaning.role]);
         emit_text(json, NULL, role_keys[silent ? ROLE_NONE : value->meaning.gpu_role]);
     }
