@@ -79,12 +79,10 @@ static void name_places(struct analyser *analyser, const struct place_sums *plac
         if (sum->kind != kind)
             continue;
         const char *call = name_of_value(defs, sum->place.value);
-        const struct site *site = site_at(defs, sum->place.site);
-        const char *function = site->of_region ? NULL : site->function;
+        const char *caller = sum->place.caller != NONE ? name_of_value(defs, sum->place.caller)
+                                                       : site_at(defs, sum->place.site)->function;
         time_sums_add(&calls, (struct named_time){call, NO_SITE, sum->time});
-        time_sums_add(&callers,
-                      (struct named_time){function ? function : name_of_value(defs, sum->place.caller),
-                                          NO_SITE, sum->time});
+        time_sums_add(&callers, (struct named_time){caller, NO_SITE, sum->time});
         if (sum->place.site != NO_SITE)
             time_sums_add(&sites, (struct named_time){call, sum->place.site, sum->time});
     }

@@ -30,7 +30,7 @@ planted_in_collectives() {
     finds early_reduce 2 MPI_Reduce
     finds finalize 2 MPI_Finalize
     run 0 topaje --analyse --format summary all_to_all
-    grep -qE '^  1\. rank 2 makes 2 ranks wait [0-9.]+ m?s in MPI_Allreduce; it spends [0-9]+ % longer than they do in force$' out
+    grep -qE '^  1\. rank 2 makes 2 ranks wait [0-9.]+ m?s in MPI_Allreduce at communicate; it spends [0-9]+ (% longer than|times as long as) they do in force$' out
 }
 
 test_first_finding_names_the_rank_and_function_that_delay_a_message() {

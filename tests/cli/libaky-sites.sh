@@ -51,6 +51,7 @@ first_finding() {
     query '.analysis.findings[0].text' >text
     has text "in MPI_Recv at take_slow_answer (sites.c:$(at 'slow receive'))"
     valid_reports out
+    same '"take_slow_answer"' "$(query '.analysis.waits.late_sender.by_caller[0].name')"
     same "[[\"ask\",$(at 'ask for the slow')]]" "$(query '.analysis.findings[0].site.callers | map([.function, .line])')"
     has text "MPI_Send at answer (sites.c:$(at 'slow send'))"
 }
