@@ -21,8 +21,8 @@ struct description {
     uint32_t size;      /* Of the communicator; 0 if the trace does not tell. */
     uint32_t signature; /* It is the same for all members, unless they make different calls. */
     uint8_t family;
-    uint8_t kind; /* Of the waits in it. */
-    bool inter;
+    uint8_t kind;       /* Of the waits in it. */
+    bool may_end_early; /* A member that ends before the last begins says nothing of the clocks. */
 };
 
 /* One rank's part in an instance. */

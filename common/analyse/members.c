@@ -31,8 +31,8 @@ static void describe(struct participant *member, enum family family, enum operat
                           : family == FAMILY_NONBLOCKING ? WAIT_NONBLOCKING
                           : told->inter                  ? WAIT_OTHER_COLLECTIVE
                                                          : wait_kind_of(operation);
-    member->description = (struct description){told->comm,      told->members, operation,
-                                               (uint8_t)family, (uint8_t)kind, told->inter};
+    member->description =
+        (struct description){told->comm, told->members, operation, (uint8_t)family, (uint8_t)kind, false};
     member->described = true;
     member->root = told->root == member->part.calls[STEP_START]->thread->process;
     if (record && record->flags & FLAG_SIZE && family == FAMILY_BLOCKING && kind != WAIT_BARRIER) {
@@ -132,6 +132,8 @@ static void describe_kernel(const struct defs *defs, struct participant *member,
 {
     const struct communicator *group = communicators_find(&defs->communicators, record->collective.comm);
     describe(member, FAMILY_KERNELS, OPERATION_ALLREDUCE, record);
+    enum wait_kind kind = wait_kind_of(record->collective.operation);
+    member->description.may_end_early = kind != WAIT_BARRIER && kind != WAIT_ALL_TO_ALL;
     member->description.signature = member->part.calls[STEP_START]->place.value;
     if (!group || communicator_size(group) != record->collective.members)
         member->description.size = UINT32_MAX;

@@ -174,7 +174,8 @@ static void offer_operation(struct analyser *analyser, const struct participant 
                                          call_is(call, POLLS) ? WAIT_POLLING : kind,
                                          awaited != NULL,
                                          meets};
-    if (awaited && end < awaited->begin && kind != WAIT_FINALIZE && window_has(&analyser->plan.window, end))
+    if (awaited && end < awaited->begin && kind != WAIT_FINALIZE && !instance->description.may_end_early &&
+        window_has(&analyser->plan.window, end))
         analyser->early_members[kind]++;
 }
 

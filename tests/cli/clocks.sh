@@ -51,9 +51,10 @@ test_estimate_is_close_to_the_known_skew() {
 test_consistent_trace_is_unchanged() {
     local trace
     for trace in "${SAMPLES[@]}"; do
+        run 0 topaje --analyse --format summary "$trace"
+        ! grep -q fix-clocks err || continue
         run 0 topaje "$trace"
         has_states out
-        ! grep -q fix-clocks err || continue
         topaje --fix-clocks "$trace" 2>again | cmp out
         cmp err again
     done
