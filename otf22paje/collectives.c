@@ -80,7 +80,7 @@ static void add_collective(struct stream *stream, struct decoded *event, bool no
     struct event *end = stream_add(stream, EVENT_COLLECTIVE, event->time, 0);
     const struct communicator *communicator =
         communicators_find(&stream->archive->defs->communicators, values[ITS_COMMUNICATOR]);
-    bool has_sizes = values[SENT] != UINT64_MAX && values[RECEIVED] != UINT64_MAX;
+    bool has_sizes = values[SENT] != UINT64_MAX || values[RECEIVED] != UINT64_MAX;
     end->flags = (has_sizes ? FLAG_SIZE : 0) | (nonblocking ? FLAG_REQUEST : 0);
     end->collective = (struct collective){
         .sent = has_sizes ? values[SENT] : 0,

@@ -99,6 +99,7 @@ static void remove_at(int parent, const char *name)
     if (folder < 0)
         return;
     _Alignas(struct dirent64) char entries[4096];
+    /* NOLINTNEXTLINE(bugprone-signal-handler): the bare system call touches no state of the library. */
     for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;) {
         for (const char *at = entries; at < entries + size; at += ((const struct dirent64 *)at)->d_reclen) {
             const char *entry = at + offsetof(struct dirent64, d_name);

@@ -81,7 +81,7 @@ static void start_block(struct output *output)
 }
 
 /* The header and the trailer are those of RFC 1952. Returns 0, or errno. */
-static int start_member(const struct output_blocks *all)
+static int start_gzip_member(const struct output_blocks *all)
 {
     static const uint8_t header[] = {0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff};
     return write_all(all->descriptor, header, sizeof header);
@@ -93,7 +93,7 @@ struct output *output_open(int descriptor, bool gzip, unsigned jobs)
     struct output_blocks *all = output->blocks = mem_zeroed(1, sizeof *all);
     all->descriptor = descriptor;
     all->gzip = gzip;
-    output->error = all->error = gzip ? start_member(all) : 0;
+    output->error = all->error = gzip ? start_gzip_member(all) : 0;
     pthread_mutex_init(&all->lock, NULL);
     pthread_cond_init(&all->changed, NULL);
     /* On two cores a thread that only writes would get in the way of the two that convert. */

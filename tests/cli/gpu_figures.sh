@@ -26,3 +26,11 @@ test_a_group_of_one_rank_never_waits() {
     on_stream 'kernel ncclAllReduce 0 10'
     same '[0]' "$(query .analysis.waits.all_to_all.by_rank)"
 }
+
+test_a_kernel_on_a_side_track_matches_those_of_other_ranks() {
+    mkdir run
+    on_stream 'kernel ncclAllReduce 0 30' && mv t.json run/0.json
+    on_stream 'kernel gemm 0 15' 'kernel ncclAllReduce 10 20' && mv t.json run/1.json
+    run 0 topaje run --analyse --format json
+    same '[10,0]' "$(query '.analysis.waits.all_to_all.by_rank | map(. * 1e6 | round)')"
+}

@@ -37,11 +37,16 @@ function half(kind, peer, size) {
         " request " number("Request")
 }
 
+# Sizes that are both undefined are not known.
+function bytes(    both) {
+    both = number("Sent") " " number("Received")
+    return both == "18446744073709551615 18446744073709551615" ? "0 0" : both
+}
 function collective(    operation) {
     operation = after("Operation")
     operation = operation ~ /HANDLE|ALLOCATE/ ? "other" : substr(operation, 1, 1) tolower(substr(operation, 2))
-    return "COLLECTIVE " operation " comm " id("Communicator") " of 3 root " id("Root") " bytes " number("Sent") " " \
-        number("Received") ($1 ~ /^NON/ ? " nonblocking" : "")
+    return "COLLECTIVE " operation " comm " id("Communicator") " of 3 root " id("Root") " bytes " bytes() \
+        ($1 ~ /^NON/ ? " nonblocking" : "")
 }
 
 function describe() {
