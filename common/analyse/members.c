@@ -1,5 +1,7 @@
 #include "common/analyse/members.h"
 
+#include <string.h>
+
 struct member_notes {
     /* What the records inside the open call have said. */
     bool has_begin, has_record;
@@ -134,7 +136,8 @@ static void describe_kernel(const struct defs *defs, struct participant *member,
     describe(member, FAMILY_KERNELS, OPERATION_ALLREDUCE, record);
     enum wait_kind kind = wait_kind_of(record->collective.operation);
     member->description.may_end_early = kind != WAIT_BARRIER && kind != WAIT_ALL_TO_ALL;
-    member->description.signature = member->part.calls[STEP_START]->place.value;
+    const char *name = value_at(defs, member->part.calls[STEP_START]->place.value)->name;
+    member->description.signature = (uint32_t)key_of_text(0, name, strlen(name)).b;
     if (!group || communicator_size(group) != record->collective.members)
         member->description.size = UINT32_MAX;
 }
