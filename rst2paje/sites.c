@@ -135,8 +135,8 @@ bool rastro_define_site(struct rastro_sites *sites, struct rastro_numbers *numbe
         return true;
     if (number != numbers->site_count + 1 || module > numbers->module_count || caller >= number)
         return false;
-    GROW_TO(numbers->sites, numbers->site_capacity, numbers->site_count);
     uint32_t caller_site = caller ? resolve_caller(sites, &numbers->sites[caller - 1]) : NO_SITE;
+    GROW_TO(numbers->sites, numbers->site_capacity, numbers->site_count);
     numbers->sites[numbers->site_count++] = (struct numbered_site){
         .offset = record->l[0],
         .module = module ? numbers->modules[module - 1] : NONE,

@@ -70,7 +70,7 @@ static void survey_trace(struct conversion *conversion)
     struct index_use *index =
         plan->may_use_index && !conversion->retiming.apply ? index_use_open(pass) : NULL;
     plan_for_trace(plan, &conversion->job, &pass->reading, index ? &index->trace : NULL);
-    if (plan->from_checkpoint)
+    if (index && plan->from_checkpoint)
         index_load_survey(conversion->index = index);
     else
         source_survey(&pass->source, NULL);

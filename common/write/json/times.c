@@ -67,7 +67,7 @@ void emit_states(struct emitter *json, const struct figures *figures)
     emit_end(json);
 }
 
-static void emit_rank(struct emitter *json, const struct figures *figures, const struct rank_row *row)
+static void emit_rank_row(struct emitter *json, const struct figures *figures, const struct rank_row *row)
 {
     const struct process *process = process_at(figures->writing->defs, row->process);
     emit_row(json, NULL);
@@ -109,7 +109,7 @@ void emit_ranks(struct emitter *json, const struct figures *figures)
 {
     emit_array(json, "ranks");
     for (size_t i = 0; i < figures->ranks.count; i++)
-        emit_rank(json, figures, &figures->ranks.rows[i]);
+        emit_rank_row(json, figures, &figures->ranks.rows[i]);
     emit_end(json);
     emit_object(json, "imbalance");
     emit_whole(json, "ranks", figures->balance.ranks);

@@ -106,16 +106,19 @@ static bool may_be_world(const struct out_comm *comm)
 
 void comm_table_number(struct comm_table *table, const struct locations *locations)
 {
-    struct out_comm *world = NULL, *end = table->items + table->count;
+    const struct out_comm *world = NULL;
     table->locations = locations;
-    for (struct out_comm *comm = table->items; comm != end; comm++) {
+    for (size_t id = 0; id < table->count; id++) {
+        struct out_comm *comm = &table->items[id];
         place_members(table, comm);
         if (may_be_world(comm) && (!world || comm->number < world->number))
             world = comm;
     }
     OTF2_CommRef next = 1;
-    for (struct out_comm *comm = table->items; comm != end; comm++)
+    for (size_t id = 0; id < table->count; id++) {
+        struct out_comm *comm = &table->items[id];
         comm->ref = comm == world || comm->number == COMM_OF_ALL ? 0 : next++;
+    }
 }
 
 static size_t place_of_member(const struct comm_table *table, uint32_t id, uint32_t process)

@@ -22,7 +22,8 @@ static const char *ending(size_t count)
 static struct text_table start_role_table(const struct account *account, const char *name, bool shown[ROLES])
 {
     const char *heads[ROLES + 1] = {0};
-    for (size_t role = 0, count = 0; role < ROLES; role++) {
+    size_t count = 0;
+    for (enum time_role role = 0; role < ROLES; role++) {
         shown[role] =
             role == ROLE_WORK || account_total(account, role, false) || account_total(account, role, true);
         if (shown[role])

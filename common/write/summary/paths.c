@@ -1,5 +1,6 @@
 /* The summary's tree of the call paths with the most exclusive time. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "common/figures/path_tree.h"
 #include "common/write/summary/sections.h"
@@ -53,7 +54,8 @@ static uint32_t end_of_chain(const struct path_tree *tree, const struct showing 
 
 static void start_indented_row(struct text_table *table, int indent, const char *name)
 {
-    char *indented = mem_printf("%*s%s", indent, "", name);
+    char plain[NAME_BUFFER]; /* As in the other tables. */
+    char *indented = mem_printf("%*s%.*s", indent, "", (int)name_plain(plain, name, strlen(name)), plain);
     table_row(table, indented);
     free(indented);
 }
