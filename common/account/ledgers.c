@@ -104,7 +104,8 @@ static void sweep_team(struct bookkeeping *books, struct sweep *sweep, struct ru
             losses_take_team(books->losses, team, from, to);
         if (team->gpus && sweep_next_time(sweep) < sweep->now)
             add_gpu_time(books, to - from);
-        if (UNLIKELY(sweep->heap->source->doing.gpu_work & GPU_STARTS_WORK) && from == sweep_next_time(sweep))
+        if (team->gpus && sweep->heap->source->doing.gpu_work & GPU_STARTS_WORK &&
+            from == sweep_next_time(sweep))
             note_gpu_work(books);
         struct timeline *timeline = sweep_next_timeline(sweep);
         struct doing before = timeline->doing;
