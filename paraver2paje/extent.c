@@ -32,7 +32,8 @@ void extent_add(struct extent *extent, int64_t time)
 
 void extent_note_events(struct extent *extent, const struct event *events, size_t count)
 {
-    for (const struct event *event = events; event < events + count; event++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct event *event = &events[i];
         extent_note(extent, event->time);
         if (event->kind == EVENT_INTERVAL)
             extent_note(extent, event->time + event->interval.duration);

@@ -38,7 +38,8 @@ static void rank_blame(struct blame *largest, size_t count, struct blame blame)
 
 static void find_culprits(struct sentence *sentence, const struct losses *losses)
 {
-    for (const struct blame *blame = losses->blames; blame < losses->blames + losses->blame_count; blame++) {
+    for (size_t i = 0; i < losses->blame_count; i++) {
+        const struct blame *blame = &losses->blames[i];
         if (&losses->groups[blame->group] != sentence->group)
             continue;
         if (blame->kind == BLAME_THREAD)

@@ -75,7 +75,8 @@ static void name_places(struct analyser *analyser, const struct place_sums *plac
 {
     const struct defs *defs = analyser->context->defs;
     struct time_sums calls = {0}, callers = {0}, sites = {0};
-    for (const struct place_sum *sum = places->items; sum < places->items + places->count; sum++) {
+    for (size_t i = 0; i < places->count; i++) {
+        const struct place_sum *sum = &places->items[i];
         if (sum->kind != kind)
             continue;
         const char *call = name_of_value(defs, sum->place.value);

@@ -91,7 +91,8 @@ enum stack_share call_stacks_share(const struct call_stacks *stacks, uint32_t tr
 
 static void move_to_file(struct call_stacks *stacks)
 {
-    for (struct stack_part *part = stacks->parts; part < stacks->parts + stacks->part_count; part++) {
+    for (size_t i = 0; i < stacks->part_count; i++) {
+        struct stack_part *part = &stacks->parts[i];
         if (!part->count)
             continue;
         GROW_TO(part->pieces, part->piece_capacity, part->piece_count);

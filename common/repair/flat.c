@@ -7,7 +7,8 @@ const struct flaw_kind flaw_overlap = {.what = "states that overlap the next",
 /* A SWITCH with a site waits in `held`, so that frames need no room for one. It is used once. */
 static void give_site(struct events *held, struct event *enter)
 {
-    for (struct event *event = held->items; event < held->items + held->count; event++) {
+    for (size_t i = 0; i < held->count; i++) {
+        struct event *event = &held->items[i];
         if (event->kind == EVENT_SWITCH && event->value == enter->value) {
             enter->flags = FLAG_SITE;
             enter->state.site = event->flat.site;

@@ -92,8 +92,8 @@ void counters_add(struct counters *counters, const struct event *sample)
 
 void counters_finish(struct counters *counters, const struct layout *layout)
 {
-    for (struct counter_series *series = counters->series; series < counters->series + counters->count;
-         series++) {
+    for (size_t i = 0; i < counters->count; i++) {
+        struct counter_series *series = &counters->series[i];
         if (series->meaning != SAMPLE_AMOUNT_UNTIL)
             continue;
         int64_t end = MAX(layout->containers[layout->placed[series->track]].end, series->latest.time);

@@ -154,8 +154,8 @@ void page_put_matrices(struct emitter *json, const struct page *page)
 static void put_points(struct emitter *json, const struct counter_series *series)
 {
     emit_list(json, "points");
-    for (const struct counter_point *point = series->points; point < series->points + series->count;
-         point++) {
+    for (size_t i = 0; i < series->count; i++) {
+        const struct counter_point *point = &series->points[i];
         emit_verbatim(json, NULL, "[");
         output_printf(json->output, "%" PRIu64 ",%.16g", point->time, point->value);
         if (series->meaning != SAMPLE_HOLDS)
@@ -174,8 +174,8 @@ void page_put_counters(struct emitter *json, const struct page *page)
     page_limit_names(json, counters->count);
     emit_bool(json, "countersFull", counters->full);
     emit_array(json, "counters");
-    for (const struct counter_series *series = counters->series; series < counters->series + counters->count;
-         series++) {
+    for (size_t i = 0; i < counters->count; i++) {
+        const struct counter_series *series = &counters->series[i];
         const struct container *container = &layout->containers[layout->placed[series->track]];
         emit_row(json, NULL);
         emit_text(json, "name", type_at(layout->defs, series->type)->name);

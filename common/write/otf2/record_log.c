@@ -174,7 +174,8 @@ void log_reader_next_point(struct log_reader *reader)
 
 void record_log_finish(struct record_log *log)
 {
-    for (struct track_log *track = log->tracks; track < log->tracks + log->capacity; track++) {
+    for (size_t i = 0; i < log->capacity; i++) {
+        struct track_log *track = &log->tracks[i];
         if (track->recent_count)
             journal_oldest_points(log, track, track->recent_count);
         log->latest = MAX(log->latest, track->last_change);

@@ -132,7 +132,8 @@ static void add_ranks(struct rows *rows, const struct analysis *analysis, size_t
 
 static void add_names(struct rows *rows, size_t column, struct named_times times)
 {
-    for (const struct named_time *item = times.items; item < times.items + times.count; item++) {
+    for (size_t i = 0; i < times.count; i++) {
+        const struct named_time *item = &times.items[i];
         const char *name = item->name ? item->name : "(outside any state)";
         add_time(rows, key_of_text(item->site, name, strlen(name)),
                  (struct row){(uint32_t)rows->count, name, .site = item->site}, column, item->time);

@@ -45,8 +45,8 @@ static void put_run_time(const struct summary *summary, const struct comparison 
     if (comparison->before_unknown)
         summary_put_name(summary, "  The baseline's true time is not known: ", comparison->before_unknown,
                          "\n");
-    for (const struct total *flaw = before->flaws.items; flaw < before->flaws.items + before->flaws.count;
-         flaw++) {
+    for (size_t i = 0; i < before->flaws.count; i++) {
+        const struct total *flaw = &before->flaws.items[i];
         summary_put_name(summary, "  A flaw of the baseline: ", flaw->name, ": ");
         output_printf(summary->output, "%s\n", show_whole(flaw->count).text);
     }
