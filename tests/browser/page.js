@@ -23,16 +23,21 @@ function collectErrors() {
   return document.querySelector("#contents button") !== null;
 }
 
-// After a scroll, the mouse hits what was there before until a frame has been drawn.
+// After a scroll, the mouse hits what was there before until a frame has been drawn. With that frame, Firefox may
+// scroll back to a field that has just been typed in, so the scroll is repeated until it has held.
 async function pointsIn(selector, places) {
   const target = document.querySelector(selector);
   if (!target.checkVisibility()) throw new Error(`${selector} is hidden`);
-  const { top, bottom } = target.getBoundingClientRect();
-  if (top < 60 || bottom > innerHeight || target.closest(".scroll, #legend"))
-    target.scrollIntoView({ block: "center" });
-  if (document.body.dataset.scrolled !== String(scrollY))
+  for (;;) {
+    const { top, bottom } = target.getBoundingClientRect();
+    if (top < 60 || bottom > innerHeight || target.closest(".scroll, #legend"))
+      target.scrollIntoView({ block: "center" });
+    if (document.body.dataset.scrolled === String(scrollY)) break;
+    document.body.dataset.scrolled = scrollY;
     await new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)));
-  document.body.dataset.scrolled = scrollY;
+    if (document.body.dataset.scrolled === String(scrollY)) break;
+    delete document.body.dataset.scrolled;
+  }
   const box = target.getBoundingClientRect();
   return places.map(([x, y]) => ({ x: Math.round(box.left + x * box.width), y: Math.round(box.top + y * box.height) }));
 }
