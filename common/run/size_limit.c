@@ -225,7 +225,7 @@ static void fit(struct size_limit *limit)
     if (empty.bytes > allowed) {
         diagnostics_refuse(limit->diagnostics,
                            "%s cannot fit in %s: its containers and names alone take %" PRIu64
-                           " bytes; allow more, or choose fewer --ranks",
+                           " bytes; allow more, or choose fewer --ranks or --containers",
                            name, limit->job->settings->max_size.text, empty.bytes);
         return;
     }
