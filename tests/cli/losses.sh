@@ -145,8 +145,8 @@ test_the_path_goes_from_the_host_to_a_kernel_and_back_to_its_launch() {
 }
 
 test_causes_planted_in_a_real_openmp_program_come_first() {
-    local cause
-    need jq eztrace clang
+    local cause slow
+    need jq eztrace clang otf2-print
     clang -fopenmp "$ROOT/tests/openmp/planted.c" -o planted || skip "clang has no OpenMP"
     for cause in serial imbalance lock; do
         OMP_WAIT_POLICY=passive eztrace -t ompt -o $cause ./planted $cause >eztrace.log 2>&1
@@ -156,6 +156,8 @@ test_causes_planted_in_a_real_openmp_program_come_first() {
     done
     has serial.txt 'serial: threads idle for'
     has imbalance.txt 'thread_imbalance: threads wait'
-    has imbalance.txt 'for thread 2'
+    # EZTrace numbers threads as they start. The slow one is the last of the three to reach the first barrier.
+    slow=$(otf2-print imbalance/planted_trace/*.otf2 2>/dev/null | awk '/^ENTER.*"OpenMP barrier"/ && ++n == 3 { print $2 }')
+    has imbalance.txt "for thread $slow "
     has lock.txt 'lock: threads wait'
 }
