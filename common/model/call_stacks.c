@@ -27,6 +27,7 @@ struct stack_part {
 struct call_stacks {
     const struct defs *defs;
     bool calls_on_sides;
+    bool of_workers; /* Some timelines are the workers of a task runtime. */
     uint32_t track_count;
     uint32_t *side_counts;       /* By timeline: how many side tracks of calls it has. */
     struct stack_part **part_of; /* By track; NULL unless it has STACK_PART. */
@@ -71,6 +72,8 @@ struct call_stacks *call_stacks_open(const struct defs *defs)
     stacks->window_start = INT64_MIN;
     stacks->file.diagnostics = &stacks->diagnostics;
     for (uint32_t id = 0; id < stacks->track_count; id++) {
+        const struct track *track = track_at(defs, id);
+        stacks->of_workers |= track_is_timeline(track) && type_at(defs, track->type)->role == TYPE_IS_WORKER;
         if (is_side_of_calls(defs, id)) {
             stacks->side_counts[track_at(defs, id)->owner]++;
             stacks->calls_on_sides = true;
@@ -80,10 +83,20 @@ struct call_stacks *call_stacks_open(const struct defs *defs)
     return stacks;
 }
 
+/* Beside its workers, a task runtime shows the same time again on the threads that run them. */
+static enum stack_share share_of_own_track(const struct call_stacks *stacks, const struct track *track)
+{
+    if (!track_is_timeline(track))
+        return STACK_NONE;
+    const struct type *type = type_at(stacks->defs, track->type);
+    return type->bookkeeping || (stacks->of_workers && type->role != TYPE_IS_WORKER) ? STACK_APART
+                                                                                     : STACK_WHOLE;
+}
+
 enum stack_share call_stacks_share(const struct call_stacks *stacks, uint32_t track)
 {
     if (!stacks->calls_on_sides)
-        return track_is_timeline(track_at(stacks->defs, track)) ? STACK_WHOLE : STACK_NONE;
+        return share_of_own_track(stacks, track_at(stacks->defs, track));
     if (track >= stacks->track_count || !is_side_of_calls(stacks->defs, track))
         return STACK_NONE;
     return stacks->part_of[track] ? STACK_PART : STACK_WHOLE;

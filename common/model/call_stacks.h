@@ -13,6 +13,7 @@ enum stack_share {
     STACK_NONE,  /* The track's states are no calls. */
     STACK_WHOLE, /* The track alone is its timeline's stack, so its events can be used as they come. */
     STACK_PART,  /* Its states come out of call_stacks_replay(). */
+    STACK_APART, /* The track is a whole stack too, but not of the program's calls, so it makes no paths. */
 };
 
 struct call_stacks;

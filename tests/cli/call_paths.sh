@@ -63,7 +63,7 @@ test_no_name_breaks_a_line() {
 
 test_the_times_of_every_fixture_add_up_to_the_summarys() {
     local trace options total nonzero=0
-    for trace in "$FIXTURES"/tau/*/*merged "$FIXTURES"/{otf,otf2,paraver,rastro}/*; do
+    for trace in "$FIXTURES"/tau/*/*merged "$FIXTURES"/{chrome,otf,otf2,paraver,rastro}/*; do
         options=(-q -i)
         [[ $trace != */paraver/* ]] || options+=(--calls)
         for window in '' '--from=30% --to=70%'; do
@@ -75,6 +75,12 @@ test_the_times_of_every_fixture_add_up_to_the_summarys() {
         done
     done
     ((nonzero > 60))
+}
+
+test_starpus_time_is_on_the_paths_of_its_workers_alone() {
+    small_paje '5 T 0 Thread' '6 TS T "Thread State"' '6 WS W "Worker State"' '7 0 t T 0 t0' '7 0 w W 0 CPU0' \
+        '1 0 t TS Executing' '1 0 w WS gemm' '2 3 t TS' '2 3 w WS' >t.paje
+    same 'gemm 3' "$(folded t.paje --time-unit=ns)"
 }
 
 test_paravers_functions_and_calls_make_one_stack() {

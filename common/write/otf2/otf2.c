@@ -129,7 +129,7 @@ static void write_otf2(void *user, const struct event *events, size_t count)
         if (event->kind <= EVENT_LEAVE) {
             enum stack_share share = call_stacks_share(writer->stacks, event->track);
             const struct track *track = track_at(writer->sources.defs, event->track);
-            if (share == STACK_WHOLE)
+            if (share == STACK_WHOLE || share == STACK_APART)
                 take_stack_change(writer, event);
             else if (share == STACK_NONE)
                 take_state_beside(writer, event, track->kind == TRACK_SIDE ? track->owner : event->track);
