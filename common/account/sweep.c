@@ -33,7 +33,7 @@ static enum precedence precedence_of(const struct source *source)
 }
 
 /* The same for the name of the function. Paraver's "Running" is none, but a worker's task is one. */
-static int naming_precedence(const struct source *source)
+static unsigned naming_precedence(const struct source *source)
 {
     if (source->doing.function == NONE)
         return 0;
@@ -43,46 +43,60 @@ static int naming_precedence(const struct source *source)
     return source->type_role == TYPE_IS_FUNCTIONS || (source->is_own && source->type_role == TYPE_IS_PLAIN);
 }
 
+/* The greatest claim is that of the highest precedence, and then of the first source. 0 is no claim. */
+static uint64_t claim_of(unsigned precedence, size_t index)
+{
+    return precedence ? (uint64_t)precedence << 32 | (uint32_t)~index : 0;
+}
+
+static const struct doing *claimed_doing(const struct timeline *thread, uint64_t claim)
+{
+    return &thread->sources[(uint32_t)~claim].doing;
+}
+
+static void update_verdict(const struct timeline *thread, size_t index)
+{
+    struct source *source = &thread->sources[index];
+    const struct doing *doing = &source->doing;
+    bool waits = doing->role == ROLE_SYNC && doing->construct;
+    struct verdict verdict = {
+        claim_of(precedence_of(source), index), claim_of(naming_precedence(source), index),
+        claim_of(waits ? (unsigned)index + 1 : 0, index), doing->in_call, doing->in_parallel};
+    for (size_t child = 2 * index + 1; child < MIN(2 * index + 3, thread->source_count); child++) {
+        const struct verdict *below = &thread->sources[child].verdict;
+        verdict.role = MAX(verdict.role, below->role);
+        verdict.function = MAX(verdict.function, below->function);
+        verdict.wait = MAX(verdict.wait, below->wait);
+        verdict.in_call |= below->in_call;
+        verdict.in_parallel |= below->in_parallel;
+    }
+    source->verdict = verdict;
+}
+
 static struct doing combine_tracks(const struct timeline *thread)
 {
-    struct doing doing = DOING_NOTHING;
-    enum precedence highest = SAYS_NOTHING;
-    int best_name = 0;
-    uint8_t waits_in = CONSTRUCT_NONE;
-    for (const struct source *source = thread->sources; source < thread->sources + thread->source_count;
-         source++) {
-        enum precedence precedence = precedence_of(source);
-        if (precedence > highest) {
-            highest = precedence;
-            doing.state = source->doing.state;
-            doing.role = source->doing.role;
-            doing.construct = source->doing.construct;
-        }
-        int name = naming_precedence(source);
-        if (name > best_name) {
-            best_name = name;
-            doing.function = source->doing.function;
-        }
-        if (source->doing.role == ROLE_SYNC && source->doing.construct)
-            waits_in = source->doing.construct;
-        doing.in_call |= source->doing.in_call;
-        doing.in_parallel |= source->doing.in_parallel;
-    }
-    if (doing.role == ROLE_SYNC &&
-        !doing.construct) /* Paraver's state does not tell a barrier from a lock. */
-        doing.construct = waits_in;
+    const struct verdict *verdict = &thread->sources->verdict;
+    struct doing doing = verdict->role ? *claimed_doing(thread, verdict->role) : DOING_NOTHING;
+    doing.function = verdict->function ? claimed_doing(thread, verdict->function)->function : NONE;
+    doing.in_call = verdict->in_call;
+    doing.in_parallel = verdict->in_parallel;
+    /* Paraver's state does not tell a barrier from a lock. */
+    if (doing.role == ROLE_SYNC && !doing.construct && verdict->wait)
+        doing.construct = claimed_doing(thread, verdict->wait)->construct;
     return doing;
 }
 
-static inline void update_thread(struct timeline *thread, int64_t now)
+static inline void update_thread(struct timeline *thread, const struct source *changed, int64_t now)
 {
     struct doing *doing = &thread->doing;
+    bool plain = thread->source_count == 1 && !thread->has_activity;
+    for (size_t place = (size_t)(changed - thread->sources) + 1; !plain && place; place /= 2)
+        update_verdict(thread, place - 1);
     if (UNLIKELY(now <= thread->first || now > thread->last)) {
         *doing = DOING_NOTHING;
         doing->role = ROLE_IDLE;
         return;
     }
-    bool plain = thread->source_count == 1 && !thread->has_activity;
     *doing = plain ? thread->sources->doing : combine_tracks(thread);
     if (doing->role == ROLE_NONE)
         doing->role = thread->role_of_gaps;
@@ -149,6 +163,8 @@ struct sweep sweep_start(struct journal_file *file, struct timeline *first, cons
             if (entry)
                 sweep.heap[sweep.count++] = (struct pending_change){entry->time, source};
         }
+        for (size_t index = timeline->source_count; index > 0; index--)
+            update_verdict(timeline, index - 1);
     }
     for (size_t at = sweep.count / 2; at > 0; at--)
         sift_down(&sweep, at - 1);
@@ -170,7 +186,7 @@ void sweep_step(struct sweep *sweep)
     if (source->timeline->gpu)
         update_gpu(source->timeline, &before, &source->doing);
     else
-        update_thread(source->timeline, sweep->now);
+        update_thread(source->timeline, source, sweep->now);
 }
 
 void sweep_end(struct sweep *sweep)

@@ -5,14 +5,24 @@
 #include "common/account/track_logs.h"
 #include "common/model/account.h"
 
+/* What some tracks of a thread say together. Each claim stands for the track that has its way: see sweep.c.
+ */
+struct verdict {
+    uint64_t role, function, wait;
+    bool in_call, in_parallel;
+};
+
 /* One log of a timeline. */
 struct source {
     struct track_log *log;
     struct timeline *timeline;
     enum type_role type_role;
-    bool is_own;        /* It is no side track. */
-    bool decides;       /* Any role of it counts. On the other tracks, only those that override do. */
-    struct doing doing; /* Of the sweep. */
+    bool is_own;  /* It is no side track. */
+    bool decides; /* Any role of it counts. On the other tracks, only those that override do. */
+
+    /* Of the sweep. A thread's sources form a binary tree, laid out as a heap is. */
+    struct doing doing;
+    struct verdict verdict; /* Of this source and those below it. */
 };
 
 /* How many streams of a GPU do each of these. */
