@@ -5,6 +5,7 @@
 #include "common/account/efficiencies.h"
 #include "common/account/ledgers.h"
 #include "common/account/loss_texts.h"
+#include "common/account/passive_threads.h"
 #include "common/model/layout.h"
 
 enum {
@@ -154,7 +155,7 @@ static void accounting_finish(struct stage *stage)
     struct accounting *accounting = (struct accounting *)stage;
     struct account *account = &accounting->results;
     timelines_find(&accounting->timelines, &accounting->logs, account->omitted);
-    account->omitted[OMITTED_PASSIVE] = ledgers_drop_passive(&accounting->timelines, &accounting->logs.file);
+    account->omitted[OMITTED_PASSIVE] = passive_threads_drop(&accounting->timelines, &accounting->logs.file);
     if (accounting->timelines.count) {
         make_account(accounting);
         return;

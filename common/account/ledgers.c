@@ -12,32 +12,6 @@ struct bookkeeping {
     bool gpus_used;
 };
 
-/* Looks at the whole trace. A thread whose only work is its shell works there, since nothing else tells when.
- */
-static bool thread_counts(struct timeline *thread, struct journal_file *file)
-{
-    struct sweep sweep = sweep_start(file, thread, thread + 1);
-    bool works = false, drives = false;
-    for (; sweep.count && !works; sweep_step(&sweep)) {
-        enum time_role role = sweep_next_time(&sweep) < sweep.now ? thread->doing.role : ROLE_NONE;
-        works = role == ROLE_WORK;
-        drives |= role == ROLE_DEVICE || role == ROLE_COPY || role == ROLE_IO;
-    }
-    sweep_end(&sweep);
-    thread->role_of_shells = works ? ROLE_IDLE : ROLE_WORK;
-    return works || drives;
-}
-
-size_t ledgers_drop_passive(struct timelines *timelines, struct journal_file *file)
-{
-    size_t kept = 0, count = timelines->count;
-    for (struct timeline *timeline = timelines->items; timeline < timelines->items + count; timeline++)
-        if (timeline->main || timeline->gpu || timelines->of_workers || thread_counts(timeline, file))
-            timelines->items[kept++] = *timeline;
-    timelines->count = kept;
-    return count - kept;
-}
-
 static inline void ledger_add(struct ledger *ledger, const struct doing *doing, int64_t time)
 {
     ledger->times[doing->role] += time;

@@ -9,9 +9,6 @@ struct run_span {
     int64_t from, to;
 };
 
-/* Drops the threads that are no main threads and never work, and returns how many there were. */
-size_t ledgers_drop_passive(struct timelines *timelines, struct journal_file *file);
-
 /*
  * Fills the `whole` ledgers, and gathers the losses unless `losses` is NULL. Returns the accounts of the GPUs
  * by process, to be freed, or NULL if no GPU of a process does anything.

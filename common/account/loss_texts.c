@@ -55,12 +55,25 @@ static int percent_of_loss(const struct sentence *sentence, __int128_t time)
     return (int)((100 * time + whole / 2) / whole);
 }
 
+/* In "solve(int) const" the brackets hold parameters. In "model.py(39): step" the name goes on after them. */
+static bool starts_parameters(const char *at)
+{
+    if (*at != '(' || at[-1] == ' ' || at[-1] == ':')
+        return false;
+    for (size_t depth = 0; *at; at++) {
+        depth += *at == '(';
+        if (*at == ')' && !--depth)
+            return !at[1] || at[1] == ' ';
+    }
+    return true;
+}
+
 /* A long name loses its list of parameters, and then its end. */
 static size_t shown_length(const char *name)
 {
     size_t length = strnlen(name, SHOWN_NAME_BYTES);
     for (size_t i = 1; length > SHORT_NAME_BYTES && i < length; i++)
-        if (name[i] == '(' && name[i - 1] != ' ' && name[i - 1] != ':')
+        if (starts_parameters(name + i))
             return i;
     while (length && (name[length] & 0xc0) == 0x80)
         length--; /* Not in the middle of a UTF-8 character. */

@@ -14,10 +14,27 @@ static NEVER_INLINE void meet_track(const struct defs *defs, struct track_log *l
                    (track->process == NONE && type->role != TYPE_IS_WORKER);
 }
 
+/* The latest entry ends at `time`. */
+static void note_wait(struct track_log *log, int64_t time)
+{
+    uint8_t construct = log->latest->doing.construct;
+    int64_t length = time - log->latest->time;
+    if (construct == CONSTRUCT_SLEEP) {
+        log->asleep += length;
+    } else if (construct == CONSTRUCT_BARRIER || construct == CONSTRUCT_LOCK) {
+        log->at_meetings += length;
+    } else if (construct == CONSTRUCT_JOIN) {
+        log->in_joins += length;
+        log->last_join = time;
+    }
+}
+
 static inline void add_entry(struct track_logs *logs, struct track_log *log, int64_t time, struct doing doing)
 {
     if (UNLIKELY(!log->latest))
         log->first = time;
+    else if (log->latest->doing.role == ROLE_SYNC)
+        note_wait(log, time);
     if (!log->latest || log->latest->time != time)
         log->latest = journal_add(&logs->file, &log->entries, sizeof *log->latest);
     else if (UNLIKELY(log->latest->doing.gpu_work))
@@ -109,6 +126,31 @@ static inline bool note_leave(struct track_log *log, size_t depth)
     return true;
 }
 
+/*
+ * For the boundary that comes while a critical section is the innermost state. Only one thread can run it, so
+ * this one has waited until the last of the others left.
+ */
+static NEVER_INLINE void split_critical(struct track_logs *logs, struct track_log *log,
+                                        const struct state_stack *stack, const struct event *event)
+{
+    uint32_t process = track_at(logs->defs, event->track)->process;
+    const struct event *enter = &state_stack_top(stack)->enter;
+    if (process == NONE || enter->value != log->latest->doing.state)
+        return;
+    GROW_TO(logs->releases, logs->release_capacity, process);
+    int64_t acquired = MIN(logs->releases[process], event->time);
+    if (log->latest->time == enter->time && acquired > enter->time) {
+        struct doing running = log->latest->doing;
+        struct state_stack around = {stack->items, .depth = stack->depth - 1};
+        log->latest->doing.role = ROLE_SYNC;
+        log->latest->doing.construct = CONSTRUCT_LOCK;
+        log->latest->doing.function = doing_of(logs->defs, log, &around).function;
+        add_entry(logs, log, acquired, running);
+    }
+    if (event->kind == EVENT_LEAVE)
+        logs->releases[process] = event->time;
+}
+
 static inline void take_boundary(struct track_logs *logs, const struct event *event)
 {
     GROW_TO(logs->states, logs->state_capacity, event->track);
@@ -118,6 +160,8 @@ static inline void take_boundary(struct track_logs *logs, const struct event *ev
     if (log->ignored)
         return;
     struct state_stack *stack = open_states_of(&logs->open, event->track);
+    if (UNLIKELY(log->latest && log->latest->doing.construct == CONSTRUCT_CRITICAL))
+        split_critical(logs, log, stack, event);
     if (event->kind == EVENT_ENTER)
         open_states_enter(&logs->open, event);
     else
@@ -173,6 +217,7 @@ void track_logs_free(struct track_logs *logs)
         journal_free(&logs->copies[i].entries);
     free(logs->states);
     free(logs->copies);
+    free(logs->releases);
     open_states_free(&logs->open);
     journal_file_free(&logs->file);
 }

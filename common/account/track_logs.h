@@ -43,6 +43,8 @@ struct track_log {
     /* The depths, from 1, of the outermost open states of these kinds; or 0. */
     size_t call_depth, tracer_depth, parallel_depth;
     uint64_t calls;
+    int64_t asleep, at_meetings, in_joins; /* The time that it waits. Meetings are barriers and locks. */
+    int64_t last_join;                     /* When that ends, if it has one. */
     bool known, ignored, on_gpu;
     bool initializes, has_parallel;
     bool runs_collectives; /* A thread does so for its process, outside MPI. */
@@ -61,6 +63,8 @@ struct track_logs {
      * may overlap. */
     struct track_log *copies;
     size_t copy_capacity;
+    int64_t *releases; /* By process: when a thread last left a state with CONSTRUCT_CRITICAL. */
+    size_t release_capacity;
 };
 
 void track_logs_take(struct track_logs *logs, const struct event *events, size_t count);

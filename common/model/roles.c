@@ -39,13 +39,27 @@ static const struct name_rule function_rules[] = {
 
 /* For the words after "OpenMP" or "!$omp", in any case. */
 static const struct name_rule openmp_rules[] = {
-    {"*barrier*", ROLE_SYNC, CONSTRUCT_BARRIER},
-    {"*taskwait*", ROLE_SYNC, CONSTRUCT_NONE},
-    {"*taskyield*", ROLE_SYNC, CONSTRUCT_NONE},
-    {"*release*mutex*", ROLE_SYNC, CONSTRUCT_NONE},
-    {"*mutex*", ROLE_SYNC, CONSTRUCT_LOCK},
-    {"?parallel*", ROLE_WORK, CONSTRUCT_PARALLEL},
-    {"?implicit task", ROLE_WORK, CONSTRUCT_IMPLICIT_TASK},
+    {"*barrier*", ROLE_SYNC, CONSTRUCT_BARRIER},   {"*taskwait*", ROLE_SYNC, CONSTRUCT_NONE},
+    {"*taskyield*", ROLE_SYNC, CONSTRUCT_NONE},    {"*release*mutex*", ROLE_SYNC, CONSTRUCT_NONE},
+    {"*mutex*", ROLE_SYNC, CONSTRUCT_LOCK},        {" critical", ROLE_WORK, CONSTRUCT_CRITICAL},
+    {"?parallel*", ROLE_WORK, CONSTRUCT_PARALLEL}, {"?implicit task", ROLE_WORK, CONSTRUCT_IMPLICIT_TASK},
+};
+
+/* Where Python's threads block, as whole names: first those of PyTorch's profiler, then VizTracer's. */
+static const char *const python_sleeps[] = {
+    "threading.py(*): wait",
+    "threading.py(*): _wait_for_tstate_lock",
+    "selectors.py(*): select",
+    "<built-in function sleep>",
+    "<built-in function select>",
+    "<built-in method acquire of _thread.*",
+    "<built-in method get of _queue.SimpleQueue *",
+    "<built-in method poll of select.*",
+    "time.sleep",
+    "select.select",
+    "select.*poll.poll",
+    "_thread.*[Ll]ock.acquire",
+    "_queue.SimpleQueue.get",
 };
 
 static const char *const io_functions[] = {"open",  "close",  "read",  "write",  "fopen", "fclose",
@@ -108,6 +122,9 @@ struct state_meaning meaning_by_name(const char *name)
     } else {
         apply_rules(&meaning, function_rules, COUNT_OF(function_rules), word, 0);
     }
+    for (size_t i = 0; i < COUNT_OF(python_sleeps); i++)
+        if (*name == *python_sleeps[i] && !fnmatch(python_sleeps[i], name, 0))
+            meaning_set(&meaning, ROLE_SYNC, CONSTRUCT_SLEEP);
     for (size_t i = 0; i < COUNT_OF(io_functions); i++)
         if (!strcmp(word, io_functions[i]))
             meaning.role = ROLE_IO;

@@ -39,6 +39,8 @@ enum construct {
     CONSTRUCT_IMPLICIT_TASK, /* OpenMP's frame around a thread's own code, which names no function. */
     CONSTRUCT_BARRIER,       /* The thread waits for the others of its team. */
     CONSTRUCT_LOCK,          /* It waits to get a lock, or to enter a critical section. */
+    CONSTRUCT_CRITICAL,      /* It waits to enter a critical section and then runs it, all in one state. */
+    CONSTRUCT_SLEEP,         /* It sleeps, as the helper threads of libraries mostly do. */
     CONSTRUCT_JOIN,          /* It waits for another thread to end. */
     CONSTRUCT_GPU_WAIT,      /* It waits for a GPU to finish. */
     CONSTRUCT_COMMUNICATION_KERNEL, /* On a GPU, it is work that moves data between ranks, as NCCL's is. */

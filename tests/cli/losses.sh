@@ -70,6 +70,62 @@ END
     same 'lock: threads wait 85.0 ms to get a lock, in pthread_mutex_lock inside update [--from 0.000 --to 0.045]' "$(first_finding)"
 }
 
+test_threads_whose_code_is_not_traced_count_if_they_meet() {
+    analyse <<'END'
+rank0 0 100 Working
+rank0.1 0 100 Working
+rank0.1 0 50 pthread_mutex_lock
+rank0.2 0 100 Working
+rank0.2 50 90 pthread_mutex_lock
+rank0.3 0 100 Working
+rank0.3 10 10.1 pthread_mutex_lock
+END
+    same 'lock: threads wait 90.0 ms to get a lock, in pthread_mutex_lock [--from 0.000 --to 0.050]' "$(first_finding)"
+    same '[0.1,0.05,0.06] 1' "$(query '.analysis.time | [.timelines[].work], .threads_left_out.without_work')"
+}
+
+# The last thread is MPI's own.
+test_threads_whose_code_is_not_traced_count_if_they_are_joined() {
+    analyse <<'END'
+rank0 0 90 pthread_join
+rank0 90 100 MPI_Finalize
+rank0 91 99 pthread_join
+rank0.1 0 20 Working
+rank0.2 0 89 Working
+rank0.3 0 98 Working
+END
+    same 'thread_imbalance: threads idle for 69.0 ms while the main thread waits in pthread_join for thread 2 [--from 0.020 --to 0.089]' "$(first_finding)"
+    same '[0,0.02,0.089]' "$(query '[.analysis.time.timelines[].work]')"
+}
+
+test_only_one_thread_at_a_time_works_in_a_critical_section() {
+    analyse <<'END'
+rank0 0 60 solve
+rank0 0 20 OpenMP critical
+rank0.1 0 60 solve
+rank0.1 1 60 OpenMP critical
+rank0.1 41 50 update
+rank0.2 0 60 solve
+rank0.2 2 40 OpenMP critical
+rank1 0 60 OpenMP critical
+END
+    same 'lock: threads of rank 0 wait 57.0 ms to get a lock, in OpenMP critical inside solve [--from 0.001 --to 0.040 --ranks 0]' "$(first_finding)"
+    same '[0,0.039,0.018,0]' "$(query '[.analysis.time.timelines[].sync]')"
+    run 0 topaje --time-unit=s --analyse --format json --from 30ms --exclude critical t.paje
+    same '[0,0.01,0,0]' "$(query '[.analysis.time.timelines[].sync]')"
+}
+
+test_a_long_name_loses_only_its_parameters() {
+    analyse <<'END'
+rank0 0 40 enumerate(DataLoader)#_SingleProcessDataLoaderIter.__next__
+rank0 40 70 transformers/image_transforms.py(390): normalize
+rank0 70 90 Mesh::operator()(std::vector<double> const&, void (*)(int)) const
+rank0.gpu0 90 100 gemm
+END
+    first_finding >finding
+    has finding 'in enumerate(DataLoader)#_SingleProcessDataLoaderIter.__next__ (44 %), transformers/image_transforms.py(390): normalize (33 %) and Mesh::operator() (22 %)'
+}
+
 test_workers_starve_and_the_finding_says_when() {
     analyse 'Worker State' <<'END'
 CPU0 0 100 potrf
