@@ -25,10 +25,20 @@ static bool has_member(const char *text, const char *key, const char *value)
     return false;
 }
 
+static bool is_json_in_utf16(const char *head, size_t size)
+{
+    if (size < 2 || (memcmp(head, "\xff\xfe", 2) != 0 && memcmp(head, "\xfe\xff", 2) != 0))
+        return false;
+    size_t at = 2;
+    while (at < size && (unsigned char)head[at] <= ' ')
+        at++;
+    return at < size && strchr("[{", head[at]);
+}
+
 static enum likeness chrome_probe(const char *head, size_t size)
 {
-    if (size > 2 && !memcmp(head, "\xff\xfe", 2) && head[2] && strchr("[{", head[2]))
-        return LIKENESS_WEAK; /* It is in UTF-16, which the parser will say. */
+    if (is_json_in_utf16(head, size))
+        return LIKENESS_WEAK; /* The parser will say why it cannot read it. */
     scan_literal(&head, "\xef\xbb\xbf");
     head = skip_space(head);
     const char *inside = *head ? skip_space(head + 1) : head;

@@ -151,16 +151,27 @@ static void add_named(struct placing *placing, const struct record *record, enum
     spool_add(&placing->spool, event, &placing->attributes);
 }
 
+static void note_span(struct rank_file *file, const struct record *span, int64_t end)
+{
+    struct thread *thread = &file->threads[span->thread];
+    thread->stirs |= span->category != CATEGORY_PYTHON || (thread->spans && end != thread->end_of_frames);
+    thread->end_of_frames = end;
+    thread->spans += span->category != CATEGORY_PROFILER;
+    thread->of_profiler |= span->category == CATEGORY_PROFILER;
+    thread->on_gpu |= span->category >= CATEGORY_ON_GPU;
+    if (span->category == CATEGORY_PROFILER && span->duration > file->end - file->start) {
+        file->start = span->time;
+        file->end = end;
+    }
+}
+
 static void place_span(struct placing *placing, const struct record *span, uint32_t lane)
 {
     int64_t end = span->time + span->duration;
     if (span->phase == 'b') {
         lane = find_side_lane(placing, span->thread, LANE_ASYNC, end);
     } else {
-        struct thread *thread = &placing->file->threads[span->thread];
-        thread->spans += span->category != CATEGORY_PROFILER;
-        thread->of_profiler |= span->category == CATEGORY_PROFILER;
-        thread->on_gpu |= span->category >= CATEGORY_ON_GPU;
+        note_span(placing->file, span, end);
         if (!nests(placing, lane, end)) {
             diagnostics_flaw(placing->parsing->diagnostics, &flaw_crossing, 1);
             lane = find_side_lane(placing, span->thread, LANE_CROSSING, end);

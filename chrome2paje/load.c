@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "chrome2paje/cycles.h"
 #include "chrome2paje/parsing.h"
 #include "common/base/pool.h"
 
@@ -11,6 +12,9 @@ static const struct flaw_kind flaw_no_trace = {.what = "JSON files with no trace
                                                .advice = "they are left out",
                                                .harmless = true,
                                                .of_file = true};
+static const struct flaw_kind flaw_later_cycle = {
+    .what = "files with a later recording of the same rank",
+    .advice = "they are left out, and each rank's first is read. To read another, name its files alone"};
 
 enum {
     RECORDS_IN_MEMORY = 1 << 15 /* For each of the three sorters of each thread. */
@@ -97,6 +101,11 @@ static void parse_into_spool(struct chrome_run *run, struct rank_file *file, str
     parsing.flow_points = open_sorter(&parsing, compare_flow_points);
     parsing.whole = open_sorter(&parsing, compare_whole_events);
     parse_json(&parsing, input);
+    /* A file that is cut has lost Kineto's span over the recording, which comes last. */
+    if (file->diagnostics.damage_count && parsing.event_count) {
+        file->start = parsing.earliest;
+        file->end = parsing.latest;
+    }
     name_processes(&parsing);
     pair_halves(&parsing);
     sorter_close(parsing.halves);
@@ -127,6 +136,7 @@ static bool load_next_file(void *user)
     if (input)
         parse_into_spool(run, file, input);
     input_close(input);
+    file->damaged = file->diagnostics.damage_count && !file->foreign;
     files.spools = NULL;
     files.spool_count = 0;
     files_free(&files);
@@ -144,6 +154,17 @@ static void copy_pipes(struct chrome_run *run)
     }
 }
 
+/* Kineto may write the base last, so a file that is cut has lost it. The ranks of a run mostly share one. */
+static void lend_base(struct chrome_run *run)
+{
+    struct rank_file *end = run->files + run->file_count, *lender = run->files;
+    while (lender < end && !lender->tells_base)
+        lender++;
+    for (struct rank_file *file = run->files; file < end && lender < end; file++)
+        if (file->damaged && !file->tells_base)
+            file->base = lender->base;
+}
+
 /* A report that an earlier run has left in the folder is no input, so an output may replace it. */
 static void keep_files_with_events(struct chrome_run *run)
 {
@@ -151,13 +172,19 @@ static void keep_files_with_events(struct chrome_run *run)
     size_t kept = 0;
     for (size_t i = 0; i < run->file_count; i++) {
         struct rank_file *file = &run->files[i];
-        file->damaged = file->diagnostics.damage_count;
+        bool is_rank = file->has_events && !file->later_cycle;
         if (file->has_events || file->damaged)
             files_check(reading->files, file->path);
         else if (file->named)
             diagnostics_named_flaw(reading->diagnostics, &flaw_no_trace, path_shown(file->path), 1);
-        diagnostics_absorb(reading->diagnostics, &file->diagnostics);
-        if (file->has_events)
+        diagnostics_flaw(reading->diagnostics, &flaw_later_cycle, file->later_cycle);
+        if (!is_rank)
+            diagnostics_forget_flaws(&file->diagnostics);
+        if (file->foreign)
+            diagnostics_free(&file->diagnostics);
+        else
+            diagnostics_absorb(reading->diagnostics, &file->diagnostics);
+        if (is_rank)
             run->files[kept++] = *file;
         else
             rank_file_free(file);
@@ -180,6 +207,8 @@ void load_files(struct chrome_run *run)
         continue;
     if (helped)
         pool_withdraw(pool);
+    lend_base(run);
+    mark_later_cycles(run);
     keep_files_with_events(run);
     attribute_store_check(run->spools, run->reading->diagnostics);
 }

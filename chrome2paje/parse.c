@@ -1,4 +1,5 @@
 /* From yajl's callbacks to events. Nothing but the event at hand is kept. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <yajl/yajl_gen.h>
 #include <yajl/yajl_parse.h>
@@ -138,6 +139,7 @@ static void take_in_event(struct parser *parser, const char *text, size_t length
     switch (parser->next) {
     case MEMBER_PHASE:
         event->phase = (char)(length == 1 && *text > ' ' ? *text : '?');
+        parser->parsing->file->has_events |= isalpha((unsigned char)event->phase) != 0;
         break;
     case MEMBER_TIME:
         event->has_time = decimal_scale(text, length, 3, &event->time);
@@ -265,10 +267,9 @@ static int on_array_start(void *user)
     struct parser *parser = user;
     enum member member = parser->next;
     parser->bare |= member == MEMBER_TOP;
-    if (member == MEMBER_TOP || member == MEMBER_EVENTS) {
-        parser->parsing->file->has_events = true;
+    parser->parsing->file->has_events |= member == MEMBER_EVENTS;
+    if (member == MEMBER_TOP || member == MEMBER_EVENTS)
         return descend(parser, MEMBER_EVENTS);
-    }
     if (member == MEMBER_ARG)
         yajl_gen_array_open(parser->arg_text);
     diagnostics_flaw(parser->parsing->diagnostics, &flaw_no_object, member == MEMBER_EVENT);
@@ -351,11 +352,42 @@ static uint8_t last_non_blank(const struct input *input, uint8_t earlier)
 static void report_early_end(const struct parser *parser, struct input *input, uint8_t last)
 {
     bool between_events = parser->bare && parser->depth == 1 && strchr("[},", last);
+    parser->parsing->file->has_events |=
+        between_events && last == '['; /* The rank has only begun to write. */
     if (parser->whole || between_events || input->failed)
         return;
     input_damage(input, "%s",
                  last ? "the JSON ends early; was the run killed, or the copy cut short?"
                       : "the file is empty");
+}
+
+/* Whether the rest has a key that only traces have, or the zeros that a crash leaves in a file. */
+static bool rest_may_be_trace(struct input *input)
+{
+    static const char list[] = "\"traceEvents\"", phase[] = "\"ph\"";
+    for (size_t size; (size = input_fill(input, 2 * sizeof list)); input->at = input->end - sizeof list) {
+        if (memmem(input->at, size, list, strlen(list)) || memmem(input->at, size, phase, strlen(phase)) ||
+            memchr(input->at, 0, size))
+            return true;
+        if (size < 2 * sizeof list)
+            break;
+    }
+    return input->failed;
+}
+
+/* The parser has stopped after so many bytes of the piece at hand. */
+static void report_stop(const struct parser *parser, yajl_handle json, struct input *input, size_t consumed)
+{
+    struct rank_file *file = parser->parsing->file;
+    if (parser->parsing->diagnostics->refusal || (parser->whole && !file->has_events))
+        return;
+    input->at += consumed;
+    if (parser->fault)
+        input_damage(input, "%s", parser->fault);
+    else
+        report_syntax(json, input);
+    input->at -= consumed;
+    file->foreign = !file->has_events && !file->named && !rest_may_be_trace(input);
 }
 
 static void feed_parser(struct parser *parser, yajl_handle json, struct input *input)
@@ -369,13 +401,7 @@ static void feed_parser(struct parser *parser, yajl_handle json, struct input *i
             parser->fault = too_long;
         else if (status == yajl_status_ok)
             continue;
-        input->at += MIN(yajl_get_bytes_consumed(json), size);
-        const struct rank_file *file = parser->parsing->file;
-        if (parser->fault)
-            input_damage(input, "%s", parser->fault);
-        else if (status == yajl_status_error &&
-                 (file->has_events || !parser->whole)) /* Else it is no trace. */
-            report_syntax(json, input);
+        report_stop(parser, json, input, MIN(yajl_get_bytes_consumed(json), size));
         return;
     }
     report_early_end(parser, input, last);

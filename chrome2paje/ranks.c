@@ -5,8 +5,7 @@
 
 static const struct flaw_kind flaw_unclear_ranks = {
     .what = "runs whose files do not all tell different ranks",
-    .advice = "the files count from 0 in the order of their names. Are they of several runs, or of several "
-              "cycles of the profiler?"};
+    .advice = "the files count from 0 in the order of their names. Are they of several runs?"};
 
 /* People often look at one file of many. With more than one, a rank may well have been lost. */
 #define ABSENT_RANKS \
@@ -41,21 +40,9 @@ static void number_ranks(struct chrome_run *run)
     map_free(&told);
 }
 
-/* Kineto may write the base last, so a file that is cut has lost it. The ranks of a run mostly share one. */
-static void lend_base(struct chrome_run *run)
-{
-    struct rank_file *end = run->files + run->file_count, *lender = run->files;
-    while (lender < end && !lender->tells_base)
-        lender++;
-    for (struct rank_file *file = run->files; file < end && lender < end; file++)
-        if (file->damaged && !file->tells_base)
-            file->base = lender->base;
-}
-
 void define_ranks(struct chrome_run *run)
 {
     number_ranks(run);
-    lend_base(run);
     for (struct rank_file *file = run->files; file < run->files + run->file_count; file++) {
         file->process = defs_process(run->reading->defs, 0, (uint64_t)file->rank);
         give_lanes_tracks(run, file);

@@ -16,6 +16,8 @@ struct thread {
     uint64_t spans;              /* Apart from the profiler's own. */
     bool of_profiler;            /* It has one of those. */
     bool on_gpu;                 /* By the category of one of its spans. */
+    bool stirs;                  /* Its spans are not just frames of Python that all end together. */
+    int64_t end_of_frames;       /* Until it stirs. */
 };
 
 enum lane_kind {
@@ -52,10 +54,13 @@ struct rank_file {
     bool named; /* The user has named the file itself, and not its folder. */
     struct diagnostics diagnostics;
 
-    bool has_events;                      /* It is an array, or an object with traceEvents. */
+    bool has_events;                      /* It is an array of events, or an object with traceEvents. */
+    bool foreign;                         /* It cannot be parsed, but nothing in it is like a trace. */
     int64_t rank, world_size, all_groups; /* From distributedInfo, or -1. The last counts process groups. */
     bool tells_base, damaged;
-    int64_t base; /* The nanoseconds to add to each time. */
+    int64_t base;       /* The nanoseconds to add to each time. */
+    int64_t start, end; /* Of Kineto's recording, without the base. They are equal if it is not known. */
+    bool later_cycle;   /* Another file has an earlier recording of the same process. */
     struct thread *threads;
     struct lane *lanes;
     struct process_group *groups;

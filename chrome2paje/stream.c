@@ -27,6 +27,10 @@ static void set_meaning(struct state_meaning *meaning, enum category category)
         meaning_set(meaning, ROLE_DEVICE, CONSTRUCT_NONE);
     if (category == CATEGORY_GLOO)
         meaning_set(meaning, ROLE_SYNC, CONSTRUCT_COMMUNICATION_KERNEL);
+    if (category == CATEGORY_DORMANT)
+        meaning_set(meaning, ROLE_SYNC, CONSTRUCT_SLEEP);
+    if (category == CATEGORY_OVERHEAD)
+        meaning_set(meaning, ROLE_NONE, CONSTRUCT_NONE);
     if (category == CATEGORY_PROFILER)
         meaning_set(meaning, ROLE_NONE, CONSTRUCT_SHELL);
 }
@@ -85,6 +89,16 @@ static void make_link(struct chrome_run *run, const struct rank_file *file, cons
     link_set_times(link, start, start + from->duration);
 }
 
+/* Kineto gives each thread the frames that were open when it began, but not the call in which they block. */
+static enum category category_of(const struct rank_file *file, const struct spooled *span)
+{
+    if (span->category != CATEGORY_PYTHON)
+        return span->category;
+    const struct thread *thread = &file->threads[file->lanes[span->lane].thread];
+    bool outlasts = file->start < file->end && thread->end_of_frames >= file->end;
+    return outlasts && !thread->stirs && thread->pid != thread->tid ? CATEGORY_DORMANT : CATEGORY_OTHER;
+}
+
 static struct event *add_event(struct chrome_run *run, const struct rank_file *file,
                                const struct spooled *from, struct events *out)
 {
@@ -92,8 +106,8 @@ static struct event *add_event(struct chrome_run *run, const struct rank_file *f
     struct event *event =
         events_add(out, from->kind, from->time + file->base, file->lanes[from->lane].track, NONE);
     if (from->kind == EVENT_ENTER) {
-        event->value =
-            definition_of(run, from->name, USE_STATE + track_at(defs, event->track)->type, from->category);
+        event->value = definition_of(run, from->name, USE_STATE + track_at(defs, event->track)->type,
+                                     category_of(file, from));
     } else if (from->kind == EVENT_LINK) {
         make_link(run, file, from, event);
     } else if (from->kind == EVENT_INSTANT) {

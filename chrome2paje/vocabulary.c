@@ -15,12 +15,21 @@ static const struct {
     const char *name;
     enum category category;
 } categories[] = {
-    {"cuda_runtime", CATEGORY_RUNTIME}, {"cuda_driver", CATEGORY_RUNTIME},
-    {"Runtime", CATEGORY_RUNTIME},      {"Trace", CATEGORY_PROFILER},
-    {"cuda_sync", CATEGORY_ON_GPU},     {"gpu_user_annotation", CATEGORY_ON_GPU},
-    {"kernel", CATEGORY_KERNEL},        {"Kernel", CATEGORY_KERNEL},
-    {"gpu_memcpy", CATEGORY_COPY},      {"gpu_memset", CATEGORY_COPY},
-    {"Memcpy", CATEGORY_COPY},          {"Memset", CATEGORY_COPY},
+    {"cuda_runtime", CATEGORY_RUNTIME},
+    {"cuda_driver", CATEGORY_RUNTIME},
+    {"Runtime", CATEGORY_RUNTIME},
+    {"Trace", CATEGORY_PROFILER},
+    {"cuda_sync", CATEGORY_ON_GPU},
+    {"gpu_user_annotation", CATEGORY_ON_GPU},
+    {"kernel", CATEGORY_KERNEL},
+    {"Kernel", CATEGORY_KERNEL},
+    {"gpu_memcpy", CATEGORY_COPY},
+    {"gpu_memset", CATEGORY_COPY},
+    {"Memcpy", CATEGORY_COPY},
+    {"Memset", CATEGORY_COPY},
+    {"python_function", CATEGORY_PYTHON},
+    {"overhead", CATEGORY_OVERHEAD},
+    {"cuda_profiler_range", CATEGORY_ON_GPU},
 };
 
 static uint32_t add_text(struct vocabulary *vocabulary, struct key key, const char *text, size_t length)

@@ -14,7 +14,10 @@ enum category {
     CATEGORY_OTHER,
     CATEGORY_RUNTIME,  /* The host calls a GPU's library. */
     CATEGORY_PROFILER, /* Kineto's span over the whole recording. */
+    CATEGORY_OVERHEAD, /* CUPTI's own doings, mostly on a thread that Kineto makes up. */
     CATEGORY_GLOO,     /* No `cat` says this, but the name: a helper thread communicates. */
+    CATEGORY_PYTHON,   /* A frame of Python's stack. */
+    CATEGORY_DORMANT,  /* No `cat` says this: such a frame, on a thread that is in one call all the time. */
     CATEGORY_ON_GPU,   /* It is no work. From here on, all are on a GPU. */
     CATEGORY_KERNEL,
     CATEGORY_COPY,

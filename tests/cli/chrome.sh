@@ -142,6 +142,39 @@ test_other_files_count_in_natural_order() {
     has err 'warning: runs whose files do not all tell different ranks'
 }
 
+test_other_json_in_the_folder_is_no_rank() {
+    local other
+    rank_file run/b.json b "'rank':5"
+    for other in '[]' '[1,2,3]' '[{"step":1,"loss":2.0}]' '{"loss": NaN}' '[{"loss": NaN}]' $'{"a":1}\n{"a":2}' \
+        "$(printf '{"loss":NaN,"more":"%0600000d"}' 0)"; do
+        echo "$other" >run/a.json
+        same 'rank5,0,1,0,b' "$(states --strict run)"
+    done
+}
+
+# cycle PATH NAME START PID [MEMBERS OF distributedInfo]: a recording of 10 us.
+cycle() {
+    mkdir -p "$(dirname "$1")"
+    echo "{'traceEvents':[{$(span "$2" "$3" 1 "'pid':$4")},{$(span all "$3" 10 "'cat':'Trace','pid':'Spans'")}],
+        'distributedInfo':{${5:-}}}" | tr "'" '"' >"$1"
+}
+
+test_only_the_first_cycle_of_each_rank_is_read() {
+    cycle told/a.json late 20 7 "'rank':1"
+    cycle told/b.json one 2 7 "'rank':1"
+    cycle told/c.json zero 0 7 "'rank':0"
+    cycle told/d.json late 21 7 "'rank':0"
+    same 'rank0,0,1,0,zero|rank1,2,3,0,one' "$(states told --exclude all)"
+    has err 'warning: files with a later recording of the same rank: 2;'
+    run 2 topaje told -O told/a.json
+    cycle untold/a.json first 0 7
+    cycle untold/b.json late 20 7
+    cycle untold/c.json namesake 5 7
+    cycle untold/d.json other 20 8
+    same 'rank0,0,1,0,first|rank1,5,6,0,namesake|rank2,20,21,0,other' "$(states untold --exclude all)"
+    has err 'of the same rank: 1;'
+}
+
 test_our_own_outputs_in_the_folder_are_no_part_of_the_trace() {
     cp -r "$FIXTURES/chrome/gloo-2ranks" run
     topaje -q run -O want.paje
@@ -201,6 +234,32 @@ test_the_gpu_figures_and_the_waits_in_nccl() {
     rm run/rank1.json
     run 0 topaje --analyse --format json run
     same '[0,2,3] null' "$(query '.analysis | .ranks, .waits.all_to_all')"
+}
+
+# Thread 2 wakes once, thread 3 never does, and thread 4 works for a fifth of its time.
+test_python_threads_that_sleep_do_not_count() {
+    local python="'cat':'python_function','pid':1,'tid'"
+    events "$(span all 0 1000 "'cat':'Trace'")" "$(span step 0 1000 "$python:1")" \
+        "$(span 'monitor.py(60): run' 0 1000 "$python:2")" "$(span 'threading.py(359): wait' 1 499 "$python:2")" \
+        "$(span '<built-in method acquire of _thread.lock object at 0x7c>' 502 498 "$python:2")" \
+        "$(span 'threading.py(1012): run' 0 1000 "$python:3")" "$(span 'usage.py(251): report' 20 980 "$python:3")" \
+        "$(span 'loader.py(5): pin' 0 1000 "$python:4")" "$(span '<built-in function sleep>' 100 800 "$python:4")"
+    run 0 topaje --analyse --format json t.json
+    same '[0.001,0.0002] 3' "$(query '.analysis.time | [.timelines[].work], .threads_left_out.without_work')"
+}
+
+test_cuptis_ranges_and_overhead_make_no_threads() {
+    events "$(span op 0 10 "'pid':9,'tid':9")" "$(span k 5 5 "'cat':'cuda_profiler_range'")" \
+        "$(span 'Buffer Flush' 2 1 "'cat':'overhead','pid':-1")"
+    run 0 topaje --analyse --format json t.json
+    same '["rank0"]' "$(query '[.analysis.time.timelines[].name]')"
+}
+
+test_the_analysis_of_many_side_tracks_is_not_quadratic() {
+    awk 'BEGIN { printf "[{\"ph\":\"X\",\"ts\":0,\"dur\":100000}"
+                 for (i = 0; i < 100000; i++) printf ",{\"ph\":\"%s\",\"ts\":%d,\"id\":%d}\n", i < 50000 ? "b" : "e", i, i % 50000 }' >t.json
+    run 0 timeout 60 topaje --analyse --no-states --format json t.json
+    same 0.1 "$(query .analysis.time.roles.work)"
 }
 
 test_an_annotation_named_like_its_kernel_is_no_work() {

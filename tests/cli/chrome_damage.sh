@@ -127,3 +127,24 @@ test_json_that_is_no_trace() {
     run 1 chrome2paje t.json
     has err 'no JSON with traceEvents'
 }
+
+test_a_bad_file_in_a_folder_is_damage_if_it_may_be_a_ranks() {
+    local bad
+    mkdir run
+    echo "[$GOOD]" >run/a.json
+    for bad in '{"schemaVersion": 1, "dev' '[{"na' '{"a":1\0\0\0' '[{"ts":NaN,"ph":"X"}]' '{"a":NaN,"b":"%600000s","traceEvents":[]}'; do
+        # shellcheck disable=SC2059
+        printf "$bad" >run/b.json
+        run 1 topaje run
+        has err 'b.json: byte '
+    done
+}
+
+test_utf16_is_named_as_the_cause() {
+    local order
+    for order in LE BE; do
+        printf '\xef\xbb\xbf\n  [%s]' "$GOOD" | iconv -f UTF-8 -t UTF-16$order >t.json
+        run 1 topaje t.json
+        has err 'the file is in UTF-16'
+    done
+}
