@@ -28,16 +28,24 @@ struct gathering {
     size_t count, capacity;
 };
 
+static int64_t length_of(const struct attendance *member)
+{
+    return member->end - member->begin;
+}
+
+/* A call that takes much longer than the one whose data it needs has probably waited. */
 static void tell_bound(const struct collective_messages *messages, const struct attendance *from,
-                       const struct attendance *to, bool tight)
+                       const struct attendance *to, bool may_wait)
 {
     if (from && to && from != to && from->sends && to->receives)
         messages->take(messages->user,
-                       (struct timeline_message){from->begin, to->end, from->track, to->track}, tight);
+                       (struct timeline_message){from->begin, to->end, from->track, to->track},
+                       may_wait && length_of(to) / 2 > length_of(from));
 }
 
 /* All members end at about one time, so the one with the shortest call has really begun last, whatever the
- * clocks say. The one that only seems to begin last gives the bounds that these clocks break. */
+ * clocks say, and each clock is bound to it both ways. The one that only seems to begin last gives the bounds
+ * that these clocks break most. */
 static void tell_bounds(const struct collective_messages *messages, const struct gathering *gathering)
 {
     const struct attendance *end = gathering->members + gathering->count, *root = NULL, *shortest = NULL,
@@ -45,7 +53,7 @@ static void tell_bounds(const struct collective_messages *messages, const struct
     for (const struct attendance *member = gathering->members; member < end; member++) {
         if (member->root)
             root = member;
-        if (member->sends && (!shortest || member->end - member->begin < shortest->end - shortest->begin))
+        if (member->sends && (!shortest || length_of(member) < length_of(shortest)))
             shortest = member;
         if (member->sends && (!latest || member->begin > latest->begin))
             latest = member;
@@ -53,11 +61,12 @@ static void tell_bounds(const struct collective_messages *messages, const struct
     enum wait_kind kind = wait_kind_of(gathering->operation);
     for (const struct attendance *member = gathering->members; member < end; member++) {
         if (kind == WAIT_LATE_BROADCAST) {
-            tell_bound(messages, root, member, false);
+            tell_bound(messages, root, member, true);
         } else if (kind == WAIT_EARLY_REDUCE) {
-            tell_bound(messages, member, root, false);
+            tell_bound(messages, member, root, true);
         } else {
             tell_bound(messages, shortest, member, true);
+            tell_bound(messages, member, shortest, false);
             tell_bound(messages, latest == shortest ? NULL : latest, member, false);
         }
     }

@@ -12,9 +12,8 @@
 /* Starts zeroed, apart from the first four fields. */
 struct collective_messages {
     const struct defs *defs;
-    /* `tight` says that the receiver has probably waited for this message. The others are far from any bound
-     * unless the clocks are far apart. */
-    void (*take)(void *user, struct timeline_message message, bool tight);
+    /* `awaited` says that the receiver has probably waited for this message, or for another of that call. */
+    void (*take)(void *user, struct timeline_message message, bool awaited);
     void *user;
     bool
         assumes_all_ranks; /* A call whose communicator is not known is taken to have all ranks as members. */

@@ -40,7 +40,7 @@ static int64_t fit(const struct clock_pairs *pairs, const struct defs *defs, boo
     for (size_t i = 0; by_host && i < pairs->count; i++)
         for (uint32_t k = 0; k < pairs->items[i].count; k++)
             clock_pairs_add(&joined, clocks[pairs->items[i].from], clocks[pairs->items[i].to],
-                            pairs->items[i].messages[k]);
+                            pairs->items[i].messages[k], pairs->items[i].awaited);
     if (drifting)
         fit_drifts(by_host ? &joined : pairs, lines, count, reference);
     int64_t earliness = fit_offsets(by_host ? &joined : pairs, lines, count, reference);

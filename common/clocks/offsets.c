@@ -2,6 +2,10 @@
 #include "common/clocks/bounds.h"
 #include "common/clocks/fit.h"
 
+enum {
+    LONGEST_CHAIN = 4 /* Of clocks that each wait for the one before. */
+};
+
 /* The least offsets that keep the bounds, with the reference's at 0. */
 static int64_t *lowest_offsets(const struct bounds *bounds, uint32_t reference)
 {
@@ -63,6 +67,29 @@ static struct bound bound_of(const struct clock_pair *pair, const struct clock_l
     return bound;
 }
 
+/* A call that waits ends as soon as it can, so its clock belongs at the low end of its range, however wide
+ * that is. This breaks no bound. */
+static void lower_waiters(const struct clock_pairs *pairs, const struct bounds *bounds, int64_t *offsets)
+{
+    int64_t *lowest = mem_zeroed(bounds->clocks, sizeof *lowest);
+    bool *waits = mem_zeroed(bounds->clocks, sizeof *waits);
+    for (size_t i = 0; i < pairs->count; i++)
+        waits[pairs->items[i].to] |= pairs->items[i].awaited && pairs->items[i].from != pairs->items[i].to;
+    for (int round = 0; round < LONGEST_CHAIN; round++) {
+        for (size_t i = 0; i < bounds->clocks; i++)
+            lowest[i] = -FARTHEST_OFFSET;
+        for (size_t i = 0; i < bounds->count; i++) {
+            struct bound bound = bounds->items[i];
+            __int128_t needed = (__int128_t)offsets[bound.from] - bound.margin;
+            lowest[bound.to] = (int64_t)MAX(lowest[bound.to], MIN(needed, offsets[bound.to]));
+        }
+        for (size_t i = 0; i < bounds->clocks; i++)
+            offsets[i] = waits[i] ? lowest[i] : offsets[i];
+    }
+    free(lowest);
+    free(waits);
+}
+
 int64_t fit_offsets(const struct clock_pairs *pairs, struct clock_line *lines, size_t clocks,
                     uint32_t reference)
 {
@@ -83,6 +110,7 @@ int64_t fit_offsets(const struct clock_pairs *pairs, struct clock_line *lines, s
     for (size_t i = 0; i < clocks; i++)
         offsets[i] = choose(offsets[i], negated[i]);
     bounds_raise(&bounds, offsets);
+    lower_waiters(pairs, &bounds, offsets);
     for (size_t i = 0; i < clocks; i++)
         lines[i].offset =
             (int64_t)MAX(MIN((__int128_t)offsets[i] - offsets[reference], FARTHEST_OFFSET), -FARTHEST_OFFSET);

@@ -54,7 +54,8 @@ static bool has_room(struct clock_pairs *pairs, uint32_t from, uint32_t to)
            pairs->partners[to].senders < FEW_PARTNERS || clock_pairs_find(pairs, to, from);
 }
 
-void clock_pairs_add(struct clock_pairs *pairs, uint32_t from, uint32_t to, struct message message)
+void clock_pairs_add(struct clock_pairs *pairs, uint32_t from, uint32_t to, struct message message,
+                     bool awaited)
 {
     struct key key = {from, to, 0};
     struct map_slot *slot = map_slot(&pairs->index, key);
@@ -77,6 +78,7 @@ void clock_pairs_add(struct clock_pairs *pairs, uint32_t from, uint32_t to, stru
         pair->messages = mem_resize(pair->messages, pair->capacity, sizeof *pair->messages);
     }
     pair->messages[pair->count++] = message;
+    pair->awaited |= awaited;
 }
 
 const struct clock_pair *clock_pairs_find(const struct clock_pairs *pairs, uint32_t from, uint32_t to)

@@ -10,6 +10,7 @@ struct message {
 
 struct clock_pair {
     uint32_t from, to, count, capacity;
+    bool awaited; /* The receiver is known to have waited for some message. */
     struct message *messages;
 };
 
@@ -27,7 +28,8 @@ struct clock_pairs {
     size_t partner_capacity;
 };
 
-void clock_pairs_add(struct clock_pairs *pairs, uint32_t from, uint32_t to, struct message message);
+void clock_pairs_add(struct clock_pairs *pairs, uint32_t from, uint32_t to, struct message message,
+                     bool awaited);
 const struct clock_pair *clock_pairs_find(const struct clock_pairs *pairs, uint32_t from, uint32_t to);
 void clock_pairs_free(struct clock_pairs *pairs);
 

@@ -40,7 +40,7 @@ static int64_t by_estimate(const struct correction *correction, uint32_t process
 
 /* Returns whether it is early. Once there is an estimate, only the messages that it gets wrong can improve
  * it. */
-static bool note_message(struct message_sink *sink, struct timeline_message message, bool tight)
+static bool note_message(struct message_sink *sink, struct timeline_message message, bool awaited)
 {
     const struct source *source = &sink->reading.pass.source;
     message.start -= source->shift;
@@ -55,15 +55,16 @@ static bool note_message(struct message_sink *sink, struct timeline_message mess
         by_estimate(sink->correction, from, message.start) - by_estimate(sink->correction, to, message.end) >
         sink->allowed;
     bool first_reading = !sink->correction->process_count, has_clocks = from != NONE && to != NONE;
-    if (has_clocks && ((first_reading && tight) || early))
-        clock_pairs_add(&sink->pairs, from, to, (struct message){message.start, message.end - message.start});
+    if (has_clocks && (first_reading || early))
+        clock_pairs_add(&sink->pairs, from, to, (struct message){message.start, message.end - message.start},
+                        awaited);
     return early && (first_reading || has_clocks);
 }
 
-static void take_collective_message(void *user, struct timeline_message message, bool tight)
+static void take_collective_message(void *user, struct timeline_message message, bool awaited)
 {
     struct message_sink *sink = user;
-    sink->early_members += note_message(sink, message, tight);
+    sink->early_members += note_message(sink, message, awaited);
 }
 
 static void take_messages(struct stage *stage, struct events *batch)
@@ -76,7 +77,7 @@ static void take_messages(struct stage *stage, struct events *batch)
             sink->early += note_message(
                 sink,
                 (struct timeline_message){link_start(event), link_end(event), event->track, event->link.to},
-                true);
+                false);
     }
 }
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# --fix-clocks with many processes.
+# --fix-clocks with many processes, and with collectives alone.
 
 # exchange RANKS PARTNERS STRIDE: in one state of 40 us, each rank sends to the next PARTNERS at that stride, and
 # they answer. The clocks are up to 20 ms apart.
@@ -37,4 +37,62 @@ test_more_pairs_than_one_reading_keeps() {
 test_a_long_chain_of_clocks_in_no_order() {
     exchange 5003 1 1237
     keeps_every_state_and_moves_nothing 5003
+}
+
+# steps RANKS ROOT CALL...: in each of 6 steps rank 2 computes for 50 ms and the others for 5 ms, and then all make
+# these calls. A ROOT of -1 is another in each step. All clocks but the first are 60 to 62 ms ahead.
+steps() {
+    awk -v ranks="$1" -v fixed="$2" -v calls="${*:3}" 'BEGIN {
+        count = split(calls, call)
+        for (rank = 1; rank <= ranks; rank++)
+            members = members ":" rank
+        print "c:1:1:" ranks members
+        for (rank = 0; rank < ranks; rank++)
+            for (step = 0; step < 6; step++) {
+                start = (rank ? 60000 + rank * 7919 % 2000 : 0) + step * 50100
+                root = rank == (fixed < 0 ? step * 7 % ranks : fixed)
+                at = start + (rank == 2 ? 50000 : 5000)
+                printf "1:1:1:%d:1:%d000:%d000:1\n", rank + 1, start, at
+                for (i = 1; i <= count; i++) {
+                    value = call[i] == "Reduce" ? 1 : call[i] == "Bcast" ? 2 : 3
+                    printf "2:1:1:%d:1:%d000:50000002:%d:50100004:1%s\n", rank + 1, at, value, root ? ":50100003:1" : ""
+                    at = value == 1 && !root ? at + 2 : start + 50000 + 4 * i
+                    printf "2:1:1:%d:1:%d000:50000002:0\n", rank + 1, at
+                }
+            } }' | piped_prv "$1"
+    printf '%s\n' '1 Running' '' EVENT_TYPE '0 50000002 MPI' VALUES '1 MPI_Reduce' '2 MPI_Bcast' '3 MPI_Allreduce' >>t.pcf
+}
+
+# places_all RANKS: afterwards the ranks start their first step within 20 us of each other.
+places_all() {
+    run 0 topaje --fix-clocks --format csv t.prv
+    has err 'receives moved after that: 0,'
+    awk -F', ' '/^State.*Running/ && !($2 in seen) { seen[$2]; print $4 }' out | sort -g >starts
+    same "$1 1" "$(awk 'NR == 1 { first = $1 } END { print NR, $1 - first < 20e-6 }' starts)"
+}
+
+test_collectives_place_every_clock_whatever_their_root() {
+    local rank
+    for rank in 0 1 2 -1; do
+        steps 4 $rank Reduce Bcast
+        places_all 4
+    done
+    steps 4 0 Allreduce
+    places_all 4
+}
+
+test_collectives_place_thousands_of_clocks() {
+    steps 4099 1 Reduce Bcast
+    places_all 4099
+    steps 4099 -1 Reduce Bcast
+    places_all 4099
+}
+
+# Each clock starts when its rank does, as EZTrace's do. Only that of rank 1 breaks a bound.
+test_all_members_that_wait_in_a_barrier_leave_it_together() {
+    printf '%s\n' '0 40 60 MPI_Barrier' '1 90 9000 MPI_Barrier' '2 10 7000 MPI_Barrier' |
+        "$ROOT/tests/support/write_scenario.py" paraver t
+    run 0 topaje --fix-clocks t
+    has err 'rank 1: offset -0.0089'
+    has err 'rank 2: offset -0.0069'
 }
