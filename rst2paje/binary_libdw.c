@@ -184,7 +184,7 @@ static uint32_t define_jump(struct binary *binary, struct defs *defs, Dwarf_Die 
     if (!find_code(binary, function, &start) || !scopes_find(&scopes, binary->dwarf, start))
         return define_site(defs, scope_name(function), (struct source_line){0}, caller);
     const char *name = function_name(binary, &scopes, start);
-    struct source_line file = {dwarf_decl_file(&scopes.items[0]), 0};
+    struct source_line file = {scopes_file(&scopes), 0};
     if (scope_count_jumps_to_mpi(&scopes.items[0], &jump) == 1 && scopes_find(&scopes, binary->dwarf, jump))
         return define_scopes(binary, defs, &scopes, jump, caller);
     return define_site(defs, name, file, caller);
@@ -193,11 +193,12 @@ static uint32_t define_jump(struct binary *binary, struct defs *defs, Dwarf_Die 
 uint32_t binary_site(struct binary *binary, struct defs *defs, uint64_t return_address, bool calls_mpi,
                      uint32_t caller)
 {
-    struct scopes scopes;
+    struct scopes scopes = {0};
     Dwarf_Addr address = return_address - 1 - binary->bias;
     if (!binary->dwarf || !scopes_find(&scopes, binary->dwarf, address)) {
         const char *symbol = symbol_at(binary, return_address - 1);
-        return symbol ? define_site(defs, symbol, (struct source_line){0}, caller) : NO_SITE;
+        struct source_line place = scopes.has_unit ? scopes_line(&scopes, address) : (struct source_line){0};
+        return symbol ? define_site(defs, symbol, place, caller) : NO_SITE;
     }
     uint32_t site = define_scopes(binary, defs, &scopes, address, caller);
     Dwarf_Die callee;

@@ -59,8 +59,14 @@ static bool find_inner_scope(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Die *c
 bool scopes_find(struct scopes *scopes, Dwarf *dwarf, Dwarf_Addr address)
 {
     Dwarf_Die *items = scopes->items;
-    if (!find_unit(dwarf, address, &scopes->unit) ||
-        !find_function(&scopes->unit, address, MAX_NESTING, items))
+    Dwarf_Die split;
+    uint8_t type;
+    scopes->has_unit = find_unit(dwarf, address, &scopes->unit);
+    if (!scopes->has_unit)
+        return false;
+    scopes->is_split = dwarf_cu_info(scopes->unit.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+                       type == DW_UT_skeleton && split.addr;
+    if (!find_function(scopes->is_split ? &split : &scopes->unit, address, MAX_NESTING, items))
         return false;
     scopes->count = 1;
     while (scopes->count < MAX_SCOPES &&
@@ -84,15 +90,28 @@ static bool read_number(Dwarf_Die *entry, unsigned name, Dwarf_Word *number)
     return dwarf_formudata(dwarf_attr(entry, name, &attribute), number) == 0;
 }
 
-struct source_line scopes_call_line(struct scopes *scopes, size_t index)
+static struct source_line read_place(struct scopes *scopes, size_t index, unsigned file_name,
+                                     unsigned line_name)
 {
     Dwarf_Files *files;
     Dwarf_Word file, line;
-    if (!read_number(&scopes->items[index], DW_AT_call_file, &file) ||
-        !read_number(&scopes->items[index], DW_AT_call_line, &line) ||
+    if (!read_number(&scopes->items[index], file_name, &file) ||
+        !read_number(&scopes->items[index], line_name, &line) ||
         dwarf_getsrcfiles(&scopes->unit, &files, NULL) != 0)
         return (struct source_line){0};
     return (struct source_line){dwarf_filesrc(files, file, NULL, NULL), (uint32_t)line};
+}
+
+struct source_line scopes_call_line(struct scopes *scopes, size_t index)
+{
+    return read_place(scopes, index, DW_AT_call_file, DW_AT_call_line);
+}
+
+/* In a split unit, dwarf_decl_file() of libdw 0.188 aborts. */
+const char *scopes_file(struct scopes *scopes)
+{
+    return scopes->is_split ? read_place(scopes, 0, DW_AT_decl_file, DW_AT_decl_line).file
+                            : dwarf_decl_file(&scopes->items[0]);
 }
 
 /* DWARF 5 describes a call with the first of two names, and the GNU extension before it with the second. */

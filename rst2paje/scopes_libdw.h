@@ -12,6 +12,8 @@ enum {
 /* A function, then the blocks and inlined functions in it that hold one address, from the outermost. */
 struct scopes {
     Dwarf_Die unit;
+    bool has_unit; /* Its lines are then known, even if no function is. */
+    bool is_split; /* The unit has only the lines, and -gsplit-dwarf has put the rest in a .dwo file. */
     Dwarf_Die items[MAX_SCOPES];
     size_t count;
 };
@@ -27,6 +29,9 @@ bool scopes_find(struct scopes *scopes, Dwarf *dwarf, Dwarf_Addr address);
 
 /* The line of the instruction at an address that the scopes hold. */
 struct source_line scopes_line(struct scopes *scopes, Dwarf_Addr address);
+
+/* The file of the outermost function, or NULL. */
+const char *scopes_file(struct scopes *scopes);
 
 /* The line from which the inlined function at that index was called. */
 struct source_line scopes_call_line(struct scopes *scopes, size_t index);

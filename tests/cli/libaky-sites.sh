@@ -60,10 +60,21 @@ test_the_first_finding_names_the_receive_that_waits_by_function_and_line() {
     each_mpi first_finding
 }
 
+split_information_that_is_lost() {
+    "mpicc$MPI" -O0 -g -gsplit-dwarf "$PROGRAMS/sites.c" -o program
+    rm ./*.dwo
+    trace 2
+    same "MPI_Finalize main sites.c:$(at finalize)" "$(sites Finalize)"
+}
+
+test_lines_are_known_without_the_dwo_files() {
+    each_mpi split_information_that_is_lost
+}
+
 other_compilers() {
     local options
     need clang
-    for options in 'gcc -O0 -no-pie' 'gcc -O2 -gdwarf-4' 'gcc -O2 -flto' 'clang -O2'; do
+    for options in 'gcc -O0 -no-pie' 'gcc -O2 -gdwarf-4' 'gcc -O2 -flto' 'gcc -O2 -gsplit-dwarf' 'clang -O2'; do
         # shellcheck disable=SC2086
         OMPI_CC=${options%% *} "mpicc$MPI" ${options#* } -g "$PROGRAMS/sites.c" -o program
         trace 2
