@@ -11,7 +11,8 @@ enum release_kind {
     BY_LINK,
     BY_FORK,
     BY_BARRIER,
-    BY_END, /* Of a thread, of its part of a parallel region, or of a kernel. */
+    BY_END,  /* Of a thread, of its part of a parallel region, or of a kernel. */
+    BY_TURN, /* A kernel follows that of another stream, or an MPI call that of another thread. */
     RELEASE_KINDS,
 };
 
@@ -19,6 +20,8 @@ struct handover_thread {
     struct journal releases[RELEASE_KINDS];
     bool has_launches;
     int64_t last_work_end;
+    int64_t launched_at;  /* When it has last launched something, */
+    struct deed launched; /* and when and where that starts. */
 
     /* Of the barrier that it has left, while it is in its process's list. */
     bool has_left;
@@ -29,8 +32,10 @@ struct handover_thread {
 struct handover_process {
     struct thread *first;
     struct deed thread_end, gpu_end, other_part_end; /* The latest of each. */
-    int64_t own_part_end;                            /* Of the first thread, in a parallel region. */
-    struct deed fork;                                /* Of the region that is open. */
+    struct deed kernel_end;                          /* As `gpu_end`, but also on streams without launches. */
+    struct deed call_end, collective_end;
+    int64_t own_part_end; /* Of the first thread, in a parallel region. */
+    struct deed fork;     /* Of the region that is open. */
 
     /* Of the barrier that some threads have left. */
     struct thread *left_last;
@@ -70,6 +75,9 @@ static void meet_new_threads(struct handovers *handovers, int64_t time)
         struct handover_process *process = &handovers->by_process[thread->process];
         struct thread *first = process->first;
         handovers->has_teams |= first != NULL;
+        if (first && first->last &&
+            !process->call_end.thread) /* Its calls were not followed while it was alone. */
+            process->call_end = (struct deed){first, first->last->leave};
         if (!first ||
             (!thread->on_gpu && (first->on_gpu || thread->standing.number < first->standing.number)))
             process->first = thread;
@@ -132,6 +140,22 @@ static struct state_meaning meaning_of_open(const struct handovers *handovers, c
     return value_at(handovers->threads->defs, state->enter.value)->meaning;
 }
 
+static enum call_kind call_of_open(const struct handovers *handovers, const struct open_state *state)
+{
+    return value_at(handovers->threads->defs, state->enter.value)->call.kind;
+}
+
+/* A call to the GPU's library that outlasts what it has launched has waited for that, as some copies do. */
+static void leave_launch(struct handovers *handovers, int64_t start, struct deed leaving)
+{
+    const struct handover_thread *facts = facts_of(handovers, leaving.thread);
+    if (!facts->launched.thread || facts->launched_at < start)
+        return;
+    struct deed done = {facts->launched.thread, facts_of(handovers, facts->launched.thread)->last_work_end};
+    if (done.time > facts->launched.time)
+        end_wait(handovers, BY_END, start, leaving, done);
+}
+
 /* The state that has ended is still there, just above the top of the stack. */
 static void follow_leave(struct handovers *handovers, struct handover_process *process, struct deed leaving,
                          const struct state_stack *stack)
@@ -140,10 +164,18 @@ static void follow_leave(struct handovers *handovers, struct handover_process *p
     struct state_meaning meaning = meaning_of_open(handovers, ended);
     struct handover_thread *facts = facts_of(handovers, leaving.thread);
     if (leaving.thread->on_gpu) {
-        if (facts->has_launches && (meaning.gpu_role == ROLE_WORK || meaning.gpu_role == ROLE_COPY))
+        if (!occupies_stream(meaning))
+            return;
+        facts->last_work_end = leaving.time;
+        process->kernel_end = leaving;
+        if (facts->has_launches)
             process->gpu_end = leaving;
         return;
     }
+    if (ended->marked)
+        process->call_end = leaving;
+    if (ended->marked && call_of_open(handovers, ended) == CALL_COLLECTIVE)
+        process->collective_end = leaving;
     if (meaning.construct == CONSTRUCT_BARRIER)
         leave_barrier(handovers, process, MAX(ended->enter.time, facts->last_work_end), leaving);
     else if (meaning.construct == CONSTRUCT_PARALLEL)
@@ -151,10 +183,32 @@ static void follow_leave(struct handovers *handovers, struct handover_process *p
     else if (meaning.construct == CONSTRUCT_JOIN || meaning.construct == CONSTRUCT_GPU_WAIT)
         end_wait(handovers, BY_END, ended->enter.time, leaving,
                  meaning.construct == CONSTRUCT_JOIN ? process->thread_end : process->gpu_end);
+    else if (meaning.role == ROLE_DEVICE)
+        leave_launch(handovers, ended->enter.time, leaving);
     if (stack->depth && meaning.role == ROLE_WORK)
         facts->last_work_end = leaving.time; /* It may be a task inside a barrier. */
     if (!stack->depth && ended->enter.track == leaving.thread->timeline)
         process->thread_end = leaving;
+}
+
+/* Finalize must follow all calls of its process, and a collective the one before it. A stream that has stood
+ * still may have waited for another. */
+static void follow_turn(struct handovers *handovers, const struct handover_process *process,
+                        struct deed entry, const struct open_state *state)
+{
+    struct deed before = {0};
+    if (entry.thread->on_gpu) {
+        if (occupies_stream(meaning_of_open(handovers, state)) &&
+            process->kernel_end.time - facts_of(handovers, entry.thread)->last_work_end >= LEAST_WAIT)
+            before = process->kernel_end;
+    } else if (call_of_open(handovers, state) == CALL_FINALIZE) {
+        before = process->call_end;
+    } else if (call_of_open(handovers, state) == CALL_COLLECTIVE) {
+        before = process->collective_end;
+    }
+    if (before.thread && before.thread != entry.thread && before.time <= entry.time)
+        add_release(handovers, entry.thread, BY_TURN,
+                    (struct release){entry.time, before.time, before.thread, true});
 }
 
 /* A thread that starts its part of a parallel region, and is in nothing else, has waited for the fork. */
@@ -163,6 +217,7 @@ static void follow_enter(struct handovers *handovers, struct handover_process *p
 {
     const struct open_state *state = state_stack_top(stack);
     enum construct construct = meaning_of_open(handovers, state).construct;
+    follow_turn(handovers, process, entry, state);
     if (construct != CONSTRUCT_PARALLEL && construct != CONSTRUCT_IMPLICIT_TASK)
         return;
     if (entry.thread == process->first) {
@@ -204,8 +259,11 @@ void handovers_take_link(struct handovers *handovers, const struct event *link)
     if (launches || link->value == LINK_TASK || link->value == LINK_FORK)
         add_release(handovers, thread, BY_LINK,
                     (struct release){link_end(link), link_start(link), maker, link->value != LINK_FORK});
-    facts_of(handovers, thread)->has_launches |= launches;
-    handovers->has_waits |= launches;
+    if (!launches)
+        return;
+    facts_of(handovers, thread)->has_launches = handovers->has_waits = true;
+    facts_of(handovers, maker)->launched_at = link_start(link);
+    facts_of(handovers, maker)->launched = (struct deed){thread, link_end(link)};
 }
 
 void handovers_finish(struct handovers *handovers)
@@ -215,33 +273,29 @@ void handovers_finish(struct handovers *handovers)
         settle_barrier(handovers, &handovers->by_process[i]);
 }
 
-/* Returns the journal whose last release is the latest one up to that time, or NULL. */
-static struct journal *latest_journal(struct handovers *handovers, const struct thread *thread, int64_t time)
+/* Of two things that an idle thread may have waited for, it has waited for the later. */
+static bool comes_after(const struct release *release, const struct release *other)
+{
+    if (release->time != other->time)
+        return release->time > other->time;
+    return release->only_if_idle && release->cause_time > other->cause_time;
+}
+
+struct journal *handovers_latest(struct handovers *handovers, const struct thread *thread, int64_t time)
 {
     struct journal_file *file = handovers->threads->file;
     struct journal *journals = facts_of(handovers, thread)->releases, *latest = NULL;
-    int64_t latest_time = INT64_MIN;
+    struct release last = {.time = INT64_MIN};
     for (struct journal *journal = journals; journal < journals + RELEASE_KINDS; journal++) {
         const struct release *release;
         while ((release = journal_peek(file, journal, sizeof *release)) && release->time > time)
             journal_take(file, journal, sizeof *release);
-        if (release && release->time > latest_time) {
-            latest_time = release->time;
+        if (release && comes_after(release, &last)) {
+            last = *release;
             latest = journal;
         }
     }
     return latest;
-}
-
-bool handovers_take_release(struct handovers *handovers, const struct thread *thread, int64_t after,
-                            int64_t until, struct release *release)
-{
-    struct journal_file *file = handovers->threads->file;
-    struct journal *journal = latest_journal(handovers, thread, until);
-    if (!journal)
-        return false;
-    *release = *(const struct release *)journal_peek(file, journal, sizeof *release);
-    return release->time > after && journal_take(file, journal, sizeof *release);
 }
 
 bool handovers_know_launches(const struct handovers *handovers, const struct thread *stream)

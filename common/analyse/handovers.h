@@ -1,11 +1,16 @@
 /*
  * Finds where one thread or GPU stream of a process lets another go on: at forks, barriers and joins, at the
- * launch of a kernel, and where the host waits for the GPU. The critical path follows these.
+ * launch of a kernel, between streams, between MPI calls that must come in order, and where the host waits
+ * for the GPU. The critical path follows these.
  */
 #ifndef TOPAJE_HANDOVERS_H
 #define TOPAJE_HANDOVERS_H
 
 #include "common/analyse/threads.h"
+
+enum {
+    LEAST_WAIT = 20000 /* A pause between two states that has fewer nanoseconds is only their overhead. */
+};
 
 /* A thread goes on because of what another has done. */
 struct release {
@@ -26,6 +31,11 @@ struct handovers {
     bool has_waits; /* The trace tells what some thread has waited for at a barrier, a join or a GPU. */
 };
 
+static inline bool occupies_stream(struct state_meaning meaning)
+{
+    return meaning.gpu_role == ROLE_WORK || meaning.gpu_role == ROLE_COPY;
+}
+
 /* For the function below. */
 void handovers_follow_state(struct handovers *handovers, const struct event *event);
 
@@ -40,9 +50,9 @@ static inline void handovers_take_state(struct handovers *handovers, const struc
 void handovers_take_link(struct handovers *handovers, const struct event *link);
 /* After the last event, and before the functions below. */
 void handovers_finish(struct handovers *handovers);
-/* Takes the thread's latest release in that time, if it has one. It drops those that are later. */
-bool handovers_take_release(struct handovers *handovers, const struct thread *thread, int64_t after,
-                            int64_t until, struct release *release);
+/* Returns the thread's journal of struct release whose last one is the latest up to that time, or NULL. It
+ * drops those that are later. */
+struct journal *handovers_latest(struct handovers *handovers, const struct thread *thread, int64_t time);
 /* Whether the trace ties the kernels of this stream to their launches. */
 bool handovers_know_launches(const struct handovers *handovers, const struct thread *stream);
 void handovers_free(struct handovers *handovers);
