@@ -11,7 +11,7 @@
 
 #include "common/cli/overwrite.h"
 
-static char *part_path(const char *path, const struct writer *writer, size_t part)
+char *archive_part_path(const char *path, const struct writer *writer, size_t part)
 {
     int stem = (int)(strlen(path) - strlen(writer->parts[0]));
     return mem_printf("%.*s%s", stem, path, writer->parts[part]);
@@ -37,7 +37,7 @@ void archive_parts_check(const struct registry *registry, struct files *files, c
 {
     bool of_archive = path_is_regular(path);
     for (size_t i = 0; writer->parts[i] && !files->diagnostics->refusal; i++) {
-        char *part = part_path(path, writer, i);
+        char *part = archive_part_path(path, writer, i);
         struct stat status;
         if (!lstat(part, &status)) {
             bool replaceable =
@@ -69,14 +69,15 @@ int archive_parts_install(const char *temporary, const char *path, const struct 
     size_t parts = 0, count = 0, done = 0;
     char *made = mem_printf("%s/%s", temporary, path_base(path));
     for (; writer->parts[parts]; parts++) {
-        char *earlier = part_path(path, writer, parts);
+        char *earlier = archive_part_path(path, writer, parts);
         if (path_exists(earlier))
             moves[count++] = (struct move){earlier, mem_printf("%s/.earlier-%zu", temporary, parts)};
         else
             free(earlier);
     }
     while (parts--)
-        moves[count++] = (struct move){part_path(made, writer, parts), part_path(path, writer, parts)};
+        moves[count++] =
+            (struct move){archive_part_path(made, writer, parts), archive_part_path(path, writer, parts)};
     while (done < count && !rename(moves[done].from, moves[done].to))
         done++;
     int error = done < count ? errno : 0;

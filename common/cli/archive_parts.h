@@ -9,6 +9,8 @@
 #include "common/io/files.h"
 #include "common/model/registry.h"
 
+/* The path of one part of the archive at `path`, for the caller to free. */
+char *archive_part_path(const char *path, const struct writer *writer, size_t part);
 /*
  * Refuses the run as wrong usage unless all that the archive at `path` would replace is an earlier archive of
  * this writer's, and no input. The path ends in the suffix of the first part.

@@ -118,13 +118,61 @@ static bool is_same_place(const char *one, const char *other)
     return same;
 }
 
+/* The path of one of the files or folders that it will replace, for the caller to free. NULL past the last.
+ */
+static char *place_of(const struct destination *destination, size_t index)
+{
+    const struct writer *archive = destination->archive;
+    if (!destination->path || (archive ? !archive->parts[index] : index > 0))
+        return NULL;
+    return archive ? archive_part_path(destination->path, archive, index)
+                   : mem_printf("%s", destination->path);
+}
+
+static bool takes_place(const struct destination *destination, const char *path)
+{
+    bool takes = false;
+    char *place;
+    for (size_t i = 0; !takes && (place = place_of(destination, i)); i++) {
+        takes = is_same_place(place, path);
+        free(place);
+    }
+    return takes;
+}
+
+/* An archive replaces its folder with all that is in it. */
+static bool lies_in_archive(const struct destination *inner, const struct destination *outer)
+{
+    if (!outer->archive || !inner->path)
+        return false;
+    size_t length = (size_t)(path_base(inner->path) - inner->path);
+    while (length && inner->path[length - 1] == '/')
+        length--;
+    char *typed = mem_printf("%.*s", (int)length, inner->path), *folder = follow_links(typed);
+    bool inside = takes_place(outer, folder);
+    free(typed);
+    free(folder);
+    return inside;
+}
+
 static void check_named_once(struct destinations *destinations, const struct destination *destination)
 {
-    for (const struct destination *other = destination->older; other && destination->path;
-         other = other->older)
-        if (other->path && is_same_place(other->path, destination->path))
-            diagnostics_usage(destinations->files->diagnostics, "%s is named as two outputs",
-                              destination->shown);
+    struct diagnostics *diagnostics = destinations->files->diagnostics;
+    for (const struct destination *other = destination->older; other; other = other->older) {
+        bool collide = lies_in_archive(destination, other) || lies_in_archive(other, destination);
+        char *place;
+        for (size_t i = 0; (place = place_of(destination, i)); i++) {
+            collide |= takes_place(other, place);
+            free(place);
+        }
+        if (collide && (destination->archive || other->archive))
+            diagnostics_usage(diagnostics,
+                              "the outputs %s and %s collide, since an archive is several files and a folder "
+                              "of one name; give them different names",
+                              other->shown, destination->shown);
+        else if (collide)
+            diagnostics_usage(diagnostics, "%s is named as two outputs", destination->shown);
+    }
 }
 
 /* Returns false if it fails, which refuses the run. */
