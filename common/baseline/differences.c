@@ -75,12 +75,20 @@ static bool excludes_collective(const struct settings *settings, const char *ope
     return excluded;
 }
 
+static bool excludes_links(const struct settings *settings, const char *kind)
+{
+    enum operation operation = collective_link_operation(kind);
+    return settings->no_links ||
+           (operation != OPERATION_OTHER && excludes_collective(settings, operation_names[operation]));
+}
+
 /* A report may have been saved without this run's filters, so those that go by names are applied to it here.
  */
 static bool is_left_out(const struct settings *settings, enum total_kind kind, const struct change *change)
 {
     if (kind != TOTALS_OF_STATES)
-        return kind == TOTALS_OF_MESSAGES ? settings->no_links : excludes_collective(settings, change->name);
+        return kind == TOTALS_OF_MESSAGES ? excludes_links(settings, change->name)
+                                          : excludes_collective(settings, change->name);
     if (change->before->bookkeeping || change->after->bookkeeping)
         return true;
     return !change->after->count &&
@@ -115,7 +123,8 @@ static struct total total_of_pair(const struct named_pair *pair)
                 : (struct total){0};
 }
 
-static void compare_pairs(struct differences *all, struct pair_list *before, struct pair_list *after)
+static void compare_pairs(struct differences *all, struct pair_list *before, struct pair_list *after,
+                          const struct settings *settings)
 {
     struct named_pair old, new;
     pair_list_rewind(before);
@@ -126,11 +135,13 @@ static void compare_pairs(struct differences *all, struct pair_list *before, str
         const struct total was = total_of_pair(order <= 0 ? &old : NULL),
                            is = total_of_pair(order >= 0 ? &new : NULL);
         bool with_bytes = !was.unknown && !is.unknown;
-        struct difference *difference = compare_counts(all, &was, &is, with_bytes);
+        const struct pair_list *list = order < 0 ? before : after;
+        const struct named_pair *pair = order < 0 ? &old : &new;
+        struct difference *difference = excludes_links(settings, pair_list_kind(list, pair))
+                                            ? NULL
+                                            : compare_counts(all, &was, &is, with_bytes);
         if (difference)
-            difference->text = describe_counts(order < 0 ? pair_list_describe(before, &old)
-                                                         : pair_list_describe(after, &new),
-                                               &was, &is, with_bytes);
+            difference->text = describe_counts(pair_list_describe(list, pair), &was, &is, with_bytes);
         if (order <= 0)
             has_old = pair_list_next(before, &old);
         if (order >= 0)
@@ -148,7 +159,7 @@ struct differences differences_of(const struct gathered_run *before, const struc
     for (enum total_kind kind = 0; kind <= TOTALS_OF_COLLECTIVES; kind++)
         compare_totals(&all, &comparison->lists[kind], kind, settings);
     if (!settings->no_links)
-        compare_pairs(&all, before->pairs, after->pairs);
+        compare_pairs(&all, before->pairs, after->pairs, settings);
     return all;
 }
 

@@ -83,6 +83,11 @@ static const char *name_of_number(const struct pair_list *list, uint64_t number)
     return list->names[map_get(&list->name_index, (struct key){number, 0, 0})];
 }
 
+const char *pair_list_kind(const struct pair_list *list, const struct named_pair *pair)
+{
+    return name_of_number(list, pair->kind);
+}
+
 static char *describe_end(const struct pair_list *list, uint64_t end, bool of_ranks)
 {
     if (!of_ranks)
@@ -96,7 +101,7 @@ char *pair_list_describe(const struct pair_list *list, const struct named_pair *
 {
     char *from = describe_end(list, pair->from, pair->of_ranks),
          *to = describe_end(list, pair->to, pair->of_ranks);
-    char *text = mem_printf("%s from %s to %s", name_of_number(list, pair->kind), from, to);
+    char *text = mem_printf("%s from %s to %s", pair_list_kind(list, pair), from, to);
     free(from);
     free(to);
     return text;

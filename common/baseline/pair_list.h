@@ -29,6 +29,7 @@ void pair_list_rewind(struct pair_list *list);
 /* Gives the pairs in the order of named_pair_compare(), with equal ones summed. False after the last. */
 bool pair_list_next(struct pair_list *list, struct named_pair *pair);
 int named_pair_compare(const struct named_pair *a, const struct named_pair *b);
+const char *pair_list_kind(const struct pair_list *list, const struct named_pair *pair);
 /* "PTP from rank 0 to rank 1", for the caller to free. */
 char *pair_list_describe(const struct pair_list *list, const struct named_pair *pair);
 /* Takes NULL. */

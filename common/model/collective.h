@@ -41,5 +41,7 @@ static inline bool operation_starts_at_root(enum operation operation)
 
 /* What a link named 1TN, NT1, 1TA or AT1 stands for, such as "one to all, as in Bcast"; else NULL. */
 const char *collective_link_meaning(const char *name);
+/* The operation that such a link belongs to; else OPERATION_OTHER. */
+enum operation collective_link_operation(const char *name);
 
 #endif

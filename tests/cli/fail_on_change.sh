@@ -133,3 +133,14 @@ test_a_wide_trace() { # cross-check
     same 'PTP from rank 1999 to rank 0: 1 before, 3 now; bytes: 8 before, 24 now' "$(sed -n 2p lines)"
     same 'and 12 more, none of them larger' "$(sed -n '51,$p' lines)"
 }
+
+test_an_excluded_collective_takes_its_links_along() {
+    need jq
+    local trace=$FIXTURES/rastro/v2-collectives
+    topaje -q "$trace" -O saved.json
+    sed 's/"1TA"/"1TN"/' saved.json >other.json
+    run 3 topaje "$trace" --baseline other.json --fail-on-change --dummy --exclude MPI_Scatter
+    has err '  1TA from rank '
+    lacks err 1TN
+    run 0 topaje "$trace" --baseline other.json --fail-on-change --dummy --exclude 'MPI_Bcast|MPI_Scatter'
+}
