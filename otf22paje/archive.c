@@ -58,6 +58,8 @@ void archive_resolve_region(struct archive *archive, struct region *region)
     struct value *value = value_at(archive->defs, region->value);
     if (region->value == known || !region_is_of_gpu_library(region->kind))
         region_mean_on_thread(value, region->kind);
+    if (region->kind.paradigm == PARADIGM_MPI && value->call.kind == CALL_OTHER)
+        value->call = mpi_call_named(archive_string(archive, region->canonical_ref));
     region_mean_on_gpu(value, region->kind);
     place_region(archive, region);
 }

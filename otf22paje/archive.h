@@ -55,7 +55,7 @@ struct location {
 struct region {
     uint32_t id, name_ref;
     struct region_kind kind;
-    uint32_t file_ref, first_line;
+    uint32_t file_ref, first_line, canonical_ref;
     uint32_t value;       /* As a state. */
     uint32_t frame_value; /* As a frame of a sampled call stack; NONE until it is needed. */
 };

@@ -106,13 +106,16 @@ static void on_region(struct archive *archive, const struct definition *definiti
     struct region *region = catalog_put(&archive->regions, word(definition, 0), sizeof *region);
     uint32_t type = word(definition, 3);
     *region = (struct region){
-        word(definition, 0), word(definition, 1),
+        word(definition, 0),
+        word(definition, 1),
         .kind = {type == OLD_REGION_TASK ? REGION_TASK : 0,
                  type >= OLD_REGION_FIRST_MPI && type <= OLD_REGION_LAST_MPI ? PARADIGM_MPI : 0},
-        .file_ref = word(definition, 4), .first_line = word(definition, 5)};
+        .file_ref = word(definition, 4),
+        .first_line = word(definition, 5),
+        .canonical_ref = word(definition, 1)};
     if (!fields_left(definition->rest))
         return;
-    take_u32(definition->rest);
+    region->canonical_ref = take_u32(definition->rest);
     region->kind.role = take_byte(definition->rest);
     region->kind.paradigm = take_byte(definition->rest);
 }

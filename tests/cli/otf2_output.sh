@@ -276,3 +276,49 @@ test_thousands_of_ranks_need_few_descriptors() {
     [ -s want ]
     calls_and_messages none t.otf2 | diff want -
 }
+
+test_no_other_output_takes_the_place_of_a_part() {
+    local outputs words
+    workload tau run 2 50
+    for outputs in '-O q.otf2 -O q.def' '-O ./q.def -O q.otf2' '-O q.otf2 --format tables -O q' \
+        '--format tables -O q/ -O q.otf2' '-O q.otf2 -O q.def.otf2' '-O q.otf2 -O q/a.csv'; do
+        read -ra words <<<"$outputs"
+        run 2 topaje run "${words[@]}"
+        same '' "$(find . -name 'q*' -o -name '.topaje*')"
+        mkdir q
+        run 2 topaje run "${words[@]}"
+        has err ' collide, '
+        rmdir q
+    done
+}
+
+test_collectives_that_are_not_mpis_are_counted() {
+    archive "$FIXTURES/chrome/nccl-2ranks"
+    has err 'such as those of NCCL and gloo: 4;'
+    archive "$FIXTURES/chrome/nccl-2ranks" --ranks 1
+    has err 'such as those of NCCL and gloo: 2;'
+    archive "$FIXTURES/chrome/nccl-2ranks" --exclude nccl
+    lacks err 'NCCL and gloo'
+}
+
+test_calls_with_other_names_keep_their_waits() {
+    need jq
+    local edit
+    for edit in 's/MPI_Send()/Sending/; s/MPI_Recv()/Receiving/; s/ STATE$/ "Thread state"/' \
+        's/ MPI_\([A-Za-z]*\)()/ PMPI_\1/; s/ STATE$/ MPI_STATE/'; do
+        topaje -q "$FIXTURES/tau/mpi-p2p/unmerged" | sed "$edit" >renamed.paje
+        lacks renamed.paje ' MPI_Recv'
+        archive renamed.paje
+        waits renamed.paje | grep 'late_sender.*[1-9]' >want
+        waits t.otf2 | grep late_sender | diff want -
+    done
+}
+
+test_a_thinned_archive_spans_the_whole_run() {
+    need jq
+    local trace=$FIXTURES/paraver/extrae-hybrid-halo
+    archive "$trace" --max-size 30k -O whole.json
+    has err 'to fit t.otf2'
+    run 0 topaje t.otf2 --format json
+    same "$(query .span whole.json)" "$(query .span)"
+}

@@ -12,12 +12,18 @@ static const struct flaw_kind note_bare_calls = {
     .advice = "in OTF2 they are only calls, with no record of their operation",
     .harmless = true};
 
+static const struct flaw_kind note_without_mpi = {
+    .what = "collective calls that are not MPI's, such as those of NCCL and gloo",
+    .advice = "in OTF2 they are only regions, since its tools take records of collectives for MPI's",
+    .harmless = true};
+
 /* The outermost MPI call of a track. */
 struct watched_call {
     size_t depth;         /* From 1; 0 while none is open. */
     struct events inside; /* The events about collectives that it has had. */
     int64_t kept_enter;   /* When the last call that is kept begins in the output. */
     uint8_t kept_at_once; /* How many calls that are kept have begun at that time. */
+    bool without_mpi;     /* The state that ends next is a collective, but lies in no MPI call. */
 };
 
 /* A call that has just ended. Its times are those of the output. */
@@ -44,7 +50,8 @@ struct out_collectives {
     struct request_queue *queues; /* By process. */
     size_t queue_capacity;
     struct map requests;
-    bool doubts_world; /* The calls with no communicator may not all have been those of all the ranks. */
+    uint64_t without_mpi; /* How many such states are kept. */
+    bool doubts_world;    /* The calls with no communicator may not all have been those of all the ranks. */
 };
 
 struct out_collectives *out_collectives_open(struct record_sources *sources, const struct writing *writing)
@@ -231,9 +238,15 @@ void out_collectives_take(struct out_collectives *all, const struct event *event
             struct closed_state closed = open_states_leave(&all->states, event);
             if (closed.depth + 1 == call->depth)
                 end_watched_call(all, call, closed);
+            else if (call->without_mpi)
+                all->without_mpi += all->writing->keeps_state(all->writing->selection, &closed.state->enter,
+                                                              event->time, closed.depth);
+            call->without_mpi = false;
         } else if (event->kind >= EVENT_COLLECTIVE_BEGIN && event->kind <= EVENT_COLLECTIVE_DONE &&
                    call->depth) {
             events_copy(&call->inside, event);
+        } else if (event->kind == EVENT_COLLECTIVE) {
+            call->without_mpi = true;
         }
     }
 }
@@ -248,6 +261,7 @@ void out_collectives_close(struct out_collectives *all, uint64_t unseen)
     diagnostics_flaw(all->writing->diagnostics, &note_bare_calls,
                      unseen + operations->unwritten +
                          (operations->sources->omits_assumed ? operations->written_assumed : 0));
+    diagnostics_flaw(all->writing->diagnostics, &note_without_mpi, all->without_mpi);
     for (size_t i = 0; i < all->call_capacity; i++)
         events_free(&all->calls[i].inside);
     open_states_free(&all->states);

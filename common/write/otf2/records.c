@@ -237,16 +237,16 @@ static void write_instant_of_points(struct location_writer *writer)
 }
 
 /* As in Score-P, a program's begin and end enclose a process's first thread. Scalasca roots its calls in
- * them. */
+ * them. They span its lifetime even if its first or last states are left out. */
 static void write_records(struct location_writer *writer)
 {
     struct log_reader *reader = &writer->reader;
     const struct container *container =
         &writer->sources->locations.layout->containers[writer->location->container];
     int64_t first = MIN(reader->change.time, reader->point.time);
-    bool encloses = writer->location->leads && first != INT64_MAX;
+    bool encloses = writer->location->leads && (first != INT64_MAX || container->recorded);
     if (encloses)
-        OTF2_EvtWriter_ProgramBegin(writer->events, NULL, (OTF2_TimeStamp)first,
+        OTF2_EvtWriter_ProgramBegin(writer->events, NULL, (OTF2_TimeStamp)MIN(first, container->start),
                                     otf2_out_string(&writer->sources->out, PROGRAM_NAME), 0, NULL);
     for (;;) {
         while (reader->change.time < reader->point.time)

@@ -98,13 +98,23 @@ static void write_region(struct out_regions *regions, OTF2_StringRef name, OTF2_
                                      region.role, region.paradigm, OTF2_REGION_FLAG_NONE, file_ref, line, 0);
 }
 
+/* EZTrace has its own words for these calls, such as "Sending". */
+static const char *standard_name_of(const struct value *value)
+{
+    static const char *const names[CALL_KINDS] = {
+        [CALL_SEND] = "MPI_Send", [CALL_RECEIVE] = "MPI_Recv", [CALL_EXCHANGE] = "MPI_Sendrecv"};
+    const char *name = value->name;
+    return name_mpi_call(&name, strlen(name)) || !names[value->call.kind] ? value->name
+                                                                          : names[value->call.kind];
+}
+
 /* Scalasca knows an MPI call by the file "MPI", and by a canonical name that is just the standard's. */
 void out_regions_define(struct out_regions *regions, uint32_t id, bool on_gpu)
 {
     const struct value *value = value_at(regions->defs, id);
     struct out_region region = describe_region(value, on_gpu);
     OTF2_StringRef name = otf2_out_string(regions->out, value->name);
-    const char *call = value->name;
+    const char *call = standard_name_of(value);
     size_t length = region.paradigm == OTF2_PARADIGM_MPI ? name_mpi_call(&call, strlen(call)) : 0;
     const struct site *source =
         value->source == NO_SITE ? &(struct site){0} : site_at(regions->defs, value->source);
