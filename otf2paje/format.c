@@ -93,6 +93,8 @@ static bool read_stream(void *opaque, uint32_t index, struct events *out, size_t
         return false;
     if (records_read(stream, out, want))
         return true;
+    const struct stream_entry *entry = reader->trace.streams.entries[index];
+    diagnostics_flaw(reader->trace.diagnostics, &flaw_lost_timeline, stream->timed ? 0 : entry->count);
     transfers_finish(&stream->transfers, out, stream->time);
     drop_stream(reader, index);
     return false;

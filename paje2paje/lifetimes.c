@@ -13,13 +13,34 @@ static const struct flaw_kind flaw_negative = {
     .advice = "times then count from the earliest, since pj_dump loses such records",
     .harmless = true};
 
+/*
+ * Older releases of StarPU destroy no container, but end the program's with the event stop_profiling. A
+ * program may also stop and start the profiling in mid-run, so it must come in the last thousandth.
+ */
+static bool ends_as_starpu_does(const struct trace *trace)
+{
+    for (uint32_t id = 0; id < trace->defs->values.count; id++) {
+        const struct value *value = value_at(trace->defs, id);
+        if (strcmp(value->name, "stop_profiling") != 0)
+            continue;
+        for (const struct series *series = trace->series; series < trace->series + trace->series_count;
+             series++)
+            if (series->type_id == value->type &&
+                series->latest.time >= trace->latest - (trace->latest / 1000 - trace->earliest / 1000))
+                return true;
+    }
+    return false;
+}
+
 /* Once each container has its end. The first is the root, which no record creates. */
 static enum endings count_endings(const struct trace *trace)
 {
     size_t ended = 0;
     for (size_t i = 1; i < trace->container_count; i++)
         ended += trace->containers[i].end.time != INT64_MAX;
-    return ended + 1 == trace->container_count ? ENDINGS_ALL : ended ? ENDINGS_SOME : ENDINGS_NONE;
+    if (ended + 1 == trace->container_count)
+        return ENDINGS_ALL;
+    return ended || ends_as_starpu_does(trace) ? ENDINGS_SOME : ENDINGS_NONE;
 }
 
 static void settle(struct trace *trace)

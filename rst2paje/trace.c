@@ -97,7 +97,7 @@ static void share_within_rank(struct rastro_file *first, const struct rastro_fil
     }
 }
 
-static void complete_ranks(struct rastro_trace *trace, struct diagnostics *diagnostics)
+static struct numbering complete_ranks(struct rastro_trace *trace)
 {
     struct rastro_file *end = trace->files + trace->count;
     uint64_t found = 0, announced = 0;
@@ -106,12 +106,11 @@ static void complete_ranks(struct rastro_trace *trace, struct diagnostics *diagn
             announced = MAX(announced, next->ranks);
         share_within_rank(first, next);
     }
-    /* Akypuera's files do not tell the number of ranks, so only a gap shows. Other programs that use its
-     * library put any numbers there, so most ranks must be present. */
-    if (!announced && end[-1].rank < 2 * found && !end[-1].version)
-        announced = end[-1].rank + 1;
-    if (announced > found)
-        diagnostics_flaw(diagnostics, &flaw_rank_without_file, announced - found);
+    if (announced || end[-1].version)
+        return (struct numbering){announced, .threads = true};
+    /* Akypuera's files do not tell the number of ranks, so only a gap or a peer shows. Other programs that
+     * use its library put any numbers there, so for a gap most ranks must be present. */
+    return (struct numbering){end[-1].rank < 2 * found ? end[-1].rank + 1 : 0, .peer_limit = INT32_MAX};
 }
 
 /* rastro_timesync printed microseconds while the files had the narrow layout. */
@@ -138,7 +137,7 @@ static bool synchronize(struct rastro_trace *trace, const struct reading *readin
     return opened;
 }
 
-bool rastro_trace_open(struct rastro_trace *trace, const struct reading *reading, const char *sync)
+bool rastro_trace_open(struct rastro_trace *trace, struct reading *reading, const char *sync)
 {
     rastro_list_files(trace, reading);
     read_headers(trace, reading);
@@ -150,7 +149,7 @@ bool rastro_trace_open(struct rastro_trace *trace, const struct reading *reading
     if (reading->diagnostics->refusal)
         return false;
     drop_repeats(trace, reading->diagnostics);
-    complete_ranks(trace, reading->diagnostics);
+    reading->numbering = complete_ranks(trace);
     return !sync || synchronize(trace, reading, sync);
 }
 

@@ -16,7 +16,7 @@ struct rastro_trace {
 
 /* `sync` is the path of a file that replaces the trace's own clock samples, or NULL.
  * Returns false, having reported why, if there is nothing to convert. */
-bool rastro_trace_open(struct rastro_trace *trace, const struct reading *reading, const char *sync);
+bool rastro_trace_open(struct rastro_trace *trace, struct reading *reading, const char *sync);
 void rastro_trace_free(struct rastro_trace *trace);
 
 static inline void rastro_trace_add(struct rastro_trace *trace, const struct rastro_file *file)

@@ -242,22 +242,6 @@ void decode_records(struct decoder *decoder, struct tau_stream *stream, size_t c
         take_all(decoder, stream, count, usual, false, out);
 }
 
-/* A merged file lacks the ranks whose files were lost before the merge. Its own ranks and their peers tell.
- */
-static uint64_t count_missing_ranks(const struct decoder *decoder)
-{
-    const struct defs *defs = decoder->reading->defs;
-    uint64_t ranks = 0;
-    for (uint32_t process = 0; process < defs->processes.count; process++)
-        ranks = MAX(ranks, process_at(defs, process)->rank + 1);
-    struct map present = {0};
-    for (size_t i = 0; i < decoder->thread_count; i++)
-        map_set(&present, (struct key){decoder->threads[i].process, 0, 0}, 0);
-    ranks -= present.count;
-    map_free(&present);
-    return ranks;
-}
-
 void decode_end(struct decoder *decoder, struct tau_stream *stream, struct events *out)
 {
     uint64_t unfinished = stream->threads == NONE;
@@ -266,9 +250,6 @@ void decode_end(struct decoder *decoder, struct tau_stream *stream, struct event
         unfinished += decoder->threads[id].opened && !decoder->threads[id].closed;
     }
     diagnostics_flaw(decoder->reading->diagnostics, &flaw_unfinished_file, unfinished);
-    if (!stream->file->unmerged)
-        diagnostics_flaw(decoder->reading->diagnostics, &flaw_rank_without_file,
-                         count_missing_ranks(decoder));
 }
 
 void decode_rewind(struct decoder *decoder, struct tau_stream *stream)

@@ -139,21 +139,18 @@ static size_t keep_one_trace(struct reading *reading, struct trace_file *files, 
     return kept;
 }
 
-/* TAU numbers its nodes from 0 and writes an event file for each, so both tell of ranks whose trace is lost.
- */
-static void report_missing_ranks(struct reading *reading, const struct trace_file *files, size_t count)
+/* TAU writes an event file for each node, so those tell of ranks whose trace is lost. */
+static uint64_t count_nodes_with_edf(const struct reading *reading, const char *trace)
 {
-    uint64_t last = files[count - 1].node, found = 0, node;
-    for (size_t i = 0; i < count; i++)
-        found += !i || files[i].node != files[i - 1].node;
+    uint64_t last = 0, node;
     struct paths edfs = {0};
-    char *folder = beside(files[0].path, ".");
+    char *folder = beside(trace, ".");
     paths_list(&edfs, folder, ".edf", reading->diagnostics);
     for (size_t i = 0; i < edfs.count; i++)
         last = node_of_edf(edfs.items[i], &node) ? MAX(last, node) : last;
-    diagnostics_flaw(reading->diagnostics, &flaw_rank_without_file, last - (found - 1));
     paths_free(&edfs);
     free(folder);
+    return last + 1;
 }
 
 size_t tau_find(struct reading *reading, struct trace_file **result)
@@ -176,8 +173,10 @@ size_t tau_find(struct reading *reading, struct trace_file **result)
     qsort(files, count, sizeof *files, compare_files);
     if (count && !reading->diagnostics->refusal)
         count = keep_one_trace(reading, files, count);
+    /* A peer with all its upper bits set is a negative number, or tau_multimerge's mark for a GPU's copy. */
+    reading->numbering = (struct numbering){.ranks = 1, .peer_limit = 0xff00, .threads = true};
     if (count && files[0].unmerged && !reading->diagnostics->refusal)
-        report_missing_ranks(reading, files, count);
+        reading->numbering.ranks = count_nodes_with_edf(reading, files[0].path);
     for (size_t i = 0; i < found.edfs.count; i++)
         if (path_is_missing(found.edfs.items[i]))
             diagnostics_refuse(reading->diagnostics, "%s: %s", found.edfs.items[i], strerror(errno));

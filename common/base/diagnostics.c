@@ -15,10 +15,8 @@ const struct flaw_kind flaw_not_drawn = {
 const struct flaw_kind flaw_not_converted = {
     .what = "records not converted",
     .advice = "their kind is not known. If they send or receive, other messages may be joined wrongly"};
-const struct flaw_kind flaw_rank_without_file = {
-    .what = "ranks of the run with no file",
-    .advice = "their timelines and messages are missing; gather the files of all hosts in one folder",
-    .hides_run_time = true};
+const struct flaw_kind flaw_lost_timeline = {
+    .what = LOST_TIMELINES, .advice = "was the run killed or the disk full, or were only some files copied?"};
 const struct flaw_kind flaw_undefined = {.what = "definitions missing",
                                          .advice = "their ids stand in for names"};
 const struct flaw_kind flaw_unknown_peer = {.what = "sends and receives whose peer is no rank of the trace",

@@ -38,10 +38,14 @@ struct diagnostics {
     bool muted;    /* Set while records are read that will be read again: only a refusal is kept. */
 };
 
+/* Flaws that a comparison looks for. A saved report knows them only by these texts. */
+#define RANKS_WITHOUT_FILE "ranks of the run with no file"
+#define LOST_TIMELINES "timelines whose file is missing or empty"
+
 /* What several readers find. The first three are named by the kind of record or definition. A record that is
  * understood is "not drawn", which is harmless; one that is not understood is "not converted". */
 extern const struct flaw_kind flaw_not_drawn, flaw_not_converted, flaw_undefined;
-extern const struct flaw_kind flaw_unfinished_file, flaw_rank_without_file, flaw_unknown_peer;
+extern const struct flaw_kind flaw_unfinished_file, flaw_lost_timeline, flaw_unknown_peer;
 /* Named by what is too deep. */
 extern const struct flaw_kind flaw_too_deep;
 /* Named by the file. */

@@ -152,9 +152,8 @@ static bool visit_analysis(struct report *report, const struct json_value *value
     return value->depth == 1 || is_member(value, "analysis", "efficiency");
 }
 
-static bool visit_flaws(struct report *report, const struct json_value *value)
+static bool visit_flaws(struct report *report, const struct json_value *value, struct total_list *flaws)
 {
-    struct total_list *flaws = &report->run->flaws;
     if (value->depth == 2)
         total_list_add(flaws);
     else if (json_key_is(value, 2, "what"))
@@ -248,7 +247,9 @@ static bool take_member(void *user, const struct json_value *value)
     if (json_key_is(value, 0, "call_paths"))
         return visit_paths(report, value);
     if (json_key_is(value, 0, "flaws"))
-        return visit_flaws(report, value);
+        return visit_flaws(report, value, &report->run->flaws);
+    if (json_key_is(value, 0, "notes"))
+        return visit_flaws(report, value, &report->run->notes);
     if (value->depth == 1)
         take_heading(report, value);
     else

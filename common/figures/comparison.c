@@ -87,28 +87,41 @@ static void add_time_change(struct time_changes *list, struct figure_name name, 
         (struct time_change){name, before.time, after.time, before.lower_bound || after.lower_bound};
 }
 
-/* Saved reports name the flaw by this text. */
-static __uint128_t states_left_open(const struct run_totals *run)
+/* Saved reports name a flaw by its text. */
+static __uint128_t count_of_flaw(const struct run_totals *run, const char *what)
 {
-    for (size_t i = 0; i < run->flaws.count; i++)
-        if (!strcmp(run->flaws.items[i].name, "states open at the end"))
-            return run->flaws.items[i].count;
+    const struct total_list *lists[] = {&run->flaws, &run->notes};
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        for (size_t i = 0; i < lists[k]->count; i++)
+            if (!strcmp(lists[k]->items[i].name, what))
+                return lists[k]->items[i].count;
     return 0;
+}
+
+static bool has_more_per_rank(const struct run_totals *run, const struct run_totals *other, const char *what)
+{
+    return count_of_flaw(run, what) * MAX(other->ranks, 1) > count_of_flaw(other, what) * MAX(run->ranks, 1);
 }
 
 /*
  * In a format with no closing record, only what is left open shows a killed run. But some tracers always
- * leave a few states open, or end no container. So these signs count only against a run that has more of them
- * than the other.
+ * leave a few states open, end no container, or write no file for an idle thread. And one rank's file may be
+ * compared with another's on purpose. So these signs count only against a run that has more of them than the
+ * other.
  */
 const char *why_time_is_unknown(const struct run_totals *run, const struct run_totals *other)
 {
     if (run->time_unknown)
         return run->time_unknown;
+    if (count_of_flaw(run, RANKS_WITHOUT_FILE) && !count_of_flaw(other, RANKS_WITHOUT_FILE))
+        return "there are " RANKS_WITHOUT_FILE;
+    if (has_more_per_rank(run, other, LOST_TIMELINES))
+        return "there are " LOST_TIMELINES;
     if (run->endings != ENDINGS_UNTOLD && run->endings < other->endings)
         return "it ends fewer of its containers than the other run, as if it was cut short";
-    bool more = states_left_open(run) * MAX(other->ranks, 1) > states_left_open(other) * MAX(run->ranks, 1);
-    return more ? "it leaves more states open at its end than the other run, as if it was killed" : NULL;
+    return has_more_per_rank(run, other, "states open at the end")
+               ? "it leaves more states open at its end than the other run, as if it was killed"
+               : NULL;
 }
 
 struct comparison *comparison_open(const struct run_totals *before, const struct run_totals *after)

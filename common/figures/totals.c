@@ -88,9 +88,7 @@ static void add_flaw_counts(struct run_totals *run, const struct diagnostics *di
         const struct flaw *flaw = &diagnostics->flaws[i];
         if (flaw->kind->hides_run_time)
             run_totals_doubt_time(run, "there are %s", flaw->kind->what);
-        if (flaw->kind->harmless)
-            continue;
-        struct total *total = total_list_add(&run->flaws);
+        struct total *total = total_list_add(flaw->kind->harmless ? &run->notes : &run->flaws);
         total->name = run_totals_text(run, flaw->kind->what);
         total->count = flaw->count;
     }

@@ -23,6 +23,13 @@ struct stream_info {
     uint32_t process; /* The only one that it speaks for, so that --ranks can skip it; or NONE. */
 };
 
+/* Where each rank writes files of its own, their numbers show which are lost. All zero in other formats. */
+struct numbering {
+    uint64_t ranks;      /* The run has at least so many, numbered from 0. */
+    uint64_t peer_limit; /* A message's peer is a rank of the run, unless its number is this or more. */
+    bool threads;        /* The threads of each rank are numbered from 0. */
+};
+
 /* What a reader borrows from open() to close(). Only read_plain() is called on several threads at once. */
 struct reading {
     const char *const *inputs; /* As typed; "-" is standard input. At least one. */
@@ -38,6 +45,7 @@ struct reading {
     struct stream_info *streams;
     size_t stream_count, stream_capacity;
     bool hides; /* It may mark values or events as hidden, or as not to be cut. */
+    struct numbering numbering;
 
     /* Set at the end of the first reading of a lone unordered stream: what that has taught the reader changes
      * the events, so it is to be done again. */

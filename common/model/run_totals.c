@@ -53,6 +53,7 @@ void run_totals_free(struct run_totals *run)
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
         free(run->lists[kind].items);
     free(run->flaws.items);
+    free(run->notes.items);
     free(run->paths.items);
     arena_free(&run->arena);
 }

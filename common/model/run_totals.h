@@ -59,8 +59,8 @@ struct run_totals {
         struct total *items;
         size_t count, capacity;
     } lists[TOTAL_KINDS];
-    struct total_list
-        flaws; /* Each has its kind's text for a name, and a count. Harmless ones are left out. */
+    /* Each has its kind's text for a name, and a count. The notes are the harmless ones. */
+    struct total_list flaws, notes;
     struct path_totals paths;
     bool has_efficiency[EFFICIENCY_KINDS];
     double efficiencies[EFFICIENCY_KINDS];

@@ -5,6 +5,7 @@
 #include "common/order/read_ahead.h"
 #include "common/pair/pair.h"
 #include "common/repair/repair.h"
+#include "common/run/lost_files.h"
 
 enum {
     LOOK_AHEAD_PER_STREAM = 128,
@@ -183,6 +184,7 @@ void pass_finish(struct pass *pass)
         if (stage->finish)
             stage->finish(stage);
     close_reader(pass);
+    report_lost_files(&pass->reading, pass->context.settings, pass->context.read_until == INT64_MAX);
     attribute_store_check(pass->context.defs->attributes, &pass->diagnostics);
     diagnostics_absorb(pass->reading.diagnostics, &pass->diagnostics);
 }

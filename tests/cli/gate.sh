@@ -122,3 +122,66 @@ test_a_saved_report_carries_its_flaws() {
         shut 'there are files' "$P2P" --baseline "$baseline"
     done
 }
+
+# lost WHAT WHOLE PATTERN: ./lost, a copy without those files, is compared with no form of the whole run.
+lost() {
+    rm -rf lost
+    cp -r "$2" lost
+    find lost -name "$3" -delete
+    topaje -q "$2" -O whole.json
+    topaje -q lost -O lost.json
+    shut "there are $1" lost --baseline "$2"
+    shut "there are $1" lost --baseline whole.json
+    shut "there are $1" "$2" --baseline lost.json
+}
+
+test_messages_show_that_the_highest_rank_is_lost() {
+    lost 'ranks of the run with no file' "$FIXTURES/rastro/tags-anysource" 'rastro-3-*'
+    lost 'ranks of the run with no file' "$P2P" '*.3.*'
+    run 3 topaje lost --baseline "$P2P" --dummy --fail-above 0 --to 10% --ranks 2-3
+    has err 'ranks of the run with no file: 1;'
+    run 0 topaje lost --baseline "$P2P" --dummy --fail-above 0 --ranks 0-2
+    lacks err 'no file'
+}
+
+test_the_peer_of_a_merged_copy_is_no_lost_rank() {
+    local trace=$FIXTURES/tau/opencl/multimerge
+    run 0 topaje "$trace" --baseline "$trace" --dummy --fail-above 0
+    lacks err 'no file'
+}
+
+test_one_rank_of_many_is_compared_only_with_another() {
+    local trace
+    for trace in "$FIXTURES/chrome/nccl-2ranks b.json" "$FIXTURES/tau/metrics-flush/unmerged *.1.0.0.trc" \
+        "$FIXTURES/rastro/v2-failed rastro-1-*"; do
+        lost 'ranks of the run with no file' "${trace% *}" "${trace##* }"
+        run 0 topaje lost --baseline lost.json --dummy "${GATES[@]}"
+    done
+}
+
+test_a_lost_thread_never_passes() {
+    local whole=$FIXTURES/tau/mpi-threads/unmerged
+    lost 'timelines whose file is missing' "$whole" '*.3.0.0.trc'
+    run 1 topaje lost --strict --no-links --dummy
+    has err 'warning: timelines whose file is missing or empty: 1;'
+    run 0 topaje lost --baseline "$whole" --dummy --fail-above 0 --ranks 0-2
+    lost 'timelines whose file is missing' "$whole" '*.3.0.1.trc'
+    run 0 topaje lost --baseline lost.json --dummy "${GATES[@]}" # A tracer may always leave that gap.
+    has err 'note: timelines whose file is missing or empty: 1;'
+}
+
+test_an_empty_otf_file_never_passes() {
+    cp -r "$FIXTURES/otf/short" emptied
+    : >emptied/run.1.events
+    shut 'there are timelines whose file is missing or empty' emptied --baseline "$FIXTURES/otf/short"
+}
+
+test_a_starpu_file_without_its_last_event_never_passes() {
+    paje 'at 1 a E stop_profiling' 'at 2 a E start_profiling' 'in 3 a S x' 'out 500 a S' 'in 600 a S x' 'out 999 a S' \
+        'at 1000 a E stop_profiling'
+    head -n -3 t.paje >cut.paje
+    topaje -q t.paje -O whole.json
+    shut 'it ends fewer of its containers' cut.paje --baseline t.paje
+    shut 'it ends fewer of its containers' cut.paje --baseline whole.json
+    run 0 topaje t.paje --baseline whole.json --dummy "${GATES[@]}"
+}
