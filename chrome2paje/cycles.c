@@ -23,21 +23,23 @@ static __int128_t with_base(const struct rank_file *file, int64_t time)
     return (__int128_t)file->base + time;
 }
 
-void mark_later_cycles(struct chrome_run *run)
+size_t count_later_cycles(const struct chrome_run *run)
 {
     struct map firsts = {0};
-    struct rank_file *files = run->files, *end = files + run->file_count;
+    size_t count = 0;
+    const struct rank_file *files = run->files, *end = files + run->file_count;
     for (const struct rank_file *file = files; file < end; file++) {
         uint64_t first = map_get(&firsts, process_key(file));
         if (is_recording(file) && (first == MAP_ABSENT || with_base(file, file->start) <
                                                               with_base(&files[first], files[first].start)))
             map_set(&firsts, process_key(file), (uint64_t)(file - files));
     }
-    for (struct rank_file *file = files; file < end; file++) {
+    for (const struct rank_file *file = files; file < end; file++) {
         if (!is_recording(file))
             continue;
         const struct rank_file *first = &files[map_get(&firsts, process_key(file))];
-        file->later_cycle = with_base(file, file->start) >= with_base(first, first->end);
+        count += with_base(file, file->start) >= with_base(first, first->end);
     }
     map_free(&firsts);
+    return count;
 }

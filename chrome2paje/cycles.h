@@ -4,7 +4,7 @@
 
 #include "chrome2paje/run.h"
 
-/* Sets `later_cycle` in each file whose recording starts after the end of its process's first. */
-void mark_later_cycles(struct chrome_run *run);
+/* Returns how many files have a recording that starts after the end of their process's first. */
+size_t count_later_cycles(const struct chrome_run *run);
 
 #endif

@@ -4,7 +4,6 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "chrome2paje/cycles.h"
 #include "chrome2paje/parsing.h"
 #include "common/base/pool.h"
 
@@ -12,9 +11,6 @@ static const struct flaw_kind flaw_no_trace = {.what = "JSON files with no trace
                                                .advice = "they are left out",
                                                .harmless = true,
                                                .of_file = true};
-static const struct flaw_kind flaw_later_cycle = {
-    .what = "files with a later recording of the same rank",
-    .advice = "they are left out, and each rank's first is read. To read another, name its files alone"};
 
 enum {
     RECORDS_IN_MEMORY = 1 << 15 /* For each of the three sorters of each thread. */
@@ -172,19 +168,17 @@ static void keep_files_with_events(struct chrome_run *run)
     size_t kept = 0;
     for (size_t i = 0; i < run->file_count; i++) {
         struct rank_file *file = &run->files[i];
-        bool is_rank = file->has_events && !file->later_cycle;
         if (file->has_events || file->damaged)
             files_check(reading->files, file->path);
         else if (file->named)
             diagnostics_named_flaw(reading->diagnostics, &flaw_no_trace, path_shown(file->path), 1);
-        diagnostics_flaw(reading->diagnostics, &flaw_later_cycle, file->later_cycle);
-        if (!is_rank)
+        if (!file->has_events)
             diagnostics_forget_flaws(&file->diagnostics);
         if (file->foreign)
             diagnostics_free(&file->diagnostics);
         else
             diagnostics_absorb(reading->diagnostics, &file->diagnostics);
-        if (is_rank)
+        if (file->has_events)
             run->files[kept++] = *file;
         else
             rank_file_free(file);
@@ -208,7 +202,6 @@ void load_files(struct chrome_run *run)
     if (helped)
         pool_withdraw(pool);
     lend_base(run);
-    mark_later_cycles(run);
     keep_files_with_events(run);
     attribute_store_check(run->spools, run->reading->diagnostics);
 }

@@ -1,11 +1,16 @@
 #include "chrome2paje/ranks.h"
 
+#include "chrome2paje/cycles.h"
 #include "chrome2paje/groups.h"
 #include "chrome2paje/timelines.h"
 
 static const struct flaw_kind flaw_unclear_ranks = {
     .what = "runs whose files do not all tell different ranks",
     .advice = "the files count from 0 in the order of their names. Are they of several runs?"};
+static const struct flaw_kind flaw_later_cycle = {
+    .what = "files with a later recording of the same rank",
+    .advice = "each counts as a rank of its own. Name the files of one cycle of the profiler alone",
+    .hides_run_time = true};
 
 /* People often look at one file of many. With more than one, a rank may well have been lost. */
 #define ABSENT_RANKS \
@@ -42,6 +47,9 @@ static void number_ranks(struct chrome_run *run)
 
 void define_ranks(struct chrome_run *run)
 {
+    size_t later_cycles = count_later_cycles(run);
+    diagnostics_flaw(run->reading->diagnostics, &flaw_later_cycle, later_cycles);
+    run->reading->defs->several_recordings = later_cycles > 0;
     number_ranks(run);
     for (struct rank_file *file = run->files; file < run->files + run->file_count; file++) {
         file->process = defs_process(run->reading->defs, 0, (uint64_t)file->rank);

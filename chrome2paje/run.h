@@ -60,7 +60,6 @@ struct rank_file {
     bool tells_base, damaged;
     int64_t base;       /* The nanoseconds to add to each time. */
     int64_t start, end; /* Of Kineto's recording, without the base. They are equal if it is not known. */
-    bool later_cycle;   /* Another file has an earlier recording of the same process. */
     struct thread *threads;
     struct lane *lanes;
     struct process_group *groups;

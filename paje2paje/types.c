@@ -53,6 +53,7 @@ static uint32_t type_id_of(struct trace *trace, const struct paje_type *type, st
     uint32_t id = model_type(trace, type->kind, name, namesakes);
     if (id == known)
         starpu_mean_type(type_at(trace->defs, id));
+    trace->defs->simulated |= !strcmp(name, "MIGRATE_LINK"); /* SimGrid defines it for every MPI program. */
     return id;
 }
 

@@ -99,7 +99,9 @@ static void work_out_efficiencies(struct accounting *accounting, bool omits_call
         basis.no_mpi = "the trace has no MPI calls";
     if (account->disturbed)
         basis.serialisation = (struct efficiency){"the replay cannot leave out the tracer's time", 0};
-    if (accounting->context->defs->calls_left_out)
+    if (accounting->context->defs->several_recordings)
+        set_levels_absent(account, "the files hold several recordings of one rank");
+    else if (accounting->context->defs->calls_left_out)
         set_levels_absent(account,
                           "the tracer was told to leave out some MPI calls, whose time looks like work");
     else if (exceeds_percent(account->disturbed, account->run_time, 100 - LEAST_UNDISTURBED))
@@ -116,6 +118,9 @@ static const char *caveat_of(const struct accounting *accounting, bool omits_cal
     if (omits_calls)
         return "In burst mode only long stretches of work are recorded, so short ones and MPI calls count as "
                "idle.";
+    if (accounting->context->defs->several_recordings)
+        return "The files hold several recordings of one rank. Each counts as a rank that idles during the "
+               "others.";
     if (accounting->context->defs->calls_left_out)
         return "The tracer was told to leave out some MPI calls, so their time counts as work.";
     if (accounting->timelines.helpers_communicate)
@@ -136,7 +141,9 @@ static void make_account(struct accounting *accounting)
     bool omits_calls = trace_omits_calls(accounting->context->defs);
     account->caveat = caveat_of(accounting, omits_calls);
     account->run_time = span.to - span.from;
-    account->gpus = ledgers_add_up(timelines, &accounting->logs, span, omits_calls ? NULL : &losses);
+    if (omits_calls || accounting->context->defs->several_recordings)
+        account->no_losses = "the trace does not tell when a timeline really idles";
+    account->gpus = ledgers_add_up(timelines, &accounting->logs, span, account->no_losses ? NULL : &losses);
     account->disturbed = find_disturbance(accounting, span);
     list_timelines(accounting);
     work_out_efficiencies(accounting, omits_calls);

@@ -42,7 +42,7 @@ static void note_call(struct analyser *analyser, const struct call *call)
     if (UNLIKELY(call->mpi.kind == CALL_FINALIZE))
         note_finalize(analyser, call);
     analyser->instances.split |= call_is(call, SPLITS);
-    analyser->receives |= call_is(call, BLOCKING_RECEIVES);
+    analyser->called |= 1U << call->mpi.kind;
     analyser->exchanges += call->mpi.kind == CALL_EXCHANGE;
     analyser->recorded_exchanges += call->mpi.kind == CALL_EXCHANGE && call->has_part;
 }
@@ -140,6 +140,7 @@ static void analyse_close(struct stage *stage)
     free(analyser->paths);
     handovers_free(&analyser->handovers);
     waits_free(&analyser->waits);
+    free(analyser->slow_polls.items);
     instances_free(&analyser->instances);
     messages_free(&analyser->messages);
     sides_free(&analyser->sides);
@@ -163,6 +164,7 @@ struct stage *analyse_open(struct stage_context *context, struct analyse_plan pl
         .messages = {&analyser->sides, .limit = plan.halves},
         .instances = {&analyser->threads, .limit = plan.calls},
         .members = {.instances = &analyser->instances},
+        .slow_polls.threads = &analyser->threads,
         .handovers.threads = &analyser->threads,
         .waits = {&analyser->threads, .limit = plan.halves / 4},
     };

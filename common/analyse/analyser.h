@@ -6,6 +6,7 @@
 #include "common/analyse/handovers.h"
 #include "common/analyse/members.h"
 #include "common/analyse/messages.h"
+#include "common/analyse/slow_polls.h"
 #include "common/analyse/waits.h"
 
 /* A part of the critical path. */
@@ -30,6 +31,7 @@ struct analyser {
     struct instances instances;
     struct members members;
     struct waits_log waits;
+    struct slow_polls slow_polls;
     struct handovers handovers;
     struct thread_path *paths; /* For each thread. */
     size_t path_capacity;
@@ -43,7 +45,8 @@ struct analyser {
         struct thread *thread; /* NULL if there is none. */
         int64_t enter;
     } finale;                               /* The Finalize that enters last. */
-    bool receives;                          /* Some call is a blocking receive. */
+    uint32_t called;                        /* The kinds of all calls, with a bit for each. */
+    bool completes_receives;                /* Some Wait or Test has a record of the message that it takes. */
     uint64_t exchanges, recorded_exchanges; /* The calls of Sendrecv, and those that have a message. */
     __int128_t
         in_nonblocking; /* The time inside the window in the calls that finish non-blocking collectives. */
@@ -51,6 +54,7 @@ struct analyser {
 
     struct thread **sorted_threads; /* All, in the order of their ranks. */
     struct thread **main_threads;   /* For each rank. */
+    const char *lost_messages;      /* NULL, or the reason why much time in receives cannot be explained. */
     __int128_t ranks_time;          /* That of all ranks inside the window, between Init and Finalize. */
     struct analysis results;
     struct arena arena; /* Of the results. */
@@ -80,6 +84,12 @@ static inline struct thread_path *path_of(struct analyser *analyser, const struc
 {
     GROW_TO(analyser->paths, analyser->path_capacity, thread->index);
     return &analyser->paths[thread->index];
+}
+
+/* Whether the time is enough for a finding, although it is no known wait. */
+static inline bool is_large_share(const struct analyser *analyser, __int128_t time)
+{
+    return time && time * 20 >= analyser->ranks_time;
 }
 
 static inline int64_t clip(const struct analyser *analyser, int64_t time)

@@ -15,8 +15,9 @@ enum {
     SEND_STARTERS = BLOCKING_SENDS | 1 << CALL_START_SEND | 1 << CALL_START_EITHER,
     RECEIVE_STARTERS =
         1 << CALL_START_RECEIVE | 1 << CALL_START_EITHER, /* Another call finishes the receive. */
-    RECEIVE_FINISHERS = BLOCKING_RECEIVES | 1 << CALL_WAIT | 1 << CALL_TEST,
-    WAITERS_FOR_RECEIVER = 1 << CALL_SEND | 1 << CALL_WAIT | 1 << CALL_TEST,
+    COMPLETERS = 1 << CALL_WAIT | 1 << CALL_TEST,
+    RECEIVE_FINISHERS = BLOCKING_RECEIVES | COMPLETERS,
+    WAITERS_FOR_RECEIVER = 1 << CALL_SEND | COMPLETERS,
     POLLS = 1 << CALL_TEST | 1 << CALL_TEST_PROBE,
     PROBES = 1 << CALL_PROBE | 1 << CALL_TEST_PROBE,
     SPLITS = 1 << CALL_SPLIT | 1 << CALL_CONNECT, /* After one, not every communicator has all ranks. */
@@ -47,16 +48,19 @@ enum call_state {
 struct call {
     int64_t enter, leave;
     int64_t since; /* For the last call of a polling loop, when the first entered; else its own enter. */
+    /* The same if long pauses do not end a loop, provided that it has many of them; else as `since`. */
+    int64_t slowly_since;
     /* When it enters in the ideal run, in which calls take no time but to wait. Until it is settled, this
      * lacks its thread's `ideal_delay`. A stand-in has an upper bound here. */
     int64_t ideal_enter;
     int64_t unexplained; /* Its time inside the window, less what it is known to have waited. */
     struct tally before; /* That of its thread as it enters, once it is settled. */
     struct thread *thread;
-    struct part *finished; /* The first of the parts that it finishes. */
-    struct call *probe;    /* For a receive, the probe that came before it; or NULL. */
+    struct part *finished; /* The parts that it finishes; the last comes first until it is settled. */
+    struct call *probe;    /* For a receive, the probe that has found its message; or NULL. */
     struct call_place place;
     uint32_t references;
+    uint32_t turn; /* If it needs a record: its thread has made so many calls of this name. */
     struct mpi_call mpi;
     uint8_t state;
     bool has_part, sends, receives, is_kernel;

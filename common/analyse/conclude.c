@@ -50,11 +50,25 @@ static bool is_tolerable(const struct analyser *analyser, __int128_t unknown)
     return unknown * UNKNOWN_SHARE <= (__int128_t)analyser->results.run_time * analyser->results.rank_count;
 }
 
+static __int128_t time_in_completers(const struct analyser *analyser, const struct thread *thread)
+{
+    const struct threads *threads = &analyser->threads;
+    __int128_t time = 0;
+    for (size_t i = 0; i < MIN(threads->call_value_count, thread->unexplained_capacity); i++)
+        if (1 << value_at(threads->defs, threads->call_values[i])->call.kind & COMPLETERS)
+            time += thread->unexplained[i].time;
+    return time;
+}
+
+/* If a trace never tells which call completes an Irecv, any Wait or Test may be such a receive. */
 static bool lacks_many_messages(const struct analyser *analyser)
 {
+    bool lacks_completions = analyser->called & 1 << CALL_START_RECEIVE && !analyser->completes_receives;
     __int128_t lost = 0;
-    for (size_t rank = 0; rank < analyser->results.rank_count; rank++)
-        lost += analyser->main_threads[rank]->in_lost_receives;
+    for (size_t rank = 0; rank < analyser->results.rank_count; rank++) {
+        const struct thread *thread = analyser->main_threads[rank];
+        lost += thread->in_lost_receives + (lacks_completions ? time_in_completers(analyser, thread) : 0);
+    }
     return !is_tolerable(analyser, lost) && analyser->results.rank_count > 1;
 }
 
@@ -64,7 +78,8 @@ static const char *judge_messages(struct analyser *analyser)
     const struct sides *sides = &analyser->sides;
     struct waits *senders = &analyser->results.waits[WAIT_LATE_SENDER];
     struct waits *receivers = &analyser->results.waits[WAIT_LATE_RECEIVER];
-    if (analyser->receives && !analyser->messages.paired && analyser->results.rank_count > 1)
+    bool receives = analyser->called & (BLOCKING_RECEIVES | 1 << CALL_START_RECEIVE);
+    if (receives && !analyser->messages.paired && analyser->results.rank_count > 1)
         return senders->absent = receivers->absent =
                    "the program receives messages, but the trace has none with both its ends";
     bool lacks_many = lacks_many_messages(analyser);
@@ -82,12 +97,24 @@ static const char *judge_messages(struct analyser *analyser)
                       : NULL;
 }
 
+/* These kinds rest on the same records as late senders and late receivers do. */
+static void judge_further_waits_for_messages(struct analyser *analyser)
+{
+    struct waits *waits = analyser->results.waits;
+    waits[WAIT_LARGE_SEND].absent = waits[WAIT_LATE_RECEIVER].absent;
+    waits[WAIT_LARGE_SEND].lower_bound = waits[WAIT_LATE_RECEIVER].lower_bound;
+    if (analyser->called & POLLS)
+        waits[WAIT_POLLING].lower_bound =
+            either(waits[WAIT_LATE_SENDER].absent, waits[WAIT_LATE_SENDER].lower_bound);
+}
+
 /* Returns NULL, or why the run cannot be replayed. */
 static const char *judge_waits(struct analyser *analyser)
 {
     struct analysis *results = &analyser->results;
     const struct defs *defs = analyser->context->defs;
-    const char *no_replay = judge_messages(analyser), *no_path = no_replay;
+    analyser->lost_messages = judge_messages(analyser);
+    const char *no_replay = analyser->lost_messages, *no_path = no_replay;
     for (size_t kind = WAIT_BARRIER; kind < WAIT_KINDS; kind++) {
         const struct gaps *here = &analyser->instances.in_window[kind],
                           *anywhere = &analyser->instances.anywhere[kind];
@@ -95,6 +122,12 @@ static const char *judge_waits(struct analyser *analyser)
         no_replay = either(no_replay, kind == WAIT_NONBLOCKING ? NULL : here->members);
         if (kind != WAIT_NONBLOCKING || !is_tolerable(analyser, analyser->in_nonblocking))
             no_path = either(no_path, either(anywhere->members, anywhere->root));
+    }
+    judge_further_waits_for_messages(analyser);
+    if (is_large_share(analyser, analyser->slow_polls.time)) {
+        results->waits[WAIT_POLLING].lower_bound =
+            "ranks poll with long pauses, in which they may work or sleep";
+        no_path = either(no_path, results->waits[WAIT_POLLING].lower_bound);
     }
     if (defs->calls_left_out || trace_omits_calls(defs)) {
         no_replay = no_path = defs->calls_left_out ? "the tracer was told to leave out some MPI calls"
@@ -176,7 +209,16 @@ void conclude(struct analyser *analyser)
 {
     struct analysis *results = &analyser->results;
     bool has_kernels = analyser->instances.any_joined && !analyser->results.calls_mpi;
+    const struct defs *defs = analyser->context->defs;
+    /* SimGrid does not record Comm_split. With one clock, a member that ends early must have had other
+     * partners. */
+    analyser->instances.differ |= defs->simulated && (analyser->early_members[WAIT_BARRIER] ||
+                                                      analyser->early_members[WAIT_ALL_TO_ALL]);
     instances_judge(&analyser->instances, list_ranks(analyser));
+    if (defs->several_recordings) {
+        set_all_absent(results, results->absent = "the files hold several recordings of one rank");
+        return;
+    }
     if (!analyser->results.calls_mpi) {
         set_all_absent(results, analyser->threads.rankless_calls
                                     ? "no timeline with MPI calls is named for a rank"

@@ -9,7 +9,6 @@
 #include "common/model/words.h"
 
 enum {
-    LARGE_SHARE = 20,    /* Unexplained time is a finding from one part in this many of the ranks' time. */
     LONGEST_LEAD_UP = 9, /* The window of a finding begins at most so many times its wait before that. */
 };
 
@@ -71,7 +70,7 @@ static void put_waiting(FILE *out, const struct defs *defs, const struct finding
         (finding->cause_site != finding->site || finding->cause_call != finding->call)) {
         fprintf(out, " for %s ", suspect->ranks > 1 ? "their" : "its");
         put_call(out, defs, finding->cause_call, finding->cause_site);
-    } else if (finding->kind == WAIT_LATE_RECEIVER) {
+    } else if (finding->kind == WAIT_LATE_RECEIVER || finding->kind == WAIT_LARGE_SEND) {
         fputs(" by receiving late", out);
     }
     if (suspect->direct && suspect->indirect * 100 >= suspect->direct)
@@ -133,6 +132,8 @@ static void note_worst_wait(struct analyser *analyser, struct finding *finding, 
                                 .waiter = charge->worst_waiter->process,
                                 .cause = cause->process,
                                 .caller = caller_of_wait(charge->worst_waiter, wait)};
+    finding->worst.passed =
+        (int64_t)((__int128_t)finding->worst.time * (wait->length - wait->direct) / wait->length);
     __int128_t earliest = wait->enter - (__int128_t)LONGEST_LEAD_UP * wait->length;
     struct stretch shown = {(int64_t)MIN(MAX(wait->met, earliest), wait->enter), wait->leave};
     finding->options = options_for(
@@ -188,18 +189,19 @@ static struct finding sum_of_unexplained(const struct analyser *analyser, size_t
             continue;
         finding.site = sum->longest.site;
         finding.worst = (struct worst_instance){
-            from, clip(analyser, sum->longest.to), from, sum->longest.time, thread->process, NONE, NONE};
+            from,          clip(analyser, sum->longest.to), from, sum->longest.time, thread->process, NONE,
+            .caller = NONE};
     }
     return finding;
 }
 
-static const char *why_unexplained(const struct analysis *results, struct mpi_call call)
+static const char *why_unexplained(const struct analyser *analyser, struct mpi_call call)
 {
     const char *absent = NULL;
     if (call.operation != OPERATION_OTHER && !call.nonblocking)
-        absent = results->waits[wait_kind_of(call.operation)].absent;
+        absent = analyser->results.waits[wait_kind_of(call.operation)].absent;
     else if (1 << call.kind & RECEIVE_FINISHERS)
-        absent = results->waits[WAIT_LATE_SENDER].absent;
+        absent = analyser->lost_messages;
     if (absent)
         return absent;
     if (1 << call.kind & POLLS)
@@ -222,7 +224,7 @@ static void tell_unexplained(struct analyser *analyser, struct finding *finding)
         fprintf(text.stream, "%s spends", rank_words(defs, finding->worst.waiter).text);
     fprintf(text.stream, " %s in ", time_words(finding->time).text);
     put_call(text.stream, defs, finding->call, NO_SITE);
-    fprintf(text.stream, " that no known wait explains: %s", why_unexplained(&analyser->results, call));
+    fprintf(text.stream, " that no known wait explains: %s", why_unexplained(analyser, call));
     char *place = site_text(defs, finding->site);
     if (place)
         fprintf(text.stream, "; the longest is at %s", place);
@@ -230,6 +232,29 @@ static void tell_unexplained(struct analyser *analyser, struct finding *finding)
     finding->text = end_sentence(&text, &analyser->arena);
     finding->options = options_for(analyser, (struct stretch){finding->worst.from, finding->worst.to},
                                    finding->worst.waiter, finding->worst.waiter);
+}
+
+static struct finding finding_of_slow_polls(struct analyser *analyser)
+{
+    const struct defs *defs = analyser->context->defs;
+    struct finding finding = slow_polls_finding(&analyser->slow_polls, analyser->sorted_threads);
+    struct worst_instance worst = finding.worst;
+    finding.options =
+        options_for(analyser, (struct stretch){worst.from, worst.to}, worst.waiter, worst.cause);
+    struct sentence text;
+    start_sentence(&text);
+    if (finding.waiting_ranks > 1)
+        fprintf(text.stream, "%zu ranks", finding.waiting_ranks);
+    else
+        fputs(rank_words(defs, worst.waiter).text, text.stream);
+    fprintf(text.stream, " may wait up to %s in a loop of ", time_words(finding.time).text);
+    put_call(text.stream, defs, finding.call, finding.site);
+    fprintf(text.stream,
+            ", above all for %s; the trace does not tell whether the long pauses between the polls are work "
+            "or sleep",
+            rank_words(defs, worst.cause).text);
+    finding.text = end_sentence(&text, &analyser->arena);
+    return finding;
 }
 
 /* Of equal times, the one that is added first stays first. */
@@ -262,11 +287,12 @@ static void add_findings_of_waits(struct analyser *analyser, const struct suspec
 void make_findings(struct analyser *analyser, const struct suspects *suspects)
 {
     add_findings_of_waits(analyser, suspects);
+    if (is_large_share(analyser, analyser->slow_polls.time))
+        add_finding(&analyser->results, finding_of_slow_polls(analyser));
     for (size_t i = 0; analyser->results.calls_mpi && i < analyser->threads.call_value_count; i++) {
         struct finding finding = sum_of_unexplained(analyser, i);
         enum call_kind kind = value_at(analyser->context->defs, finding.call)->call.kind;
-        if (!finding.time || finding.time * LARGE_SHARE < analyser->ranks_time || kind == CALL_INIT ||
-            kind == CALL_FINALIZE)
+        if (!is_large_share(analyser, finding.time) || kind == CALL_INIT || kind == CALL_FINALIZE)
             continue;
         tell_unexplained(analyser, &finding);
         add_finding(&analyser->results, finding);

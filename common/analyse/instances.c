@@ -148,6 +148,9 @@ static void survey_members(struct instance *instance)
         last_enter = MAX(last_enter, member->part.calls[STEP_START]->enter);
         first_end = MIN(first_end, member->end);
     }
+    /* EZTrace counts no bytes as sent with MPI_IN_PLACE, but what is received must come from somewhere. */
+    if (!instance->last_sender)
+        instance->last_sender = instance->last;
     bool nonblocking = instance->description.family == FAMILY_NONBLOCKING;
     instance->together = !nonblocking && instance->last && instance->last->begin <= first_end;
     if (nonblocking || last_enter >= first_end)

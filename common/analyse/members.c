@@ -16,6 +16,9 @@ struct member_notes {
     /* For a trace that does not say which call finishes one: it is held while it is the only request. */
     struct participant *only_request;
     bool other_requests; /* A message was started since the last call of Wait. */
+
+    uint32_t *turns; /* For each name of a call that needs a record, how many the thread has made. */
+    size_t turn_capacity;
 };
 
 static struct member_notes *notes_of(struct members *members, const struct thread *thread)
@@ -196,17 +199,23 @@ static bool needs_record(const struct call *call)
            !call->mpi.nonblocking;
 }
 
-static struct call_queue *latest_calls_like(struct members *members, const struct call *call)
+static struct call_queue *latest_calls_like(struct members *members, const struct call *call, uint32_t turn)
 {
-    uint32_t index = threads_index_of_name(members->instances->threads, call->place.value);
+    uint32_t index = 2 * threads_index_of_name(members->instances->threads, call->place.value) + turn % 2;
     GROW_TO(members->latest, members->latest_capacity, index);
     return &members->latest[index];
 }
 
 void members_begin_call(struct members *members, struct call *call)
 {
-    struct call_queue *latest = needs_record(call) ? latest_calls_like(members, call) : NULL;
-    if (latest && (!latest->end || call->enter > latest->items[latest->end - 1].time))
+    if (!needs_record(call))
+        return;
+    struct member_notes *notes = notes_of(members, call->thread);
+    uint32_t name = threads_index_of_name(members->instances->threads, call->place.value);
+    GROW_TO(notes->turns, notes->turn_capacity, name);
+    call->turn = ++notes->turns[name];
+    struct call_queue *latest = latest_calls_like(members, call, call->turn);
+    if (!latest->end || call->enter > latest->items[latest->end - 1].time)
         call_queue_add(latest, call_hold(call), call->enter);
 }
 
@@ -216,16 +225,31 @@ static void drop_first_call(struct members *members, struct call_queue *queue)
     call_queue_remove_first(queue);
 }
 
-const struct call *members_awaited_without_record(struct members *members, const struct call *call)
+/* Of the calls whose turns are as even or odd as `turn`: the last that enters near the call's end, or NULL.
+ */
+static const struct call *entered_near_end(struct members *members, const struct call *call, uint32_t turn)
 {
-    struct call_queue *latest = needs_record(call) ? latest_calls_like(members, call) : NULL;
-    while (latest && latest->end - latest->first > 1 && latest->items[latest->first + 1].time <= call->leave)
+    struct call_queue *latest = latest_calls_like(members, call, turn);
+    while (latest->end - latest->first > 1 && latest->items[latest->first + 1].time <= call->leave)
         drop_first_call(members, latest);
-    if (!latest || !latest->end || call->finished)
+    if (!latest->end)
         return NULL;
     const struct call *other = latest->items[latest->first].call;
     bool near_end = other->enter <= call->leave && other->enter - call->enter > call->leave - other->enter;
     return near_end && other->thread->process != call->thread->process ? other : NULL;
+}
+
+/* A rank that leaves first may at once begin its next call, for which nobody has waited yet. Other turns may
+ * match, since a rank may have made such calls with other groups. */
+const struct call *members_awaited_without_record(struct members *members, const struct call *call)
+{
+    if (!needs_record(call))
+        return NULL;
+    const struct call *alike = entered_near_end(members, call, call->turn),
+                      *other = entered_near_end(members, call, call->turn + 1);
+    if (call->finished)
+        return NULL;
+    return alike || (other && other->turn == call->turn + 1) ? alike : other;
 }
 
 void members_end_call(struct members *members, struct call *call)
@@ -258,6 +282,8 @@ void members_free(struct members *members)
             drop_first_call(members, &members->latest[i]);
         free(members->latest[i].items);
     }
+    for (size_t i = 0; i < members->note_capacity; i++)
+        free(members->notes[i].turns);
     free(members->latest);
     free(members->notes);
     *members = (struct members){.instances = members->instances};

@@ -11,8 +11,8 @@ struct members {
     struct member_notes *notes; /* For each thread. */
     size_t note_capacity;
     struct map requests; /* The non-blocking ones that have yet to finish. It holds a reference to each. */
-    /* For each name of a call that needs a record, those that were the last to enter when they did. It holds
-     * them. */
+    /* For each name of a call that needs a record, those that were the last to enter when they did: one queue
+     * for the even turns, and one for the odd. It holds them. */
     struct call_queue *latest;
     size_t latest_capacity;
 };

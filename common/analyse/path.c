@@ -27,7 +27,8 @@ static struct state_meaning meaning_of(const struct walk *walk, uint32_t state)
  * later. */
 static int64_t end_of_wait(const struct wait *wait)
 {
-    bool from_enter = wait->kind != WAIT_NONBLOCKING && wait->kind != WAIT_POLLING;
+    bool from_enter =
+        wait->kind != WAIT_NONBLOCKING && wait->kind != WAIT_POLLING && wait->kind != WAIT_LARGE_SEND;
     return (from_enter ? wait->enter : wait->start) + wait->length;
 }
 

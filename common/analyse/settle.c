@@ -16,7 +16,7 @@ enum {
 /* What settling one call finds. */
 struct outcome {
     struct call *call;
-    struct holdup message, operation;
+    struct holdup message, large_send, operation;
     bool needs_sender; /* `message` is for a message that the call receives. */
     int64_t ideal_leave;
     struct meeting meeting; /* Its size is 0 if there is none. */
@@ -52,13 +52,13 @@ static struct holdup holdup_of_call(const struct call *call, const struct call *
 }
 
 /* A call waits once for its messages. A sender counts before any receiver, and of equal waits the first does.
- * The parts come last first. */
+ */
 static void offer_message(struct outcome *outcome, const struct call *cause, bool is_sender)
 {
     struct holdup holdup =
         holdup_of_call(outcome->call, cause, is_sender ? WAIT_LATE_SENDER : WAIT_LATE_RECEIVER);
     bool wins = !outcome->message.cause ||
-                (is_sender != outcome->needs_sender ? is_sender : holdup.until >= outcome->message.until);
+                (is_sender != outcome->needs_sender ? is_sender : holdup.until > outcome->message.until);
     if (holdup.until > holdup.from && wins) {
         outcome->message = holdup;
         outcome->needs_sender = is_sender;
@@ -78,6 +78,7 @@ static struct call *probe_of(const struct side *side)
 static void settle_probe(struct analyser *analyser, struct call *probe, const struct call *send)
 {
     struct holdup holdup = holdup_of_call(probe, send, WAIT_LATE_SENDER);
+    slow_polls_add(&analyser->slow_polls, probe, send);
     if (holdup.until > holdup.from && holdup.from >= probe->thread->waited_until)
         waits_add(&analyser->waits, probe, holdup);
 }
@@ -88,6 +89,7 @@ static void settle_side(struct analyser *analyser, struct side *side, struct out
                       *cause = side->partner ? side->partner->part.calls[STEP_START] : NULL;
     bool receives = side->part.kind == PART_RECEIVE;
     side->forced = needs_partner(call, side) && !side_is_resolved(side);
+    analyser->completes_receives |= receives && call_is(call, COMPLETERS);
     if (!cause)
         return;
     if (receives && probe_of(side))
@@ -96,6 +98,9 @@ static void settle_side(struct analyser *analyser, struct side *side, struct out
         offer_message(outcome, cause, receives);
     if (cause->enter >= call->leave || (!receives && !side->large))
         return;
+    slow_polls_add(&analyser->slow_polls, call, cause);
+    if (!receives && call->mpi.kind != CALL_LOCAL_SEND && cause->enter > outcome->large_send.until)
+        outcome->large_send = holdup_of_call(call, cause, WAIT_LARGE_SEND);
     if (cause->state == CALL_IS_STAND_IN)
         analyser->sides.late += cause->ideal_enter > outcome->ideal_leave;
     else
@@ -146,7 +151,7 @@ static const struct participant *holding_member(const struct instance *instance)
 {
     if (instance->description.kind == WAIT_LATE_BROADCAST)
         return instance->root;
-    return !instance->together ? NULL : instance->last_sender ? instance->last_sender : instance->last;
+    return !instance->together ? NULL : instance->last_sender;
 }
 
 static void offer_operation(struct analyser *analyser, const struct participant *member,
@@ -166,6 +171,8 @@ static void offer_operation(struct analyser *analyser, const struct participant 
         outcome->meeting = (struct meeting){MIN(instance->last->begin, end), instance->serial,
                                             instance->match.series.number << 4 ^ instance->match.series.kind,
                                             instance->count};
+    if (leader)
+        slow_polls_add(&analyser->slow_polls, call, leader->part.calls[STEP_START]);
     if (!leader || MIN(leader->begin, end) <= MAX(begin, outcome->operation.until))
         return;
     outcome->operation = (struct holdup){leader->part.calls[STEP_START],
@@ -219,15 +226,20 @@ static bool lacks_message(const struct call *call)
     return call->mpi.kind == CALL_RECEIVE ? !has_receive : call->mpi.kind == CALL_EXCHANGE && !call->finished;
 }
 
-/* A call that also finishes a non-blocking collective waits for that only once its messages have come. */
+/* Each wait of a call counts only from the end of the one before. */
 static void add_waits(struct analyser *analyser, struct outcome *outcome)
 {
     struct call *call = outcome->call;
-    if (outcome->message.cause)
-        waits_add(&analyser->waits, call, outcome->message);
-    outcome->operation.from = MAX(outcome->operation.from, outcome->message.until);
-    if (outcome->operation.cause && outcome->operation.until > outcome->operation.from)
-        waits_add(&analyser->waits, call, outcome->operation);
+    struct holdup *holdups[] = {&outcome->message, &outcome->large_send, &outcome->operation};
+    int64_t reached = INT64_MIN;
+    for (size_t i = 0; i < COUNT_OF(holdups); i++) {
+        struct holdup *holdup = holdups[i];
+        holdup->from = MAX(holdup->from, reached);
+        if (holdup->cause && holdup->until > holdup->from) {
+            waits_add(&analyser->waits, call, *holdup);
+            reached = holdup->until;
+        }
+    }
     if (outcome->meeting.size)
         waits_meet(&analyser->waits, call->thread, outcome->meeting);
     if (lacks_message(call))
@@ -246,11 +258,22 @@ static void release_parts(struct analyser *analyser, struct call *call)
     call->finished = NULL;
 }
 
+static void put_parts_in_order(struct call *call)
+{
+    struct part *ordered = NULL;
+    for (struct part *part = call->finished, *next; part; ordered = part, part = next) {
+        next = part->next;
+        part->next = ordered;
+    }
+    call->finished = ordered;
+}
+
 static void settle(struct analyser *analyser, struct call *call, bool ended)
 {
     struct thread *thread = call->thread;
-    struct outcome outcome = {call, .message.until = INT64_MIN, .operation.until = INT64_MIN,
-                              .ideal_leave = ideal_enter_of(call)};
+    struct outcome outcome = {call, .message.until = INT64_MIN, .large_send.until = INT64_MIN,
+                              .operation.until = INT64_MIN, .ideal_leave = ideal_enter_of(call)};
+    put_parts_in_order(call);
     for (struct part *part = call->finished; part; part = part->next) {
         if (part->kind == PART_MEMBER)
             settle_member(analyser, (struct participant *)part, &outcome, ended);

@@ -6,6 +6,8 @@ enum {
     /* A polling loop may pause for this many nanoseconds and this many times the length of a call. */
     POLLING_PAUSE = 2000,
     POLLING_PAUSE_IN_CALLS = 10,
+    MANY_LONG_PAUSES = 8,
+    LONGEST_ROW_OF_PROBES = 1 << 14,
 };
 
 struct track_use {
@@ -151,15 +153,16 @@ static struct call *begin_call(struct threads *threads, struct thread *thread, c
     *call = (struct call){.enter = event->time,
                           .leave = INT64_MAX,
                           .since = event->time,
+                          .slowly_since = event->time,
                           .ideal_enter = window_clip(&threads->window, event->time) - thread->in_calls,
                           .thread = thread,
                           .place = {event->value, site_of_call_in(threads->defs, event, caller), caller},
                           .references = 1,
                           .mpi = threads->values[event->value].mpi,
                           .is_kernel = threads->values[event->value].is_kernel};
-    if (UNLIKELY(thread->probe) && call_is(call, 1 << CALL_RECEIVE | 1 << CALL_START_RECEIVE)) {
-        call->probe = thread->probe;
-        thread->probe = NULL;
+    if (UNLIKELY(thread->probes.end) && call_is(call, 1 << CALL_RECEIVE | 1 << CALL_START_RECEIVE)) {
+        call->probe = thread->probes.items[thread->probes.first].call;
+        call_queue_remove_first(&thread->probes);
     }
     return call;
 }
@@ -208,8 +211,30 @@ static void follow_polling(struct thread *thread, struct call *call)
         last->unexplained = 0;
     } else {
         thread->polling_time = 0;
+        thread->long_pauses = follows ? thread->long_pauses + 1 : 0;
+        thread->first_poll = follows ? thread->first_poll : call->enter;
     }
+    call->slowly_since = thread->long_pauses >= MANY_LONG_PAUSES ? thread->first_poll : call->since;
     thread->polling_time += call->leave - call->enter;
+}
+
+static void forget_probes(struct threads *threads, struct call_queue *probes)
+{
+    for (; probes->end; call_queue_remove_first(probes))
+        threads_release_call(threads, probes->items[probes->first].call);
+}
+
+/* The receives after a row of probes take them in turn. A probe that does not block has found nothing if
+ * another follows it. */
+static void follow_probes(struct threads *threads, struct thread *thread, struct call *call)
+{
+    struct call_queue *probes = &thread->probes;
+    if (probes->end && probes->items[probes->end - 1].call != thread->last)
+        forget_probes(threads, probes);
+    if (probes->end && thread->last->mpi.kind == CALL_TEST_PROBE)
+        threads_release_call(threads, probes->items[--probes->end].call);
+    if (probes->end < LONGEST_ROW_OF_PROBES)
+        call_queue_add(probes, call_hold(call), call->leave);
 }
 
 static void replace_call(struct threads *threads, struct call **holder, struct call *call)
@@ -234,10 +259,8 @@ struct call *threads_end_call(struct threads *threads, struct thread *thread, in
     call->state = CALL_HAS_ENDED;
     if (call_is(call, POLLS))
         follow_polling(thread, call);
-    /* A probe that blocks has found its message, so further ones before the receive add nothing. */
-    if (call_is(call, PROBES) &&
-        !(thread->probe && thread->probe->mpi.kind == CALL_PROBE && thread->probe == thread->last))
-        replace_call(threads, &thread->probe, call);
+    if (call_is(call, PROBES))
+        follow_probes(threads, thread, call);
     if (call->mpi.kind != CALL_OTHER) {
         replace_call(threads, &thread->last, call);
         thread->may_be_polling = true;
@@ -285,6 +308,7 @@ struct call *threads_stand_in(struct threads *threads, struct thread *thread, in
     *call = (struct call){time,
                           thread->settled_until,
                           time,
+                          time,
                           thread->settled_ideal,
                           .before = thread->tally,
                           .thread = thread,
@@ -328,7 +352,7 @@ void threads_finish(struct threads *threads)
 {
     for (size_t i = 0; i < threads->count; i++) {
         replace_call(threads, &threads->items[i]->last, NULL);
-        replace_call(threads, &threads->items[i]->probe, NULL);
+        forget_probes(threads, &threads->items[i]->probes);
     }
 }
 
@@ -338,6 +362,7 @@ void threads_free(struct threads *threads)
         struct thread *thread = threads->items[i];
         history_free(&thread->history);
         free(thread->queued.items);
+        free(thread->probes.items);
         free(thread->unexplained);
         free(thread);
     }

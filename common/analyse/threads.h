@@ -24,9 +24,9 @@ struct unexplained_time {
 
 /* The fields that most events use come first, up to `history`. */
 struct thread {
-    struct call *open;  /* The call that it is in, or NULL. */
-    struct call *last;  /* The last one that ended, unless that was a CALL_OTHER; or NULL. */
-    struct call *probe; /* A probe that no receive has followed yet, or NULL. */
+    struct call *open;        /* The call that it is in, or NULL. */
+    struct call *last;        /* The last one that ended, unless that was a CALL_OTHER; or NULL. */
+    struct call_queue probes; /* Its last row of probes, less one for each receive since. It holds them. */
     uint32_t index; /* Its place in `items` of struct threads, by which others keep what they know of it. */
     uint32_t timeline, process;
     uint32_t call_track; /* NONE until it makes a call. */
@@ -48,6 +48,8 @@ struct thread {
     int64_t waited_until;                 /* The end of its last wait. */
     struct history history;
 
+    int64_t first_poll;         /* When its last row of polls began, */
+    uint64_t long_pauses;       /* and how many loops that row has had. */
     struct state_change caller; /* What the last such instant has said. */
     int64_t useful;             /* In the states that the trace itself counts as work, inside the window. */
     int64_t in_lost_receives;   /* Its time inside the window in receives whose messages the trace lacks. */

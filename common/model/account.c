@@ -43,7 +43,9 @@ __int128_t account_total(const struct account *account, enum time_role role, boo
 
 const char *why_no_losses(const struct account *account)
 {
-    return account->absent ? account->absent : "no known loss costs 1 % of the timelines' time";
+    if (account->absent)
+        return account->absent;
+    return account->no_losses ? account->no_losses : "no known loss costs 1 % of the timelines' time";
 }
 
 static struct any_finding of_wait(const struct finding *wait)

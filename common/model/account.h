@@ -92,8 +92,9 @@ extern const char *const loss_keys[LOSS_KINDS], *const level_keys[EFFICIENCY_LEV
 extern const struct figure_name omission_names[OMISSIONS];
 
 struct account {
-    const char *absent; /* If not NULL, no timeline counts, for this reason. */
-    const char *caveat; /* NULL, or a sentence that says what the roles cannot tell in this trace. */
+    const char *absent;    /* If not NULL, no timeline counts, for this reason. */
+    const char *no_losses; /* NULL, or why no findings are looked for. */
+    const char *caveat;    /* NULL, or a sentence that says what the roles cannot tell in this trace. */
     int64_t run_time;
 
     struct timeline_account *timelines; /* By rank, and in each rank the threads come first. */

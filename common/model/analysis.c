@@ -11,6 +11,7 @@ const struct figure_name wait_names[WAIT_KINDS + 1] = {
     {"polling", "polling"},
     {"other_collective", "other collective"},
     {"nonblocking_collective", "non-blocking collective"},
+    {"large_send", "large send"},
     {"unexplained", "unexplained"},
 };
 

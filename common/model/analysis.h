@@ -21,6 +21,7 @@ enum wait_kind {
     WAIT_POLLING,
     WAIT_OTHER_COLLECTIVE,
     WAIT_NONBLOCKING,
+    WAIT_LARGE_SEND,
     WAIT_KINDS,
     WAIT_UNEXPLAINED =
         WAIT_KINDS, /* Only a finding has this kind: it is time in MPI that no wait explains. */
@@ -93,6 +94,7 @@ struct worst_instance {
     int64_t time;           /* and lasts so long. */
     uint32_t waiter, cause; /* Processes. The cause may be NONE. */
     uint32_t caller;        /* A value, or NONE. */
+    int64_t passed;         /* The part of `time` that the cause has only passed on. */
 };
 
 /* The waits that begin with one rank, for one reason. The kind, the calls and the sites are those of most of

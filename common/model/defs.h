@@ -225,8 +225,10 @@ struct defs {
     bool no_requests;     /* Set by the reader: the tracer records none, not even for non-blocking calls. */
     bool declares_mpi; /* Set by the reader: the program uses MPI, even if this part of its trace has no call.
                         */
-    bool calls_left_out; /* Set by the reader: the user had the tracer leave out some MPI calls. */
-    bool own_serials;    /* Set by the reader: the `request` of each SEND is its link's `serial`. */
+    bool calls_left_out;     /* Set by the reader: the user had the tracer leave out some MPI calls. */
+    bool simulated;          /* Set by the reader: all ranks have one clock, and a call may leave no state. */
+    bool several_recordings; /* Set by the reader: some of its ranks are one process at different times. */
+    bool own_serials;        /* Set by the reader: the `request` of each SEND is its link's `serial`. */
     bool normalize_mpi, sealed;
     struct table nodes, processes, tracks, types, values, sites, keys, field_lists, declarations;
     struct attribute_store *attributes;

@@ -151,7 +151,7 @@ bool fix_clocks(const struct job *job, struct defs *defs, struct correction *cor
                                 .correction = correction,
                                 .pairs.limit = PAIRS_PER_READING,
                                 .mover.correction = correction};
-    sink.assumes_all_ranks = read_messages(job, defs, &sink, (struct retiming){0});
+    sink.assumes_all_ranks = read_messages(job, defs, &sink, (struct retiming){0}) && !defs->simulated;
     if (!sink.assumes_all_ranks && (sink.early || sink.early_members)) {
         clock_pairs_free(&sink.pairs);
         sink.pairs = (struct clock_pairs){.limit = PAIRS_PER_READING};

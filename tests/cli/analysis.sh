@@ -288,7 +288,7 @@ test_what_the_trace_cannot_support_is_absent_with_its_reason() {
 
     three_ranks | sed 's/ [a-z]*:.*//' | scenario tau
     analyse tau
-    same 'late_sender late_receiver serialisation transfer critical_path' "$(absent)"
+    same 'late_sender late_receiver large_send serialisation transfer critical_path' "$(absent)"
 
     three_ranks | grep -v MPI | scenario tau
     analyse tau -O t.json --format summary -O t.txt

@@ -121,9 +121,10 @@ test_paravers_stack_is_that_of_calls() {
     for trace in "$FIXTURES"/paraver/*; do
         for window in '' '--from=41% --to=63%' --min-duration=50us; do
             # shellcheck disable=SC2086
-            same "$(folded "$trace" $window --calls)" "$(folded "$trace" $window)"
+            same "$(folded "$trace" $window --calls)" "$(folded "$trace" $window | tee -a all)"
         done
     done
+    has all ';MPI_'
 }
 
 # One function lasts while more MPI calls pass than are kept in memory.

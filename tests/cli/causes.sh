@@ -65,6 +65,12 @@ test_waiting_is_passed_back_to_the_start_of_a_chain() {
     valid_reports out
 }
 
+test_the_worst_wait_of_a_finding_says_how_much_of_it_is_passed_on() {
+    chain | analysed tau
+    run 0 topaje --analyse --format summary tau
+    has out 'The worst of 1 (0.000103 s, of which that rank passes on 0.000100 s)'
+}
+
 test_the_tables_have_each_wait_with_its_cause() {
     chain | analysed tau
     run 0 topaje --analyse tau --format tables -O all
@@ -241,6 +247,37 @@ END
     done
 }
 
+test_the_receives_after_a_row_of_probes_take_them_in_turn() {
+    local sends=('1 0 10 solve' '1 10 11 MPI_Send send:0' '2 0 50 solve' '2 50 51 MPI_Send send:0' '3 0 1 MPI_Send send:0')
+    printf '%s\n' '0 0 11 MPI_Probe' '0 12 51 MPI_Probe' '0 52 53 MPI_Probe' '0 54 55 MPI_Recv recv:1' '0 56 57 MPI_Recv recv:2' \
+        '0 58 59 MPI_Recv recv:3' "${sends[@]}" | analysed otf2
+    same '[0,10,38,0]' "$(in_micro .waits.late_sender.by_cause)"
+    printf '%s\n' '0 0 11 MPI_Probe' '0 11 12 MPI_Irecv post:1' '0 12 51 MPI_Probe' '0 52 53 MPI_Irecv post:2' \
+        '0 54 55 MPI_Waitall recv:1:1 recv:2:2' '0 58 59 MPI_Recv recv:3' "${sends[@]}" | analysed otf2
+    same '[0,10,38,0]' "$(in_micro .waits.late_sender.by_cause)"
+    printf '%s\n' '0 0 11 MPI_Probe' '0 11 12 MPI_Probe' '0 12 13 MPI_Recv recv:1' '0 14 51 MPI_Probe' '0 52 53 MPI_Recv recv:2' \
+        '0 58 59 MPI_Recv recv:3' "${sends[@]}" | analysed otf2
+    same '[0,10,36,0]' "$(in_micro .waits.late_sender.by_cause)"
+}
+
+# late_receiver BYTES: rank 1 waits a little for a message of rank 0, and ends only once rank 2 receives its own.
+late_receiver() {
+    printf '%s\n' '0 0 10 solve' '0 10 11 MPI_Send send:1' '0 11 104 MPI_Finalize' '1 0 1 MPI_Irecv post:1' \
+        "1 1 2 MPI_Isend send:2:$1:2" '1 2 102 MPI_Waitall recv:0:1 done:2' '1 103 104 MPI_Finalize' \
+        '2 0 100 solve' '2 100 101 MPI_Recv recv:1' '2 101 104 MPI_Finalize'
+}
+
+test_a_large_send_goes_on_waiting_after_a_late_sender() {
+    late_receiver 32768 | analysed otf2
+    same '[[8,0,90],[0,3,100]]' "$(in_micro '[(.waits | [.late_sender, .late_receiver, .large_send | .seconds]), .critical_path.by_rank]')"
+    same '[2,"large_send"]' "$(query '.analysis.findings[0] | [.rank, .kind]')"
+    valid_reports out
+    late_receiver 32767 | analysed otf2
+    same 0 "$(in_micro .waits.large_send.seconds)"
+    printf '%s\n' '0 0 102 MPI_Sendrecv send:1:40000' '1 0 100 solve' '1 100 101 MPI_Recv recv:0' | analysed otf2
+    same '[0,100]' "$(in_micro '.waits | [.late_receiver, .large_send | .seconds]')"
+}
+
 # polls STEP [STATE]: rank 1 calls MPI_Test for 1 us in each step, until rank 0 sends at 1000 us.
 polls() {
     printf '%s\n' '0 0 1000 solve' '0 1000 1001 MPI_Send send:1' '1 0 0 MPI_Irecv post:1'
@@ -262,6 +299,25 @@ test_a_loop_of_tests_waits_unless_the_program_computes_in_it() {
     same '[0,["MPI_Test",501]]' "$(in_micro '[.waits.polling.seconds, (.unexplained.by_call[0] | [.[]])]')"
     same '["unexplained",null,"MPI_Test"]' "$(query '.analysis.findings[0] | [.kind, .rank, .call]')"
     valid_reports out
+}
+
+# Rank 1 polls for rank 0, and rank 2 a little longer for rank 1. Both pause for 99 us after each poll.
+test_polls_with_long_pauses_are_told_as_a_doubt() {
+    {
+        polls 100
+        printf '%s\n' '0 1001 1200 MPI_Finalize' '1 1050 1051 MPI_Send send:2' '1 1051 1200 MPI_Finalize' '2 0 0 MPI_Irecv post:1'
+        seq 0 100 1000 | awk '{ print 2, $1, $1 + 1, "MPI_Test" }'
+        printf '%s\n' '2 1100 1101 MPI_Test recv:1:1' '2 1101 1200 MPI_Finalize'
+    } | sort -s -n -k1,1 >scenario
+    analysed rastro <scenario
+    same '2 ranks may wait up to 2.05 ms in a loop of MPI_Test, above all for rank 0; the trace does not tell whether the long pauses between the polls are work or sleep' "$(first_finding)"
+    same '[0,null,"ranks poll with long pauses, in which they may work or sleep"]' \
+        "$(query '.analysis | [.findings[0].rank, .critical_path, .waits.polling.lower_bound]')"
+    valid_reports out
+    analysed rastro --from 900us <scenario
+    has out '2 ranks may wait up to 250 us'
+    polls 200 | analysed rastro
+    lacks out 'may wait'
 }
 
 # shellcheck disable=SC2016 # The variable is jq's.
@@ -319,6 +375,23 @@ test_our_paje_of_eztraces_gives_the_same_analysis() {
     same '[0,40]' "$(in_micro .waits.late_sender.by_rank)"
 }
 
+# Ranks 0 and 1 reduce among themselves, and so do 2 and 3. SimGrid leaves no state of the split.
+test_a_simulated_collective_that_ends_early_had_other_members() {
+    printf '%s\n' '0 0 1 MPI_Allreduce' '1 0 1 MPI_Allreduce' '2 0 51 MPI_Allreduce' '3 50 51 MPI_Allreduce' \
+        '0 60 61 MPI_Send send:1' '1 60 62 MPI_Recv recv:0' | analysed tau
+    topaje tau | sed 's/ LINK$/ MIGRATE_LINK/' >simgrid.paje
+    has simgrid.paje MIGRATE_LINK
+    run 0 topaje --analyse --fix-clocks --format json simgrid.paje
+    same '' "$(cat err)"
+    same '[null,0]' "$(query '.analysis | [.waits.all_to_all, .clock_violations]')"
+}
+
+# EZTrace records a collective with MPI_IN_PLACE like this.
+test_members_that_receive_bytes_wait_even_if_none_counts_any_as_sent() {
+    printf '%s\n' '0 0 31 MPI_Allreduce unsent:1' '1 30 31 MPI_Allreduce unsent:1' | analysed otf2
+    same '[30,0]' "$(in_micro .waits.all_to_all.by_rank)"
+}
+
 test_a_scan_waits_only_for_those_that_it_needs() {
     printf '%s\n' '0 0 1 MPI_Scan' '1 30 31 MPI_Scan' '2 5 32 MPI_Scan' '3 90 91 MPI_Scan' | analysed otf2
     same '[[0,0,25,0],[0,25,0,0],0]' "$(in_micro '[(.waits.other_collective | .by_rank, .by_cause), .clock_violations]')"
@@ -327,6 +400,20 @@ test_a_scan_waits_only_for_those_that_it_needs() {
 test_a_fence_that_has_no_record_waits_for_a_rank_that_enters_near_its_end() {
     printf '%s\n' '0 0 31 MPI_Win_fence' '1 30 32 MPI_Win_fence' '0 40 90 MPI_Win_fence' '1 45 90 MPI_Win_fence' | analysed rastro
     same '[30,0]' "$(in_micro .waits.other_collective.by_rank)"
+}
+
+test_a_fence_does_not_wait_for_the_next_fence_of_a_rank_that_has_left_first() {
+    printf '%s\n' '0 0 51 MPI_Win_fence' '0 51 55 MPI_Win_fence' '1 0 52 MPI_Win_fence' '1 52 55 MPI_Win_fence' \
+        '2 50 52 MPI_Win_fence' '2 52 55 MPI_Win_fence' | analysed rastro
+    same '[0,0,100]' "$(in_micro .waits.other_collective.by_cause)"
+}
+
+test_waits_for_receives_that_never_complete_are_not_known_to_be_none() {
+    printf '%s\n' '0 0 1 MPI_Send send:1' '0 1 50 work' '0 50 51 MPI_Send send:1' '0 51 53 MPI_Finalize' \
+        '1 0 1 MPI_Recv recv:0' '1 1 2 MPI_Irecv post:1' '1 2 52 MPI_Wait' '1 52 53 MPI_Finalize' | analysed otf2
+    same '[null,null,"the sends of some receives are not in the trace"]' \
+        "$(query '.analysis | [.critical_path, .efficiency.serialisation, .waits.late_sender.lower_bound]')"
+    has out "in MPI_Wait that no known wait explains: for over 1 % of the ranks' time, they are in receives whose messages"
 }
 
 test_long_receives_without_messages_make_the_path_absent() {
@@ -376,6 +463,7 @@ test_collectives_alone_repair_the_clocks() {
 test_collectives_whose_members_are_in_doubt_move_no_clock() {
     printf '%s\n' '0 0 1 MPI_Barrier' '0 50 61 MPI_Barrier' '1 60 61 MPI_Barrier' | analysed tau --fix-clocks
     lacks err repairing
+    same 0.000061 "$(query '.span.end' | xargs printf %f)"
 }
 
 test_a_member_that_seems_to_end_too_early_still_leads_the_path_to_the_late_one() {

@@ -159,19 +159,21 @@ cycle() {
         'distributedInfo':{${5:-}}}" | tr "'" '"' >"$1"
 }
 
-test_only_the_first_cycle_of_each_rank_is_read() {
-    cycle told/a.json late 20 7 "'rank':1"
-    cycle told/b.json one 2 7 "'rank':1"
+test_several_cycles_of_a_rank_are_converted_but_not_analysed() {
+    cycle told/a.json one 2 7 "'rank':1"
+    cycle told/b.json late 20 7 "'rank':1"
     cycle told/c.json zero 0 7 "'rank':0"
-    cycle told/d.json late 21 7 "'rank':0"
-    same 'rank0,0,1,0,zero|rank1,2,3,0,one' "$(states told --exclude all)"
-    has err 'warning: files with a later recording of the same rank: 2;'
-    run 2 topaje told -O told/a.json
+    same 'rank0,2,3,0,one|rank1,20,21,0,late|rank2,0,1,0,zero' "$(states told --exclude all)"
+    has err 'warning: files with a later recording of the same rank: 1;'
+    run 0 topaje --analyse --format json told
+    same '[[],null,"the files hold several recordings of one rank"]' \
+        "$(query '.analysis | [.findings, .efficiency.parallel, .absent.critical_path]')"
     cycle untold/a.json first 0 7
-    cycle untold/b.json late 20 7
-    cycle untold/c.json namesake 5 7
-    cycle untold/d.json other 20 8
-    same 'rank0,0,1,0,first|rank1,5,6,0,namesake|rank2,20,21,0,other' "$(states untold --exclude all)"
+    cycle untold/b.json namesake 5 7
+    cycle untold/c.json other 20 8
+    run 0 topaje --strict untold
+    cycle untold/d.json late 20 7
+    run 0 topaje untold
     has err 'of the same rank: 1;'
 }
 

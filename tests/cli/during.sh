@@ -56,6 +56,7 @@ test_the_window_follows_fixed_clocks() {
     local trace=$FIXTURES/rastro/skew-sync
     topaje -q "$trace" --fix-clocks --format csv | awk -F ', ' '$8 == "MPI_Recv" { print $4; print $5 }' | sort -g | sed -n '1p; $p' | jq . | xargs >want
     run 0 topaje "$trace" --fix-clocks --during '^MPI_Recv$' --format json
+    has err repairing
     same "$(cat want)" "$(query '.span | .start, .end')"
 }
 

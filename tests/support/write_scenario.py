@@ -5,7 +5,7 @@ usage: write_scenario.py tau|otf2|paraver|rastro FOLDER <SCENARIO
 A line is a state, "RANK ENTER LEAVE NAME ACTION...", in microseconds; each rank's come in the order of their enters.
 At the enter:  send:PEER[:BYTES[:REQUEST]]  post:REQUEST
 At the leave:  recv:PEER[:REQUEST]  done:REQUEST
-In a collective:  root:RANK  among:RANK,RANK...
+In a collective:  root:RANK  among:RANK,RANK...  unsent:1, for no bytes sent
 In MPI_Iallreduce, and in the call that completes it:  start:REQUEST  finish:REQUEST
 """
 import collections
@@ -26,7 +26,7 @@ def collective(rank, name, actions, ranks):
     """Its communicator's id (a bit for each member), size and root, and the bytes sent and received."""
     given = dict(actions)
     members, root = given.get("among", range(ranks)), given.get("root", [None])[0]
-    sends = name != "MPI_Barrier" and (name != "MPI_Bcast" or rank == root)
+    sends = name != "MPI_Barrier" and "unsent" not in given and (name != "MPI_Bcast" or rank == root)
     receives = {"MPI_Barrier": False, "MPI_Bcast": rank != root, "MPI_Reduce": rank == root}.get(name, True)
     return [sum(1 << member for member in members), len(members), root, 8 * sends, 8 * receives]
 

@@ -42,6 +42,9 @@ static void put_finding(const struct summary *summary, const struct finding *fin
     summary_put_name(summary, "", finding->text, "\n");
     output_printf(summary->output, "     The worst of %" PRIu64 " (%s s", finding->count,
                   summary_seconds(summary, finding->worst.time).text);
+    if (finding->worst.passed > finding->worst.time / 20)
+        output_printf(summary->output, ", of which that rank passes on %s s",
+                      summary_seconds(summary, finding->worst.passed).text);
     if (finding->worst.caller != NONE)
         summary_put_name(summary, ", called from ", name_of(summary, finding->worst.caller), "");
     output_printf(summary->output, "): %s\n", finding->options);

@@ -30,6 +30,11 @@ export const WAIT_KINDS = {
     "#8c5a2b",
     "A rank waits for a collective that others have not begun.",
   ),
+  large_send: waitKind(
+    "large send",
+    "#1f7a8c",
+    "A rank has what it receives, but the other has not begun to receive its large message.",
+  ),
   unexplained: waitKind("other time in MPI", "#a9b1bd", "No wait explains it: data move, or the library works."),
 };
 
