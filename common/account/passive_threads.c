@@ -3,7 +3,9 @@
 #include "common/account/sweep.h"
 
 enum {
-    LEAST_PART = 100 /* Less than one part in this many of a thread's life tells nothing about it. */
+    LEAST_PART = 100, /* Less than one part in this many of a thread's life tells nothing about it. */
+    JOINING_PART =
+        10, /* Stopping the threads of a library may take one part in this many of the joiner's life. */
 };
 
 static bool is_telling(const struct timeline *thread, int64_t time)
@@ -26,21 +28,24 @@ static int64_t last_join_of(const struct timeline *first, const struct timeline 
     int64_t last = INT64_MIN;
     for (const struct timeline *thread = first; thread < end; thread++) {
         const struct track_log *log = own_log(thread);
-        if (log && is_telling(thread, log->in_joins))
+        if (log && log->in_joins > (thread->last - thread->first) / JOINING_PART)
             last = MAX(last, log->last_join);
     }
     return last;
 }
 
-/*
- * A thread whose code is not traced may compute, or may listen for a library. It is taken to compute, in its
- * shell, if it waits for other threads at barriers or locks, or if they wait for its end.
- */
-static bool thread_counts(struct timeline *thread, struct journal_file *file, int64_t last_join)
+enum evidence {
+    SEEMS_PASSIVE,
+    TAKES_PART, /* Its code is not traced, but it waits for other threads at barriers or locks, or they wait
+                   for its end. */
+    SEEN_ACTIVE,
+};
+
+static enum evidence judge_thread(struct timeline *thread, struct journal_file *file, int64_t last_join)
 {
     const struct track_log *log = own_log(thread);
     if (log && log->asleep && !is_telling(thread, thread->last - thread->first - log->asleep))
-        return false;
+        return SEEMS_PASSIVE;
     bool works = false, drives = false;
     int64_t in_shells = 0;
     struct sweep sweep = sweep_start(file, thread, thread + 1);
@@ -54,22 +59,32 @@ static bool thread_counts(struct timeline *thread, struct journal_file *file, in
     sweep_end(&sweep);
     thread->role_of_shells = works ? ROLE_IDLE : ROLE_WORK;
     bool meets = log && is_telling(thread, log->at_meetings);
-    return works || drives || (in_shells && meets) ||
-           (thread->last <= last_join && is_telling(thread, in_shells));
+    bool takes_part = (in_shells && meets) || (thread->last <= last_join && is_telling(thread, in_shells));
+    return works || drives ? SEEN_ACTIVE : takes_part ? TAKES_PART : SEEMS_PASSIVE;
 }
 
+/* Where the code of some threads is traced, those that show none are taken to listen for a library. */
 size_t passive_threads_drop(struct timelines *timelines, struct journal_file *file)
 {
     if (timelines->of_workers)
         return 0;
     size_t kept = 0, count = timelines->count;
-    for (struct timeline *first = timelines->items, *end; first < timelines->items + count; first = end) {
-        end = timelines_team_end(timelines, first);
-        int64_t last_join = last_join_of(first, end);
-        for (struct timeline *timeline = first; timeline < end; timeline++)
-            if (timeline->main || timeline->gpu || thread_counts(timeline, file, last_join))
-                timelines->items[kept++] = *timeline;
+    enum evidence *evidence = mem_zeroed(count + 1, sizeof *evidence);
+    for (size_t first = 0, end; first < count; first = end) {
+        struct timeline *items = timelines->items;
+        end = (size_t)(timelines_team_end(timelines, items + first) - items);
+        int64_t last_join = last_join_of(items + first, items + end);
+        enum evidence needed = TAKES_PART;
+        for (size_t i = first; i < end; i++) {
+            evidence[i] =
+                items[i].main || items[i].gpu ? SEEMS_PASSIVE : judge_thread(&items[i], file, last_join);
+            needed = MAX(needed, evidence[i]);
+        }
+        for (size_t i = first; i < end; i++)
+            if (items[i].main || items[i].gpu || evidence[i] >= needed)
+                items[kept++] = items[i];
     }
+    free(evidence);
     timelines->count = kept;
     return count - kept;
 }

@@ -61,13 +61,18 @@ static __int128_t time_in_completers(const struct analyser *analyser, const stru
 }
 
 /* If a trace never tells which call completes an Irecv, any Wait or Test may be such a receive. */
+static bool lacks_completions(const struct analyser *analyser)
+{
+    return analyser->called & 1 << CALL_START_RECEIVE && !analyser->completes_receives;
+}
+
 static bool lacks_many_messages(const struct analyser *analyser)
 {
-    bool lacks_completions = analyser->called & 1 << CALL_START_RECEIVE && !analyser->completes_receives;
     __int128_t lost = 0;
     for (size_t rank = 0; rank < analyser->results.rank_count; rank++) {
         const struct thread *thread = analyser->main_threads[rank];
-        lost += thread->in_lost_receives + (lacks_completions ? time_in_completers(analyser, thread) : 0);
+        lost += thread->in_lost_receives +
+                (lacks_completions(analyser) ? time_in_completers(analyser, thread) : 0);
     }
     return !is_tolerable(analyser, lost) && analyser->results.rank_count > 1;
 }
@@ -78,14 +83,16 @@ static const char *judge_messages(struct analyser *analyser)
     const struct sides *sides = &analyser->sides;
     struct waits *senders = &analyser->results.waits[WAIT_LATE_SENDER];
     struct waits *receivers = &analyser->results.waits[WAIT_LATE_RECEIVER];
-    bool receives = analyser->called & (BLOCKING_RECEIVES | 1 << CALL_START_RECEIVE);
-    if (receives && !analyser->messages.paired && analyser->results.rank_count > 1)
+    if (analyser->called & BLOCKING_RECEIVES && !analyser->messages.paired &&
+        analyser->results.rank_count > 1)
         return senders->absent = receivers->absent =
                    "the program receives messages, but the trace has none with both its ends";
     bool lacks_many = lacks_many_messages(analyser);
     if (!sides->no_sender && analyser->exchanges && !analyser->recorded_exchanges &&
         !analyser->context->defs->whole_messages)
         senders->lower_bound = "the trace records no message of MPI_Sendrecv";
+    else if (lacks_completions(analyser))
+        senders->lower_bound = "the trace does not tell which call completes an MPI_Irecv";
     else if (sides->no_sender || lacks_many)
         senders->lower_bound = "the sends of some receives are not in the trace";
     if (sides->no_receiver)

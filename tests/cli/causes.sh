@@ -411,7 +411,7 @@ test_a_fence_does_not_wait_for_the_next_fence_of_a_rank_that_has_left_first() {
 test_waits_for_receives_that_never_complete_are_not_known_to_be_none() {
     printf '%s\n' '0 0 1 MPI_Send send:1' '0 1 50 work' '0 50 51 MPI_Send send:1' '0 51 53 MPI_Finalize' \
         '1 0 1 MPI_Recv recv:0' '1 1 2 MPI_Irecv post:1' '1 2 52 MPI_Wait' '1 52 53 MPI_Finalize' | analysed otf2
-    same '[null,null,"the sends of some receives are not in the trace"]' \
+    same '[null,null,"the trace does not tell which call completes an MPI_Irecv"]' \
         "$(query '.analysis | [.critical_path, .efficiency.serialisation, .waits.late_sender.lower_bound]')"
     has out "in MPI_Wait that no known wait explains: for over 1 % of the ranks' time, they are in receives whose messages"
 }

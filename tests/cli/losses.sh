@@ -98,6 +98,13 @@ END
     same '[0,0.02,0.089]' "$(query '[.analysis.time.timelines[].work]')"
 }
 
+test_an_untraced_thread_does_not_count_beside_a_traced_one_or_after_a_short_join() {
+    printf '%s\n' 'rank0 0 90 pthread_join' 'rank0.1 0 80 Working' 'rank0.2 0 89 solve' | analyse
+    same '["rank0","rank0.2"]' "$(query '[.analysis.time.timelines[].name]')"
+    printf '%s\n' 'rank0 0 95 solve' 'rank0 95 100 pthread_join' 'rank0.1 0 99 Working' | analyse
+    same '["rank0"]' "$(query '[.analysis.time.timelines[].name]')"
+}
+
 test_only_one_thread_at_a_time_works_in_a_critical_section() {
     analyse <<'END'
 rank0 0 60 solve
