@@ -53,16 +53,17 @@ struct call {
     /* When it enters in the ideal run, in which calls take no time but to wait. Until it is settled, this
      * lacks its thread's `ideal_delay`. A stand-in has an upper bound here. */
     int64_t ideal_enter;
-    int64_t unexplained; /* Its time inside the window, less what it is known to have waited. */
-    struct tally before; /* That of its thread as it enters, once it is settled. */
+    int64_t unexplained;    /* Its time inside the window, less what it is known to have waited. */
+    int64_t previous_leave; /* If it needs a record: that of its thread's last call of this name. */
+    struct tally before;    /* That of its thread as it enters, once it is settled. */
     struct thread *thread;
     struct part *finished; /* The parts that it finishes; the last comes first until it is settled. */
     struct call *probe;    /* For a receive, the probe that has found its message; or NULL. */
     struct call_place place;
     uint32_t references;
-    uint32_t turn; /* If it needs a record: its thread has made so many calls of this name. */
     struct mpi_call mpi;
     uint8_t state;
+    bool odd_turn; /* If it needs a record: its thread has now made an odd number of calls of this name. */
     bool has_part, sends, receives, is_kernel;
 };
 

@@ -60,10 +60,12 @@ static __int128_t time_in_completers(const struct analyser *analyser, const stru
     return time;
 }
 
-/* If a trace never tells which call completes an Irecv, any Wait or Test may be such a receive. */
+/* If a trace never tells which call completes an Irecv, any Wait or Test may be such a receive. But the
+ * Irecvs may also have received nothing. */
 static bool lacks_completions(const struct analyser *analyser)
 {
-    return analyser->called & 1 << CALL_START_RECEIVE && !analyser->completes_receives;
+    bool all_paired = analyser->messages.paired && !analyser->sides.lone_sends;
+    return analyser->called & 1 << CALL_START_RECEIVE && !analyser->completes_receives && !all_paired;
 }
 
 static bool lacks_many_messages(const struct analyser *analyser)

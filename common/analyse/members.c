@@ -17,7 +17,10 @@ struct member_notes {
     struct participant *only_request;
     bool other_requests; /* A message was started since the last call of Wait. */
 
-    uint32_t *turns; /* For each name of a call that needs a record, how many the thread has made. */
+    struct turn {
+        int64_t leave;
+        bool odd;
+    } * turns; /* For each name of a call that needs a record, the thread's last. */
     size_t turn_capacity;
 };
 
@@ -199,22 +202,29 @@ static bool needs_record(const struct call *call)
            !call->mpi.nonblocking;
 }
 
-static struct call_queue *latest_calls_like(struct members *members, const struct call *call, uint32_t turn)
+static struct call_queue *latest_calls_like(struct members *members, const struct call *call, bool odd)
 {
-    uint32_t index = 2 * threads_index_of_name(members->instances->threads, call->place.value) + turn % 2;
+    uint32_t index = 2 * threads_index_of_name(members->instances->threads, call->place.value) + odd;
     GROW_TO(members->latest, members->latest_capacity, index);
     return &members->latest[index];
+}
+
+static struct turn *last_turn_like(struct members *members, const struct call *call)
+{
+    struct member_notes *notes = notes_of(members, call->thread);
+    uint32_t name = threads_index_of_name(members->instances->threads, call->place.value);
+    GROW_TO(notes->turns, notes->turn_capacity, name);
+    return &notes->turns[name];
 }
 
 void members_begin_call(struct members *members, struct call *call)
 {
     if (!needs_record(call))
         return;
-    struct member_notes *notes = notes_of(members, call->thread);
-    uint32_t name = threads_index_of_name(members->instances->threads, call->place.value);
-    GROW_TO(notes->turns, notes->turn_capacity, name);
-    call->turn = ++notes->turns[name];
-    struct call_queue *latest = latest_calls_like(members, call, call->turn);
+    struct turn *turn = last_turn_like(members, call);
+    call->odd_turn = turn->odd = !turn->odd;
+    call->previous_leave = turn->leave;
+    struct call_queue *latest = latest_calls_like(members, call, call->odd_turn);
     if (!latest->end || call->enter > latest->items[latest->end - 1].time)
         call_queue_add(latest, call_hold(call), call->enter);
 }
@@ -225,11 +235,11 @@ static void drop_first_call(struct members *members, struct call_queue *queue)
     call_queue_remove_first(queue);
 }
 
-/* Of the calls whose turns are as even or odd as `turn`: the last that enters near the call's end, or NULL.
+/* Of the calls with odd turns, or with even ones: the last that enters near the call's end, or NULL.
  */
-static const struct call *entered_near_end(struct members *members, const struct call *call, uint32_t turn)
+static const struct call *entered_near_end(struct members *members, const struct call *call, bool odd)
 {
-    struct call_queue *latest = latest_calls_like(members, call, turn);
+    struct call_queue *latest = latest_calls_like(members, call, odd);
     while (latest->end - latest->first > 1 && latest->items[latest->first + 1].time <= call->leave)
         drop_first_call(members, latest);
     if (!latest->end)
@@ -239,23 +249,26 @@ static const struct call *entered_near_end(struct members *members, const struct
     return near_end && other->thread->process != call->thread->process ? other : NULL;
 }
 
-/* A rank that leaves first may at once begin its next call, for which nobody has waited yet. Other turns may
- * match, since a rank may have made such calls with other groups. */
+/* A rank that leaves first may at once begin its next call, for which nobody has waited yet. But a call of
+ * another turn may match too, since a rank may have made such calls with other groups. */
 const struct call *members_awaited_without_record(struct members *members, const struct call *call)
 {
     if (!needs_record(call))
         return NULL;
-    const struct call *alike = entered_near_end(members, call, call->turn),
-                      *other = entered_near_end(members, call, call->turn + 1);
+    const struct call *alike = entered_near_end(members, call, call->odd_turn),
+                      *other = entered_near_end(members, call, !call->odd_turn);
     if (call->finished)
         return NULL;
-    return alike || (other && other->turn == call->turn + 1) ? alike : other;
+    bool is_next = other && other->previous_leave - call->enter > other->enter - other->previous_leave;
+    return alike || is_next ? alike : other;
 }
 
 void members_end_call(struct members *members, struct call *call)
 {
     struct member_notes *notes = notes_of(members, call->thread);
     bool is_group_call = call_is(call, GROUP_CALLS) && !call->mpi.nonblocking;
+    if (is_group_call && needs_record(call))
+        last_turn_like(members, call)->leave = call->leave;
     bool has_members =
         notes->has_record && notes->record.collective.members && call->mpi.kind != CALL_CONNECT;
     if (call->is_kernel || call->thread->on_gpu ? notes->has_record

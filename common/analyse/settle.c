@@ -8,7 +8,7 @@
 #include "common/base/prefetch.h"
 
 enum {
-    /* A member that may not need all others is taken to need one that begins this part of its call too late.
+    /* A call that may not need another is taken to need it even if it begins this part of the call too late.
      */
     CLOCK_TOLERANCE = 100
 };
@@ -75,8 +75,13 @@ static struct call *probe_of(const struct side *side)
     return side->part.calls[STEP_FINISH]->probe;
 }
 
-static void settle_probe(struct analyser *analyser, struct call *probe, const struct call *send)
+/* A probe that ends before the send begins has not found its message, unless the clocks disagree. */
+static void settle_probe(struct analyser *analyser, struct call *probe, const struct call *send,
+                         const struct call *receive)
 {
+    bool too_early = send->enter - probe->leave > (probe->leave - probe->since) / CLOCK_TOLERANCE;
+    if (too_early && send->enter <= receive->leave)
+        return;
     struct holdup holdup = holdup_of_call(probe, send, WAIT_LATE_SENDER);
     slow_polls_add(&analyser->slow_polls, probe, send);
     if (holdup.until > holdup.from && holdup.from >= probe->thread->waited_until)
@@ -93,7 +98,7 @@ static void settle_side(struct analyser *analyser, struct side *side, struct out
     if (!cause)
         return;
     if (receives && probe_of(side))
-        settle_probe(analyser, probe_of(side), cause);
+        settle_probe(analyser, probe_of(side), cause, call);
     if (receives || (call_is(call, WAITERS_FOR_RECEIVER) && cause->enter < call->leave))
         offer_message(outcome, cause, receives);
     if (cause->enter >= call->leave || (!receives && !side->large))

@@ -39,6 +39,7 @@ void sides_release(struct sides *sides, struct side *side)
     if (--side->references || (partner && partner->references))
         return;
     bool receives = side->part.kind == PART_RECEIVE;
+    sides->lone_sends += !partner && !receives;
     if (partner) {
         count_gaps(sides, receives ? partner : side, receives ? side : partner);
         free_side(sides, partner);

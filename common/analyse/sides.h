@@ -29,6 +29,7 @@ struct sides {
 
     uint64_t late;        /* Messages that were paired too late for a call that may have waited for them. */
     uint64_t no_sender;   /* Finished receives whose send's call is not known. */
+    uint64_t lone_sends;  /* Sends that have no partner. */
     uint64_t no_receiver; /* Sends whose finish, or whose receive's start, is not known. */
 };
 

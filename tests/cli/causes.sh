@@ -260,6 +260,12 @@ test_the_receives_after_a_row_of_probes_take_them_in_turn() {
     same '[0,10,36,0]' "$(in_micro .waits.late_sender.by_cause)"
 }
 
+test_a_probe_that_ends_before_the_send_begins_has_not_waited_for_it() {
+    printf '%s\n' '0 0 2 MPI_Iprobe' '0 2 150 solve' '0 150 151 MPI_Recv recv:1' '0 151 152 MPI_Finalize' \
+        '1 0 100 solve' '1 100 101 MPI_Send send:0' '1 101 152 MPI_Finalize' | analysed otf2
+    same '[0,[151,0]]' "$(in_micro '[.waits.polling.seconds, .critical_path.by_rank]')"
+}
+
 # late_receiver BYTES: rank 1 waits a little for a message of rank 0, and ends only once rank 2 receives its own.
 late_receiver() {
     printf '%s\n' '0 0 10 solve' '0 10 11 MPI_Send send:1' '0 11 104 MPI_Finalize' '1 0 1 MPI_Irecv post:1' \
@@ -406,6 +412,18 @@ test_a_fence_does_not_wait_for_the_next_fence_of_a_rank_that_has_left_first() {
     printf '%s\n' '0 0 51 MPI_Win_fence' '0 51 55 MPI_Win_fence' '1 0 52 MPI_Win_fence' '1 52 55 MPI_Win_fence' \
         '2 50 52 MPI_Win_fence' '2 52 55 MPI_Win_fence' | analysed rastro
     same '[0,0,100]' "$(in_micro .waits.other_collective.by_cause)"
+}
+
+test_a_rank_that_has_made_one_more_call_on_its_own_is_still_waited_for() {
+    printf '%s\n' '0 2 51 MPI_Win_fence' '0 52 101 MPI_Win_fence' '1 0 1 MPI_Win_fence' '1 50 52 MPI_Win_fence' \
+        '1 100 101 MPI_Win_fence' | analysed rastro
+    same '[0,96]' "$(in_micro .waits.other_collective.by_cause)"
+}
+
+test_an_irecv_that_receives_nothing_loses_no_message() {
+    printf '%s\n' '0 0 50 work' '0 50 51 MPI_Recv recv:1' '0 51 53 MPI_Finalize' \
+        '1 0 1 MPI_Irecv post:1' '1 1 2 MPI_Isend send:0:8:2' '1 2 60 MPI_Wait done:2' '1 60 61 MPI_Finalize' | analysed otf2
+    same '[[50,10],null]' "$(in_micro '[.critical_path.by_rank, .waits.late_sender.lower_bound]')"
 }
 
 test_waits_for_receives_that_never_complete_are_not_known_to_be_none() {
