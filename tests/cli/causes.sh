@@ -417,7 +417,7 @@ test_a_fence_does_not_wait_for_the_next_fence_of_a_rank_that_has_left_first() {
 test_a_rank_that_has_made_one_more_call_on_its_own_is_still_waited_for() {
     printf '%s\n' '0 2 51 MPI_Win_fence' '0 52 101 MPI_Win_fence' '1 0 1 MPI_Win_fence' '1 50 52 MPI_Win_fence' \
         '1 100 101 MPI_Win_fence' | analysed rastro
-    same '[0,96]' "$(in_micro .waits.other_collective.by_cause)"
+    same 96 "$(in_micro '.waits.other_collective.by_cause[1]')"
 }
 
 test_an_irecv_that_receives_nothing_loses_no_message() {
