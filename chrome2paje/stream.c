@@ -2,6 +2,7 @@
 
 #include "chrome2paje/decimal.h"
 #include "chrome2paje/spool.h"
+#include "common/base/scan.h"
 
 enum {
     FLOW_COLOUR = 0xffa040
@@ -29,7 +30,7 @@ static void set_meaning(struct state_meaning *meaning, enum category category)
         meaning_set(meaning, ROLE_SYNC, CONSTRUCT_COMMUNICATION_KERNEL);
     if (category == CATEGORY_DORMANT)
         meaning_set(meaning, ROLE_SYNC, CONSTRUCT_SLEEP);
-    if (category == CATEGORY_OVERHEAD)
+    if (category == CATEGORY_OVERHEAD || category == CATEGORY_SUM)
         meaning_set(meaning, ROLE_NONE, CONSTRUCT_NONE);
     if (category == CATEGORY_PROFILER)
         meaning_set(meaning, ROLE_NONE, CONSTRUCT_SHELL);
@@ -89,6 +90,16 @@ static void make_link(struct chrome_run *run, const struct rank_file *file, cons
     link_set_times(link, start, start + from->duration);
 }
 
+/* clang puts each of its totals at time 0, on a thread of its own. */
+static bool is_sum(struct chrome_run *run, const struct rank_file *file, const struct spooled *span)
+{
+    const struct thread *thread = &file->threads[file->lanes[span->lane].thread];
+    if (span->category != CATEGORY_OTHER || thread->spans != 1 || thread->pid == thread->tid)
+        return false;
+    const char *name = vocabulary_text(&run->vocabulary, span->name);
+    return scan_literal(&name, "Total ");
+}
+
 /* Kineto gives each thread the frames that were open when it began, but not the call in which they block. */
 static enum category category_of(const struct rank_file *file, const struct spooled *span)
 {
@@ -106,8 +117,9 @@ static struct event *add_event(struct chrome_run *run, const struct rank_file *f
     struct event *event =
         events_add(out, from->kind, from->time + file->base, file->lanes[from->lane].track, NONE);
     if (from->kind == EVENT_ENTER) {
-        event->value = definition_of(run, from->name, USE_STATE + track_at(defs, event->track)->type,
-                                     category_of(file, from));
+        event->value =
+            definition_of(run, from->name, USE_STATE + track_at(defs, event->track)->type,
+                          !from->time && is_sum(run, file, from) ? CATEGORY_SUM : category_of(file, from));
     } else if (from->kind == EVENT_LINK) {
         make_link(run, file, from, event);
     } else if (from->kind == EVENT_INSTANT) {

@@ -18,6 +18,7 @@ enum category {
     CATEGORY_GLOO,     /* No `cat` says this, but the name: a helper thread communicates. */
     CATEGORY_PYTHON,   /* A frame of Python's stack. */
     CATEGORY_DORMANT,  /* No `cat` says this: such a frame, on a thread that is in one call all the time. */
+    CATEGORY_SUM,      /* No `cat` says this: one of clang's totals, on a thread that is made up for it. */
     CATEGORY_ON_GPU,   /* It is no work. From here on, all are on a GPU. */
     CATEGORY_KERNEL,
     CATEGORY_COPY,

@@ -123,6 +123,8 @@ static const char *caveat_of(const struct accounting *accounting, bool omits_cal
                "others.";
     if (accounting->context->defs->calls_left_out)
         return "The tracer was told to leave out some MPI calls, so their time counts as work.";
+    if (accounting->context->defs->only_on_cpu)
+        return "Work is the time on a CPU. A thread that is idle may sleep, or wait for a CPU.";
     if (accounting->timelines.helpers_communicate)
         return "Helper threads run the collectives, so the time that a program waits for them counts as "
                "work.";
@@ -143,6 +145,8 @@ static void make_account(struct accounting *accounting)
     account->run_time = span.to - span.from;
     if (omits_calls || accounting->context->defs->several_recordings)
         account->no_losses = "the trace does not tell when a timeline really idles";
+    else if (accounting->context->defs->only_on_cpu)
+        account->no_losses = "the trace does not tell why a thread is off its CPU";
     account->gpus = ledgers_add_up(timelines, &accounting->logs, span, account->no_losses ? NULL : &losses);
     account->disturbed = find_disturbance(accounting, span);
     list_timelines(accounting);

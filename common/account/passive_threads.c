@@ -68,7 +68,7 @@ size_t passive_threads_drop(struct timelines *timelines, struct journal_file *fi
 {
     if (timelines->of_workers)
         return 0;
-    size_t kept = 0, count = timelines->count;
+    size_t kept = 0, dropped = 0, count = timelines->count;
     enum evidence *evidence = mem_zeroed(count + 1, sizeof *evidence);
     for (size_t first = 0, end; first < count; first = end) {
         struct timeline *items = timelines->items;
@@ -83,8 +83,10 @@ size_t passive_threads_drop(struct timelines *timelines, struct journal_file *fi
         for (size_t i = first; i < end; i++)
             if (items[i].main || items[i].gpu || evidence[i] >= needed)
                 items[kept++] = items[i];
+            else /* A row with no roles is no thread: a tracer has made it up for its marks or its sums. */
+                dropped += timeline_has_roles(&items[i]);
     }
     free(evidence);
     timelines->count = kept;
-    return count - kept;
+    return dropped;
 }

@@ -4,7 +4,8 @@
 
 #include "common/account/timelines.h"
 
-/* Drops the threads that do not count, and returns how many there were. Sets the others' `role_of_shells`. */
+/* Drops the threads that do not count, and returns how many were real ones. Sets the others'
+ * `role_of_shells`. */
 size_t passive_threads_drop(struct timelines *timelines, struct journal_file *file);
 
 #endif

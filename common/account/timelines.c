@@ -135,7 +135,7 @@ static bool fill_timeline(struct search *search, struct timeline *timeline, stru
     return timeline->first <= timeline->last;
 }
 
-static bool has_any_role(const struct timeline *timeline)
+bool timeline_has_roles(const struct timeline *timeline)
 {
     for (size_t i = 0; i < timeline->source_count; i++)
         if (timeline->sources[i].log->has_roles)
@@ -150,7 +150,7 @@ static struct timeline *add_timeline(struct search *search, struct track_span sp
     struct timeline *timeline = &timelines->items[timelines->count];
     bool has_states = fill_timeline(search, timeline, span);
     bool counts = timelines->of_workers ? has_states_of(search, span, TYPE_IS_WORKER) : has_states;
-    if (counts && timeline->gpu && !has_any_role(timeline)) {
+    if (counts && timeline->gpu && !timeline_has_roles(timeline)) {
         timelines->has_unknown_gpus = true;
         return NULL;
     }
@@ -164,7 +164,7 @@ static void make_main(const struct search *search, struct timeline *thread)
 {
     thread->main = true;
     thread->role_of_shells = ROLE_WORK;
-    if (!thread->has_activity && track_logs_states(search->logs, thread->track))
+    if (!thread->has_activity && !search->defs->only_on_cpu && track_logs_states(search->logs, thread->track))
         thread->role_of_gaps = ROLE_WORK;
 }
 

@@ -70,6 +70,8 @@ struct timelines {
  * Adds the threads that it leaves out to `omitted`.
  */
 void timelines_find(struct timelines *timelines, const struct track_logs *logs, size_t omitted[OMISSIONS]);
+/* Whether any of its states says what the time goes to. */
+bool timeline_has_roles(const struct timeline *timeline);
 /* The end of the team that begins there: the timelines of one process, or all workers. */
 struct timeline *timelines_team_end(const struct timelines *timelines, struct timeline *first);
 void timelines_free(struct timelines *timelines);

@@ -11,7 +11,7 @@ const char *const role_keys[ROLES + 1] = {"work", "mpi", "sync",   "idle", "devi
 const char *const role_words[ROLES] = {"work", "MPI", "sync", "idle", "device", "copy", "I/O", "tracer"};
 
 struct name_rule {
-    const char *pattern; /* As the shell matches file names. */
+    const char *pattern; /* As the shell matches file names. Where case matters, it starts with a letter. */
     enum time_role role;
     enum construct construct;
 };
@@ -45,6 +45,22 @@ static const struct name_rule openmp_rules[] = {
     {"?parallel*", ROLE_WORK, CONSTRUCT_PARALLEL}, {"?implicit task", ROLE_WORK, CONSTRUCT_IMPLICIT_TASK},
 };
 
+/* The states of EZTrace 1, as whole names. */
+static const struct name_rule eztrace_rules[] = {
+    {"Blocked on a barrier", ROLE_SYNC, CONSTRUCT_BARRIER},
+    {"Blocked on a*lock", ROLE_SYNC, CONSTRUCT_LOCK},
+    {"Blocked on a mutex", ROLE_SYNC, CONSTRUCT_LOCK},
+    {"Blocked on a *", ROLE_SYNC, CONSTRUCT_NONE},
+    {"Blocked", ROLE_SYNC, CONSTRUCT_NONE},
+    {"GOMP_*Barrier", ROLE_SYNC, CONSTRUCT_BARRIER},
+    {"GOMP_TaskWait", ROLE_SYNC, CONSTRUCT_NONE},
+    {"Creating an OpenMP Task", ROLE_SYNC, CONSTRUCT_NONE},
+    {"EZTrace Flush", ROLE_TRACER, CONSTRUCT_NONE},
+    {"stdio_*read*", ROLE_IO, CONSTRUCT_NONE},
+    {"stdio_*write*", ROLE_IO, CONSTRUCT_NONE},
+    {"stdio_lseek", ROLE_IO, CONSTRUCT_NONE},
+};
+
 /* Where Python's threads block, as whole names: first those of PyTorch's profiler, then VizTracer's. */
 static const char *const python_sleeps[] = {
     "threading.py(*): wait",
@@ -74,7 +90,7 @@ static void apply_rules(struct state_meaning *meaning, const struct name_rule *r
                         const char *text, int flags)
 {
     for (const struct name_rule *rule = rules; rule < rules + count; rule++)
-        if (!fnmatch(rule->pattern, text, flags)) {
+        if ((flags || *rule->pattern == *text) && !fnmatch(rule->pattern, text, flags)) {
             meaning_set(meaning, rule->role, rule->construct);
             return;
         }
@@ -121,6 +137,7 @@ struct state_meaning meaning_by_name(const char *name)
         meaning.construct = CONSTRUCT_COMMUNICATION_KERNEL;
     } else {
         apply_rules(&meaning, function_rules, COUNT_OF(function_rules), word, 0);
+        apply_rules(&meaning, eztrace_rules, COUNT_OF(eztrace_rules), name, 0);
     }
     for (size_t i = 0; i < COUNT_OF(python_sleeps); i++)
         if (*name == *python_sleeps[i] && !fnmatch(python_sleeps[i], name, 0))

@@ -96,6 +96,13 @@ END
     analyse t.paje
 }
 
+test_the_waits_and_flushes_of_eztraces_paje_are_no_work() {
+    printf 'rank0 %s\n' '0 100 Working' '0 1 Blocked' '1 3 Blocked on a condition' '3 7 Blocked on an OpenMP lock' \
+        '7 15 GOMP_Implicit_Barrier' '20 30 EZTrace Flush' '30 35 stdio_fwrite' '40 50 Holding an OpenMP lock' | timelines
+    analyse --time-unit=s t.paje
+    same '[[70,0,15,0,0,0,5,10]]' "$(roles)"
+}
+
 test_the_efficiencies_leave_out_a_tracer_that_disturbs_the_run() {
     flushing_run 1
     same '[0,714]' "$(milli '[.time.disturbed, .efficiency.parallel]')"

@@ -238,6 +238,13 @@ test_the_gpu_figures_and_the_waits_in_nccl() {
     same '[0,2,3] null' "$(query '.analysis | .ranks, .waits.all_to_all')"
 }
 
+test_the_totals_of_clang_are_no_threads() {
+    events "$(span Frontend 0 1000 "'pid':1,'tid':1")" "$(span 'Total Frontend' 0 1000 "'pid':1,'tid':2")" \
+        "$(span 'Total Source' 0 400 "'pid':1,'tid':3")" "$(span 'Total recall' 100 200 "'pid':1,'tid':4")"
+    run 0 topaje --analyse --format json t.json
+    same '[0.001,0.0002] 0' "$(query '.analysis.time | [.timelines[].work], ([.threads_left_out[]] | add)')"
+}
+
 # Thread 2 wakes once, thread 3 never does, and thread 4 works for a fifth of its time.
 test_python_threads_that_sleep_do_not_count() {
     local python="'cat':'python_function','pid':1,'tid'"
@@ -247,7 +254,7 @@ test_python_threads_that_sleep_do_not_count() {
         "$(span 'threading.py(1012): run' 0 1000 "$python:3")" "$(span 'usage.py(251): report' 20 980 "$python:3")" \
         "$(span 'loader.py(5): pin' 0 1000 "$python:4")" "$(span '<built-in function sleep>' 100 800 "$python:4")"
     run 0 topaje --analyse --format json t.json
-    same '[0.001,0.0002] 3' "$(query '.analysis.time | [.timelines[].work], .threads_left_out.without_work')"
+    same '[0.001,0.0002] 2' "$(query '.analysis.time | [.timelines[].work], .threads_left_out.without_work')"
 }
 
 test_cuptis_ranges_and_overhead_make_no_threads() {
