@@ -37,7 +37,7 @@ static const struct label_rule state_rules[] = {
 };
 
 static const struct label_rule event_rules[] = {
-    {"Flushing Traces", NULL, ROLE_TRACER, CONSTRUCT_NONE},
+    {"Flushing Traces", NULL, ROLE_TRACER, CONSTRUCT_FLUSH},
     {"Tracing mode:", "CPU Bursts", ROLE_NONE, CONSTRUCT_BURST_MODE},
     {"Parallel (OMP)", NULL, ROLE_NONE, CONSTRUCT_PARALLEL},
     {"Executed OpenMP parallel function", NULL, ROLE_WORK, CONSTRUCT_PARALLEL},
@@ -47,7 +47,7 @@ static const struct label_rule event_rules[] = {
     {"OpenMP unnamed-Lock", "Lock", ROLE_SYNC, CONSTRUCT_LOCK},
     {"Thread: thread state", "Paused", ROLE_IDLE, CONSTRUCT_NONE},
     {"Thread: thread state", "Dead", ROLE_IDLE, CONSTRUCT_NONE},
-    {"Flushing ovni buffer", NULL, ROLE_TRACER, CONSTRUCT_NONE},
+    {"Flushing ovni buffer", NULL, ROLE_TRACER, CONSTRUCT_FLUSH},
 };
 
 static void apply_labels(struct value *value, const char *type, const struct label_rule *rules, size_t count)

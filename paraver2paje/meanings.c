@@ -91,7 +91,7 @@ void meanings_set_event(struct value *value, uint64_t type, uint64_t number, boo
     struct state_meaning *meaning = &value->meaning;
     meaning->gpu_role = ROLE_NONE;
     if (type == EXTRAE_FLUSH || (type == OVNI_FLUSH && !strcmp(value->name, "Flushing")))
-        meaning_set(meaning, ROLE_TRACER, CONSTRUCT_NONE);
+        meaning_set(meaning, ROLE_TRACER, CONSTRUCT_FLUSH);
     else if (type == OVNI_THREAD_STATE && (!strcmp(value->name, "Paused") || !strcmp(value->name, "Dead")))
         meaning_set(meaning, ROLE_IDLE, CONSTRUCT_NONE);
     else if (type == COMPSS_TASK && of_compss)

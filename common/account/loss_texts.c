@@ -10,6 +10,8 @@ enum {
     LEAST_SHARE = 100,  /* A finding costs at least one part in this many of all the timelines' time. */
     NAMED_PERCENT = 10, /* A second or third function is named if it has this much of a loss. */
     MOST_PERCENT = 75,  /* With this much, a rank has most of a loss, and the named functions tell it all. */
+    GOOD_PERCENT = 30,  /* A severer drought is named if it has this much of the mildest one's loss. */
+    WHOLE_PERCENT = 95, /* A stretch with this much of the run is as good as all of it. */
     NAMED_FUNCTIONS = 3,
     SHORT_NAME_BYTES = 40,
     SHOWN_NAME_BYTES = 100,
@@ -23,6 +25,7 @@ struct sentence {
     const struct account *account;
     bool of_workers;
     struct blame functions[NAMED_FUNCTIONS], thread;
+    struct drought drought; /* The one that a finding of starvation tells of. */
 };
 
 /* Keeps the `count` largest, in falling order. */
@@ -163,14 +166,50 @@ static void put_imbalance(const struct sentence *sentence)
         put_name(sentence, ", which meanwhile runs mostly ", group->loss.function);
 }
 
+static bool is_standstill(const struct drought *drought)
+{
+    const struct loss_instance *stretch = &drought->instance;
+    return stretch->time == (__int128_t)drought->team_size * (stretch->to - stretch->from);
+}
+
+/* Such as "2.75 of the 4 are idle". */
+static void put_idle_share(const struct sentence *sentence)
+{
+    const struct loss_instance *stretch = &sentence->drought.instance;
+    size_t size = sentence->drought.team_size;
+    if (is_standstill(&sentence->drought) && size == 2)
+        fputs("both", sentence->text);
+    else if (is_standstill(&sentence->drought))
+        fprintf(sentence->text, "all %zu", size);
+    else
+        fprintf(sentence->text, "on average %.3g of the %zu",
+                (double)stretch->time / (double)(stretch->to - stretch->from), size);
+    if (sentence->group->loss.ranks > 1)
+        fprintf(sentence->text, " of %s", rank_words(sentence->defs, stretch->process).text);
+    fputs(" are idle", sentence->text);
+}
+
+/* A standstill has sharp ends, which are worth telling however long it is. */
+static bool fills_run(const struct sentence *sentence, const struct drought *drought)
+{
+    return !is_standstill(drought) && (__int128_t)100 * (drought->instance.to - drought->instance.from) >=
+                                          (__int128_t)WHOLE_PERCENT * sentence->account->run_time;
+}
+
 static void put_starvation(const struct sentence *sentence, const char *threads)
 {
-    const struct loss_instance *worst = &sentence->group->loss.worst;
+    const struct loss_instance *stretch = &sentence->drought.instance;
     put_opening(sentence, threads, "have nothing to run for");
-    fprintf(sentence->text, ", most of all in the %s from %s on, when on average %.3g of the %zu are idle",
-            time_words(worst->to - worst->from).text,
-            worst->from ? time_words(worst->from).text : "the start",
-            (double)worst->time / (double)(worst->to - worst->from), sentence->group->worst_team_size);
+    if (fills_run(sentence, &sentence->drought))
+        fputs(", spread over the whole run", sentence->text);
+    else
+        fprintf(sentence->text, ", most of all in the %s from %s on",
+                time_words(stretch->to - stretch->from).text,
+                stretch->from ? time_words(stretch->from).text : "the start");
+    if (sentence->drought.team_size > 1) {
+        fputs(fills_run(sentence, &sentence->drought) ? ", in which " : ", when ", sentence->text);
+        put_idle_share(sentence);
+    }
 }
 
 static void put_runtime(const struct sentence *sentence)
@@ -249,13 +288,25 @@ static char *options_for(const struct defs *defs, const struct loss_instance *wo
     return mem_printf("%s --ranks %" PRIu64, window.text, process_at(defs, worst->process)->rank);
 }
 
-/* A drought tells more than the longest stretch in which any worker starves, unless it is a mere moment. */
-static void prefer_drought(struct loss_group *group)
+/*
+ * A drought tells more than the longest stretch in which any worker starves, unless it is a mere moment. A
+ * severer one tells more still, if it has a good part of that loss. The whole run is no use as a worst
+ * instance, so the largest drought that is shorter stands in for it.
+ */
+static void choose_drought(struct sentence *sentence)
 {
-    if (100 * group->drought.instance.time >= NAMED_PERCENT * group->loss.worst.time) {
-        group->loss.worst = group->drought.instance;
-        group->worst_team_size = group->drought.team_size;
-    }
+    struct loss_group *group = sentence->group;
+    const struct drought *droughts = group->droughts, *end = droughts + SEVERITIES;
+    sentence->drought = (struct drought){group->loss.worst, 0, group->worst_team_size};
+    if (100 * droughts->instance.time < NAMED_PERCENT * group->loss.worst.time)
+        return;
+    for (const struct drought *drought = droughts; drought < end; drought++)
+        if (100 * drought->instance.time >= GOOD_PERCENT * droughts->instance.time)
+            sentence->drought = *drought;
+    const struct drought *worst = &sentence->drought;
+    for (const struct drought *drought = droughts; drought < end && fills_run(sentence, worst); drought++)
+        worst = drought->excess > 0 ? drought : worst;
+    group->loss.worst = worst->instance;
 }
 
 /* `sentence` has all but its text and its culprits. */
@@ -268,7 +319,7 @@ static struct loss describe(struct sentence sentence, const struct losses *losse
     if (!sentence.text)
         mem_exhausted();
     find_culprits(&sentence, losses);
-    prefer_drought(group);
+    choose_drought(&sentence);
     const struct blame *most = sentence.functions;
     group->loss.function = !most->time                    ? group->caller
                            : most->kind == BLAME_UNTRACED ? NONE

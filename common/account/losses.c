@@ -1,5 +1,7 @@
 #include "common/account/losses.h"
 
+#include <string.h>
+
 static size_t group_of(struct losses *losses, enum loss_kind kind, uint32_t state, uint32_t caller)
 {
     struct key key = {kind, state, caller};
@@ -125,36 +127,61 @@ static void take_imbalance(struct losses *losses, const struct team *team, struc
               (struct blame){episode->group, BLAME_FUNCTION, name_of(&episode->culprit->doing), part.time});
 }
 
-/* Finds the stretch in which most workers starve for longest, as Kadane's algorithm finds the largest sum. */
-static void follow_drought(struct losses *losses, const struct team *team, struct loss_instance part)
+/* Finds the stretches in which most workers starve for longest, as Kadane's algorithm finds the largest sum.
+ */
+static void follow_droughts(struct losses *losses, const struct team *team, struct loss_instance part)
 {
-    __int128_t excess = 2 * part.time - (__int128_t)team->threads * (part.to - part.from);
-    struct drought *drought = &losses->drought;
-    if (drought->excess <= 0) {
-        *drought = (struct drought){part, excess, team->threads};
-    } else {
-        drought->instance.from = part.from;
-        drought->instance.time += part.time;
-        drought->excess += excess;
+    /* In a drought, less than one thread in this many is active. */
+    static const int64_t rarities[SEVERITIES] = {2, 4, 8, 32, INT32_MAX};
+    __int128_t all = (__int128_t)team->threads * (part.to - part.from);
+    for (size_t i = 0; i < SEVERITIES; i++) {
+        __int128_t excess = all - rarities[i] * (all - part.time);
+        struct drought *drought = &losses->droughts[i];
+        if (drought->excess > 0) {
+            drought->instance.from = part.from;
+            drought->instance.time += part.time;
+            drought->excess += excess;
+        } else if (excess > 0) {
+            *drought = (struct drought){part, excess, team->threads};
+        }
+        if (excess > 0 && drought->excess > losses->groups[losses->of_threads.group].droughts[i].excess)
+            losses->groups[losses->of_threads.group].droughts[i] = *drought;
     }
-    if (excess <= 0)
-        return;
-    struct loss_group *group = &losses->groups[losses->of_threads.group];
-    if (losses->drought.excess > group->drought.excess)
-        group->drought = losses->drought;
+}
+
+static enum posture posture_of_main(const struct team *team)
+{
+    return team->main ? team->members[team->main - team->first].posture : THREAD_IDLE;
+}
+
+/* Only some traces can show that a main thread has nothing to run between its first state and its last. */
+static bool main_pauses(const struct team *team, struct loss_instance part)
+{
+    return team->main && posture_of_main(team) == THREAD_IDLE &&
+           team->main->doing.construct != CONSTRUCT_NOT_CREATED && part.from >= team->main->first &&
+           part.to <= team->main->last;
+}
+
+/* A lock, a call to the runtime or a flush on the main thread does not end the stretch in which it is alone.
+ */
+static bool interrupts_serial_code(const struct team *team)
+{
+    enum posture main = posture_of_main(team);
+    return team->main && !team->counts[THREAD_BUSY] &&
+           (main == THREAD_AT_LOCK || main == THREAD_IN_RUNTIME || team->main->doing.role == ROLE_TRACER);
 }
 
 /* Why the threads that wait do so. Returns LOSS_KINDS if the reason lies in MPI, in the tracer or nowhere. */
-static enum loss_kind reason_for_waiting(const struct team *team)
+static enum loss_kind reason_for_waiting(const struct team *team, bool paused)
 {
     const size_t *counts = team->counts;
-    enum posture main = team->main ? team->members[team->main - team->first].posture : THREAD_IDLE;
+    enum posture main = posture_of_main(team);
     if (team->of_workers)
         return LOSS_STARVATION;
     if (!counts[THREAD_BUSY] && (counts[THREAD_ELSEWHERE] || counts[THREAD_AT_LOCK]))
         return LOSS_KINDS;
     if (!counts[THREAD_BUSY])
-        return !team->main ? LOSS_STARVATION : main != THREAD_IDLE ? LOSS_RUNTIME : LOSS_KINDS;
+        return !team->main || paused ? LOSS_STARVATION : main != THREAD_IDLE ? LOSS_RUNTIME : LOSS_KINDS;
     /* Between parallel regions, LLVM's runtime shows its threads in the barrier of the region before. */
     bool in_team_work = team->has_parallel ? team->in_parallel : counts[THREAD_AT_BARRIER];
     if (in_team_work || main == THREAD_AT_JOIN)
@@ -168,16 +195,19 @@ static void take_threads(struct losses *losses, const struct team *team, struct 
     size_t waiting = team->counts[THREAD_IDLE];
     if (!team->of_workers)
         waiting += team->counts[THREAD_AT_BARRIER] + team->counts[THREAD_IN_RUNTIME];
-    enum loss_kind kind = waiting ? reason_for_waiting(team) : LOSS_KINDS;
+    bool paused = main_pauses(team, part);
+    enum loss_kind kind = waiting ? reason_for_waiting(team, paused) : LOSS_KINDS;
     /* It is no loss that a helper has nothing to do, such as PyTorch's thread for the backward pass. */
-    if (!team->shares_work && !team->of_workers && (kind == LOSS_STARVATION || team->gpus))
+    if (!team->shares_work && !team->of_workers && ((kind == LOSS_STARVATION && !paused) || team->gpus))
         kind = LOSS_KINDS;
     part.time *= waiting;
     if (kind == LOSS_SERIAL)
-        blame_function(losses, episode, kind, team, team->main, part);
-    else if (kind == LOSS_IMBALANCE)
+        blame_function(losses, &losses->of_serial_code, kind, team, team->main, part);
+    else if (!interrupts_serial_code(team))
+        close_episode(losses, &losses->of_serial_code);
+    if (kind == LOSS_IMBALANCE)
         take_imbalance(losses, team, part);
-    else if (kind == LOSS_KINDS)
+    else if (kind == LOSS_KINDS || kind == LOSS_SERIAL)
         close_episode(losses, episode);
     else
         extend_episode(losses, episode,
@@ -185,7 +215,7 @@ static void take_threads(struct losses *losses, const struct team *team, struct 
                        part);
     if (kind != LOSS_STARVATION)
         part.time = 0;
-    follow_drought(losses, team, part);
+    follow_droughts(losses, team, part);
 }
 
 /* The thread that the GPUs wait for: the one that calls them next if that is busy, and else the main one. */
@@ -194,11 +224,24 @@ static const struct timeline *host_of_gpus(const struct team *team)
     return team->driver && team->driver->posture == THREAD_BUSY ? team->driver->timeline : team->main;
 }
 
+static void take_gpus(struct losses *losses, const struct team *team, struct loss_instance part)
+{
+    struct episode *episode = &losses->of_gpus;
+    bool disturbed = team->main && team->main->doing.role == ROLE_TRACER;
+    if (episode->open && (disturbed || losses->idle_gpu->posture != GPU_IDLE))
+        close_episode(losses, episode);
+    if (!episode->open)
+        losses->idle_gpu = team->lists[GPU_IDLE];
+    part.time *= team->counts[GPU_IDLE];
+    if (part.time && !disturbed)
+        blame_function(losses, episode, LOSS_GPU_IDLE, team, host_of_gpus(team), part);
+}
+
 void losses_begin_team(struct losses *losses, const struct team *team)
 {
     losses->team_size = team->threads;
     losses->next_name = NONE;
-    losses->drought.excess = 0;
+    memset(losses->droughts, 0, sizeof losses->droughts);
 }
 
 void losses_take_team(struct losses *losses, const struct team *team, int64_t from, int64_t to)
@@ -209,11 +252,8 @@ void losses_take_team(struct losses *losses, const struct team *team, int64_t fr
         losses->next_name = name_of(main);
     if (team->threads > 1 || team->of_workers)
         take_threads(losses, team, part);
-    part.time *= team->counts[GPU_IDLE];
-    if (part.time && !(main && main->role == ROLE_TRACER))
-        blame_function(losses, &losses->of_gpus, LOSS_GPU_IDLE, team, host_of_gpus(team), part);
-    else
-        close_episode(losses, &losses->of_gpus);
+    if (team->gpus)
+        take_gpus(losses, team, part);
 }
 
 static enum loss_kind own_loss(const struct team *team, const struct doing *doing)
@@ -251,6 +291,7 @@ void losses_take_timeline(struct losses *losses, const struct team *team, const 
 void losses_end_team(struct losses *losses)
 {
     close_episode(losses, &losses->of_threads);
+    close_episode(losses, &losses->of_serial_code);
     close_episode(losses, &losses->of_gpus);
     losses->team++;
 }

@@ -4,10 +4,14 @@
 
 #include "common/account/team.h"
 
-/* A stretch in which, on average, more than half of a team has nothing to run. */
+enum {
+    SEVERITIES = 5 /* Of a drought. At the first, half of the team idles, and at the last all of it does. */
+};
+
+/* A stretch in which, on average, more than a certain share of a team has nothing to run. */
 struct drought {
     struct loss_instance instance;
-    __int128_t excess; /* Twice the time that is lost beyond that half. */
+    __int128_t excess; /* A multiple of the time that is lost beyond that share. */
     size_t team_size;
 };
 
@@ -19,8 +23,8 @@ struct loss_group {
     __int128_t team_time;    /* In that one. */
     __int128_t most_in_team; /* In any one, which is this process. */
     uint32_t most_in;
-    size_t worst_team_size; /* The threads of the team in the worst instance. */
-    struct drought drought; /* Of starvation: the one with the greatest excess, or zeroed. */
+    size_t worst_team_size;              /* The threads of the team in the worst instance. */
+    struct drought droughts[SEVERITIES]; /* Of starvation: those with the greatest excess, or zeroed. */
 };
 
 enum blame_kind {
@@ -58,8 +62,9 @@ struct losses {
     size_t team; /* How many have ended. */
     size_t team_size;
     uint32_t next_name; /* The function or MPI call that the main thread is in next, or NONE. */
-    struct episode of_threads, of_gpus;
-    struct drought drought; /* The greatest that begins where the sweep is. */
+    struct episode of_threads, of_serial_code, of_gpus;
+    const struct team_member *idle_gpu;  /* The episode of the GPUs lasts only as long as this one idles. */
+    struct drought droughts[SEVERITIES]; /* The greatest that begin where the sweep is. */
 };
 
 void losses_begin_team(struct losses *losses, const struct team *team);

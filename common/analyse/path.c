@@ -179,13 +179,18 @@ static bool is_running(struct walk *walk, const struct thread *thread, uint32_t 
            (!wait || end_of_wait(wait) < walk->time);
 }
 
-/* Between its states a helper is idle; unless it calls MPI, since its own code may then not be traced. */
+/*
+ * Between its states a helper is idle; unless it calls MPI, since its own code may then not be traced. As in
+ * the account, it is idle in its shell too, if it shows work elsewhere.
+ */
 static bool is_helper_idle(const struct walk *walk, uint32_t state, uint32_t of_main)
 {
     if (walk->thread->on_gpu)
         return !occupies_stream(meaning_of(walk, state));
     if (state == NONE)
         return !walk->thread->standing.calls || of_main != NONE;
+    if (meaning_of(walk, state).construct == CONSTRUCT_SHELL)
+        return walk->thread->shows_work && !walk->thread->standing.calls;
     return meaning_of(walk, state).role == ROLE_IDLE;
 }
 
@@ -193,7 +198,7 @@ static bool is_helper_idle(const struct walk *walk, uint32_t state, uint32_t of_
  * Goes back over one state of a thread or stream other than the main one, but not past `limit`. If that has
  * been idle with no cause that the trace tells, the time is the main thread's, as long as that has been
  * running. The path stays on the main thread if that has then gone from one state to another. If not, the
- * main thread may itself be waiting for the helper.
+ * main thread may itself be waiting for the helper. So it may, unseen, while the helper is in its shell.
  */
 static void step_back_on_helper(struct walk *walk, struct thread *main_thread, int64_t limit)
 {
@@ -203,7 +208,7 @@ static void step_back_on_helper(struct walk *walk, struct thread *main_thread, i
         struct state_change of_main = history_state_before(&main_thread->history, walk->time);
         from = MAX(from, of_main.time);
         if (is_helper_idle(walk, own.value, of_main.value) && is_running(walk, main_thread, of_main.value)) {
-            if (of_main.time > own.time)
+            if (of_main.time > own.time && meaning_of(walk, own.value).construct != CONSTRUCT_SHELL)
                 hop(walk, main_thread, walk->time);
             else
                 go_back_on(walk, main_thread, from);

@@ -18,7 +18,7 @@ struct track_use {
 
 /* A copy of what the definition says, which is quicker to reach. */
 struct value_use {
-    bool known, is_call, is_tracer, useful, is_kernel;
+    bool known, is_call, is_tracer, useful, is_kernel, is_shell;
     struct mpi_call mpi;
     uint32_t call_index; /* Its place in `call_values`. */
 };
@@ -33,6 +33,7 @@ static NEVER_INLINE void meet_value(struct threads *threads, uint32_t id)
                               value->meaning.role == ROLE_TRACER,
                               value->meaning.role == ROLE_WORK,
                               kernel,
+                              value->meaning.construct == CONSTRUCT_SHELL,
                               .mpi = value->call};
     if (kernel)
         use->mpi = (struct mpi_call){CALL_COLLECTIVE, OPERATION_ALLREDUCE, false};
@@ -184,6 +185,7 @@ struct call *threads_enter(struct threads *threads, const struct event *event)
         thread->call_track = event->track;
         offer_layer(use, LAYER_CALLS);
     }
+    thread->shows_work |= value->useful && !value->is_shell;
     if (UNLIKELY(value->is_tracer))
         offer_layer(use, LAYER_TRACER);
     log_change(threads, use, before, (struct state_change){event->time, event->value});

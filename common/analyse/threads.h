@@ -33,6 +33,7 @@ struct thread {
     bool on_gpu;
     bool
         runs_kernels; /* It runs collectives for its rank, as a GPU stream or a helper thread of gloo does. */
+    bool shows_work;  /* It has a state that is work, and no shell. */
     bool may_be_polling;  /* No function has begun since its last call. */
     uint8_t layers_taken; /* A bit for each layer of its history that has a track. */
     int64_t polling_time; /* Of the calls in its polling loop so far, less the long pauses between them. */

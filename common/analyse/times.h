@@ -18,10 +18,13 @@ struct named_times time_sums_sorted(struct time_sums *sums, struct arena *arena)
 /* Returns an array of zeros that lives in the arena. */
 __int128_t *times_zeroed(struct arena *arena, size_t count);
 
-/* Returns NULL for NONE. */
+/* Returns NULL for NONE. Extrae calls a flush just "Begin", which says nothing without its type. */
 static inline const char *name_of_value(const struct defs *defs, uint32_t value)
 {
-    return value == NONE ? NULL : value_at(defs, value)->name;
+    if (value == NONE)
+        return NULL;
+    return value_at(defs, value)->meaning.construct == CONSTRUCT_FLUSH ? "buffer flush"
+                                                                       : value_at(defs, value)->name;
 }
 
 #endif

@@ -32,6 +32,7 @@ enum construct {
     CONSTRUCT_MPI_CALL,      /* Paraver's "Waiting a message" has the role of MPI, but is no call. */
     CONSTRUCT_SHELL,         /* It only says that its thread exists, like ".TAU application". */
     CONSTRUCT_NOT_CREATED,   /* Its thread does not exist yet. */
+    CONSTRUCT_FLUSH,         /* The tracer writes its buffer, in a state whose name may not say so. */
     CONSTRUCT_TRACING_OFF,   /* Nothing is recorded. */
     CONSTRUCT_BURST_MODE,    /* Only long stretches of work are recorded, and no MPI calls. */
     CONSTRUCT_TASK,          /* The end of one task may close another, since tasks are renamed as they run. */

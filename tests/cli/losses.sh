@@ -29,6 +29,19 @@ END
     valid_reports out
 }
 
+test_locks_and_flushes_of_the_main_thread_do_not_end_a_serial_stretch() {
+    analyse <<'END'
+rank0 0 60 read_mesh
+rank0 10 11 omp_set_lock
+rank0 20 21 omp_unset_lock
+rank0 40 41 buffer flush
+rank0 60 70 solve
+rank0 70 100 write_mesh
+rank0.1 60 70 solve
+END
+    same 'serial: threads idle for 87.0 ms while the main thread alone runs read_mesh (66 %) and write_mesh (34 %) [--from 0.000 --to 0.060]' "$(first_finding)"
+}
+
 test_a_barrier_waits_for_one_thread_which_has_the_critical_path() {
     analyse <<'END'
 rank0 0 10 solve
@@ -147,6 +160,22 @@ END
     valid_reports out
 }
 
+test_starvation_does_not_take_the_whole_run_for_when() {
+    printf '%s\n' 'CPU0 0 100 Idle' 'CPU0 30 40 gemm' 'CPU1 30 40 gemm' 'CPU2 30 40 gemm' | analyse 'Worker State'
+    same 'starvation: workers have nothing to run for 270 ms, most of all in the 60.0 ms from 40.0 ms on, when all 3 are idle [--from 0.040 --to 0.100]' "$(first_finding)"
+    printf '%s\n' 'CPU0 0 40 potrf' 'CPU0 42 100 potrf' 'CPU1 0 100 Idle' 'CPU2 0 100 Idle' | analyse 'Worker State'
+    same 'starvation: workers have nothing to run for 202 ms, spread over the whole run, in which on average 2.02 of the 3 are idle [--from 0.040 --to 0.042]' "$(first_finding)"
+}
+
+test_threads_that_all_pause_are_found() {
+    need jq
+    run 0 topaje --analyse --format json "$FIXTURES/paraver/ovni-threads"
+    first_finding >finding
+    has finding 'starvation: threads have nothing to run for 10.0 ms, most of all in the 2.45 ms from 963 us on, when all 3 are idle'
+    run 0 topaje --analyse --format json "$FIXTURES/paraver/extrae-hybrid-halo" # Its ranks are only created late.
+    same '[]' "$(query '[.analysis.findings[] | select(.kind == "starvation")]')"
+}
+
 test_workers_lose_time_to_their_runtime_and_to_copies() {
     printf 'CPU0 %s\n' '0 30 Scheduling' '30 50 FetchingInput' '50 100 gemm' | analyse 'Worker State'
     same "[\"workers spend 30.0 ms in the runtime's state Scheduling\",\"workers spend 20.0 ms on copies that no task hides, in FetchingInput\"]" \
@@ -162,6 +191,15 @@ rank0.gpu0 70 100 gemm
 END
     same 'gpu_idle: the GPU idles for 70.0 ms while the host is in load_batch (99 %) [--from 0.000 --to 0.070]' "$(first_finding)"
     same 1 "$(query '.analysis.findings | length')" # A helper thread that idles is no loss.
+}
+
+test_gpus_that_idle_in_turn_are_separate_instances() {
+    need jq
+    printf '%s\n' 'rank0 0 100 solve' 'rank0.gpu0 0 30 gemm' 'rank0.gpu1 30 100 gemm' >states
+    jq -Rn '[inputs | split(" ") | {ph: "X", pid: .[0], tid: 1, ts: (.[1] | tonumber * 1000), dur: (((.[2] | tonumber) - (.[1] | tonumber)) * 1000),
+        name: .[3], cat: (if .[3] == "gemm" then "kernel" else "cpu_op" end)}]' states >t.json
+    run 0 topaje --analyse --format json t.json
+    same 'gpu_idle: GPUs idle for 100 ms while the host is in solve [--from 0.030 --to 0.100]' "$(first_finding)"
 }
 
 test_copies_that_no_kernel_hides_are_found() {
@@ -205,6 +243,17 @@ test_the_path_goes_from_the_host_to_a_kernel_and_back_to_its_launch() {
             span(7; "kernel"; "gemm"; 20; 60), span(7; "kernel"; "relu"; 60; 90), launch(1; 20; 20), launch(2; 30; 60)]}' >t.json
     run 0 topaje --analyse --format json t.json
     same 'gemm 40, relu 30, prepare 20, save 9, cudaDeviceSynchronize 1' "$(path)"
+}
+
+test_the_path_gives_no_time_to_an_idle_shell() {
+    analyse <<'END'
+rank0 0 40 prepare
+rank0 40 90 wait_for_all
+rank0 90 100 pthread_join
+rank0.1 0 99 [PTHREAD] worker
+rank0.1 40 80 gemm
+END
+    same 'gemm 40, prepare 40, wait_for_all 10, [PTHREAD] worker 9, pthread_join 1' "$(path)"
 }
 
 test_causes_planted_in_a_real_openmp_program_come_first() {
