@@ -140,7 +140,7 @@ static void paje_close(void *reader)
 
 static const struct option_spec paje_options[] = {
     {"time-unit", 0, "UNIT", parse_time_unit, offsetof(struct paje_options, time_unit),
-     .help = "of the file's times: s, ms, us or ns (default: s; StarPU: ms)"},
+     .help = "of the file's times: s, ms, us or ns (default: s; StarPU, EZTrace: ms)"},
     {0},
 };
 

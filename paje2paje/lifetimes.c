@@ -32,13 +32,16 @@ static bool ends_as_starpu_does(const struct trace *trace)
     return false;
 }
 
-/* Once each container has its end. The first is the root, which no record creates. */
+/*
+ * Once each container has its end. The first is the root, which no record creates. A conversion destroys them
+ * all, even where the tracer never does, and must not seem more complete than its original.
+ */
 static enum endings count_endings(const struct trace *trace)
 {
     size_t ended = 0;
     for (size_t i = 1; i < trace->container_count; i++)
         ended += trace->containers[i].end.time != INT64_MAX;
-    if (ended + 1 == trace->container_count)
+    if (ended + 1 == trace->container_count && trace->tracer == TRACER_OTHER)
         return ENDINGS_ALL;
     return ended || ends_as_starpu_does(trace) ? ENDINGS_SOME : ENDINGS_NONE;
 }

@@ -117,12 +117,20 @@ struct paje_options {
     int64_t time_unit; /* In nanoseconds, or 0 if the user states none. */
 };
 
+/* The tracers that count milliseconds, and that never destroy all their containers. */
+enum tracer {
+    TRACER_OTHER,
+    TRACER_STARPU,
+    TRACER_EZTRACE,
+};
+
 struct trace {
     struct reading *reading;
     struct defs *defs;
     struct input *input;
     struct word words[MAX_WORDS + 1];
     int64_t billionths_per_tick; /* A tick is a nanosecond, so this is 1 in a file of seconds. */
+    enum tracer tracer;
 
     /* What is learnt. An index of `types` is that of the declaration, and one of `containers` of the node. */
     struct bindings bindings;

@@ -24,23 +24,31 @@ const char *parse_time_unit(const char *text, void *field)
     return "s, ms, us or ns";
 }
 
-/* StarPU is known by the names of its types, which a cut that topaje has written keeps too. */
-static bool is_starpu(struct input *input)
+static bool head_has(struct input *input, const char *text)
 {
     size_t size = input_fill(input, PROBE_BYTES);
-    static const char *const names[] = {"\"MPI Program\"", "\"Memory Node\"", "\"Scheduler State\""};
-    bool found[COUNT_OF(names)];
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        found[i] = memmem(input->at, MIN(size, PROBE_BYTES), names[i], strlen(names[i]));
-    return found[0] && (found[1] || found[2]);
+    return memmem(input->at, MIN(size, PROBE_BYTES), text, strlen(text));
+}
+
+/* A tracer is known by the names of its types and containers, which a cut that topaje has written keeps too.
+ */
+static enum tracer find_tracer(struct input *input)
+{
+    if (head_has(input, "\"MPI Program\"") &&
+        (head_has(input, "\"Memory Node\"") || head_has(input, "\"Scheduler State\"")))
+        return TRACER_STARPU;
+    if (head_has(input, "Thread state") && (head_has(input, "EZTrace Flush") || head_has(input, "_T#")))
+        return TRACER_EZTRACE;
+    return TRACER_OTHER;
 }
 
 void choose_time_unit(struct trace *trace)
 {
     const struct paje_options *options = trace->reading->options;
-    int64_t unit = options->time_unit        ? options->time_unit
-                   : is_starpu(trace->input) ? MILLISECOND
-                                             : BILLIONTHS;
+    trace->tracer = find_tracer(trace->input);
+    int64_t unit = options->time_unit              ? options->time_unit
+                   : trace->tracer == TRACER_OTHER ? BILLIONTHS
+                                                   : MILLISECOND;
     if (!trace->defs->sealed)
         trace->defs->time_unit = unit;
     trace->billionths_per_tick = BILLIONTHS / unit;
