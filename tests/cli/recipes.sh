@@ -68,6 +68,18 @@ test_recipes_work_on_a_starpu_file() {
     same 'PNG PNG' "$(head -qc 4 r.png gantt.png | LC_ALL=C tr -c PNG ' ' | xargs)"
 }
 
+test_recipes_take_the_commonest_type_of_other_paje_files() {
+    need Rscript
+    need_pandas
+    prepare
+    paje 'states R W Rare' 'in 0 a R other' 'out 9 a R' 'in 1 a S send' 'out 2 a S' 'in 1 b S recv' 'out 4 b S'
+    topaje t.paje --format tables -O tables
+    same 'recv 3 seconds send 1' "$(Rscript r1 | tidy | xargs)"
+    same 'recv 3.000000 send 1.000000' "$(/usr/bin/python3 python1 | tail -n 2 | xargs)"
+    Rscript r2
+    MPLCONFIGDIR=. /usr/bin/python3 python2
+}
+
 test_recipes_in_sql() {
     need_conda duckdb duckdb-cli=1.5.1
     prepare
