@@ -1,5 +1,6 @@
 #include "otf22paje/anchor.h"
 
+#include "common/base/scan.h"
 #include "otf22paje/records.h"
 
 /* Offsets in the file. Three strings follow the fixed part, then the properties. */
@@ -31,7 +32,7 @@ static void skip_strings(struct fields *fields, uint64_t count)
         take_string(fields);
 }
 
-/* Nothing after the fixed part is used. It is checked because a damaged anchor may give wrong chunk sizes. */
+/* The part after the fixed one is checked because a damaged anchor may give wrong chunk sizes. */
 static bool is_whole(const uint8_t *bytes, size_t size)
 {
     struct fields rest = {bytes + AT_STRINGS, bytes + size, bytes[1] == ORDER_BIG, false};
@@ -50,6 +51,13 @@ static bool take_chunk_size(const uint8_t *bytes, size_t at, uint64_t *chunk)
 {
     *chunk = load_number(bytes + at, 8, bytes[1] == ORDER_BIG);
     return *chunk >= SMALLEST_CHUNK && *chunk <= LARGEST_CHUNK;
+}
+
+/* These tracers number their definitions in each process, and map them in the local .def files. */
+static bool creator_maps_definitions(const uint8_t *bytes)
+{
+    const char *machine = (const char *)bytes + AT_STRINGS, *creator = machine + strlen(machine) + 1;
+    return scan_literal(&creator, "Score-P") || scan_literal(&creator, "APEX");
 }
 
 /* Returns what is wrong, or NULL. */
@@ -77,6 +85,7 @@ static const char *parse(struct anchor *anchor, struct input *input)
     if (!take_chunk_size(bytes, AT_EVENT_CHUNK, &anchor->event_chunk) ||
         !take_chunk_size(bytes, AT_DEFINITION_CHUNK, &anchor->definition_chunk))
         return "the anchor file gives an impossible chunk size";
+    anchor->needs_local_definitions = creator_maps_definitions(bytes);
     return NULL;
 }
 

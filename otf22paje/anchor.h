@@ -10,6 +10,7 @@ struct anchor {
     char *path; /* STEM.otf2 */
     char *stem; /* The definitions are in STEM.def, and the locations' files in the folder STEM. */
     uint64_t event_chunk, definition_chunk; /* Bytes. */
+    bool needs_local_definitions;           /* Its tracer writes a .def file for each location. */
 };
 
 /* False, having reported why, unless the inputs name one archive that can be read. */

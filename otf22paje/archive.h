@@ -142,9 +142,10 @@ struct archive {
     struct map names;           /* See attributes_note_name(). */
     struct attribute_list list; /* Room for the attributes of one event. */
 
-    struct catalog mappings;         /* The distinct mapping tables of all locations. */
-    struct map mapping_numbers;      /* By their bytes. */
-    uint64_t lack_local_definitions; /* How many locations. */
+    struct catalog mappings;    /* The distinct mapping tables of all locations. */
+    struct map mapping_numbers; /* By their bytes. */
+    /* How many locations have no .def file: those that surely had one, and the others. */
+    uint64_t lost_local_definitions, lack_local_definitions;
     bool some_have_local_definitions;
     bool announces_events; /* Some location does. */
 };

@@ -126,6 +126,7 @@ const struct format otf2_format = {
     .usual_names = {"traces.otf2", "eztrace_log.otf2"},
     .companions = {".evt"},
     .side_suffixes = {".def", ".marker", ".snap", ".thumb"},
+    .no_gzip = true,
     .options = options,
     .group = GROUP_HOST,
     .probe = probe,

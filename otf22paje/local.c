@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "common/io/packing.h"
 #include "otf22paje/archive.h"
 #include "otf22paje/records.h"
 
@@ -114,7 +115,10 @@ const struct local *local_of(struct archive *archive, struct location *location)
     struct records records;
     if (size < 0 && errno != ENOENT)
         diagnostics_io_error(archive->diagnostics, path, errno);
-    archive->lack_local_definitions += size < 0;
+    if (size < 0 && (archive->anchor.needs_local_definitions || path_has_packed_twin(path)))
+        archive->lost_local_definitions++;
+    else
+        archive->lack_local_definitions += size < 0;
     if (size >= 0 && records_open(&records, archive->reading->files, path, (uint64_t)size,
                                   archive->anchor.definition_chunk, SIZE_MAX)) {
         read_records(archive, local, &records);

@@ -9,6 +9,10 @@ static const struct flaw_kind flaw_no_clock = {.what = "archives with no clock r
 static const struct flaw_kind flaw_no_local_definitions = {
     .what = "locations with no .def file, where others have one",
     .advice = "their names, peers and times may be wrong"};
+static const struct flaw_kind flaw_lost_local_definitions = {
+    .what = "locations whose .def file is missing",
+    .advice = "without it, their states may have wrong names, peers and times; is the archive complete?",
+    .hides_run_time = true};
 
 static bool find_locations(struct archive *archive)
 {
@@ -36,7 +40,7 @@ static bool find_some_events(struct archive *archive)
     }
     if (!found)
         diagnostics_damage(archive->diagnostics,
-                           "%s: no location has its .evt file; were they left out of the copy, or gzipped?",
+                           "%s: no location has its .evt file; were they left out of the copy, or packed?",
                            folder);
     return found;
 }
@@ -72,6 +76,7 @@ void archive_close(struct archive *archive)
         &archive->attributes,     &archive->mappings,      &archive->undefined_regions,
     };
     struct map *maps[] = {&archive->names, &archive->mapping_numbers, &archive->counters};
+    diagnostics_flaw(archive->diagnostics, &flaw_lost_local_definitions, archive->lost_local_definitions);
     if (archive->some_have_local_definitions)
         diagnostics_flaw(archive->diagnostics, &flaw_no_local_definitions, archive->lack_local_definitions);
     for (size_t i = 0; i < archive->locations.count; i++)

@@ -5,6 +5,7 @@
 #include "common/baseline/saved_report.h"
 #include "common/figures/text.h"
 #include "common/run/detect.h"
+#include "common/run/packed_files.h"
 
 struct loading {
     const struct job *job; /* That of the run which is compared. */
@@ -44,7 +45,12 @@ static void read_trace(struct loading *loading, const struct format *format)
                               .note = note_on_baseline,
                               .reader_options = defaults ? NULL : job->reader_options};
     struct diagnostics *diagnostics = job->files->diagnostics;
-    if (!job_run(&other) && !diagnostics->refusal)
+    bool converted = job_run(&other);
+    char *advice = advise_on_packed_files(format, loading->path, diagnostics);
+    if (advice)
+        note_on_baseline(loading, advice);
+    free(advice);
+    if (!converted && !diagnostics->refusal)
         diagnostics_refuse(diagnostics, "%s",
                            diagnostics->damage_count ? diagnostics->messages[0] : "the trace is empty");
     if (defaults && format->free_options)

@@ -15,6 +15,7 @@
 #include "common/cli/read_hostfile.h"
 #include "common/io/input.h"
 #include "common/run/job.h"
+#include "common/run/packed_files.h"
 
 static int print_about(struct command *command)
 {
@@ -131,6 +132,16 @@ static int exit_status(const struct settings *settings, const struct diagnostics
            (settings->strict && diagnostics_any_flaw(diagnostics));
 }
 
+/* Where they explain an error, they are named even under --quiet. */
+static void tell_packed_files(const struct command *command, struct console *console,
+                              const struct diagnostics *diagnostics)
+{
+    char *advice = advise_on_packed_files(command->format, command->inputs[0], diagnostics);
+    if (advice && (diagnostics->damage_count || diagnostics->refusal || !console->quiet))
+        console_error(console, "%s", advice);
+    free(advice);
+}
+
 /* What a report shows anyway is told only if it fails a gate. */
 static void tell_failure(void *console, bool failure, const char *line)
 {
@@ -197,11 +208,14 @@ static int run(struct command *command, struct files *files)
     struct gathered_run current = gathered_run_open(&job),
                         *baselines = baselines_load(&job, &current, command->registry);
     struct destinations destinations = {command->registry, files, .jobs = settings->jobs};
-    bool converted = !diagnostics->refusal && write_outputs(command, &job, &destinations, &current);
+    bool tried = !diagnostics->refusal;
+    bool converted = tried && write_outputs(command, &job, &destinations, &current);
     if (!destinations.error)
         console_diagnostics(&console, diagnostics, settings->strict);
     else if (destinations.error != EPIPE)
         console_error(&console, "%s: %s", destinations.failed, strerror(destinations.error));
+    if (tried && !destinations.error && !diagnostics->usage)
+        tell_packed_files(command, &console, diagnostics);
     free(destinations.failed);
     free(comment);
     hostfile_free(&job.hostfile);

@@ -77,6 +77,7 @@ struct format {
     const char *usual_names[3];   /* What tracers call the main file of every run. Ends with NULL. */
     const char *companions[4];    /* Of its other files. */
     const char *side_suffixes[4]; /* Of yet other files, whose names do not tell the format. */
+    bool no_gzip;                 /* Its files cannot be read gzipped. */
     const struct option_spec *options; /* NULL, or ends with a zeroed entry. Its letters override others. */
     size_t options_size;               /* Of the struct that they fill, which starts zeroed. */
     enum grouping group;               /* Unless the user chooses. */

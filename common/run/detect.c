@@ -6,6 +6,8 @@
 
 #include "common/index/index_file.h"
 #include "common/io/input.h"
+#include "common/io/packing.h"
+#include "common/run/packed_files.h"
 
 enum {
     SEARCHED_ENTRIES = 1000 /* Of a folder, for a trace one folder down. */
@@ -135,30 +137,25 @@ const struct format *detect_format(const struct registry *registry, struct files
 /* For a file in an archive, or in a compression other than gzip. Else NULL. */
 static char *advise_on_packing(struct files *files, const char *path)
 {
-    static const struct {
-        size_t offset;
-        const char *magic, *name, *command;
-    } packings[] = {
-        {0, "BZh", "bzip2", "bzip2 -dk"},           {0, "\xfd\x37zXZ", "xz", "xz -dk"},
-        {0, "\x28\xb5\x2f\xfd", "zstd", "zstd -d"}, {0, "\x04\x22\x4d\x18", "lz4", "lz4 -d"},
-        {0, "PK\x03\x04", "zip", "unzip"},          {257, "ustar", "tar", "tar -xf"},
-    };
     size_t size;
-    char *head = read_head(files, path, &size), *advice = NULL;
-    for (size_t i = 0; i < COUNT_OF(packings) && !advice; i++)
-        if (!strncmp(head + packings[i].offset, packings[i].magic, strlen(packings[i].magic)))
-            advice = mem_printf("%s is packed with %s; unpack it first, with %s", path_shown(path),
-                                packings[i].name, packings[i].command);
+    char *head = read_head(files, path, &size);
+    const struct packing *packing = packing_by_content(head), *named = packing_by_name(path);
     free(head);
-    return advice;
+    if (!packing && named && !named->magic && strcmp(named->suffix, ".gz") != 0)
+        packing = named;
+    return packing ? mem_printf("%s is packed with %s; unpack it first, with %s", path_shown(path),
+                                packing->name, packing->command)
+                   : NULL;
 }
 
 char *advise_on_input(const struct registry *registry, struct files *files, const char *path)
 {
     for (size_t i = 0; i < registry->format_count; i++) {
-        const char *advice = registry->formats[i]->advise ? registry->formats[i]->advise(path) : NULL;
+        const struct format *format = registry->formats[i];
+        const char *advice = format->advise ? format->advise(path) : NULL;
+        char *unpack = advice ? advise_on_packed_files(format, path, files->diagnostics) : NULL;
         if (advice)
-            return mem_printf("%s", advice);
+            return unpack ? unpack : mem_printf("%s", advice);
     }
     struct paths entries = {0};
     char *advice = path_is_folder(path) ? NULL : advise_on_packing(files, path);
