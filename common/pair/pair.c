@@ -5,10 +5,6 @@
 const struct flaw_kind flaw_unpaired_send = {
     .what = "sends with no receive",
     .advice = "they get no arrow. Are some ranks' files missing, or was the run killed?"};
-static const struct flaw_kind flaw_send_without_completion = {
-    .what = "sends with no receive",
-    .advice = "they get no arrow. The trace has receives that are posted, but the completion of none, as "
-              "EZTrace records MPI_Irecv"};
 const struct flaw_kind flaw_unpaired_receive = {
     .what = "receives with no send",
     .advice = "they get no arrow. Are some ranks' files missing, or was the run killed?"};
@@ -438,14 +434,28 @@ static bool pair_misses(struct stage *stage, int64_t from, int64_t to)
     return channels_have_receive(&((struct pair *)stage)->channels, from, to);
 }
 
+/* The likeliest cause of the sends, or the receives, that have no partner. */
+static const char *advice_on_unpaired(const struct pair *pair, bool sends)
+{
+    if (sends && pair->any_posted && !pair->any_completed)
+        return "they get no arrow. The trace has receives that are posted, but the completion of none, as "
+               "EZTrace records MPI_Irecv";
+    if (pair->defs->simulated && pair->defs->endings == ENDINGS_ALL)
+        return "they get no arrow. SimGrid leaves out the end of some messages, as with MPI_Put and "
+               "MPI_Test, "
+               "and gives the two ends of an MPI_Sendrecv different keys";
+    return pair->plan.one_file ? "they get no arrow. Was the run killed, or is the file only a part of it?"
+                               : flaw_unpaired_send.advice;
+}
+
 static void report_unpaired(const struct pair *pair, const struct map_slot *count)
 {
     const struct value *value = value_at(pair->defs, (uint32_t)count->key.a);
     struct diagnostics *diagnostics = pair->context->diagnostics;
-    const struct flaw_kind *of_sends =
-        pair->any_posted && !pair->any_completed ? &flaw_send_without_completion : &flaw_unpaired_send;
+    struct flaw_kind of_messages = count->key.b ? flaw_unpaired_receive : flaw_unpaired_send;
+    of_messages.advice = advice_on_unpaired(pair, !count->key.b);
     if (value->role == LINK_IS_MESSAGE)
-        diagnostics_flaw(diagnostics, count->key.b ? &flaw_unpaired_receive : of_sends, count->value);
+        diagnostics_flaw(diagnostics, &of_messages, count->value);
     else if (value->role != LINK_IS_COLLECTIVE ||
              !pair->plan.ranks) /* A root cannot know who was left out. */
         diagnostics_named_flaw(diagnostics, &flaw_unpaired_half, value->name, count->value);

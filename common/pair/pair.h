@@ -18,6 +18,7 @@ struct pair_plan {
      * each two halves. */
     bool notices;
     bool corrected_times; /* The clocks were corrected, so an early message gets another warning. */
+    bool one_file;        /* All ranks are in one file, so none can be missing. */
     bool envelopes;       /* An EVENT_ENVELOPE follows each link of a message. */
 };
 

@@ -82,6 +82,7 @@ void snapshot_pass(struct pass *pass, struct events *in_force, struct snapshot *
 {
     SNAPSHOT(snapshot, pass->reached);
     SNAPSHOT(snapshot, pass->merged);
+    SNAPSHOT(snapshot, pass->far_times);
     for (uint32_t stream = 0; stream < pass->reading.stream_count; stream++) {
         if (snapshot->loading)
             source_load_stream(&pass->source, stream, snapshot);

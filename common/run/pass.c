@@ -47,6 +47,7 @@ void pass_add_common_stages(struct pass *pass, bool links)
                              pass->source.ranks,
                              .no_links = !links,
                              .corrected_times = pass->job->settings->fix_clocks,
+                             .one_file = streams == 1 && pass->reading.streams->process == NONE,
                              .envelopes = pass->reading.needs & NEED_ENVELOPES,
                              .notices =
                                  pass->reading.needs & NEED_POSTINGS && pass->context.settings->analyse};
@@ -67,6 +68,7 @@ static bool fill_batch(void *user, unsigned slot)
     struct pass *pass = user;
     pass->merged_all = !merge_next(pass->merge, &pass->batches[slot]);
     pass->merged += pass->batches[slot].count;
+    far_times_note(&pass->far_times, &pass->batches[slot]);
     pass->reached = MAX(pass->reached, merge_time(pass->merge));
     return !pass->merged_all && !is_past_window(pass);
 }
@@ -185,6 +187,8 @@ void pass_finish(struct pass *pass)
             stage->finish(stage);
     close_reader(pass);
     report_lost_files(&pass->reading, pass->context.settings, pass->context.read_until == INT64_MAX);
+    if (pass->context.read_until == INT64_MAX)
+        far_times_report(&pass->far_times, &pass->diagnostics);
     attribute_store_check(pass->context.defs->attributes, &pass->diagnostics);
     diagnostics_absorb(pass->reading.diagnostics, &pass->diagnostics);
 }

@@ -4,6 +4,7 @@
 
 #include "common/base/feed.h"
 #include "common/model/stage.h"
+#include "common/order/far_times.h"
 #include "common/run/job.h"
 
 /* Starts zeroed. */
@@ -20,10 +21,11 @@ struct pass {
     /* Set by the caller: the window, and how far reading must go for it. */
     int64_t from, until;
 
-    /* While a thread merges, these three are its own. */
+    /* While a thread merges, these four are its own. */
     uint64_t merged; /* Events. */
     int64_t reached; /* The latest time that the merge has come to. */
     bool merged_all;
+    struct far_times far_times;
 
     bool stopped;         /* At `until`. */
     int64_t hidden_until; /* See merge_hides_until(). */

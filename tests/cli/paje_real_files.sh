@@ -31,6 +31,39 @@ test_starpu_counts_milliseconds_and_the_reports_seconds() {
     same gemm "$(columns State 8)"
 }
 
+test_eztrace_counts_milliseconds_too() {
+    paje 'boxes CT_Thread 0 Thread' 'states ST_Thread CT_Thread "Thread state"' 'new 0 t CT_Thread 0 "P#0_T#7"' \
+        'in 500 t ST_Thread Working' 'out 2500 t ST_Thread'
+    same 'P#0_T#7,500.0,2500.0,Working' "$(states)"
+    topaje t.paje -O again.paje
+    local file
+    for file in t.paje again.paje; do
+        run 0 topaje --strict --format json $file
+        same 2.5 "$(query .span.seconds)"
+    done
+}
+
+test_a_whole_starpu_file_is_as_complete_as_its_conversion() {
+    starpu
+    echo 'end 2500 Mn m' >>t.paje
+    topaje t.paje -O again.paje
+    run 0 topaje t.paje --baseline again.paje --fail-above 1% --dummy
+    run 0 topaje again.paje --baseline t.paje --fail-above 1% --dummy
+}
+
+test_the_advice_on_half_a_message_fits_the_file() {
+    local lines=('new 0 r0 W n rank-0' 'new 0 r1 W n rank-1' 'from 1 n L r0 PTP k' 'to 2 n L r1 PTP other')
+    paje "${lines[@]}"
+    run 0 topaje --dummy t.paje
+    same 2 "$(grep -c 'no arrow. Was the run killed' err)"
+    paje 'links M N W W MIGRATE_LINK' "${lines[@]}"
+    run 0 topaje --dummy t.paje
+    lacks err SimGrid
+    echo 'end 3 N n' >>t.paje
+    run 0 topaje --dummy t.paje
+    same 2 "$(grep -c 'no arrow. SimGrid leaves out' err)"
+}
+
 test_the_options_of_pj_dump_take_the_numbers_of_the_file() {
     starpu
     same MEMNODE0,2100.0,2500.0,trsm "$(states -s 2050)"

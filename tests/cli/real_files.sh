@@ -151,3 +151,84 @@ open("t.paje.zst", "wb").write(b"\x28\xb5\x2f\xfd" + text)'
     run 1 topaje - <t.paje.bz2
     has err 'unpack it first'
 }
+
+# named_when_packed STATUS TRACE GLOB [INPUT]: the last line names the file of ./run that only seems missing.
+named_when_packed() {
+    local file
+    rm -rf run
+    cp -r "$FIXTURES/$2" run
+    file=$(compgen -G "run/$3" | sort | tail -n 1)
+    cp "$file" "$file.xz"
+    run 0 topaje --dummy run
+    lacks err packed
+    rm "$file"
+    # shellcheck disable=SC2086
+    run "$1" topaje --dummy ${4:-run}
+    tail -n 1 err >last
+    has last "$file.xz is packed with xz, and was not read; unpack it first"
+}
+
+test_a_packed_file_of_a_trace_is_named() {
+    named_when_packed 0 tau/mpi-p2p/unmerged '*.trc'
+    named_when_packed 0 tau/mpi-p2p/unmerged '*.trc' 'run/*.trc'
+    named_when_packed 1 tau/mpi-p2p/unmerged '*.edf' 'run/*.trc'
+    named_when_packed 0 rastro/subcomm '*.rst'
+    named_when_packed 1 otf/short '*.events'
+    named_when_packed 1 otf2/tau-jacobi '*.otf2'
+    named_when_packed 1 otf2/tau-jacobi '*.def'
+    named_when_packed 0 otf2/tau-jacobi '*/*.evt' 'run/*.otf2'
+    named_when_packed 0 paraver/extrae-hybrid-halo '*.pcf' 'run/*.prv*'
+    run 0 topaje --dummy "$FIXTURES/otf/short" --baseline run
+    has err 'baseline: run/'
+}
+
+test_the_packed_files_of_another_trace_are_not_named() {
+    paje 'in 1 a S run' 'out 2 a S'
+    touch t2.paje.xz
+    run 0 topaje --dummy t.paje
+    lacks err packed
+}
+
+test_an_archive_without_its_local_definitions_passes_no_gate() {
+    local whole=$FIXTURES/otf2/tau-jacobi
+    cp -r "$whole" packed
+    gzip packed/*/*.def
+    run 3 topaje --dummy packed --baseline "$whole" --fail-above 1e9
+    has err 'warning: locations whose .def file is missing'
+    has err 'unpack them first, with gzip'
+    cp -r "$whole" lost
+    rm lost/*/*.def
+    run 0 topaje --dummy lost
+    lacks err '.def file'
+    perl -0777 -pi -e 's/^(.{46}[^\0]*\0)/$1Score-P 9.0/s' lost/*.otf2
+    run 3 topaje --dummy lost --baseline "$whole" --fail-above 1e9
+    has err 'warning: locations whose .def file is missing'
+}
+
+# spread FIRST LAST: Chrome JSON with 3000 events in 3 s, from the second 2000 on, and one more at each of these.
+spread() {
+    awk -v first="$1" -v last="$2" 'function add(second) { printf "{\"ph\": \"i\", \"name\": \"a\", \"pid\": 1, \"ts\": %.0f}", second * 1e6 }
+        BEGIN { printf "["; add(first); for (i = 0; i < 3000; i++) { print ","; add(2000 + i / 1000) } print ","; add(last); print "]" }' >t.json
+}
+
+test_a_few_times_far_from_all_others_get_a_note() {
+    spread 0 2003
+    run 0 topaje --strict --format json t.json
+    has err 'note: times far before all the others: 1;'
+    same 2003 "$(query .span.seconds)"
+    spread 2000 4000
+    run 0 topaje --strict --dummy t.json
+    has err 'note: times far after all the others: 1;'
+    spread 1950 2050
+    run 0 topaje --dummy t.json
+    lacks err far
+    paje "$(seq 5000 | awk '{ print "set", 2000 + $1 / 1000, "a S x" $1 % 2 }')" 'end 4000 W a'
+    run 0 topaje --index --index-every 500 t.paje
+    local options
+    for options in --no-index '--jobs 4' '--from 2004'; do
+        # shellcheck disable=SC2086
+        run 0 topaje $options t.paje
+        has err 'note: times far before all the others: 1;'
+        has err 'note: times far after all the others: 1;'
+    done
+}
