@@ -33,14 +33,14 @@ static int64_t length_of(const struct attendance *member)
     return member->end - member->begin;
 }
 
-/* A call that takes much longer than the one whose data it needs has probably waited. */
+/* `if_long` is what it means if the call takes much longer than the one whose data it needs. */
 static void tell_bound(const struct collective_messages *messages, const struct attendance *from,
-                       const struct attendance *to, bool may_wait)
+                       const struct attendance *to, enum awaited if_long)
 {
     if (from && to && from != to && from->sends && to->receives)
         messages->take(messages->user,
                        (struct timeline_message){from->begin, to->end, from->track, to->track},
-                       may_wait && length_of(to) / 2 > length_of(from));
+                       length_of(to) / 2 > length_of(from) ? if_long : AWAITED_UNKNOWN);
 }
 
 /* All members end at about one time, so the one with the shortest call has really begun last, whatever the
@@ -61,13 +61,13 @@ static void tell_bounds(const struct collective_messages *messages, const struct
     enum wait_kind kind = wait_kind_of(gathering->operation);
     for (const struct attendance *member = gathering->members; member < end; member++) {
         if (kind == WAIT_LATE_BROADCAST) {
-            tell_bound(messages, root, member, true);
+            tell_bound(messages, root, member, AWAITED_PERHAPS);
         } else if (kind == WAIT_EARLY_REDUCE) {
-            tell_bound(messages, member, root, true);
+            tell_bound(messages, member, root, AWAITED_PERHAPS);
         } else {
-            tell_bound(messages, shortest, member, true);
-            tell_bound(messages, member, shortest, false);
-            tell_bound(messages, latest == shortest ? NULL : latest, member, false);
+            tell_bound(messages, shortest, member, kind == WAIT_BARRIER ? AWAITED_SURELY : AWAITED_PERHAPS);
+            tell_bound(messages, member, shortest, AWAITED_UNKNOWN);
+            tell_bound(messages, latest == shortest ? NULL : latest, member, AWAITED_UNKNOWN);
         }
     }
 }

@@ -6,14 +6,14 @@
 #define TOPAJE_CLOCK_COLLECTIVES_H
 
 #include "common/clocks/mover.h"
+#include "common/clocks/pairs.h"
 #include "common/model/matcher.h"
 #include "common/model/open_states.h"
 
 /* Starts zeroed, apart from the first four fields. */
 struct collective_messages {
     const struct defs *defs;
-    /* `awaited` says that the receiver has probably waited for this message, or for another of that call. */
-    void (*take)(void *user, struct timeline_message message, bool awaited);
+    void (*take)(void *user, struct timeline_message message, enum awaited awaited);
     void *user;
     bool
         assumes_all_ranks; /* A call whose communicator is not known is taken to have all ranks as members. */

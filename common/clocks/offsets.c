@@ -3,7 +3,8 @@
 #include "common/clocks/fit.h"
 
 enum {
-    LONGEST_CHAIN = 4 /* Of clocks that each wait for the one before. */
+    LONGEST_CHAIN = 4, /* Of clocks that each wait for the one before. */
+    LARGEST_ERROR = 4  /* That a wait may suggest, as a multiple of the largest that the bounds show. */
 };
 
 /* The least offsets that keep the bounds, with the reference's at 0. */
@@ -67,14 +68,36 @@ static struct bound bound_of(const struct clock_pair *pair, const struct clock_l
     return bound;
 }
 
-/* A call that waits ends as soon as it can, so its clock belongs at the low end of its range, however wide
- * that is. This breaks no bound. */
+/* For each clock, how low a wait may take it, or INT64_MAX. A call that may just be slow is not believed if
+ * that takes a far greater error than any clock has shown, or if the bounds have moved neither its own clock
+ * nor that of a member that it waits for. */
+static int64_t *find_floors(const struct clock_pairs *pairs, const int64_t *offsets, size_t clocks)
+{
+    int64_t *floors = mem_zeroed(clocks, sizeof *floors), shown = 0;
+    bool *agrees = mem_zeroed(clocks, sizeof *agrees);
+    for (size_t i = 0; i < clocks; i++) {
+        floors[i] = INT64_MAX;
+        shown = MAX(shown, MIN(MAX(offsets[i], -offsets[i]), FARTHEST_OFFSET / LARGEST_ERROR));
+    }
+    const struct clock_pair *end = pairs->items + pairs->count;
+    for (const struct clock_pair *pair = pairs->items; pair < end; pair++)
+        if (pair->awaited && pair->from != pair->to)
+            agrees[pair->to] |= !offsets[pair->from] && !offsets[pair->to];
+    for (const struct clock_pair *pair = pairs->items; pair < end; pair++) {
+        bool sure = pair->awaited == AWAITED_SURELY;
+        if (pair->awaited && pair->from != pair->to && (sure || !agrees[pair->to]))
+            floors[pair->to] = MIN(floors[pair->to], sure ? -FARTHEST_OFFSET : -LARGEST_ERROR * shown);
+    }
+    free(agrees);
+    return floors;
+}
+
+/* A call that waits ends as soon as it can, so its clock belongs at the low end of its range. This breaks no
+ * bound. */
 static void lower_waiters(const struct clock_pairs *pairs, const struct bounds *bounds, int64_t *offsets)
 {
     int64_t *lowest = mem_zeroed(bounds->clocks, sizeof *lowest);
-    bool *waits = mem_zeroed(bounds->clocks, sizeof *waits);
-    for (size_t i = 0; i < pairs->count; i++)
-        waits[pairs->items[i].to] |= pairs->items[i].awaited && pairs->items[i].from != pairs->items[i].to;
+    int64_t *floors = find_floors(pairs, offsets, bounds->clocks);
     for (int round = 0; round < LONGEST_CHAIN; round++) {
         for (size_t i = 0; i < bounds->clocks; i++)
             lowest[i] = -FARTHEST_OFFSET;
@@ -84,10 +107,11 @@ static void lower_waiters(const struct clock_pairs *pairs, const struct bounds *
             lowest[bound.to] = (int64_t)MAX(lowest[bound.to], MIN(needed, offsets[bound.to]));
         }
         for (size_t i = 0; i < bounds->clocks; i++)
-            offsets[i] = waits[i] ? lowest[i] : offsets[i];
+            if (lowest[i] >= floors[i])
+                offsets[i] = lowest[i];
     }
     free(lowest);
-    free(waits);
+    free(floors);
 }
 
 int64_t fit_offsets(const struct clock_pairs *pairs, struct clock_line *lines, size_t clocks,

@@ -55,7 +55,7 @@ static bool has_room(struct clock_pairs *pairs, uint32_t from, uint32_t to)
 }
 
 void clock_pairs_add(struct clock_pairs *pairs, uint32_t from, uint32_t to, struct message message,
-                     bool awaited)
+                     enum awaited awaited)
 {
     struct key key = {from, to, 0};
     struct map_slot *slot = map_slot(&pairs->index, key);
@@ -78,7 +78,7 @@ void clock_pairs_add(struct clock_pairs *pairs, uint32_t from, uint32_t to, stru
         pair->messages = mem_resize(pair->messages, pair->capacity, sizeof *pair->messages);
     }
     pair->messages[pair->count++] = message;
-    pair->awaited |= awaited;
+    pair->awaited = MAX(pair->awaited, awaited);
 }
 
 const struct clock_pair *clock_pairs_find(const struct clock_pairs *pairs, uint32_t from, uint32_t to)

@@ -8,9 +8,16 @@ struct message {
     int64_t start, duration; /* Each end by its own clock. */
 };
 
+/* Whether the receiver has waited for a message, or for another of the same call. */
+enum awaited {
+    AWAITED_UNKNOWN,
+    AWAITED_PERHAPS, /* Its call is long, but may have been busy with the data. */
+    AWAITED_SURELY
+};
+
 struct clock_pair {
     uint32_t from, to, count, capacity;
-    bool awaited; /* The receiver is known to have waited for some message. */
+    enum awaited awaited; /* The most that is known of any message. */
     struct message *messages;
 };
 
@@ -29,7 +36,7 @@ struct clock_pairs {
 };
 
 void clock_pairs_add(struct clock_pairs *pairs, uint32_t from, uint32_t to, struct message message,
-                     bool awaited);
+                     enum awaited awaited);
 const struct clock_pair *clock_pairs_find(const struct clock_pairs *pairs, uint32_t from, uint32_t to);
 void clock_pairs_free(struct clock_pairs *pairs);
 

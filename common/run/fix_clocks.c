@@ -40,7 +40,7 @@ static int64_t by_estimate(const struct correction *correction, uint32_t process
 
 /* Returns whether it is early. Once there is an estimate, only the messages that it gets wrong can improve
  * it. */
-static bool note_message(struct message_sink *sink, struct timeline_message message, bool awaited)
+static bool note_message(struct message_sink *sink, struct timeline_message message, enum awaited awaited)
 {
     const struct source *source = &sink->reading.pass.source;
     message.start -= source->shift;
@@ -61,7 +61,7 @@ static bool note_message(struct message_sink *sink, struct timeline_message mess
     return early && (first_reading || has_clocks);
 }
 
-static void take_collective_message(void *user, struct timeline_message message, bool awaited)
+static void take_collective_message(void *user, struct timeline_message message, enum awaited awaited)
 {
     struct message_sink *sink = user;
     sink->early_members += note_message(sink, message, awaited);
@@ -77,7 +77,7 @@ static void take_messages(struct stage *stage, struct events *batch)
             sink->early += note_message(
                 sink,
                 (struct timeline_message){link_start(event), link_end(event), event->track, event->link.to},
-                false);
+                AWAITED_UNKNOWN);
     }
 }
 

@@ -96,3 +96,33 @@ test_all_members_that_wait_in_a_barrier_leave_it_together() {
     has err 'rank 1: offset -0.0089'
     has err 'rank 2: offset -0.0069'
 }
+
+# slow_member CALL SLOW AHEAD: all enter the call together, and rank SLOW needs 5 ms for it. Then rank 3, whose clock
+# is AHEAD us ahead, exchanges messages with rank 2.
+slow_member() {
+    awk -v call="$1" -v slow="$2" -v ahead="$3" 'BEGIN {
+        for (rank = 0; rank < 4; rank++)
+            for (step = 1; step <= 5; step++) {
+                at = step * 100000 + (rank == 3) * ahead
+                print rank, at, at + (rank == slow ? 5000 : 100), call, call == "MPI_Alltoall" ? "" : "root:0"
+                if (rank < 2)
+                    continue
+                print rank, at + 6000, at + 6010, rank == 2 ? "MPI_Send send:3" : "MPI_Recv recv:2"
+                print rank, at + 7000, at + 7010, rank == 2 ? "MPI_Recv recv:3" : "MPI_Send send:2"
+            } }' | "$ROOT/tests/support/write_scenario.py" rastro "t$1$2$3"
+    run 0 topaje --fix-clocks "t$1$2$3"
+    has err 'receives moved after that: 0,'
+    has err 'offset'
+    lacks err 'rank 1:'
+    same '' "$(awk -v ahead="$3" '/offset/ && ($8 * 1e6) ^ 2 > (2 * ahead) ^ 2' err)"
+}
+
+test_a_slow_member_of_a_collective_is_not_taken_for_a_wrong_clock() {
+    local ahead
+    for ahead in -30 30 -20000 20000; do
+        slow_member MPI_Reduce 0 $ahead
+        slow_member MPI_Bcast 1 $ahead
+    done
+    slow_member MPI_Alltoall 1 -30
+    slow_member MPI_Alltoall 3 30
+}
