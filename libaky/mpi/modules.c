@@ -11,14 +11,37 @@ enum {
 };
 
 _Atomic uint32_t modules_epoch;
+bool modules_need_polling;
+
+static int read_unloads(struct dl_phdr_info *info, size_t size, void *argument)
+{
+    (void)size, (void)argument;
+    if (modules_epoch != (uint32_t)info->dlpi_subs)
+        modules_epoch = (uint32_t)info->dlpi_subs;
+    return 1;
+}
+
+void modules_poll(void)
+{
+    dl_iterate_phdr(read_unloads, NULL);
+}
 
 #if !SIMULATED
 EXPORT int dlclose(void *handle)
 {
     int (*real)(void *) = (int (*)(void *))dlsym(RTLD_NEXT, "dlclose");
     int result = real(handle);
-    modules_epoch++;
+    modules_epoch += !modules_need_polling;
     return result;
+}
+
+/* The program finds the C library's dlclose first if libaky has come in through dlopen. */
+__attribute__((constructor)) static void check_dlclose(void)
+{
+    Dl_info found, own;
+    void *program = dlopen(NULL, RTLD_LAZY);
+    modules_need_polling = !program || !dladdr(dlsym(program, "dlclose"), &found) ||
+                           !dladdr(&modules_need_polling, &own) || found.dli_fbase != own.dli_fbase;
 }
 #endif
 
@@ -94,13 +117,29 @@ static const char *simulated_program(char arguments[PATH_MAX])
     return arguments + strlen(arguments) + 1;
 }
 
+/* The loader keeps a name as it was given, and the program may have changed its directory since. */
+static const char *mapped_file(const struct module *module, char line[PATH_MAX])
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char *path = NULL;
+    while (maps && !path && fgets(line, PATH_MAX, maps)) {
+        line[strcspn(line, "\n")] = '\0';
+        path = holds(module, strtoul(line, NULL, 16)) ? strchr(line, '/') : NULL;
+    }
+    if (maps)
+        fclose(maps);
+    return path && access(path, F_OK) == 0 ? path : module->name;
+}
+
 /* The path is absolute, and `status` is that of the file, unless the file cannot be found. */
 static void find_file(const struct module *module, char path[PATH_MAX], struct stat *status)
 {
-    char arguments[PATH_MAX];
+    char text[PATH_MAX];
     const char *name = *module->name ? module->name : "/proc/self/exe";
     if (SIMULATED && holds(module, (uintptr_t)module_find))
-        name = simulated_program(arguments);
+        name = simulated_program(text);
+    else if (*name != '/')
+        name = mapped_file(module, text);
     if (stat(name, status) != 0)
         *status = (struct stat){0};
     if (!realpath(name, path))

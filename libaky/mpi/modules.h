@@ -17,6 +17,10 @@ struct module {
 /* Changes whenever a module may have been unloaded, after which its addresses may be another's. */
 extern _Atomic uint32_t modules_epoch;
 
+/* Whether modules_epoch is right only after modules_poll, which asks the loader. */
+extern bool modules_need_polling;
+void modules_poll(void);
+
 /* Returns false if the address is in no module, as is code that was made at run time. */
 bool module_find(uintptr_t address, struct module *module);
 

@@ -131,6 +131,8 @@ static __attribute__((noinline)) uint32_t site_with_callers(struct stream *strea
 
 uint32_t site_of_call(struct stream *stream)
 {
+    if (UNLIKELY(modules_need_polling) && tracer.callers)
+        modules_poll();
     if (UNLIKELY(tracer.callers != 1))
         return tracer.callers ? site_with_callers(stream) : 0;
     return site_number(stream, this_thread.caller, 0);

@@ -198,6 +198,23 @@ test_a_library_that_is_loaded_in_place_of_another_has_its_own_sites() {
     each_mpi plugins openmpi
 }
 
+opened_tracer() {
+    "mpicc$MPI" -O2 -shared -fPIC -DPLUGIN=first "$PROGRAMS/plugins.c" -o first.so
+    "mpicc$MPI" -O2 -shared -fPIC -DPLUGIN=other "$PROGRAMS/plugins.c" -o second.so
+    "mpicc$MPI" -shared -fPIC -Dmain=start "$PROGRAMS/plugins.c" -o driver.so -L"$AKY/lib" "-Wl,-rpath,$AKY/lib" -laky
+    cat >host.c <<'END'
+#include <dlfcn.h>
+int main(void) { return ((int (*)(void))dlsym(dlopen("./driver.so", RTLD_NOW | RTLD_GLOBAL), "start"))(); }
+END
+    cc host.c -o program -ldl
+    launch 1 ./program
+    same "MPI_Barrier first|MPI_Barrier other" "$(sites Barrier)"
+}
+
+test_sites_follow_dlclose_when_libaky_is_itself_opened() {
+    each_mpi opened_tracer openmpi
+}
+
 many_sites() {
     # Each of 2^17 calls comes through a chain of callers of its own, which is more than a thread's table holds.
     cat >tree.c <<'END'
