@@ -1,6 +1,6 @@
 /* aky.h, and its Fortran names. */
+#include "libaky/open_calls.h"
 #include "libaky/process.h"
-#include "libaky/stream.h"
 
 #pragma GCC visibility push(default)
 #include "libaky/aky.h"
@@ -18,12 +18,16 @@ static void record_probe(uint32_t type, const char *name, size_t length, const d
 {
     if (UNLIKELY(!this_thread.stream))
         process_start();
+    if (UNLIKELY(this_thread.depth))
+        open_calls_end_abandoned(__builtin_frame_address(0));
     struct stream *stream = stream_get();
     if (!stream)
         return;
     length = name ? strnlen(name, length < MAX_NAME ? length : MAX_NAME) : 0;
     uint64_t codes = codes_with_text(value ? RASTRO_D : 0, length);
-    char *at = put_long_head(stream_reserve(stream), type, codes, stream_time(stream));
+    uint64_t time = stream_time(stream);
+    open_calls_reach(time);
+    char *at = put_long_head(stream_reserve(stream), type, codes, time);
     if (value)
         at = mempcpy(at, value, sizeof *value);
     stream_commit(stream, put_text(at, name ? name : "", length));

@@ -1,5 +1,6 @@
 #include "libaky/stream.h"
 
+#include "libaky/open_calls.h"
 #include "libaky/signal_stack.h"
 #include "libaky/writer.h"
 
@@ -108,6 +109,7 @@ static struct stream *create(void)
         .file = {.thread = tracer.threads++, .start_time = platform_time(), .fd = -1},
         .next = tracer.streams,
     };
+    open_calls_find_stack(stream);
     while (!atomic_compare_exchange_weak(&tracer.streams, &stream->next, stream))
         continue;
     if (!SIMULATED)

@@ -13,6 +13,8 @@ struct stream {
     struct site_table *sites;
     struct stopwatch watch;
     void *signal_stack;
+    uintptr_t stack;   /* The lowest address of the thread's own stack. */
+    size_t stack_size; /* 0 if that is not known. */
 
     /* Only the writer's jobs change these. */
     char *buffer;     /* NULL once the thread has ended. */
@@ -23,11 +25,26 @@ struct stream {
     struct stream *next;
 };
 
+enum {
+    MAX_OPEN_CALLS = 6
+};
+
+/* See open_calls.h. */
+struct open_call {
+    const uintptr_t *frame; /* Of its wrapper. */
+    uintptr_t return_address;
+    uint64_t time; /* Of its last record. */
+    uint64_t undo_id;
+    uint32_t type, undo, undo_header;
+};
+
 struct thread {
     struct stream *stream;
-    uintptr_t caller;  /* The return address of the MPI call that is being entered. */
-    uint32_t depth;    /* MPI calls in progress. */
-    uint32_t expected; /* The call that a Fortran binding is about to make in C, or 0. */
+    uintptr_t caller;       /* The return address of the MPI call that is being entered. */
+    const uintptr_t *frame; /* That of its wrapper. */
+    uint32_t depth;         /* MPI calls in progress. */
+    uint32_t expected;      /* The call that a Fortran binding is about to make in C, or 0. */
+    struct open_call open[MAX_OPEN_CALLS + 1];
 };
 
 extern PER_THREAD struct thread this_thread;

@@ -10,10 +10,10 @@ struct stream *plain_enter(uint32_t type)
     struct stream *stream = stream_get();
     if (!stream)
         return NULL;
-    this_thread.depth = 1;
+    open_calls_push(type, 0);
     if (!tracer.skipped[type]) {
         struct call call = {stream, type, .site = site_of_call(stream)};
-        call.time = stream_time(stream);
+        call.time = this_thread.open->time = stream_time(stream);
         call_enter(&call);
     }
     return stream;
@@ -21,11 +21,11 @@ struct stream *plain_enter(uint32_t type)
 
 void plain_leave(struct stream *stream, uint32_t type)
 {
-    if (!stream)
+    if (!stream || !open_calls_returned(type))
         return;
     if (!tracer.skipped[type])
         stream_put(stream, type + 1, stream_time(stream));
-    this_thread.depth = 0;
+    this_thread.depth--;
 }
 
 bool call_open(struct call *call, uint32_t type)
@@ -37,21 +37,25 @@ bool call_open(struct call *call, uint32_t type)
     call->stream = stream_get();
     if (!call->stream)
         return false;
-    this_thread.depth++;
     call->type = type;
     call->skipped = tracer.skipped[type];
     call->site = call->skipped ? 0 : site_of_call(call->stream);
     call->time = stream_time(call->stream);
+    open_calls_push(type, call->time);
     return true;
 }
 
 int call_close(struct call *call)
 {
+    if (!open_calls_returned(call->type))
+        return call->result;
     if (!call->skipped)
         stream_put(call->stream, call->type + 1, call->time);
     /* After the leave, or this call would seem to have waited for their messages. */
-    if (UNLIKELY(atomic_load_explicit(&tracer.has_orphans, memory_order_relaxed)) && tracer.in_mpi)
+    if (UNLIKELY(atomic_load_explicit(&tracer.has_orphans, memory_order_relaxed)) && tracer.in_mpi) {
+        open_calls_top()->type = open_calls_top()->undo = 0;
         orphans_check();
-    this_thread.depth--;
+    }
+    open_calls_pop(call->time);
     return call->result;
 }

@@ -2,13 +2,23 @@
 #ifndef LIBAKY_MPI_CALL_H
 #define LIBAKY_MPI_CALL_H
 
-#include "libaky/stream.h"
+#include "libaky/open_calls.h"
 
 #include <mpi.h>
 
-/* A wrapper's first statement. A Fortran binding that calls C on the program's behalf is not the caller. */
-#define NOTE_CALLER() \
-    (this_thread.caller = this_thread.expected ? this_thread.caller : (uintptr_t)__builtin_return_address(0))
+/* A Fortran binding that calls C on the program's behalf is not the caller. */
+static inline __attribute__((always_inline)) void note_caller(const void *return_address,
+                                                              const uintptr_t *frame)
+{
+    if (UNLIKELY(this_thread.depth))
+        open_calls_end_abandoned(frame);
+    this_thread.frame = frame;
+    if (!this_thread.expected)
+        this_thread.caller = (uintptr_t)return_address;
+}
+
+/* A wrapper's first statement. */
+#define NOTE_CALLER() note_caller(__builtin_return_address(0), __builtin_frame_address(0))
 
 /* A plain call has no hooks. Inside another call it is the library's own, and is not recorded. */
 struct stream *plain_enter(uint32_t type);
@@ -53,6 +63,8 @@ static inline void call_enter(const struct call *call)
 
 static inline void call_returned(struct call *call, int result)
 {
+    if (UNLIKELY(this_thread.depth > 1)) /* Those that it has outlived end before its own last records. */
+        open_calls_end_inside(call->type);
     call->time = stream_time(call->stream);
     call->result = result;
 }

@@ -12,7 +12,7 @@
 static inline void fortran_expect(uint32_t type)
 {
     this_thread.expected = type;
-    this_thread.depth++;
+    open_calls_push(0, 0);
 }
 
 /* Records the call if the binding answered it without calling C, as for an empty list of requests. */

@@ -45,9 +45,13 @@ void send_enter(const struct call *call, struct pending *pending, MPI_Count coun
     begin(pending);
     add_send(call, pending, buffer_bytes(count, type), to);
     send->mark = message_next_mark();
+    /* An exchange may fail after its send has succeeded. */
+    bool exchange = call->type == RASTRO_MPI_Sendrecv || call->type == RASTRO_MPI_Sendrecv_replace;
+    if (send->peer >= 0 && !exchange)
+        open_calls_set_undo(RASTRO_SEND_CANCELLED, send->mark);
     if (call->type == RASTRO_MPI_Send || call->type == RASTRO_MPI_Isend)
         call_enter_with(call, &send->mark, &send->bytes);
-    else if (call->type == RASTRO_MPI_Sendrecv || call->type == RASTRO_MPI_Sendrecv_replace)
+    else if (exchange)
         call_enter(call);
     else
         call_enter_with(call, &send->mark, NULL);
@@ -83,11 +87,13 @@ void irecv_enter(const struct call *call, struct pending *pending, MPI_Count cou
     bool posts = add_receive(call, pending, from);
     if (UNLIKELY(call->skipped) && posts) {
         record_post(call, &pending->receive);
-        return;
+    } else {
+        uint64_t bytes = buffer_bytes(count, type);
+        pending->receive.id = message_next_request();
+        call_enter_with(call, posts ? &pending->receive.id : NULL, &bytes);
     }
-    uint64_t bytes = buffer_bytes(count, type);
-    pending->receive.id = message_next_request();
-    call_enter_with(call, posts ? &pending->receive.id : NULL, &bytes);
+    if (posts)
+        open_calls_set_undo(RASTRO_RECEIVE_CANCELLED, pending->receive.id);
 }
 
 void sendrecv_returned(const struct call *call, const struct pending *pending, MPI_Comm comm,

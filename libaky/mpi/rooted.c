@@ -25,6 +25,13 @@ static struct role find_role(const struct call *call, int root, MPI_Comm handle)
     return role;
 }
 
+/* If the call fails, the send record changes its type, so that a reader need not look ahead for that. */
+static uint32_t withdrawn_header(const struct rooted *rooted)
+{
+    uint32_t layout = rooted->send_header & ((1 << RASTRO_TYPE_SHIFT) - 1);
+    return (uint32_t)RASTRO_WITHDRAWN << RASTRO_TYPE_SHIFT | layout;
+}
+
 static void enter_as_sender(const struct call *call, struct rooted *rooted, const struct role *role,
                             uint32_t type, uint64_t bytes)
 {
@@ -36,6 +43,7 @@ static void enter_as_sender(const struct call *call, struct rooted *rooted, cons
     char *at = put_long_head(start, type, upper ? 0x4775555 : 0x47755, call->time);
     memcpy(&rooted->send_header, start, sizeof rooted->send_header);
     rooted->send_position = stream_position(call->stream, start);
+    open_calls_set_withdrawal(rooted->send_position, withdrawn_header(rooted));
     at = put_pair(put_i(put_i(put_l(at, role->members), role->number), (uint32_t)bytes), role->comm);
     stream_commit(call->stream, upper ? put_pair(at, upper) : at);
 }
@@ -68,19 +76,11 @@ void all_to_one_enter(const struct call *call, struct rooted *rooted, uint32_t s
     enter(call, rooted, &role, !role.root, send, count, type);
 }
 
-/* Changes the type of the send record, so that a reader need not look ahead for a cancellation. */
-static void withdraw_send(const struct call *call, const struct rooted *rooted)
-{
-    uint32_t layout = rooted->send_header & ((1 << RASTRO_TYPE_SHIFT) - 1);
-    stream_replace_header(call->stream, rooted->send_position,
-                          (uint32_t)RASTRO_WITHDRAWN << RASTRO_TYPE_SHIFT | layout);
-}
-
 void rooted_returned(const struct call *call, const struct rooted *rooted)
 {
     if (!result_moved_data(call->result)) {
         if (rooted->send_header)
-            withdraw_send(call, rooted);
+            stream_replace_header(call->stream, rooted->send_position, withdrawn_header(rooted));
     } else if (rooted->receive) {
         char *at = put_head(stream_reserve(call->stream), rooted->receive, RASTRO_FIELDS_IWW, call->time);
         stream_commit(call->stream, put_pair(put_i(at, rooted->number), rooted->comm));
