@@ -33,7 +33,9 @@ void close_ups_add(struct close_ups *close_ups, const struct chart *chart, const
 static uint64_t burden_of(const struct close_up *close_up, const struct chart *chart, size_t row)
 {
     uint32_t process = track_at(chart->defs, chart->rows[row].track)->process;
-    bool own = process == close_up->finding.processes[0] || process == close_up->finding.processes[1];
+    const struct any_finding *finding = &close_up->finding;
+    bool own = process == finding->processes[0] || process == finding->processes[1] ||
+               (process != NONE && process == worst_cause_of(finding));
     return (uint64_t)close_up->rows[row].count << (own ? 0 : 32);
 }
 

@@ -34,6 +34,12 @@ struct close_ups {
     size_t count;
 };
 
+/* The process that causes the worst instance, or NONE. It need not be the one that causes most of them. */
+static inline uint32_t worst_cause_of(const struct any_finding *finding)
+{
+    return finding->wait ? finding->wait->worst.cause : NONE;
+}
+
 /* Takes events that the chart has had. */
 void close_ups_add(struct close_ups *close_ups, const struct chart *chart, const struct event *events,
                    size_t count);

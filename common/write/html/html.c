@@ -66,12 +66,14 @@ static void draw_named_ranks(struct page *page)
 {
     const struct analysis *analysis = page->writing->analysis;
     const struct balance *balance = &page->figures->balance;
-    uint32_t named[2 * (MAX_FINDINGS + BALANCE_ROWS)];
+    uint32_t named[3 * MAX_FINDINGS + 2 * BALANCE_ROWS];
     size_t count = 0;
     struct any_finding findings[MAX_FINDINGS];
     for (size_t i = analysis ? merge_findings(findings, analysis, page->writing->account) : 0; i--;) {
         named[count++] = findings[i].processes[0];
         named[count++] = findings[i].processes[1];
+        if (worst_cause_of(&findings[i]) != findings[i].processes[0])
+            named[count++] = worst_cause_of(&findings[i]);
     }
     for (size_t i = 0; i < balance->count; i++) {
         named[count++] = balance->rows[i].least_on->process;
