@@ -47,6 +47,21 @@ test_the_efficiencies_are_those_of_each_run_under_the_window() {
     grep -qE '^  load balance( +([0-9.]+ %|-)){3}$' r.txt
 }
 
+test_the_table_says_what_its_runs_do_not_share() {
+    local halo=$FIXTURES/paraver/extrae-hybrid-halo
+    topaje -q "$halo" --analyse -O whole.json
+    run 0 topaje "$halo" --analyse --to 50% --baseline "$halo" --baseline whole.json --format summary
+    has out '(2) whole.json, saved with another selection (the whole trace)'
+    same 1 "$(grep -c 'another selection' out)"
+    has out '  MPI serialisation '
+}
+
+test_runs_without_ranks_have_no_row_of_ranks() {
+    small_paje '7 0 a W 0 worker' '1 0 a S task' '2 1 a S' >t.paje
+    run 0 topaje t.paje --baseline t.paje --baseline t.paje --format summary
+    same 'run time' "$(sed -n 3p out | grep -o 'run time')"
+}
+
 test_a_killed_run_has_no_speed_up() {
     need jq
     strong 4 400 && strong 8 200

@@ -1,5 +1,6 @@
 /* The summary's scaling table. */
 #include <math.h>
+#include <string.h>
 
 #include "common/write/summary/sections.h"
 
@@ -20,6 +21,14 @@ static bool any_has_efficiency(const struct scaling *scaling, enum efficiency_ki
     return false;
 }
 
+/* Serialisation and transfer are factors of MPI's communication, while the others are of all threads. */
+static const char *factor_words(enum efficiency_kind kind)
+{
+    if (kind <= EFFICIENCY_COMMUNICATION)
+        return efficiency_names[kind].words;
+    return kind == EFFICIENCY_TRANSFER ? "MPI transfer" : "MPI serialisation";
+}
+
 static void put_columns(const struct summary *summary, size_t first, size_t count)
 {
     const struct scaling *scaling = &summary->figures->scaling;
@@ -28,9 +37,11 @@ static void put_columns(const struct summary *summary, size_t first, size_t coun
     table_row(&table, "run");
     for (size_t i = 0; i < count; i++)
         table_cell(&table, short_printf("(%zu)", first + i + 1));
-    table_row(&table, "ranks");
-    for (size_t i = 0; i < count; i++)
-        table_cell(&table, show_whole(columns[i].run->ranks));
+    if (columns[count - 1].run->ranks) {
+        table_row(&table, "ranks");
+        for (size_t i = 0; i < count; i++)
+            table_cell(&table, columns[i].run->ranks ? show_whole(columns[i].run->ranks) : SHORT_DASH);
+    }
     table_row(&table, "run time (s)");
     for (size_t i = 0; i < count; i++)
         table_cell(&table,
@@ -44,7 +55,7 @@ static void put_columns(const struct summary *summary, size_t first, size_t coun
     for (enum efficiency_kind kind = 0; kind < EFFICIENCY_KINDS; kind++) {
         if (!any_has_efficiency(scaling, kind))
             continue;
-        table_row(&table, efficiency_names[kind].words);
+        table_row(&table, factor_words(kind));
         for (size_t i = 0; i < count; i++)
             table_cell(&table, percent_or_dash(columns[i].run->has_efficiency[kind]
                                                    ? columns[i].run->efficiencies[kind]
@@ -66,6 +77,10 @@ void summary_put_scaling(const struct summary *summary)
         const struct scaling_column *column = &scaling->columns[i];
         output_printf(summary->output, "  (%zu)", i + 1);
         summary_put_name(summary, " ", column->run->name ? column->run->name : "this run", "");
+        const char *selection = column->run->selection;
+        if (strcmp(selection, summary->figures->totals.selection) != 0)
+            summary_put_name(summary, ", saved with another selection (",
+                             *selection ? selection : "the whole trace", ")");
         if (column->time_unknown)
             summary_put_name(summary, ", whose time is not known: ", column->time_unknown, "");
         output_text(summary->output, "\n");
