@@ -86,6 +86,55 @@ straggler_trace() {
     name_mpi_calls
 }
 
+# Of 1024 ranks, all wait for rank1001, and rank1 longest. Each has only an MPI call and a function.
+far_trace() {
+    awk 'BEGIN { for (task = 1; task <= 1024; task++) {
+                     start = task == 1002 ? 9000 : task == 2 ? 100 : 1000
+                     printf "2:1:1:%d:1:0:60000019:1\n2:1:1:%d:1:%d:60000019:0\n", task, task, start
+                     printf "2:1:1:%d:1:%d:50000001:%d\n", task, start, task == 1002 ? 1 : 2
+                     printf "2:1:1:%d:1:9100:50000001:0\n", task
+                     if (task != 1002) printf "3:1:1:1002:1:9000:9000:1:1:%d:1:%d:9100:8:1\n", task, start } }' |
+        piped_prv 1024
+    name_mpi_calls
+    printf '%s\n' '' EVENT_TYPE '0 60000019 User function' VALUES '0 End' '1 solve' >>t.pcf
+}
+
+# Of 1024 ranks, each even one waits for the next, twice. rank301 causes most of that, but rank701 the longest wait.
+pairs_trace() {
+    awk 'BEGIN { for (t = 0; t < 2e4; t += 1e4) for (to = 1; to < 1024; to += 2) {
+                     from = to + 1; s = t + (from == 302 ? 5500 : from == 702 && !t ? 5800 : 5000)
+                     printf "2:1:1:%d:1:%d:50000001:2\n2:1:1:%d:1:%d:50000001:0\n", to, t + 100, to, s + 30
+                     printf "2:1:1:%d:1:%d:50000001:1\n2:1:1:%d:1:%d:50000001:0\n", from, s, from, s + 20
+                     printf "3:1:1:%d:1:%d:%d:1:1:%d:1:%d:%d:8:1\n", from, s, s, to, t + 100, s + 30 } }' | piped_prv 1024
+    name_mpi_calls
+}
+
+# A thread computes throughout, while the one that calls MPI mostly waits.
+helper_trace() {
+    echo '[{"ph": "X", "name": "compute", "pid": 1, "tid": 1, "ts": 0, "dur": 1000},
+           {"ph": "X", "name": "MPI_Recv", "pid": 1, "tid": 2, "ts": 0, "dur": 900},
+           {"ph": "X", "name": "unpack", "pid": 1, "tid": 2, "ts": 900, "dur": 100}]' >helper.in.json
+}
+
+# nested_trace NAME RANKS NANOSECONDS: each rank is in solve for 1000 of 4000 ns, and for so long in MPI_Recv inside it.
+nested_trace() {
+    local task records=()
+    for task in $(seq "$2"); do
+        records+=("2:1:1:$task:1:"{0:60000019:1,100:50000001:2,$((100 + $3)):50000001:0,1000:60000019:0,4000:77:1})
+    done
+    prv "$1" "$2" "${records[@]}"
+    name_mpi_calls
+    printf '%s\n' '' EVENT_TYPE '0 60000019 User function' VALUES '0 End' '1 solve' | cat t.pcf - >"$1.pcf"
+}
+
+# Two kernels whose names differ only near their starts, inside a step.
+kernels_trace() {
+    local rest='_RING_SIMPLE_Sum_float(ncclDevComm*,unsigned_long,ncclWork*)'
+    small_paje '7 0 a W 0 rank0' '1 0 a S step' "1 0 a S ncclKernel_SendRecv$rest" '2 2 a S' \
+        "1 2 a S ncclKernel_AllReduce$rest" '2 4 a S' '1 4 a S MODULE_SOLVER_CONJUGATE_GRADIENT::apply_left' '2 6 a S' \
+        '2 10 a S' >kernels.paje
+}
+
 # rank0 is red, then blue, and sends rank1 500 bytes one by one. Eleven other pairs send more bytes, at the very end.
 dense_trace() {
     awk 'BEGIN { print "1:1:1:1:1:0:500000:1\n1:1:1:1:1:500000:1000000:2"
@@ -158,6 +207,28 @@ make_flame_pages() {
     page flame calls.paje
     page grown calls.paje --baseline before.paje
     page pathless calls.paje --baseline "$FIXTURES/reports/v1.json"
+    nested_trace on-four 4 300
+    nested_trace on-two 2 450
+    page fewer on-two.prv --baseline on-four.prv
+    prv callers 1 1:1:1:1:1:0:1000:1 2:1:1:1:1:{100:50000001:2:70000001:3,200:50000001:0}
+    printf '%s\n' '' EVENT_TYPE '0 70000001 Caller at level 1' VALUES '3 solve' | cat t.pcf - >callers.pcf
+    page only-calls callers.prv
+}
+
+make_scaling_pages() {
+    local halo=$FIXTURES/paraver/extrae-hybrid-halo/halo.prv
+    prv four 4 1:1:1:{1..4}:1:0:100:1
+    prv two 2 1:1:1:{1..2}:1:0:150:1
+    page scaled two.prv --baseline "$PWD/four.prv"
+    prv one 1 1:1:1:1:1:0:240:1
+    page scaling four.prv --baseline two.prv --baseline "$PWD/one.prv"
+    page whole one.prv
+    page windows four.prv --to 50% --baseline two.prv --baseline whole.json
+    mkdir -p {old,new}/run
+    cp starpu.paje old/run
+    cp starpu.paje new/run
+    page rankless starpu.paje --baseline old/run/starpu.paje --baseline new/run/starpu.paje
+    page hybrids "$halo" --analyse --baseline "$halo" --baseline "$halo"
 }
 
 make_pages() {
@@ -183,18 +254,23 @@ make_pages() {
     page 1200 t.prv
     straggler_trace
     page straggler t.prv --analyse --calls
+    page some-ranks t.prv --analyse --calls --ranks 0-3,701
+    far_trace
+    page far t.prv --analyse
+    pairs_trace
+    page pairs t.prv --analyse --calls
     dense_trace
     page dense t.prv
     names_trace
     page names names.paje
-    prv four 4 1:1:1:{1..4}:1:0:100:1
-    prv two 2 1:1:1:{1..2}:1:0:150:1
-    page scaled two.prv --baseline "$PWD/four.prv"
-    prv one 1 1:1:1:1:1:0:240:1
-    page scaling four.prv --baseline two.prv --baseline "$PWD/one.prv"
+    kernels_trace
+    page kernels kernels.paje
     make_flame_pages
     starpu_trace
     page starpu starpu.paje
+    make_scaling_pages
+    helper_trace
+    page helper helper.in.json --analyse
     hostile_trace
     page hostile '<b>.paje' -m $'</title><b>"one"\ntwo'
     page gpu "$(tau_trace opencl)" -t

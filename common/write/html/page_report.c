@@ -36,7 +36,7 @@ static struct run_totals without_path(const struct run_totals *run, const struct
 {
     struct run_totals copy = *run;
     char *own = trace_name(writing->inputs, writing->input_count, writing->usual_names);
-    copy.name = run->name ? baseline_name(run->name, own, writing->usual_names) : NULL;
+    copy.name = run->name ? baseline_name(run->name, writing->baseline, own, writing->usual_names) : NULL;
     free(own);
     return copy;
 }
@@ -51,6 +51,10 @@ static void put_scaling(struct emitter *json, const struct scaling *scaling, con
         shown.columns[i].run = &runs[i];
     }
     emit_scaling(json, &shown);
+    emit_array(json, "scaling_selections");
+    for (size_t i = 0; i < scaling->count; i++)
+        emit_text(json, NULL, runs[i].selection);
+    emit_end(json);
     for (size_t i = 0; i < scaling->count; i++)
         free((char *)runs[i].name);
     free(runs);

@@ -49,7 +49,47 @@ char *trace_name(const char *const *inputs, size_t count, const char *const *usu
     return name;
 }
 
-char *baseline_name(const char *path, const char *own_name, const char *const *usual_names)
+/* A file keeps its own name, even if it is a link. */
+static char *full_path(const char *path)
 {
-    return input_name(path, has_usual_name(path, usual_names) || !strcmp(path_base(path), own_name));
+    const char *file = path_is_folder(path) ? "" : path_base(path);
+    char *folder = *file ? mem_printf("%.*s.", (int)(file - path), path) : mem_printf("%s", path);
+    char *real = realpath(folder, NULL);
+    char *full = mem_printf("%s%s%s", real ? real : folder, *file ? "/" : "", file);
+    free(real);
+    free(folder);
+    return full;
+}
+
+/* The shortest end of a full path, in whole names, that another does not end in. It is empty if they are the
+ * same. */
+static const char *distinct_end(const char *full, const char *other)
+{
+    const char *at = full + strlen(full), *other_at = other + strlen(other);
+    if (!strcmp(full, other))
+        return at;
+    while (at > full && other_at > other && at[-1] == other_at[-1])
+        at--, other_at--;
+    at -= at > full && *at == '/';
+    while (at > full && at[-1] != '/')
+        at--;
+    return at;
+}
+
+char *baseline_name(const char *path, const struct run_totals *baselines, const char *own_name,
+                    const char *const *usual_names)
+{
+    char *name = input_name(path, has_usual_name(path, usual_names) || !strcmp(path_base(path), own_name));
+    char *full = full_path(path);
+    for (const struct run_totals *run = baselines; run; run = run->next) {
+        char *other = full_path(run->name);
+        const char *end = distinct_end(full, other);
+        if (strlen(end) > strlen(name)) {
+            free(name);
+            name = mem_printf("%s", end);
+        }
+        free(other);
+    }
+    free(full);
+    return name;
 }

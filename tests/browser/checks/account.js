@@ -62,6 +62,22 @@ export const checks = {
     same(rows[4].slice(0, 4), ["transfer", "–", percent(efficiency.mpi.transfer), "–"]);
   },
 
+  async "explains an efficiency above 100 %, and does not grade it"(page) {
+    await page.open("helper");
+    same(
+      await page.texts("#efficiencies strong:not(.good, .fair, .bad)").then(all => all.filter(text => text !== "–")),
+      ["550.0 %", "1000.0 %"],
+    );
+    match(await page.text("#efficiency-notes"), /above 100 % is no gain/);
+  },
+
+  async "says that the analysis is of all ranks, when some are selected"(page) {
+    await page.open("some-ranks");
+    match(await page.text("#account-notes"), /analysis is of all ranks/);
+    await page.open("rebased");
+    ok(!(await page.text("#account-notes")).includes("all ranks"));
+  },
+
   async "explains each figure in a sentence that needs no pointer"(page) {
     await page.open("halo");
     const { waits, time } = page.report.analysis,

@@ -252,6 +252,23 @@ export const checks = {
     );
   },
 
+  async "says which run of a scaling table has another selection"(page) {
+    await page.open("windows");
+    same((await page.rows("scaling"))[1].slice(0, 4), ["selection", "the whole trace", "--to=50%", "--to=50%"]);
+    match(await page.text("#scaling-notes"), /^whole.json was saved with another selection/);
+  },
+
+  async "heads the runs of a scaling table that have no ranks by names that differ"(page) {
+    await page.open("rankless");
+    same((await page.texts("#scaling th")).slice(1, 4), ["old/run/starpu.paje", "new/run/starpu.paje", "this one"]);
+  },
+
+  async "says which efficiencies of a scaling table and a comparison are MPI's"(page) {
+    await page.open("hybrids");
+    for (const id of ["scaling", "changed-efficiencies"])
+      same((await page.rows(id)).map(row => row[0]).slice(-3), ["communication", "MPI serialisation", "MPI transfer"]);
+  },
+
   async "gives a picked state a colour that no wait has"(page) {
     const colours = () =>
       page.run(() =>

@@ -83,6 +83,29 @@ export const checks = {
     match(await page.text("#flame-notes"), /baseline is a report without call paths/);
   },
 
+  async "compares frames per rank when the runs differ in ranks"(page) {
+    await page.open("fewer");
+    same(
+      (await framesOf(page, 3)).map(frame => frame[1]),
+      ["0.0 %", "0.0 %", "+50.0 %"],
+    );
+    match(await page.run(one => document.querySelector(one).style.cssText, nthFrame(3)), /--bad/);
+    same(
+      (await page.hover(nthFrame(3), 0.5, 0.5))[3],
+      "Since the baseline, per rank: +150 ns inclusive (+50.0 %), +150 ns exclusive",
+    );
+    match(await page.text("#flame-notes"), /more time per rank/);
+  },
+
+  async "says how much of the time the flame graph holds"(page) {
+    await page.open("fewer");
+    same(await page.text("#flame-scope"), "The graph holds 25.0 % of the timelines' time; the rest is on no path.");
+    await page.open("only-calls");
+    match(await page.text("#flame-scope"), /^The graph holds .* Only MPI calls are timed/);
+    await page.open("flame");
+    same(await page.text("#flame-scope"), "");
+  },
+
   async "prints the flame graph, with what grew in red"(page) {
     await page.open("grown");
     const paper = await Paper.of(page),

@@ -48,4 +48,34 @@ export const checks = {
     match(text, /These are 12 of 260 states/);
     match(text, /and 200 more/);
   },
+
+  async "prints a table's header on each of its sheets"(page) {
+    await page.open("260");
+    const { words } = await Paper.of(page),
+      sheetsOf = found => [...new Set(found.map(word => word.sheet))];
+    const start = words.findLastIndex(word => word.text === "rank0"),
+      sheets = sheetsOf(words.slice(start).filter(word => /^rank\d+$/.test(word.text)));
+    ok(sheets.length > 1);
+    same(sheetsOf(words.filter(word => word.text === "received")), sheets);
+  },
+
+  async "prints the names of states on few lines, and the whole table on the sheet"(page) {
+    await page.open("kernels");
+    const { words } = await Paper.of(page),
+      table = words.slice(words.findIndex(word => word.text === "States"));
+    ok(table.some(word => word.text.startsWith("ncclKernel_SendRecv_RING_SIMPLE")));
+    ok(table.find(word => word.text === "Role").right < 560);
+  },
+
+  async "prints every row of a wide chart, and names the rank that is to blame"(page) {
+    await page.open("far");
+    const before = await page.text("#chart-notes"),
+      paper = await Paper.of(page);
+    match(before, /Rows 1 to 600 of/);
+    ok(!paper.text.includes("are in sight"));
+    const labels = paper.words.slice(paper.words.findIndex(word => word.text === "Timelines"));
+    const [first, blamed] = ["rank0", "rank1001"].map(text => labels.find(word => word.text === text));
+    ok(first.sheet === blamed.sheet && blamed.y - first.y > 450, `rank1001 is ${blamed.y - first.y} below rank0`);
+    await page.eventually(() => page.text("#chart-notes"), before);
+  },
 };

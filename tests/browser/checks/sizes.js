@@ -69,6 +69,26 @@ export const checks = {
     match((await page.press("."))[0], /^PTP: rank701 → /);
   },
 
+  async "shows a finding's wait, and scrolls to a cause that is too far to show with it"(page) {
+    const seen = () => page.texts(".label.marked, #out-of-sight button");
+    await page.open("far");
+    const tracks = await page.text("#tracks summary");
+    await page.click("#findings button");
+    same(await seen(), ["Scroll to rank1001", "rank1"]);
+    same(await page.text("#tracks summary"), tracks);
+    await page.click("#out-of-sight button");
+    same(await seen(), ["Scroll to rank1", "rank1001"]);
+    same(await page.run(() => document.activeElement.id), "plot");
+  },
+
+  async "draws the rank that causes the worst wait, though another causes more"(page) {
+    await page.open("pairs");
+    const [{ rank, worst }] = page.report.analysis.findings;
+    same([rank, worst.cause], [301, 701]);
+    await page.click("#findings button");
+    same(await page.texts(".label.marked"), ["rank700", "rank701"]);
+  },
+
   async "says how to draw a rank that is left out"(page) {
     const advice = /rank703 is not drawn on this page. Convert with --ranks 703 to draw it/;
     await page.open("straggler");

@@ -155,6 +155,24 @@ export const checks = {
     await page.open("names");
     await page.driver.resize(760, 800);
     await page.eventually(() => endsInSight("#state-table .link, #senders .label"), Array(4).fill(true));
+    await page.open("kernels");
+    await page.eventually(() => endsInSight("#flame .split:has(.end)"), [true]);
+    await page.driver.resize(...DESKTOP);
+  },
+
+  async "keeps in sight what tells two long names apart"(page) {
+    const tails = selector =>
+      page.run(
+        all =>
+          [...document.querySelectorAll(`${all} .split > :last-child:not(.end)`)]
+            .filter(tail => tail.clientWidth > 30)
+            .map(tail => tail.textContent.slice(0, 4))
+            .sort(),
+        selector,
+      );
+    await page.open("kernels");
+    await page.driver.resize(760, 800);
+    for (const selector of ["#state-table", "#flame"]) await page.eventually(() => tails(selector), ["AllR", "Send"]);
     await page.driver.resize(...DESKTOP);
   },
 };

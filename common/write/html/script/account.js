@@ -12,6 +12,9 @@ const LEFT_OUT_THREADS = {
   no_workers: "with no tasks",
 };
 
+// The analysis follows a window, but none of these.
+const NARROWING_OPTIONS = /(^| )--(ranks|containers|match|exclude|max-depth|min-duration|only-mpi|no-states)\b/;
+
 // Each is a role that has some time, with its `key`.
 const usedRoles = times =>
   Object.entries(ROLES)
@@ -110,6 +113,8 @@ export function showAccount(trace) {
     ...usedRoles(time.roles).map(({ words, meaning }) => element("li", {}, element("dfn", {}, `${words}: `), meaning)),
   );
   setNotes("account-notes", [
+    NARROWING_OPTIONS.test(report.selection) &&
+      "The analysis is of all ranks and states, though the timelines and the tables of states show only a selection.",
     ...Object.entries(time.threads_left_out).map(
       ([reason, count]) => count && `Left out: ${counted(count, "more thread")} ${LEFT_OUT_THREADS[reason]}.`,
     ),

@@ -10,20 +10,22 @@ import {
 } from "./chart_lines.js";
 import { paintStates } from "./chart_states.js";
 import { describeView } from "./chart_text.js";
-import { byId, freshContext, onWidthChange, themeColour } from "./dom.js";
+import { byId, element, freshContext, onWidthChange, themeColour } from "./dom.js";
 import { labelAt, labelledPlaces } from "./labels.js";
 import { Legend } from "./legend.js";
 import { WAIT_KINDS } from "./meanings.js";
-import { clamp, largestOf, sumOf } from "./numbers.js";
+import { clamp, largestOf } from "./numbers.js";
 import { PALETTE_KEYS } from "./palette.js";
 import { markedPlace } from "./places.js";
+import { isPrinting } from "./print.js";
 import { TimeScale } from "./range.js";
 import { hideTooltip } from "./tooltip.js";
-import { chooseCloseUp } from "./trace.js";
+import { chooseCloseUp, rowOfRank } from "./trace.js";
 import { shownTypes } from "./tracks.js";
 import { view } from "./view.js";
 
 const CHART_HEIGHT = 600,
+  PRINTED_HEIGHT = 1040,
   THINNEST_ROW = 1,
   TALL_ROW = 15,
   TALLEST_ROW = 34; // Pixels.
@@ -89,6 +91,11 @@ export class Chart {
     byId("tall").parentNode.hidden = fitting >= TALL_ROW;
     this.rowHeight = view.has("tall") ? Math.max(fitting, TALL_ROW) : fitting;
     this.count = Math.min(this.rows.length, Math.floor(CHART_HEIGHT / this.rowHeight));
+    // Paper does not scroll, so it gets all the thin rows, made thinner still if the sheet is too short.
+    if (isPrinting() && this.rowHeight === THINNEST_ROW) {
+      this.count = this.rows.length;
+      this.rowHeight = Math.min(PRINTED_HEIGHT / this.count, THINNEST_ROW);
+    }
     this.height = this.count * this.rowHeight;
     byId("all-rows").style.height = `${this.rows.length * this.rowHeight}px`;
     byId("stage").style.height = `${this.height}px`;
@@ -98,11 +105,20 @@ export class Chart {
     section.style.setProperty("--scrollbar", `${byId("scroller").offsetWidth - byId("scroller").clientWidth}px`);
   }
 
-  // Until the reader scrolls, the marked rows are in the middle.
-  scroll(marked) {
-    const middle = sumOf(marked, place => place) / (marked.length || 1),
+  // The first row in sight when that place is in the middle.
+  topAround(place) {
+    return clamp(Math.round(place + 0.5 - this.count / 2), 0, this.rows.length - this.count);
+  }
+
+  isInSight(place) {
+    return place >= this.first && place < this.first + this.count;
+  }
+
+  // Until the reader scrolls, the marked rows are in the middle, or the first of them if they are too far apart.
+  scroll([one = 0, other = one]) {
+    const middle = Math.abs(other - one) < this.count ? (one + other) / 2 : one,
       top = parseInt(view.get("top"), 10);
-    this.first = clamp(top >= 0 ? top : Math.round(middle - this.count / 2), 0, this.rows.length - this.count);
+    this.first = top >= 0 ? Math.min(top, this.rows.length - this.count) : this.topAround(middle);
     this.rowsInSight = this.rows.slice(this.first, this.first + this.count);
     if (this.scrolledTo !== this.first) byId("scroller").scrollTop = this.first * this.rowHeight;
   }
@@ -119,6 +135,7 @@ export class Chart {
     this.drawLines();
     this.drawMarks();
     this.drawLabels(marked);
+    this.offerScrolls(marked);
     drawTimeAxis(this.scale);
     describeView(this);
   }
@@ -134,9 +151,25 @@ export class Chart {
     if (this.path?.length <= ARROWS_IN_VIEW) paintPathLine(context, this, this.path);
   }
 
+  // A button for each marked row that is out of sight.
+  offerScrolls(marked) {
+    const buttonFor = place => {
+      const onclick = () => {
+        view.set({ top: this.topAround(place) });
+        this.plot.focus({ preventScroll: true });
+      };
+      return element("button", { onclick }, `Scroll to ${this.rows[place].timeline.name}`);
+    };
+    byId("out-of-sight").replaceChildren(...marked.filter(place => !this.isInSight(place)).map(buttonFor));
+  }
+
+  // However thin the rows are, a rank that a finding blames alone has a label.
   drawLabels(marked) {
+    const blamed = (this.trace.analysis?.findings ?? [])
+      .filter(finding => finding.causing_ranks === 1)
+      .map(finding => this.places.get(rowOfRank(this.trace, finding.rank)));
     byId("labels").replaceChildren(
-      ...labelledPlaces(this.first, this.count, this.rowHeight, marked).map(place => {
+      ...labelledPlaces(this.first, this.count, this.rowHeight, marked, blamed).map(place => {
         const row = this.rows[place],
           style = marked.includes(place) ? "marked" : this.standsForTimeline(row) ? "" : "side";
         return Object.assign(labelAt(this.labelOf(row), "top", this.middleOf(row), style), { title: row.fullName });

@@ -9,10 +9,14 @@ const opaque = state => [...(state.rgb ?? [0, 0, 0]), 1];
 const faded = state => [128, 136, 150, 0.1 + 0.06 * (state.code % 3)];
 const byRole = (state, on) => (hasChosenRole(state, on) ? opaque : faded)(state);
 
+// A row that is thinner than a pixel gets a whole one, and the picture is then shown smaller.
+const paintedRowHeight = chart => Math.ceil(chart.rowHeight);
+
 // Paints the row that `rowFor` gives for each one in sight, if it gives any.
 function paintLayer(chart, colourOf, rowFor, picked) {
   const { width, height } = byId("states"),
-    { rowHeight, scale, trace } = chart;
+    { scale, trace } = chart,
+    rowHeight = paintedRowHeight(chart);
   const layer = new Layer(width, height, trace.byCode.length),
     coloursOn = on => trace.byCode.map(state => colourOf(state, on));
   const tables = { cpu: coloursOn("cpu"), gpu: coloursOn("gpu") };
@@ -48,7 +52,7 @@ export function paintStates(chart) {
   const derived = role => row => chart.standsForTimeline(row) && row.timeline[role];
   const [waits, path] = ["waits", "path"].map(role => view.has(role) && chart.has(role));
   canvas.width = Math.max(Math.round(chart.scale.width * Math.min(devicePixelRatio, 2)), 1);
-  canvas.height = Math.max(chart.height, 1);
+  canvas.height = Math.max(chart.count * paintedRowHeight(chart), 1);
   const states = paintLayer(chart, picked || waits || path ? faded : byRole, row => row, picked);
   context.putImageData(states.image, 0, 0);
   if (path) context.drawImage(paintPath(chart, derived), 0, 0);

@@ -1,8 +1,8 @@
 // What changed since the baseline. A difference is { baseline, current, change, relative }.
 import { badge, byId, element, meter, setNotes, swatch } from "./dom.js";
-import { formatCount, formatPercent, formatSeconds, withSign, wordsOf } from "./format.js";
+import { formatCount, formatPercent, formatSeconds, withSign } from "./format.js";
 import { stateLink } from "./links.js";
-import { WAIT_KINDS } from "./meanings.js";
+import { WAIT_KINDS, factorName } from "./meanings.js";
 import { groupBy, largestOf } from "./numbers.js";
 import { ROLES } from "./roles.js";
 import { Table, bytesColumn, countColumn, nameColumn, percentColumn, timeColumn } from "./table.js";
@@ -36,9 +36,12 @@ function changeBars(rows, changeOf) {
   return { title: "", drawn: true, show };
 }
 
+export const ranksDiffer = ({ ranks }) => Boolean(ranks.change && ranks.baseline && ranks.current);
+
 // Sums over different numbers of ranks are neither better nor worse, so then the change for each rank is what is graded.
-function amountColumns({ ranks }, rows, amountOf, amountColumn) {
-  const scaled = ranks.change && ranks.baseline && ranks.current,
+function amountColumns(comparison, rows, amountOf, amountColumn) {
+  const { ranks } = comparison,
+    scaled = ranksDiffer(comparison),
     perRank = row => amountOf(row).current / ranks.current - amountOf(row).baseline / ranks.baseline;
   const graded = column => signedColumn(column, scaled ? 0 : 1),
     isTime = amountColumn === timeColumn;
@@ -133,7 +136,7 @@ function showOtherChanges(trace, comparison) {
     heading: "Efficiency",
     rows: comparison.efficiencies,
     columns: [
-      nameColumn("Name", row => wordsOf(row.name)),
+      nameColumn("Name", row => factorName(row.name)),
       percentColumn("Before", row => row.baseline),
       percentColumn("Now", row => row.current),
       signedColumn(

@@ -1,4 +1,5 @@
 // Making elements. What comes from a trace goes in as text, never as markup.
+import { partsOfName } from "./names.js";
 
 export const byId = id => document.getElementById(id);
 
@@ -19,25 +20,23 @@ export const badge = text => element("span", { className: "badge" }, text);
 export const option = (value, text) => element("option", { value }, text);
 export const percentOf = share => `${100 * share}%`;
 
-// Puts the two halves of a name in elements of their own, so that it loses its middle where it does not fit.
+// Puts the two parts of a name in elements of their own, so that each can be cut short where it does not fit.
 export function splitName(holder) {
-  const letters = [...holder.textContent],
-    middle = letters.length >> 1;
+  const { head, tail, telling } = partsOfName(holder.textContent);
   holder.classList.add("split");
-  holder.replaceChildren(
-    element("span", {}, letters.slice(0, middle).join("")),
-    element("span", {}, letters.slice(middle).join("")),
-  );
+  holder.replaceChildren(element("span", {}, head), element("span", { className: telling ? "" : "end" }, tail));
   return holder;
 }
 
 // A name that fits stays in one piece, since the browser's search cannot find one that is split.
-const tooLongNames = new ResizeObserver(entries => {
-  for (const { target } of entries.filter(entry => entry.target.scrollWidth > entry.target.clientWidth)) {
-    tooLongNames.unobserve(target);
-    splitName(target);
+export function splitTooLong(holders) {
+  for (const holder of holders.filter(each => each.scrollWidth > each.clientWidth)) {
+    tooLongNames.unobserve(holder);
+    splitName(holder);
   }
-});
+}
+
+const tooLongNames = new ResizeObserver(entries => splitTooLong(entries.map(entry => entry.target)));
 
 // A name that is cut short where it does not fit. With an action, it is a button.
 export function clipped(name, action) {

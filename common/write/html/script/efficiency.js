@@ -5,9 +5,11 @@ import { DEVICE_FACTORS, HOST_FACTORS } from "./meanings.js";
 import { groupBy } from "./numbers.js";
 import { Table, meaningColumn, nameColumn, percentColumn } from "./table.js";
 
+const passesWhole = share => share >= 1.0005; // It is shown as 100.1 % or more.
+
 function efficiencyColumn(title, shareOf) {
   const column = percentColumn(title, shareOf),
-    grade = share => (share >= 0.8 ? "good" : share >= 0.6 ? "fair" : share >= 0 ? "bad" : "");
+    grade = share => (share < 0 || passesWhole(share) ? "" : share >= 0.8 ? "good" : share >= 0.6 ? "fair" : "bad");
   return { ...column, show: row => element("strong", { className: grade(column.valueOf(row)) }, column.show(row)) };
 }
 
@@ -59,6 +61,9 @@ export function showEfficiency({ analysis }) {
     "Each is the product of those that are indented below it.",
     hybrid &&
       "All is MPI times Threads: MPI counts only the time in its calls as lost, and Threads has every other loss.",
+    hybrid &&
+      Object.values(threads).some(passesWhole) &&
+      "A figure above 100 % is no gain. It only says that MPI's figure, which sees one thread of each rank, is below that of all threads.",
     Number(time.disturbed) > 0 &&
       `They leave out the ${formatPercent(time.disturbed / time.run_time)} of the run in which the tracer works or is switched off.`,
     ...notesOnAbsent(analysis),

@@ -1,29 +1,36 @@
 // The flame graph. Each frame lies under its caller, and is as wide as its inclusive time.
-import { byId, element, onKeys, percentOf, setNotes, styled } from "./dom.js";
+import { ranksDiffer } from "./comparison.js";
+import { byId, clipped, element, onKeys, percentOf, setNotes, styled } from "./dom.js";
 import { counted, formatCount, formatDuration, formatPercent, nanosecondsOf, withSign } from "./format.js";
-import { largestOf, leastBy } from "./numbers.js";
+import { largestOf, leastBy, sumOf } from "./numbers.js";
 import { explainPoints, hideTooltip, showTooltip } from "./tooltip.js";
 import { view } from "./view.js";
 
 const FRAME_HEIGHT = 20; // Pixels.
 const THINNEST_FRAME = 0.001, // As a share of the width.
   THINNEST_LABEL = 0.02;
+const NEARLY_ALL = 0.99;
 const CALLERS_SHOWN = 6, // Above the frame that fills the width.
   LEVELS_SHOWN = 36; // Below it. Together they fit on a sheet of paper.
 
 // Returns the frames in the order of the report's call paths, and a root that holds them all. Times are BigInts.
+// A frame's `before` and `now` are what is compared: its times, for each rank if the runs differ in their ranks.
 function loadFrames({ report, statesByName, others }) {
-  const timesOf = ({ inclusive, exclusive }) => ({
-    inclusive: nanosecondsOf(inclusive),
-    exclusive: nanosecondsOf(exclusive),
-  });
+  const perRank = Boolean(report.comparison) && ranksDiffer(report.comparison),
+    ranks = perRank ? report.comparison.ranks : { baseline: 1, current: 1 };
+  // Rounded up, so that no time becomes none.
+  const timesOf = ({ inclusive, exclusive }, among = 1) => {
+    const shareOf = seconds => (nanosecondsOf(seconds) + BigInt(among) - 1n) / BigInt(among);
+    return { inclusive: shareOf(inclusive), exclusive: shareOf(exclusive) };
+  };
   const load = (path, index) => ({
     ...timesOf(path),
     index,
     name: path.name,
     count: Number(path.count),
     colour: ((path.count && statesByName.get(path.name)?.[0]) || others).colour,
-    before: path.baseline && timesOf(path.baseline),
+    before: path.baseline && timesOf(path.baseline, ranks.baseline),
+    now: timesOf(path, ranks.current),
     children: [],
   });
   const root = load({ ...report.all_paths, name: "All call paths", count: 0 }, null),
@@ -32,16 +39,16 @@ function loadFrames({ report, statesByName, others }) {
     frame.parent = frames[report.call_paths[frame.index].parent] ?? root;
     frame.parent.children.push(frame);
   }
-  return { root, frames };
+  return { root, frames, perRank };
 }
 
-function growthText({ inclusive, before }) {
+function growthText({ now: { inclusive }, before }) {
   if (!before.inclusive) return "new";
   return withSign(Number(inclusive - before.inclusive) / Number(before.inclusive), formatPercent);
 }
 
 // The colour is deepest for a frame whose time has doubled or halved.
-function growthColour({ inclusive, before }) {
+function growthColour({ now: { inclusive }, before }) {
   const growth = Number(inclusive - before.inclusive) / (Math.max(Number(inclusive), Number(before.inclusive)) || 1);
   const depth = Math.min(2 * Math.abs(growth), 1);
   return `color-mix(in srgb, var(--${growth > 0 ? "bad" : "accent"}) ${percentOf(depth)}, var(--edge))`;
@@ -115,7 +122,9 @@ class FlameGraph {
     const made = element(
       "div",
       { className: isCaller ? "frame caller" : "frame" },
-      ...(width < THINNEST_LABEL ? [] : [element("span", {}, frame.name), element("small", {}, figure)]),
+      ...(width < THINNEST_LABEL
+        ? []
+        : [Object.assign(clipped(frame.name), { title: "" }), element("small", {}, figure)]),
     );
     made.style.setProperty("--colour", frame.before ? growthColour(frame) : frame.colour);
     return styled(made, { left: percentOf(left), width: percentOf(width), top: `${FRAME_HEIGHT * level}px` });
@@ -123,7 +132,8 @@ class FlameGraph {
 
   writeNotes(hiddenCallers) {
     setNotes("flame-notes", [
-      this.root.before && "Red frames take more time than in the baseline, and blue ones less.",
+      this.root.before &&
+        `Red frames take more time${this.perRank ? " per rank" : ""} than in the baseline, and blue ones less.`,
       this.lacksBaseline && "The baseline is a report without call paths; save it again to see what grew.",
       hiddenCallers > 0 && `The path has ${counted(hiddenCallers, "more frame")} at its top.`,
       this.leftOut.has("thin") && "Some frames are too thin to draw until you zoom in.",
@@ -166,8 +176,8 @@ class FlameGraph {
     this.pointed = frame;
     if (!frame) return hideTooltip();
     const { left, width, level, element: drawn } = this.boxes.get(frame),
-      { inclusive, exclusive, before, count } = frame;
-    const change = (now, then) => withSign(now - then, formatDuration);
+      { inclusive, exclusive, before, now, count } = frame;
+    const change = key => withSign(now[key] - before[key], formatDuration);
     drawn.classList.add("pointed");
     return showTooltip(this.plot, { x: (left + width / 2) * this.plot.clientWidth, y: FRAME_HEIGHT * (level + 0.5) }, [
       frame.name,
@@ -175,10 +185,30 @@ class FlameGraph {
       count > 0 && `${formatDuration(exclusive)} exclusive, in ${counted(count, "call")}`,
       before &&
         (before.inclusive
-          ? `Since the baseline: ${change(inclusive, before.inclusive)} inclusive (${growthText(frame)}), ${change(exclusive, before.exclusive)} exclusive`
+          ? `Since the baseline${this.perRank ? ", per rank" : ""}: ${change("inclusive")} inclusive (${growthText(frame)}), ${change("exclusive")} exclusive`
           : "The baseline has no time on this path."),
     ]);
   }
+}
+
+// The lifetime of the timelines that give frames, in seconds. Where side tracks give them, the longest type stands in.
+function timeOfTimelines({ timelines, statesByName, report: { state_types: types, call_paths: paths } }) {
+  const workers = timelines.filter(row => row.worker),
+    ofTimelines = new Set((workers.length ? workers : timelines).map(row => row.type)),
+    ofFrames = new Set(paths.flatMap(path => statesByName.get(path.name) ?? []).map(state => state.type));
+  const own = types.filter(({ name }) => ofTimelines.has(name) && ofFrames.has(name));
+  return sumOf(own, type => type.seconds) || largestOf(types, type => type.seconds);
+}
+
+function notesOnScope(trace) {
+  const { call_paths: paths, all_paths: all } = trace.report,
+    share = all.inclusive / timeOfTimelines(trace);
+  const isCall = path => trace.statesByName.get(path.name)?.some(state => state.mpi);
+  return [
+    share < NEARLY_ALL && `The graph holds ${formatPercent(share)} of the timelines' time; the rest is on no path.`,
+    paths.every(path => !Number(path.count) || isCall(path)) &&
+      "Only MPI calls are timed, so a function is as wide as the MPI calls that it makes.",
+  ];
 }
 
 // Without nesting, the graph would only repeat the table of states.
@@ -186,5 +216,6 @@ export function showFlameGraph(trace) {
   const { call_paths: paths, all_paths: all } = trace.report;
   if (!Number(all.inclusive) || paths.every(path => path.parent === null)) return;
   byId("flame-section").hidden = false;
+  view.watch(["exact"], () => setNotes("flame-scope", notesOnScope(trace)));
   new FlameGraph(trace);
 }

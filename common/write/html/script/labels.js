@@ -5,11 +5,13 @@ import { roundStep } from "./numbers.js";
 const LABEL_HEIGHT = 14; // Pixels.
 const ALWAYS_FITS = 8; // Characters.
 
-// The places that get a label: those in `wanted`, and as many of the others as fit, at even steps.
-export function labelledPlaces(first, count, size, wanted = []) {
+// The places that get a label: those in `needed`, then as many of `liked` as fit, then others at even steps.
+export function labelledPlaces(first, count, size, needed = [], liked = []) {
   const every = size >= LABEL_HEIGHT ? 1 : roundStep(LABEL_HEIGHT / size),
+    wanted = [...needed],
     places = [];
   const isClear = place => wanted.every(other => Math.abs(other - place) * size >= LABEL_HEIGHT);
+  for (const place of liked) if (place !== undefined && isClear(place)) wanted.push(place);
   for (let place = first; place < first + count; place++)
     if (wanted.includes(place) || (place % every === 0 && isClear(place))) places.push(place);
   return places;

@@ -49,6 +49,10 @@ export const HOST_FACTORS = [
   factor("transfer", 2, "The run time on an ideal network over the real one."),
 ];
 
+// For a table that sets the two factors of MPI's communication beside those of all threads.
+export const factorName = key =>
+  (HOST_FACTORS.find(each => each.key === key).depth > 1 ? "MPI " : "") + key.replaceAll("_", " ");
+
 export const DEVICE_FACTORS = [
   factor("parallel", 0, "The share of the GPUs' time in which kernels run."),
   factor("load_balance", 1, "How evenly the kernels' time is spread: its mean over its maximum."),

@@ -13,6 +13,7 @@ import { showFindings } from "./findings.js";
 import { showFlameGraph } from "./flame.js";
 import { showContents, showHeading } from "./heading.js";
 import { showMessages } from "./messages.js";
+import { learnNames } from "./names.js";
 import { keepColours } from "./palette.js";
 import { showRanks } from "./ranks.js";
 import { bindRoleMenu } from "./roles.js";
@@ -32,6 +33,7 @@ function showChart(trace) {
 
 function showPage(trace) {
   const { report, analysis } = trace;
+  learnNames([...trace.timelines, ...report.states, ...report.call_paths].map(each => each.name));
   bindRoleMenu(trace);
   keepColours(trace);
   showHeading(trace);

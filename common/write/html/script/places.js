@@ -19,6 +19,12 @@ function trackChanges(trace, wanted) {
   return wanted.every(type => types.has(type)) ? {} : { tracks: tracksValue(new Set([...types, ...wanted])) };
 }
 
+// A timeline with no state of its own stays hidden if one of its side tracks is there to stand for it.
+function needsOwnTrack(trace, row) {
+  const types = shownTypes(trace);
+  return !row.empty || !trace.rows.some(side => side.timeline === row && types.has(side.type));
+}
+
 // `rows` may hold undefined for one that is not drawn.
 function rowChanges(trace, rows) {
   const drawn = rows.filter(Boolean),
@@ -27,7 +33,7 @@ function rowChanges(trace, rows) {
     ...NO_PLACE,
     ...trackChanges(
       trace,
-      drawn.map(row => row.type),
+      drawn.filter(row => needsOwnTrack(trace, row)).map(row => row.type),
     ),
     rows: rows.map(row => row?.id).join("-"),
     tall: drawn.length > 0 && Math.max(...places) - Math.min(...places) < NEARBY_TIMELINES && 1,
