@@ -53,11 +53,12 @@ static bool take_chunk_size(const uint8_t *bytes, size_t at, uint64_t *chunk)
     return *chunk >= SMALLEST_CHUNK && *chunk <= LARGEST_CHUNK;
 }
 
-/* These tracers number their definitions in each process, and map them in the local .def files. */
-static bool creator_maps_definitions(const uint8_t *bytes)
+/* Score-P and APEX number their definitions in each process, and map them in the local .def files. */
+static void take_creator(struct anchor *anchor, const uint8_t *bytes)
 {
     const char *machine = (const char *)bytes + AT_STRINGS, *creator = machine + strlen(machine) + 1;
-    return scan_literal(&creator, "Score-P") || scan_literal(&creator, "APEX");
+    anchor->needs_local_definitions = scan_literal(&creator, "Score-P") || scan_literal(&creator, "APEX");
+    anchor->only_on_cpu = scan_literal(&creator, "lo2s");
 }
 
 /* Returns what is wrong, or NULL. */
@@ -85,7 +86,7 @@ static const char *parse(struct anchor *anchor, struct input *input)
     if (!take_chunk_size(bytes, AT_EVENT_CHUNK, &anchor->event_chunk) ||
         !take_chunk_size(bytes, AT_DEFINITION_CHUNK, &anchor->definition_chunk))
         return "the anchor file gives an impossible chunk size";
-    anchor->needs_local_definitions = creator_maps_definitions(bytes);
+    take_creator(anchor, bytes);
     return NULL;
 }
 

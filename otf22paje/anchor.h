@@ -11,6 +11,7 @@ struct anchor {
     char *stem; /* The definitions are in STEM.def, and the locations' files in the folder STEM. */
     uint64_t event_chunk, definition_chunk; /* Bytes. */
     bool needs_local_definitions;           /* Its tracer writes a .def file for each location. */
+    bool only_on_cpu;                       /* Its tracer enters a region whenever a thread gets a CPU. */
 };
 
 /* False, having reported why, unless the inputs name one archive that can be read. */

@@ -27,11 +27,21 @@ char *archive_location_path(const struct archive *archive, const struct location
     return mem_printf("%s/%" PRIu64 "%s", archive->anchor.stem, location->id, suffix);
 }
 
+static const char worker_state[] = "Worker State";
+
+uint32_t archive_worker_type(struct archive *archive)
+{
+    uint32_t type = defs_type(archive->defs, TYPE_STATE, worker_state);
+    type_at(archive->defs, type)->role = TYPE_IS_WORKER;
+    return type;
+}
+
 uint32_t archive_region_value(struct archive *archive, const struct region *region, uint32_t type)
 {
     char *name = archive_name(archive, region->name_ref, "region", region->id);
     uint32_t known = archive->defs->values.count, value = defs_value(archive->defs, type, name);
-    if (value == known && type != MAIN_TYPE) /* A frame of a sample is where its region is. */
+    /* A frame of a sample is where its region is. */
+    if (value == known && type_at(archive->defs, type)->role == TYPE_IS_FRAMES)
         value_at(archive->defs, value)->source = value_at(archive->defs, region->value)->source;
     free(name);
     return value;
@@ -50,12 +60,17 @@ static void place_region(struct archive *archive, const struct region *region)
 void archive_resolve_region(struct archive *archive, struct region *region)
 {
     uint32_t known = archive->defs->values.count;
-    region->value = archive_region_value(archive, region, MAIN_TYPE);
+    bool of_worker =
+        archive->has_workers && !strcmp(archive_string(archive, region->description_ref), worker_state);
+    region->value =
+        archive_region_value(archive, region, of_worker ? archive_worker_type(archive) : MAIN_TYPE);
     region->frame_value = NONE;
     if (archive->diagnostics->refusal)
         return;
-    /* A kernel may have the name of the host's function that launches it, which stays work. */
     struct value *value = value_at(archive->defs, region->value);
+    if (of_worker) /* A task is work, whatever its name. */
+        value->meaning = (struct state_meaning){ROLE_WORK, .gpu_role = ROLE_WORK};
+    /* A kernel may have the name of the host's function that launches it, which stays work. */
     if (region->value == known || !region_is_of_gpu_library(region->kind))
         region_mean_on_thread(value, region->kind);
     if (region->kind.paradigm == PARADIGM_MPI && value->call.kind == CALL_OTHER)
@@ -70,7 +85,7 @@ struct region *archive_undefined_region(struct archive *archive, uint32_t ref)
     if (region)
         return region;
     region = catalog_put(&archive->undefined_regions, ref, sizeof *region);
-    *region = (struct region){.id = ref, .name_ref = NONE};
+    *region = (struct region){.id = ref, .name_ref = NONE, .description_ref = NONE};
     archive_resolve_region(archive, region);
     diagnostics_named_flaw(archive->diagnostics, &flaw_undefined, "region", 1);
     return region;

@@ -44,6 +44,7 @@ struct location {
     uint32_t name_ref, group_ref;
     uint8_t type;
     bool announces_events;
+    bool is_worker;               /* Of a task runtime. */
     bool measures_others;         /* It records counters of something outside its process. */
     struct location_group *owner; /* Its process: its group, or the group that created that. */
     uint32_t track, late_track;   /* A location for metrics has no `track`. */
@@ -55,7 +56,7 @@ struct location {
 struct region {
     uint32_t id, name_ref;
     struct region_kind kind;
-    uint32_t file_ref, first_line, canonical_ref;
+    uint32_t file_ref, first_line, canonical_ref, description_ref;
     uint32_t value;       /* As a state. */
     uint32_t frame_value; /* As a frame of a sampled call stack; NONE until it is needed. */
 };
@@ -147,6 +148,7 @@ struct archive {
     /* How many locations have no .def file: those that surely had one, and the others. */
     uint64_t lost_local_definitions, lack_local_definitions;
     bool some_have_local_definitions;
+    bool has_workers;
     bool announces_events; /* Some location does. */
 };
 
@@ -163,6 +165,8 @@ NEVER_NULL char *archive_name(const struct archive *archive, uint32_t name_ref, 
                               uint32_t id);
 /* "" if it is undefined. */
 const char *archive_string(const struct archive *archive, uint32_t ref);
+/* The type of the workers' states. */
+uint32_t archive_worker_type(struct archive *archive);
 /* The region's name, as a value of a state type. */
 uint32_t archive_region_value(struct archive *archive, const struct region *region, uint32_t type);
 /* Gives a region its value, and that value its meaning. */

@@ -99,6 +99,17 @@ static void on_location(struct archive *archive, const struct definition *defini
     archive->announces_events |= location->announces_events;
 }
 
+/* Location, name. Our own archives say with these what OTF2 has no word for. */
+static void on_location_property(struct archive *archive, const struct definition *definition)
+{
+    struct location *location = catalog_get(&archive->locations, definition->values[0]);
+    const char *name = archive_string(archive, word(definition, 1));
+    if (location && !strcmp(name, "TOPAJE::WORKER"))
+        location->is_worker = archive->has_workers = true;
+    archive->defs->only_on_cpu |= !strcmp(name, "TOPAJE::ONLY_ON_CPU");
+    archive->defs->activity_left_out |= !strcmp(name, "TOPAJE::ACTIVITY_LEFT_OUT");
+}
+
 /* Id, name, description, old type, file, two lines; since 1.1, a canonical name, the role and the paradigm.
  */
 static void on_region(struct archive *archive, const struct definition *definition)
@@ -110,6 +121,7 @@ static void on_region(struct archive *archive, const struct definition *definiti
         word(definition, 1),
         .kind = {type == OLD_REGION_TASK ? REGION_TASK : 0,
                  type >= OLD_REGION_FIRST_MPI && type <= OLD_REGION_LAST_MPI ? PARADIGM_MPI : 0},
+        .description_ref = word(definition, 2),
         .file_ref = word(definition, 4),
         .first_line = word(definition, 5),
         .canonical_ref = word(definition, 1)};
@@ -260,6 +272,7 @@ static const struct {
     [23] = {"ww", on_parameter, SUBJECT_PARAMETER},
     [24] = {"www", on_window, SUBJECT_WINDOW},
     [27] = {"wb", on_domain, 0},
+    [29] = {"qw", on_location_property, 0},
     [33] = {"www", NULL, SUBJECT_SOURCE_LINE},
     [34] = {"wwww", on_context, 0},
     [36] = {"ww", NULL, SUBJECT_INTERRUPT},

@@ -51,6 +51,7 @@ bool archive_open(struct archive *archive, struct reading *reading)
         (struct archive){.reading = reading, .defs = reading->defs, .diagnostics = reading->diagnostics};
     if (!anchor_load(&archive->anchor, reading) || !find_locations(archive) || !find_some_events(archive))
         return false;
+    archive->defs->only_on_cpu |= archive->anchor.only_on_cpu;
     if (archive->resolution && archive->resolution <= UINT64_C(1000000000000000000))
         archive->defs->ticks_per_second = (double)archive->resolution;
     else

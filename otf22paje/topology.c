@@ -64,6 +64,8 @@ static uint32_t label_timeline(struct archive *archive, const struct location *l
     if (!archive->diagnostics->refusal) {
         struct track *track = track_at(archive->defs, id);
         track->id = location->id;
+        if (location->is_worker)
+            track->type = archive_worker_type(archive);
         track->label = defs_label(archive->defs, archive_string(archive, location->name_ref));
         /* Score-P names a stream "CUDA[device:stream]". */
         const char *colon = track->kind == TRACK_DEVICE && track->label ? strrchr(track->label, ':') : NULL;

@@ -165,6 +165,12 @@ static void accounting_finish(struct stage *stage)
 {
     struct accounting *accounting = (struct accounting *)stage;
     struct account *account = &accounting->results;
+    if (accounting->context->defs->activity_left_out) {
+        account->absent =
+            "this copy lacks the states that tell when a thread works, which the original trace has";
+        set_levels_absent(account, account->absent);
+        return;
+    }
     timelines_find(&accounting->timelines, &accounting->logs, account->omitted);
     account->omitted[OMITTED_PASSIVE] = passive_threads_drop(&accounting->timelines, &accounting->logs.file);
     if (accounting->timelines.count) {

@@ -227,6 +227,7 @@ struct defs {
                         */
     bool calls_left_out;     /* Set by the reader: the user had the tracer leave out some MPI calls. */
     bool only_on_cpu;        /* Set by the reader: a thread is in a state just while it is on a CPU. */
+    bool activity_left_out;  /* Set by the reader: it is a copy that lacks the states that tell the roles. */
     bool simulated;          /* Set by the reader: all ranks have one clock, and a call may leave no state. */
     bool several_recordings; /* Set by the reader: some of its ranks are one process at different times. */
     bool own_serials;        /* Set by the reader: the `request` of each SEND is its link's `serial`. */

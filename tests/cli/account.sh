@@ -103,6 +103,11 @@ test_the_waits_and_flushes_of_eztraces_paje_are_no_work() {
     same '[[70,0,15,0,0,0,5,10]]' "$(roles)"
 }
 
+test_a_thread_of_lo2s_works_only_while_it_is_on_a_cpu() {
+    analyse "$FIXTURES/otf2/lo2s-samples"
+    same '[18,47,45] []' "$(milli '[.time.timelines[].work], .findings')"
+}
+
 test_the_efficiencies_leave_out_a_tracer_that_disturbs_the_run() {
     flushing_run 1
     same '[0,714]' "$(milli '[.time.disturbed, .efficiency.parallel]')"

@@ -198,6 +198,45 @@ test_counters_transfers_and_roles_come_back() {
     has definitions ACCELERATOR_STREAM
 }
 
+test_workers_come_back_with_their_account() {
+    need jq
+    local input account='.analysis | (.time | .roles, [.timelines[] | [.kind, .work]]), .efficiency, [.findings[].text]'
+    printf '%s\n' 'CPU0 0 70 read' 'CPU0 70 100 Scheduling' 'CPU1 0 40 gemm' 'CPU1 60 100 Idle' \
+        'CUDA0_0 0 10 FetchingInput' 'CUDA0_0 10 20 gemm' 'CUDA0_0 20 30 Scheduling' |
+        "$ROOT/tests/support/timelines_to_paje" 'Worker State' |
+        sed 's/^boxes P 0 PROCESS/boxes T 0 Thread\nstates TS T "Thread State"\nboxes P T Worker/
+            s/^new 0 \([^ ]*\) P 0 \(.*\)/new 0 t\1 T 0 t\1\nnew 0 \1 P t\1 \2/' >t.paje
+    printf '%s\n' 'new 0.1 user T 0 user' 'in 0.1 user TS gemm' 'in 0.1 tCPU0 TS Executing' 'out 0.2 user TS' 'out 0.2 tCPU0 TS' >>t.paje
+    archive --time-unit=s t.paje
+    has err 'states of the type Thread State'
+    same 4 "$(otf2-print -G t.otf2 | grep -c '^LOCATION ')" # The user's own thread is the fourth.
+    topaje -q --time-unit=s --analyse t.paje -O want.json
+    topaje -q t.otf2 -O again.otf2
+    for input in t.otf2 again.otf2; do
+        run 0 topaje --analyse --format json $input
+        same "$(query "$account" want.json)" "$(query "$account")"
+    done
+}
+
+test_the_time_off_a_cpu_comes_back_as_idle() {
+    need jq
+    archive "$FIXTURES/otf2/lo2s-samples"
+    run 0 topaje --analyse --format json t.otf2
+    same 0.01812553 "$(query '.analysis.time.timelines[0].work')"
+}
+
+test_an_archive_without_the_activity_of_its_threads_has_no_account() {
+    need jq
+    local trace
+    for trace in ovni-threads extrae-hybrid-halo; do
+        archive "$FIXTURES/paraver/$trace"
+        run 0 topaje --analyse t.otf2 -O r.json -O r.txt -O r.html
+        same 'null null' "$(query '.analysis | .time, .efficiency.parallel' r.json)"
+        has r.txt 'lacks the states that tell when a thread works'
+        valid_reports r.json
+    done
+}
+
 test_fields_become_attributes_and_timelines_need_no_rank() {
     small_paje '7 0 a W 0 alpha' '3 1 a S work j1 "x, y"' '2 2 a S' >t.paje
     archive t.paje

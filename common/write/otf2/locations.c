@@ -16,8 +16,8 @@ static OTF2_LocationType location_type_of(const struct track *track)
                                      : OTF2_LOCATION_TYPE_CPU_THREAD;
 }
 
-/* Those of no process come last. The types are numbered as they should be listed: threads, streams,
- * recorders. */
+/* Those of no process come last, and the workers are the first of them. The types are numbered as they should
+ * be listed: threads, streams, recorders. */
 static int compare_locations(const void *left, const void *right, void *user)
 {
     const struct out_location *a = left, *b = right;
@@ -29,6 +29,8 @@ static int compare_locations(const void *left, const void *right, void *user)
         return one->application != other->application ? COMPARE(one->application, other->application)
                                                       : COMPARE(one->rank, other->rank);
     }
+    if (a->process == NONE && a->is_worker != b->is_worker)
+        return a->is_worker ? -1 : 1;
     if (a->type != b->type)
         return COMPARE(a->type, b->type);
     uint64_t one = track_at(defs, a->track)->number, other = track_at(defs, b->track)->number;
@@ -78,17 +80,44 @@ static void number_ranks(struct locations *locations, const struct defs *defs)
     }
 }
 
+static bool is_laid_out(const struct layout *layout, uint32_t track)
+{
+    return track < layout->placed_capacity && layout->placed[track];
+}
+
+static bool is_worker(const struct defs *defs, const struct track *track)
+{
+    return track_is_timeline(track) && type_at(defs, track->type)->role == TYPE_IS_WORKER;
+}
+
+bool *locations_find_doubles(const struct layout *layout)
+{
+    const struct defs *defs = layout->defs;
+    bool *holds_worker = mem_zeroed(layout->count, sizeof *holds_worker);
+    bool *doubles = mem_zeroed(defs->tracks.count + 1, sizeof *doubles);
+    for (uint32_t id = 0; id < defs->tracks.count; id++)
+        if (is_laid_out(layout, id) && is_worker(defs, track_at(defs, id)))
+            holds_worker[layout->containers[layout->placed[id]].parent] = true;
+    for (uint32_t id = 0; id < defs->tracks.count; id++)
+        doubles[id] = is_laid_out(layout, id) && holds_worker[layout->placed[id]] &&
+                      !is_worker(defs, track_at(defs, id));
+    free(holds_worker);
+    return doubles;
+}
+
 void locations_list(struct locations *locations, struct layout *layout, const struct record_log *log)
 {
     const struct defs *defs = layout->defs;
+    bool *doubles = locations_find_doubles(layout);
     *locations = (struct locations){.layout = layout};
     for (uint32_t id = 0; id < defs->tracks.count; id++) {
         const struct track *track = track_at(defs, id);
-        bool laid_out = id < layout->placed_capacity && layout->placed[id];
-        if (record_log_has(log, id) || (laid_out && track_is_timeline(track)))
+        if (record_log_has(log, id) || (is_laid_out(layout, id) && track_is_timeline(track) && !doubles[id]))
             add_location(locations, (struct out_location){id, track->process, layout_place(layout, id),
-                                                          .type = location_type_of(track)});
+                                                          .type = location_type_of(track),
+                                                          .is_worker = is_worker(defs, track)});
     }
+    free(doubles);
     add_missing_threads(locations, defs);
     if (!locations->count) /* The library's readers refuse an archive with no location. */
         add_location(locations, (struct out_location){NONE, NONE, .type = OTF2_LOCATION_TYPE_CPU_THREAD});
@@ -150,7 +179,8 @@ static OTF2_LocationGroupRef define_process_group(struct locations *locations, s
         location->process == NONE ? NULL : process_at(layout->defs, location->process);
     OTF2_SystemTreeNodeRef node = node_of_location(locations, out, location);
     OTF2_StringRef name =
-        !process ? otf2_out_string(out, layout->containers[location->container].name)
+        !process ? otf2_out_string(out, location->is_worker ? "Workers"
+                                                            : layout->containers[location->container].name)
         : process->label
             ? otf2_out_string(out, process->label)
             : otf2_out_printf(out, "%s %" PRIu64, uses_mpi ? "MPI Rank" : "Process", process->rank);
@@ -182,17 +212,22 @@ static OTF2_LocationGroupRef define_gpu_group(struct locations *locations, struc
     return locations->group_count++;
 }
 
-/* Each thread of no process is a process by itself. Streams and recorders of no process go with the first. */
+/*
+ * The workers of no process are one process, and each other thread of no process is one by itself. Other
+ * streams and recorders of no process go with the first.
+ */
 void locations_define_groups(struct locations *locations, struct otf2_out *out, bool uses_mpi)
 {
     struct out_location *first = locations->items, *end = first + locations->count;
     define_system_tree(locations, out);
     for (struct out_location *location = first; location < end; location++) {
-        bool alone = location->process == NONE && location->type == OTF2_LOCATION_TYPE_CPU_THREAD;
+        bool joins = location->is_worker && location > first && location[-1].process == NONE;
+        bool alone = location->process == NONE && !joins &&
+                     (location->is_worker || location->type == OTF2_LOCATION_TYPE_CPU_THREAD);
         if (location->leads || alone || location == first)
             location->group = define_process_group(locations, out, location, uses_mpi);
         else
-            location->group = location->process == NONE ? 0 : location[-1].group;
+            location->group = location->process == NONE && !joins ? 0 : location[-1].group;
     }
     for (struct out_location *location = first; location < end; location++) {
         bool of_node = location->process == NONE;
@@ -217,13 +252,38 @@ static OTF2_StringRef name_location(const struct locations *locations, struct ot
     return otf2_out_printf(out, "%s:%s", gpu_name_of(track), colon ? colon + 1 : name);
 }
 
-void locations_define(const struct locations *locations, struct otf2_out *out)
+/* These say what OTF2 has no word for. otf22paje/definitions.c reads them. */
+static void define_property(struct otf2_out *out, OTF2_LocationRef location, const char *name)
+{
+    OTF2_StringRef ref = otf2_out_string(out, name);
+    OTF2_AttributeValue value = {.stringRef = otf2_out_string(out, "true")};
+    OTF2_GlobalDefWriter_WriteLocationProperty(out->definitions, location, ref, OTF2_TYPE_STRING, value);
+}
+
+/* With one thread in each rank, the MPI calls tell enough about the time. */
+static bool has_several_threads(const struct locations *locations)
+{
+    for (size_t id = 0; id < locations->count; id++) {
+        const struct out_location *location = &locations->items[id];
+        if (location->process != NONE && !location->leads && location->type != OTF2_LOCATION_TYPE_METRIC)
+            return true;
+    }
+    return false;
+}
+
+void locations_define(const struct locations *locations, struct otf2_out *out, bool lacks_activity)
 {
     for (size_t id = 0; id < locations->count; id++) {
         const struct out_location *location = &locations->items[id];
         OTF2_GlobalDefWriter_WriteLocation(out->definitions, id, name_location(locations, out, location),
                                            location->type, location->event_count, location->group);
+        if (location->is_worker)
+            define_property(out, id, "TOPAJE::WORKER");
+        if (locations->layout->defs->only_on_cpu)
+            define_property(out, id, "TOPAJE::ONLY_ON_CPU");
     }
+    if (locations->layout->defs->activity_left_out || (lacks_activity && has_several_threads(locations)))
+        define_property(out, 0, "TOPAJE::ACTIVITY_LEFT_OUT");
 }
 
 void locations_free(struct locations *locations)

@@ -15,6 +15,7 @@ struct out_location {
     OTF2_MetricScope scope; /* What the recorder of counters measures. */
     uint64_t scope_ref;
     bool leads; /* It is the first of its process. */
+    bool is_worker;
     uint64_t event_count;
 };
 
@@ -34,12 +35,19 @@ struct locations {
     uint32_t node_count, group_count;
 };
 
-/* Makes a location of each timeline of the layout, and of each other track with records. */
+/*
+ * For each track, whether it is the thread around a worker of the layout. A task runtime shows the worker's
+ * time again there, and OTF2 has only one stack for both. The caller frees the result.
+ */
+bool *locations_find_doubles(const struct layout *layout);
+/* Makes a location of each timeline of the layout that is no such double, and of each other track with
+ * records. */
 void locations_list(struct locations *locations, struct layout *layout, const struct record_log *log);
 /* Defines the system tree and the groups. */
 void locations_define_groups(struct locations *locations, struct otf2_out *out, bool uses_mpi);
-/* Defines the locations themselves, once their events are counted. */
-void locations_define(const struct locations *locations, struct otf2_out *out);
+/* Defines the locations themselves, once their events are counted. `lacks_activity` says that states which
+ * tell when a thread works or idles were left out. */
+void locations_define(const struct locations *locations, struct otf2_out *out, bool lacks_activity);
 void locations_free(struct locations *locations);
 
 #endif

@@ -22,6 +22,8 @@ struct otf2_writer {
     struct diagnostics diagnostics; /* Of the temporary files. */
     struct record_sources sources;
     struct call_stacks *stacks;
+    bool *doubles; /* By track: see locations_find_doubles(). */
+    uint32_t track_count;
     struct open_states beside; /* The states that are no calls. */
     struct out_collectives *collectives;
     struct out_messages messages;
@@ -42,6 +44,8 @@ static void *open_otf2(struct writing *writing)
     sources->regions.out = sources->values.out = &sources->out;
     record_log_open(&sources->log, &writer->diagnostics);
     writer->stacks = call_stacks_open(writing->defs);
+    writer->doubles = locations_find_doubles(writing->layout);
+    writer->track_count = writing->defs->tracks.count;
     writer->collectives = out_collectives_open(sources, writing);
     writer->messages = (struct out_messages){sources, .writing = writing};
     return writer;
@@ -128,6 +132,8 @@ static void write_otf2(void *user, const struct event *events, size_t count)
         const struct event *event = &events[i];
         if (event->kind <= EVENT_LEAVE) {
             enum stack_share share = call_stacks_share(writer->stacks, event->track);
+            if (share == STACK_APART && event->track < writer->track_count && writer->doubles[event->track])
+                share = STACK_NONE;
             const struct track *track = track_at(writer->sources.defs, event->track);
             if (share == STACK_WHOLE || share == STACK_APART)
                 take_stack_change(writer, event);
@@ -157,6 +163,17 @@ static bool uses_mpi(const struct record_sources *sources)
     return found && sources->locations.world_size;
 }
 
+static bool lacks_activity(const struct otf2_writer *writer)
+{
+    const struct defs *defs = writer->sources.defs;
+    for (uint32_t id = 0; id < writer->without_place_capacity; id++) {
+        const struct value *value = writer->without_place[id] ? value_at(defs, id) : NULL;
+        if (value && (type_tells_activity(type_at(defs, value->type)) || value->meaning.role == ROLE_IDLE))
+            return true;
+    }
+    return false;
+}
+
 /* A definition must follow those that it refers to, and a location's needs the number of its events. */
 static void fill_archive(void *user)
 {
@@ -179,7 +196,7 @@ static void fill_archive(void *user)
     for (uint32_t id = 0; id < locations->count; id++)
         if (!record_log_has(&sources->log, locations->items[id].track))
             write_location(sources, id);
-    locations_define(locations, out);
+    locations_define(locations, out, lacks_activity(writer));
     out_values_define_metrics(&sources->values, locations);
     if (mpi)
         comm_table_define(&sources->comms, out);
@@ -243,6 +260,7 @@ static void close_otf2(void *user)
     open_states_free(&writer->beside);
     free(sources->regions.refs);
     free(writer->without_place);
+    free(writer->doubles);
     free(writer);
 }
 

@@ -90,11 +90,11 @@ static struct out_region describe_region(const struct value *value, bool on_gpu)
 }
 
 static void write_region(struct out_regions *regions, OTF2_StringRef name, OTF2_StringRef canonical,
-                         struct out_region region, const char *file, uint32_t line)
+                         const char *description, struct out_region region, const char *file, uint32_t line)
 {
-    OTF2_StringRef no_text = otf2_out_string(regions->out, "");
+    OTF2_StringRef about = otf2_out_string(regions->out, description);
     OTF2_StringRef file_ref = file ? otf2_out_string(regions->out, file) : OTF2_UNDEFINED_STRING;
-    OTF2_GlobalDefWriter_WriteRegion(regions->out->definitions, regions->count++, name, canonical, no_text,
+    OTF2_GlobalDefWriter_WriteRegion(regions->out->definitions, regions->count++, name, canonical, about,
                                      region.role, region.paradigm, OTF2_REGION_FLAG_NONE, file_ref, line, 0);
 }
 
@@ -112,24 +112,27 @@ static const char *standard_name_of(const struct value *value)
 void out_regions_define(struct out_regions *regions, uint32_t id, bool on_gpu)
 {
     const struct value *value = value_at(regions->defs, id);
-    struct out_region region = describe_region(value, on_gpu);
+    /* A worker's state means the same on a GPU, and it may have the name of another timeline's state. */
+    bool of_worker = type_at(regions->defs, value->type)->role == TYPE_IS_WORKER;
+    struct out_region region = describe_region(value, on_gpu && !of_worker);
+    const char *description = of_worker ? "Worker State" : "";
     OTF2_StringRef name = otf2_out_string(regions->out, value->name);
     const char *call = standard_name_of(value);
     size_t length = region.paradigm == OTF2_PARADIGM_MPI ? name_mpi_call(&call, strlen(call)) : 0;
     const struct site *source =
         value->source == NO_SITE ? &(struct site){0} : site_at(regions->defs, value->source);
     if (length)
-        write_region(regions, name, otf2_out_printf(regions->out, "%.*s", (int)length, call), region, "MPI",
-                     0);
+        write_region(regions, name, otf2_out_printf(regions->out, "%.*s", (int)length, call), description,
+                     region, "MPI", 0);
     else
-        write_region(regions, name, name, region, source->file, source->line);
+        write_region(regions, name, name, description, region, source->file, source->line);
     regions->refs[2 * (size_t)id + on_gpu] = regions->count;
 }
 
 static void define_artificial(struct out_regions *regions, const char *name, OTF2_Paradigm paradigm)
 {
     OTF2_StringRef ref = otf2_out_string(regions->out, name);
-    write_region(regions, ref, ref, (struct out_region){OTF2_REGION_ROLE_ARTIFICIAL, paradigm}, NULL, 0);
+    write_region(regions, ref, ref, "", (struct out_region){OTF2_REGION_ROLE_ARTIFICIAL, paradigm}, NULL, 0);
 }
 
 void out_regions_define_artificial(struct out_regions *regions)
