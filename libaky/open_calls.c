@@ -1,10 +1,8 @@
 #include "libaky/open_calls.h"
 
-#include <errno.h>
 #include <signal.h>
 
 enum {
-    LARGEST_STACK = 1 << 30, /* One with no limit seems to reach over memory that is not its own. */
     SMALLEST_STACK = 1 << 10 /* Frames that are closer than this are on one stack. */
 };
 
@@ -14,22 +12,6 @@ enum {
 #else
 #define FRAMES_HOLD_RETURNS false
 #endif
-
-void open_calls_find_stack(struct stream *stream)
-{
-    int program_errno = errno;
-    pthread_attr_t attributes;
-    if (!SIMULATED && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        void *start;
-        size_t size;
-        if (pthread_attr_getstack(&attributes, &start, &size) == 0) {
-            stream->stack_size = size < LARGEST_STACK ? size : LARGEST_STACK;
-            stream->stack = (uintptr_t)start + size - stream->stack_size;
-        }
-        pthread_attr_destroy(&attributes);
-    }
-    errno = program_errno;
-}
 
 static bool is_on_thread_stack(const uintptr_t *frame)
 {

@@ -5,9 +5,6 @@
 
 #include "libaky/stream.h"
 
-/* Notes where the calling thread's stack is. */
-void open_calls_find_stack(struct stream *stream);
-
 /* Ends the calls that the program has left, given that it now runs in that frame. */
 void open_calls_end_abandoned(const uintptr_t *frame);
 

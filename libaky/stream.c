@@ -1,11 +1,14 @@
 #include "libaky/stream.h"
 
-#include "libaky/open_calls.h"
 #include "libaky/signal_stack.h"
 #include "libaky/writer.h"
 
 #include <errno.h>
 #include <stdlib.h>
+
+enum {
+    LARGEST_STACK = 1 << 30 /* One with no limit seems to reach over memory that is not its own. */
+};
 
 PER_THREAD struct thread this_thread;
 
@@ -88,6 +91,23 @@ void stream_end(void *ended)
     writer_release();
 }
 
+/* Notes where the calling thread's stack is. */
+static void find_stack(struct stream *stream)
+{
+    int program_errno = errno;
+    pthread_attr_t attributes;
+    if (!SIMULATED && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        void *start;
+        size_t size;
+        if (pthread_attr_getstack(&attributes, &start, &size) == 0) {
+            stream->stack_size = size < LARGEST_STACK ? size : LARGEST_STACK;
+            stream->stack = (uintptr_t)start + size - stream->stack_size;
+        }
+        pthread_attr_destroy(&attributes);
+    }
+    errno = program_errno;
+}
+
 static struct stream *create(void)
 {
     struct stream *stream = aligned_alloc(_Alignof(struct stream), sizeof *stream);
@@ -109,7 +129,7 @@ static struct stream *create(void)
         .file = {.thread = tracer.threads++, .start_time = platform_time(), .fd = -1},
         .next = tracer.streams,
     };
-    open_calls_find_stack(stream);
+    find_stack(stream);
     while (!atomic_compare_exchange_weak(&tracer.streams, &stream->next, stream))
         continue;
     if (!SIMULATED)
