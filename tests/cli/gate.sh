@@ -146,7 +146,8 @@ test_messages_show_that_the_highest_rank_is_lost() {
 
 test_the_peer_of_a_merged_copy_is_no_lost_rank() {
     local trace=$FIXTURES/tau/opencl/multimerge
-    run 0 topaje "$trace" --baseline "$trace" --dummy --fail-above 0
+    run 0 topaje "$trace" --baseline "$trace" --format summary --fail-above 0
+    has out 'in 1 rank'
     lacks err 'no file'
 }
 

@@ -47,6 +47,7 @@ test_a_whole_starpu_file_is_as_complete_as_its_conversion() {
     starpu
     echo 'end 2500 Mn m' >>t.paje
     topaje t.paje -O again.paje
+    has again.paje PajeDestroyContainer
     run 0 topaje t.paje --baseline again.paje --fail-above 1% --dummy
     run 0 topaje again.paje --baseline t.paje --fail-above 1% --dummy
 }

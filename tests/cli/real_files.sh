@@ -185,7 +185,8 @@ test_a_packed_file_of_a_trace_is_named() {
 test_the_packed_files_of_another_trace_are_not_named() {
     paje 'in 1 a S run' 'out 2 a S'
     touch t2.paje.xz
-    run 0 topaje --dummy t.paje
+    run 0 topaje --format csv t.paje
+    has out run
     lacks err packed
 }
 
