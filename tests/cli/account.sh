@@ -36,6 +36,16 @@ test_the_streams_of_a_gpu_are_one_timeline() {
     valid_reports out
 }
 
+# The two streams' kernels overlap, and the second hides the start of a copy.
+test_paravers_streams_of_a_gpu_are_one_timeline() {
+    printf '%s\n' '#Paraver (01/01/2027 at 00:00):100000000_ns:1(3):1:1(3:1)' 1:1:1:1:1:0:100000000:1 \
+        1:2:1:1:2:10000000:40000000:1 1:3:1:1:3:30000000:50000000:1 1:2:1:1:2:45000000:70000000:17 >t.prv
+    printf '%s\n' STATES '1 Running' '17 Memory transfer' >t.pcf
+    printf '%s\n' 'LEVEL THREAD SIZE 3' 'THREAD 1.1.1' CUDA-D1.S1-node7 CUDA-D1.S2-node7 >t.row
+    analyse t.prv
+    same '[[100,0,0,0,0,0,0,0],[40,0,0,40,0,20,0,0]]' "$(roles)"
+}
+
 test_the_summary_opens_with_the_account() {
     run 0 topaje --analyse --format summary "$FIXTURES/otf2/made-hybrid"
     sed '/^Waits (/,$d' out >sections
