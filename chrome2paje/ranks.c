@@ -13,8 +13,7 @@ static const struct flaw_kind flaw_later_cycle = {
     .hides_run_time = true};
 
 /* People often look at one file of many. With more than one, a rank may well have been lost. */
-#define ABSENT_RANKS \
-    .what = "ranks of the run with no file", .advice = "the figures are of the others", .harmless = true
+#define ABSENT_RANKS .what = RANKS_WITHOUT_FILE, .advice = "the figures are of the others", .harmless = true
 static const struct flaw_kind note_one_rank_of_many = {ABSENT_RANKS};
 static const struct flaw_kind note_absent_ranks = {ABSENT_RANKS, .hides_run_time = true};
 

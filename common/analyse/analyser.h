@@ -9,6 +9,11 @@
 #include "common/analyse/slow_polls.h"
 #include "common/analyse/waits.h"
 
+enum {
+    LARGE_SHARE =
+        20 /* Time that is no known wait is a finding from one part in this many of the ranks' time. */
+};
+
 /* A part of the critical path. */
 struct stretch {
     int64_t from, to;
@@ -70,6 +75,8 @@ void conclude(struct analyser *analyser);
 
 /* ranks.c: lists the ranks, and gives each thread its own. Returns whether some seem to be missing. */
 bool list_ranks(struct analyser *analyser);
+/* ranks.c: from the first start to the last end of the ranks' main threads. */
+struct stretch span_of_ranks(const struct analyser *analyser);
 /* serialisation.c. `no_replay` is NULL, or why the ideal run is not known. */
 void find_serialisation(struct analyser *analyser, const char *no_replay);
 
@@ -89,7 +96,7 @@ static inline struct thread_path *path_of(struct analyser *analyser, const struc
 /* Whether the time is enough for a finding, although it is no known wait. */
 static inline bool is_large_share(const struct analyser *analyser, __int128_t time)
 {
-    return time && time * 20 >= analyser->ranks_time;
+    return time && time * LARGE_SHARE >= analyser->ranks_time;
 }
 
 static inline int64_t clip(const struct analyser *analyser, int64_t time)

@@ -33,14 +33,10 @@ static void set_all_absent(struct analysis *results, const char *reason)
 static void measure_run(struct analyser *analyser)
 {
     struct analysis *results = &analyser->results;
-    int64_t start = INT64_MAX, end = 0;
-    for (size_t rank = 0; rank < results->rank_count; rank++) {
-        start = MIN(start, history_start(&analyser->main_threads[rank]->history));
-        end = MAX(end, history_end(&analyser->main_threads[rank]->history));
-    }
-    results->run_time = window_overlap(&analyser->plan.window, start, end);
-    start = analyser->init.seen ? analyser->init.last_leave : start;
-    end = analyser->finale.thread ? analyser->finale.enter : end;
+    struct stretch run = span_of_ranks(analyser);
+    results->run_time = window_overlap(&analyser->plan.window, run.from, run.to);
+    int64_t start = analyser->init.seen ? analyser->init.last_leave : run.from;
+    int64_t end = analyser->finale.thread ? analyser->finale.enter : run.to;
     int64_t length = window_overlap(&analyser->plan.window, start, end);
     analyser->ranks_time = (__int128_t)(length > 0 ? length : results->run_time) * results->rank_count;
 }

@@ -48,12 +48,19 @@ static void put_call(FILE *out, const struct defs *defs, uint32_t value, uint32_
     free(place);
 }
 
+/* Such as "rank 3" or "15 ranks". */
+static struct words waiter_words(const struct defs *defs, const struct finding *finding)
+{
+    struct words words = rank_words(defs, finding->worst.waiter);
+    if (finding->waiting_ranks > 1)
+        snprintf(words.text, sizeof words.text, "%zu ranks", finding->waiting_ranks);
+    return words;
+}
+
 static void put_waiting(FILE *out, const struct defs *defs, const struct finding *finding,
                         const struct suspect *suspect)
 {
-    struct words waiters = rank_words(defs, finding->worst.waiter);
-    if (finding->waiting_ranks > 1)
-        snprintf(waiters.text, sizeof waiters.text, "%zu ranks", finding->waiting_ranks);
+    struct words waiters = waiter_words(defs, finding);
     if (suspect->ranks > 1)
         fprintf(out, "%zu ranks, each in its turn, make", suspect->ranks);
     else
@@ -218,11 +225,8 @@ static void tell_unexplained(struct analyser *analyser, struct finding *finding)
     struct mpi_call call = value_at(defs, finding->call)->call;
     struct sentence text;
     start_sentence(&text);
-    if (finding->waiting_ranks > 1)
-        fprintf(text.stream, "%zu ranks spend", finding->waiting_ranks);
-    else
-        fprintf(text.stream, "%s spends", rank_words(defs, finding->worst.waiter).text);
-    fprintf(text.stream, " %s in ", time_words(finding->time).text);
+    fprintf(text.stream, "%s %s %s in ", waiter_words(defs, finding).text,
+            finding->waiting_ranks > 1 ? "spend" : "spends", time_words(finding->time).text);
     put_call(text.stream, defs, finding->call, NO_SITE);
     fprintf(text.stream, " that no known wait explains: %s", why_unexplained(analyser, call));
     char *place = site_text(defs, finding->site);
@@ -243,11 +247,8 @@ static struct finding finding_of_slow_polls(struct analyser *analyser)
         options_for(analyser, (struct stretch){worst.from, worst.to}, worst.waiter, worst.cause);
     struct sentence text;
     start_sentence(&text);
-    if (finding.waiting_ranks > 1)
-        fprintf(text.stream, "%zu ranks", finding.waiting_ranks);
-    else
-        fputs(rank_words(defs, worst.waiter).text, text.stream);
-    fprintf(text.stream, " may wait up to %s in a loop of ", time_words(finding.time).text);
+    fprintf(text.stream, "%s may wait up to %s in a loop of ", waiter_words(defs, &finding).text,
+            time_words(finding.time).text);
     put_call(text.stream, defs, finding.call, finding.site);
     fprintf(text.stream,
             ", above all for %s; the trace does not tell whether the long pauses between the polls are work "

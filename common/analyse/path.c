@@ -266,13 +266,10 @@ static void start_at_end_of_run(struct walk *walk)
 static void prepare_ranks(struct walk *walk)
 {
     const struct analyser *analyser = walk->analyser;
-    int64_t end = 0;
-    for (size_t i = 0; i < analyser->results.rank_count; i++) {
-        walk->start = MIN(walk->start, history_start(&analyser->main_threads[i]->history));
-        end = MAX(end, history_end(&analyser->main_threads[i]->history));
-    }
+    struct stretch run = span_of_ranks(analyser);
+    walk->start = run.from;
     if (walk->thread && walk->thread != analyser->main_threads[walk->thread->rank])
-        walk->shown = (struct stretch){walk->start, end};
+        walk->shown = run;
     walk->first_threads = mem_zeroed(analyser->results.rank_count, sizeof *walk->first_threads);
     for (size_t i = analyser->threads.count; i--;)
         if (analyser->sorted_threads[i]->rank != NONE)

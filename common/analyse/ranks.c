@@ -70,3 +70,13 @@ bool list_ranks(struct analyser *analyser)
     }
     return ranks_missing(analyser);
 }
+
+struct stretch span_of_ranks(const struct analyser *analyser)
+{
+    struct stretch span = {INT64_MAX, 0};
+    for (size_t rank = 0; rank < analyser->results.rank_count; rank++) {
+        span.from = MIN(span.from, history_start(&analyser->main_threads[rank]->history));
+        span.to = MAX(span.to, history_end(&analyser->main_threads[rank]->history));
+    }
+    return span;
+}

@@ -6,6 +6,7 @@
 #include "common/cli/output_requests.h"
 #include "common/cli/parse_command.h"
 #include "common/run/detect.h"
+#include "common/run/format_names.h"
 
 /* The first input that is in any format, which is then stored; or NULL. */
 static const char *first_known_input(const struct command *command, struct files *files,

@@ -25,7 +25,7 @@ void hold_standard_descriptors(void)
 /* The process whose table of descriptors the path lies in, or 0. */
 static uint64_t owner_of(const char *path)
 {
-    char *typed = mem_printf("%.*s.", (int)(path_base(path) - path), path), *folder = realpath(typed, NULL);
+    char *typed = path_folder(path), *folder = realpath(typed, NULL);
     const char *at = folder;
     uint64_t process = 0;
     bool in_table =

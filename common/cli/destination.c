@@ -108,8 +108,7 @@ static int create_beside(struct destination *destination, const char *typed, boo
 static bool is_same_place(const char *one, const char *other)
 {
     struct stat folders[2];
-    char *paths[2] = {mem_printf("%.*s.", (int)(path_base(one) - one), one),
-                      mem_printf("%.*s.", (int)(path_base(other) - other), other)};
+    char *paths[2] = {path_folder(one), path_folder(other)};
     bool same = !strcmp(path_base(one), path_base(other)) && !stat(paths[0], &folders[0]) &&
                 !stat(paths[1], &folders[1]) && folders[0].st_dev == folders[1].st_dev &&
                 folders[0].st_ino == folders[1].st_ino;

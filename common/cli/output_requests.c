@@ -6,6 +6,7 @@
 #include "common/base/scan.h"
 #include "common/cli/descriptors.h"
 #include "common/run/detect.h"
+#include "common/run/format_names.h"
 
 static const char *const other_packings[] = {".zst", ".zstd", ".xz", ".bz2", ".lz4", ".lzma",
                                              ".z",   ".zip",  ".7z", ".tar", ".tgz"};

@@ -4,16 +4,11 @@
 
 #include "common/cli/descriptors.h"
 #include "common/run/detect.h"
+#include "common/run/format_names.h"
 
 static bool writes_format(const struct writer *writer, const struct format *format)
 {
     return writer && !strcasecmp(writer->name, format->name);
-}
-
-static bool may_have_name(const struct format *format, const char *path)
-{
-    return format_has_name(format, path) ||
-           path_has_suffix(path, format->side_suffixes, COUNT_OF(format->side_suffixes));
 }
 
 /* A name that an output may have too, such as one in .json, says nothing about what the file holds. */
@@ -22,7 +17,7 @@ static const struct format *foreign_by_name(const struct registry *registry, con
 {
     const struct format *found = NULL;
     for (size_t i = registry->format_count; i-- && !writer_of_path(registry, path);) {
-        if (!may_have_name(registry->formats[i], path))
+        if (!format_may_have_name(registry->formats[i], path))
             continue;
         found = registry->formats[i];
         if (writes_format(writer, found))

@@ -136,8 +136,10 @@ static int exit_status(const struct settings *settings, const struct diagnostics
 static void tell_packed_files(const struct command *command, struct console *console,
                               const struct diagnostics *diagnostics)
 {
+    if (console->quiet && !diagnostics->damage_count && !diagnostics->refusal)
+        return;
     char *advice = advise_on_packed_files(command->format, command->inputs[0], diagnostics);
-    if (advice && (diagnostics->damage_count || diagnostics->refusal || !console->quiet))
+    if (advice)
         console_error(console, "%s", advice);
     free(advice);
 }

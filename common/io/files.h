@@ -60,6 +60,8 @@ bool path_is_folder(const char *path);
 bool path_is_regular(const char *path);
 /* The part after the last slash. */
 const char *path_base(const char *path);
+/* The folder that holds it, as a path that ends in "."; for the caller to free. */
+NEVER_NULL char *path_folder(const char *path);
 /* "standard input" for "-", else the path. */
 const char *path_shown(const char *path);
 /* If the path ends in `suffix` or in that and ".gz", in any case: the length of what comes before,

@@ -34,6 +34,11 @@ const char *path_base(const char *path)
     return slash ? slash + 1 : path;
 }
 
+char *path_folder(const char *path)
+{
+    return mem_printf("%.*s.", (int)(path_base(path) - path), path);
+}
+
 const char *path_shown(const char *path)
 {
     return strcmp(path, "-") != 0 ? path : "standard input";

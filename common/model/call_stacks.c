@@ -72,8 +72,7 @@ struct call_stacks *call_stacks_open(const struct defs *defs)
     stacks->window_start = INT64_MIN;
     stacks->file.diagnostics = &stacks->diagnostics;
     for (uint32_t id = 0; id < stacks->track_count; id++) {
-        const struct track *track = track_at(defs, id);
-        stacks->of_workers |= track_is_timeline(track) && type_at(defs, track->type)->role == TYPE_IS_WORKER;
+        stacks->of_workers |= track_is_worker(defs, track_at(defs, id));
         if (is_side_of_calls(defs, id)) {
             stacks->side_counts[track_at(defs, id)->owner]++;
             stacks->calls_on_sides = true;

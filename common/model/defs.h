@@ -344,4 +344,9 @@ static inline bool track_is_timeline(const struct track *track)
     return track->kind <= TRACK_DEVICE;
 }
 
+static inline bool track_is_worker(const struct defs *defs, const struct track *track)
+{
+    return track_is_timeline(track) && type_at(defs, track->type)->role == TYPE_IS_WORKER;
+}
+
 #endif

@@ -11,7 +11,8 @@ const char *const role_keys[ROLES + 1] = {"work", "mpi", "sync",   "idle", "devi
 const char *const role_words[ROLES] = {"work", "MPI", "sync", "idle", "device", "copy", "I/O", "tracer"};
 
 struct name_rule {
-    const char *pattern; /* As the shell matches file names. Where case matters, it starts with a letter. */
+    const char
+        *pattern; /* As the shell matches file names. Where case matters, it starts with no wildcard. */
     enum time_role role;
     enum construct construct;
 };
@@ -62,20 +63,20 @@ static const struct name_rule eztrace_rules[] = {
 };
 
 /* Where Python's threads block, as whole names: first those of PyTorch's profiler, then VizTracer's. */
-static const char *const python_sleeps[] = {
-    "threading.py(*): wait",
-    "threading.py(*): _wait_for_tstate_lock",
-    "selectors.py(*): select",
-    "<built-in function sleep>",
-    "<built-in function select>",
-    "<built-in method acquire of _thread.*",
-    "<built-in method get of _queue.SimpleQueue *",
-    "<built-in method poll of select.*",
-    "time.sleep",
-    "select.select",
-    "select.*poll.poll",
-    "_thread.*[Ll]ock.acquire",
-    "_queue.SimpleQueue.get",
+static const struct name_rule python_rules[] = {
+    {"threading.py(*): wait", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"threading.py(*): _wait_for_tstate_lock", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"selectors.py(*): select", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"<built-in function sleep>", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"<built-in function select>", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"<built-in method acquire of _thread.*", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"<built-in method get of _queue.SimpleQueue *", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"<built-in method poll of select.*", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"time.sleep", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"select.select", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"select.*poll.poll", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"_thread.*[Ll]ock.acquire", ROLE_SYNC, CONSTRUCT_SLEEP},
+    {"_queue.SimpleQueue.get", ROLE_SYNC, CONSTRUCT_SLEEP},
 };
 
 static const char *const io_functions[] = {"open",  "close",  "read",  "write",  "fopen", "fclose",
@@ -139,9 +140,7 @@ struct state_meaning meaning_by_name(const char *name)
         apply_rules(&meaning, function_rules, COUNT_OF(function_rules), word, 0);
         apply_rules(&meaning, eztrace_rules, COUNT_OF(eztrace_rules), name, 0);
     }
-    for (size_t i = 0; i < COUNT_OF(python_sleeps); i++)
-        if (*name == *python_sleeps[i] && !fnmatch(python_sleeps[i], name, 0))
-            meaning_set(&meaning, ROLE_SYNC, CONSTRUCT_SLEEP);
+    apply_rules(&meaning, python_rules, COUNT_OF(python_rules), name, 0);
     for (size_t i = 0; i < COUNT_OF(io_functions); i++)
         if (!strcmp(word, io_functions[i]))
             meaning.role = ROLE_IO;
@@ -159,4 +158,11 @@ void meaning_set(struct state_meaning *meaning, enum time_role role, enum constr
 void meaning_set_mpi_call(struct state_meaning *meaning)
 {
     meaning_set(meaning, ROLE_MPI, CONSTRUCT_MPI_CALL);
+}
+
+enum gpu_library gpu_library_of(const char *call)
+{
+    return !strncmp(call, "hip", 3)  ? GPU_LIBRARY_HIP
+           : !strncmp(call, "cl", 2) ? GPU_LIBRARY_OPENCL
+                                     : GPU_LIBRARY_CUDA;
 }

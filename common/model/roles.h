@@ -61,4 +61,13 @@ struct state_meaning meaning_by_name(const char *name);
 void meaning_set(struct state_meaning *meaning, enum time_role role, enum construct construct);
 void meaning_set_mpi_call(struct state_meaning *meaning);
 
+enum gpu_library {
+    GPU_LIBRARY_CUDA,
+    GPU_LIBRARY_HIP,
+    GPU_LIBRARY_OPENCL,
+};
+
+/* Takes the name of a state with ROLE_DEVICE. */
+enum gpu_library gpu_library_of(const char *call);
+
 #endif

@@ -2,12 +2,9 @@
 
 #include "common/base/prefetch.h"
 
-const struct flaw_kind flaw_unpaired_send = {
-    .what = "sends with no receive",
-    .advice = "they get no arrow. Are some ranks' files missing, or was the run killed?"};
-const struct flaw_kind flaw_unpaired_receive = {
-    .what = "receives with no send",
-    .advice = "they get no arrow. Are some ranks' files missing, or was the run killed?"};
+/* The advice of these two comes from advice_on_unpaired(). */
+const struct flaw_kind flaw_unpaired_send = {.what = "sends with no receive"};
+const struct flaw_kind flaw_unpaired_receive = {.what = "receives with no send"};
 const struct flaw_kind flaw_unpaired_half = {.what = "arrows with only one end",
                                              .advice = "they are left out"};
 const struct flaw_kind flaw_backward = {.what = "messages received before they were sent",
@@ -442,10 +439,9 @@ static const char *advice_on_unpaired(const struct pair *pair, bool sends)
                "EZTrace records MPI_Irecv";
     if (pair->defs->simulated && pair->defs->endings == ENDINGS_ALL)
         return "they get no arrow. SimGrid leaves out the end of some messages, as with MPI_Put and "
-               "MPI_Test, "
-               "and gives the two ends of an MPI_Sendrecv different keys";
+               "MPI_Test, and gives the two ends of an MPI_Sendrecv different keys";
     return pair->plan.one_file ? "they get no arrow. Was the run killed, or is the file only a part of it?"
-                               : flaw_unpaired_send.advice;
+                               : "they get no arrow. Are some ranks' files missing, or was the run killed?";
 }
 
 static void report_unpaired(const struct pair *pair, const struct map_slot *count)

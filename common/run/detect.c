@@ -7,22 +7,12 @@
 #include "common/index/index_file.h"
 #include "common/io/input.h"
 #include "common/io/packing.h"
+#include "common/run/format_names.h"
 #include "common/run/packed_files.h"
 
 enum {
     SEARCHED_ENTRIES = 1000 /* Of a folder, for a trace one folder down. */
 };
-
-static bool is_main_file(const struct format *format, const char *path)
-{
-    return path_has_suffix(path, format->suffixes, COUNT_OF(format->suffixes));
-}
-
-bool format_has_name(const struct format *format, const char *path)
-{
-    return is_main_file(format, path) ||
-           path_has_suffix(path, format->companions, COUNT_OF(format->companions));
-}
 
 const struct writer *writer_of_path(const struct registry *registry, const char *path)
 {
@@ -99,7 +89,7 @@ static bool any_is_main_file(const struct format *format, const struct paths *pa
     bool found = false;
     for (size_t i = 0; i < paths->count && !found; i++) {
         const char *path = paths->items[i];
-        found = is_main_file(format, path) ||
+        found = format_has_main_name(format, path) ||
                 (format->shared_suffix && path_stem(path, format->shared_suffix) >= 0 &&
                  path_is_regular(path) && probe_knows(format, path));
     }

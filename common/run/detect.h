@@ -16,8 +16,6 @@ const struct format *format_by_content(const struct registry *registry, struct f
                                        const char *path);
 /* The writer whose outputs have names like this one, or NULL. */
 const struct writer *writer_of_path(const struct registry *registry, const char *path);
-/* Whether a file of that name may be part of a trace in the format. */
-bool format_has_name(const struct format *format, const char *path);
 /* For an input in no format: what to do about it, for the caller to free; or NULL. */
 char *advise_on_input(const struct registry *registry, struct files *files, const char *path);
 /* Refuses the run because the input is in no format, with the cause as far as it can be told. */

@@ -132,7 +132,7 @@ static void write_records(struct indexing *indexing)
 static struct output *create_index(const struct job *job, const char *path, struct job_output destination)
 {
     struct files *files = job->files;
-    char *folder = mem_printf("%.*s.", (int)(path_base(path) - path), path);
+    char *folder = path_folder(path);
     if (access(folder, W_OK))
         diagnostics_refuse(files->diagnostics, "%s: %s; --index-file puts the index elsewhere", path,
                            strerror(errno));

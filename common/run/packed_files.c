@@ -4,20 +4,13 @@
 
 #include "common/io/files.h"
 #include "common/io/packing.h"
+#include "common/run/format_names.h"
 
 struct search {
     const struct format *format;
     const struct diagnostics *found;
     char *stem; /* Of the input's path, if that is a file. Its folder may then hold other traces too. */
 };
-
-static bool has_any_suffix(const struct format *format, const char *path)
-{
-    return path_has_suffix(path, format->suffixes, COUNT_OF(format->suffixes)) ||
-           path_has_suffix(path, &format->shared_suffix, 1) ||
-           path_has_suffix(path, format->companions, COUNT_OF(format->companions)) ||
-           path_has_suffix(path, format->side_suffixes, COUNT_OF(format->side_suffixes));
-}
 
 static bool is_sought(const struct search *search, const char *plain)
 {
@@ -38,7 +31,8 @@ static bool is_packed_part(const struct search *search, const char *path)
     if (!packing || (!strcmp(packing->suffix, ".gz") && !format->no_gzip))
         return false;
     char *plain = mem_printf("%.*s", (int)(strlen(path) - strlen(packing->suffix)), path);
-    bool is_part = has_any_suffix(format, plain) && is_sought(search, plain);
+    bool named = format_may_have_name(format, plain) || path_has_suffix(plain, &format->shared_suffix, 1);
+    bool is_part = named && is_sought(search, plain);
     plain = format->no_gzip ? plain : path_or_gzipped(plain);
     is_part = is_part && !path_exists(plain);
     free(plain);

@@ -13,7 +13,7 @@ static char *folder_name(const char *folder)
 
 static char *name_of_folder_around(const char *path)
 {
-    char *folder = mem_printf("%.*s.", (int)(path_base(path) - path), path), *name = folder_name(folder);
+    char *folder = path_folder(path), *name = folder_name(folder);
     free(folder);
     return name;
 }
@@ -53,7 +53,7 @@ char *trace_name(const char *const *inputs, size_t count, const char *const *usu
 static char *full_path(const char *path)
 {
     const char *file = path_is_folder(path) ? "" : path_base(path);
-    char *folder = *file ? mem_printf("%.*s.", (int)(file - path), path) : mem_printf("%s", path);
+    char *folder = *file ? path_folder(path) : mem_printf("%s", path);
     char *real = realpath(folder, NULL);
     char *full = mem_printf("%s%s%s", real ? real : folder, *file ? "/" : "", file);
     free(real);

@@ -85,22 +85,17 @@ static bool is_laid_out(const struct layout *layout, uint32_t track)
     return track < layout->placed_capacity && layout->placed[track];
 }
 
-static bool is_worker(const struct defs *defs, const struct track *track)
-{
-    return track_is_timeline(track) && type_at(defs, track->type)->role == TYPE_IS_WORKER;
-}
-
 bool *locations_find_doubles(const struct layout *layout)
 {
     const struct defs *defs = layout->defs;
     bool *holds_worker = mem_zeroed(layout->count, sizeof *holds_worker);
     bool *doubles = mem_zeroed(defs->tracks.count + 1, sizeof *doubles);
     for (uint32_t id = 0; id < defs->tracks.count; id++)
-        if (is_laid_out(layout, id) && is_worker(defs, track_at(defs, id)))
+        if (is_laid_out(layout, id) && track_is_worker(defs, track_at(defs, id)))
             holds_worker[layout->containers[layout->placed[id]].parent] = true;
     for (uint32_t id = 0; id < defs->tracks.count; id++)
         doubles[id] = is_laid_out(layout, id) && holds_worker[layout->placed[id]] &&
-                      !is_worker(defs, track_at(defs, id));
+                      !track_is_worker(defs, track_at(defs, id));
     free(holds_worker);
     return doubles;
 }
@@ -115,7 +110,7 @@ void locations_list(struct locations *locations, struct layout *layout, const st
         if (record_log_has(log, id) || (is_laid_out(layout, id) && track_is_timeline(track) && !doubles[id]))
             add_location(locations, (struct out_location){id, track->process, layout_place(layout, id),
                                                           .type = location_type_of(track),
-                                                          .is_worker = is_worker(defs, track)});
+                                                          .is_worker = track_is_worker(defs, track)});
     }
     free(doubles);
     add_missing_threads(locations, defs);

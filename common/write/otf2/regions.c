@@ -59,13 +59,9 @@ static OTF2_RegionRole role_of_construct(struct state_meaning meaning)
     }
 }
 
-/* The model does not tell the GPUs' libraries apart, but OTF2 has no paradigm that covers them all. */
-static OTF2_Paradigm gpu_library_of(const char *call)
-{
-    return !strncmp(call, "hip", 3)  ? OTF2_PARADIGM_HIP
-           : !strncmp(call, "cl", 2) ? OTF2_PARADIGM_OPENCL
-                                     : OTF2_PARADIGM_CUDA;
-}
+static const OTF2_Paradigm gpu_paradigms[] = {[GPU_LIBRARY_CUDA] = OTF2_PARADIGM_CUDA,
+                                              [GPU_LIBRARY_HIP] = OTF2_PARADIGM_HIP,
+                                              [GPU_LIBRARY_OPENCL] = OTF2_PARADIGM_OPENCL};
 
 static struct out_region describe_region(const struct value *value, bool on_gpu)
 {
@@ -80,7 +76,7 @@ static struct out_region describe_region(const struct value *value, bool on_gpu)
     case ROLE_TRACER:
         return (struct out_region){OTF2_REGION_ROLE_ARTIFICIAL, OTF2_PARADIGM_MEASUREMENT_SYSTEM};
     case ROLE_DEVICE:
-        return (struct out_region){OTF2_REGION_ROLE_WRAPPER, gpu_library_of(value->name)};
+        return (struct out_region){OTF2_REGION_ROLE_WRAPPER, gpu_paradigms[gpu_library_of(value->name)]};
     case ROLE_IO:
         return (struct out_region){OTF2_REGION_ROLE_FILE_IO, OTF2_PARADIGM_USER};
     default:
